@@ -1,0 +1,47 @@
+"""Proposed programs and answers, before and after they are scored."""
+
+from engine.values import Frozen, Json
+
+
+class Proposal(Frozen):
+    """A program, direct answers, or (when a reply held neither) nothing but the reason."""
+
+    source: str | None = None
+    answers: tuple[Json, ...] | None = (
+        None  # one for each of the request's test inputs; None for a missing one
+    )
+    reasoning: str = ""
+    parents: tuple[str, ...] = ()  # ids of the candidates that it builds on
+    problem: str = ""  # why there is no program and no answer
+    call: str | None = None  # path of the model call that it came from
+    recipe: Json = None  # the search's own form of the program, handed back when it is a parent
+    convincing: bool = False  # the search believes that the fit is no accident
+
+
+class Trial(Frozen):
+    """How a candidate did on one example."""
+
+    passed: bool
+    closeness: float  # 0 to 1; for grids, the share of cells that are right
+    output: Json = None  # left out when it passed
+    error: str = ""
+
+
+class Candidate(Proposal):
+    id: str  # its path in the job, such as gen2/slot3
+    generation: int = 0
+    trials: tuple[Trial, ...] = ()  # a program: one for each example; direct answers: the withheld example
+    predictions: tuple[Json, ...] = ()  # a grid, or None, for each test input
+    fitness: float = 0.0  # 0 to 2
+
+    @property
+    def fits(self) -> bool:
+        return bool(self.trials) and all(trial.passed for trial in self.trials)
+
+
+class Helper(Frozen):
+    """A function in a run's shared library."""
+
+    name: str
+    source: str
+    recipe: Json = None

@@ -1,0 +1,1 @@
+"""Whatever comes up with programs, direct answers and oracle inputs."""

@@ -1,0 +1,1 @@
+"""The built-in program synthesisers, which need no key and no network."""

@@ -1,0 +1,18 @@
+"""Which tasks a run has, and how those made from a user's files are built."""
+
+from pydantic import Field
+
+from engine.settings.base import Options
+
+
+class TaskOptions(Options):
+    """Tasks"""
+
+    tasks: tuple[str, ...] = Field((), description="suites, files, folders or FILE.py:FUNCTION")
+    sample: int | None = Field(None, ge=1, description="run a seeded sample of this many tasks")
+    seed: int = Field(0, description="the source of all randomness in the run")
+    python: str | None = Field(None, description="the interpreter that your function runs under")
+    inputs: str | None = Field(None, description="a file of sample inputs for your function")
+    held_out: int = Field(100, ge=1, le=10_000, description="held-out tests to draw for a black box")
+    tolerance: float = Field(1e-6, ge=0, description="how far a float may be off, relative or absolute")
+    oracle_timeout: float = Field(5.0, gt=0, description="seconds for one oracle query")
