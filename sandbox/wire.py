@@ -1,0 +1,112 @@
+"""What the host says to a worker, and how it reads the answers, which it never trusts."""
+
+import functools
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+from sandbox.plain import clean_text, to_plain
+from sandbox.results import Execution, Outcome, Status
+
+MAX_PRINTED = 8000
+_MAX_MESSAGE = 2000
+_STATUSES = get_args(Status)
+
+# Each after those that it imports.
+_WORKER_MODULES = (
+    "plain",
+    "worker.family",
+    "worker.confine",
+    "worker.candidate",
+    "worker.supervise",
+    "worker.serve",
+)
+
+# The worker arrives on standard input, so a sandbox needs no mount and an image needs nothing of ours.
+BOOTSTRAP = """\
+import sys
+sys.path[:] = filter(None, sys.path)
+import json
+sources, settings = json.loads(sys.stdin.buffer.read(int.from_bytes(sys.stdin.buffer.read(4), "big")))
+for name, source in sources:
+    module = sys.modules[name] = type(sys)(name)
+    setattr(sys.modules[name.rpartition(".")[0] or name], name.rpartition(".")[2], module)
+    exec(compile(source, name, "exec"), vars(module))
+module.serve(settings)
+"""
+
+ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "OPENBLAS_NUM_THREADS": "1",  # thread pools do not survive a fork
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",  # each further arena would reserve 64 MB of the memory limit
+}
+
+# Slow imports, and the words of a program that call for them.
+_PRELOADS = {
+    "numpy": ("numpy",),
+    "numpy.random": ("numpy", "random"),
+    "scipy.ndimage": ("scipy", "ndimage"),
+    "scipy.signal": ("scipy", "signal"),
+    "scipy.stats": ("scipy", "stats"),
+    "scipy.spatial": ("scipy", "spatial"),
+    "scipy.optimize": ("scipy", "optimize"),
+    **{
+        name: (name,)
+        for name in ("copy", "dataclasses", "datetime", "decimal", "fractions", "heapq", "statistics")
+    },
+}
+
+
+@functools.cache
+def _worker_sources() -> list[tuple[str, str]]:
+    here = Path(__file__).parent
+    files = [(f"sandbox.{name}", here / f"{name.replace('.', '/')}.py") for name in _WORKER_MODULES]
+    packages = [("sandbox", ""), ("sandbox.worker", "")]
+    return packages + [(name, file.read_text(encoding="utf-8")) for name, file in files]
+
+
+def encode_worker(settings: dict[str, Any]) -> bytes:
+    return json.dumps([_worker_sources(), settings]).encode()
+
+
+def encode_request(source: str, entry: str, inputs: Sequence[Any], timeout: float) -> bytes:
+    preloads = [name for name, words in _PRELOADS.items() if all(word in source for word in words)]
+    header = json.dumps([len(inputs), timeout, preloads])
+    return f"{header}\n{json.dumps([source, entry, list(inputs)], separators=(',', ':'))}".encode()
+
+
+def decode_reply(reply: bytes, count: int) -> tuple[Execution, bool]:
+    """The execution, and whether its worker can be used again."""
+    header, *lines = reply.split(b"\n")
+    cpu_seconds, reusable = json.loads(header)
+    if len(lines) < count:
+        raise ValueError("the worker's reply is incomplete")
+    outcomes = tuple(_decode_outcome(line[1:]) for line in lines[:count])
+    printed = "".join(_decode_printed(line[1:]) for line in lines[count:])
+    return Execution(outcomes, float(cpu_seconds), clean_text(printed[:MAX_PRINTED])), bool(reusable)
+
+
+def _decode_outcome(line: bytes) -> Outcome:
+    """The line comes from the program's own process, so it may hold anything."""
+    try:
+        match json.loads(line):
+            case ["value", value, "", "", bool(had_tuple)]:
+                return Outcome("value", to_plain(value), had_tuple=had_tuple)
+            case [status, None, str(name), str(message), False] if status in _STATUSES:
+                return Outcome(status, None, clean_text(name[:100]), clean_text(message[:_MAX_MESSAGE]))
+    except (ValueError, RecursionError):
+        pass
+    return Outcome("bad_value", message="the result could not be read")
+
+
+def _decode_printed(line: bytes) -> str:
+    try:
+        text = json.loads(line)
+    except (ValueError, RecursionError):
+        return ""
+    return text if isinstance(text, str) else ""
