@@ -6,7 +6,8 @@ import os
 import socket
 import weakref
 from abc import ABC, abstractmethod
-from typing import Literal, Protocol
+from collections.abc import Sequence
+from typing import Literal
 
 _MAX_REPLY_BYTES = 64 * 2**20
 _open_sockets: weakref.WeakSet[socket.socket] = weakref.WeakSet()
@@ -51,19 +52,17 @@ class Link(ABC):
         """End the worker and all that it started. Gives what it wrote to standard error."""
 
 
-class Launcher(Protocol):
-    @property
-    def kind(self) -> Literal["docker", "bubblewrap", "process"]: ...
+class Launcher(ABC):
+    kind: Literal["docker", "bubblewrap", "process"]
+    detail = ""
+    paths: Sequence[str] = ()  # where the worker finds numpy and scipy, if its interpreter does not know
 
-    @property
-    def paths(self) -> list[str]:
-        """Where the worker finds numpy and scipy, if its interpreter does not know."""
-
-    @property
-    def detail(self) -> str: ...
-
+    @abstractmethod
     async def launch(self) -> Link:
         """Start `wire.BOOTSTRAP`. Raises OSError or SandboxError."""
+
+    def close(self) -> None:  # noqa: B027
+        """Called once every link is closed."""
 
 
 def last_line(text: str) -> str:

@@ -1,14 +1,17 @@
 """Keeps workers warm, lends each to one candidate at a time, and replaces those that fail."""
 
 import asyncio
+import contextlib
 import json
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Coroutine, Sequence
+from typing import Any, TypeVar
 
 from sandbox import wire
 from sandbox.link import Launcher, Link, last_line
 from sandbox.results import Execution, SandboxError, SandboxInfo
+
+T = TypeVar("T")
 
 _ATTEMPTS = 3
 _RETRY_SECONDS = 0.2
@@ -25,7 +28,7 @@ class Pool:
         self._slots = asyncio.Semaphore(size)
         self._idle: list[Link] = []
         self._links: set[Link] = set()
-        self._closing: set[asyncio.Task[str]] = set()
+        self._background: set[asyncio.Task[Any]] = set()
         self._closed = False
 
     async def start(self) -> None:
@@ -33,9 +36,17 @@ class Pool:
         try:
             link, greeting = await self._start_worker()
         except _FAILURES as error:
-            raise SandboxError(_reason(error)) from error
+            raise SandboxError(
+                f"The {self._launcher.kind} sandbox did not start: {_reason(error)}"
+            ) from error
         self._idle.append(link)
-        detail = ", ".join(filter(None, [self._launcher.detail, f"Python {greeting['python']}"]))
+        unfiltered = self._launcher.kind != "process" and not greeting["filtered"]
+        parts = [
+            self._launcher.detail,
+            f"Python {greeting['python']}",
+            unfiltered and "no system-call filter",
+        ]
+        detail = ", ".join(part for part in parts if part)
         self.info = SandboxInfo(self._launcher.kind, tuple(greeting["modules"]), detail)
 
     async def run(self, source: str, entry: str, inputs: Sequence[Any], timeout: float) -> Execution:
@@ -65,8 +76,9 @@ class Pool:
             self._discard(self._idle.pop())
         for link in self._links:
             link.hang_up()  # whoever is waiting on it wakes and discards it
-        while self._links or self._closing:
-            await (asyncio.wait(self._closing) if self._closing else asyncio.sleep(0.01))
+        while self._links or self._background:
+            await (asyncio.wait(self._background) if self._background else asyncio.sleep(0.01))
+        self._launcher.close()
 
     async def _run_on(self, link: Link, request: bytes, count: int, timeout: float) -> Execution:
         reusable = False
@@ -89,8 +101,7 @@ class Pool:
     async def _start_worker(self) -> tuple[Link, dict[str, Any]]:
         settings = {"kind": self._launcher.kind, "paths": self._launcher.paths}
         async with asyncio.timeout(_START_SECONDS):
-            link = await self._launcher.launch()
-            self._links.add(link)
+            link = await self._launch()
             try:
                 if self._closed:
                     raise SandboxError("the sandbox is closed")
@@ -102,13 +113,31 @@ class Pool:
                 self._discard(link)
                 raise
 
+    async def _launch(self) -> Link:
+        launching = self._in_background(self._launcher.launch())
+        try:
+            link = await asyncio.shield(launching)
+        except asyncio.CancelledError:
+            self._in_background(_close_once_launched(launching))
+            raise
+        self._links.add(link)
+        return link
+
     def _discard(self, link: Link) -> asyncio.Task[str]:
-        """Closes in a task of its own, which a cancelled caller cannot interrupt."""
         self._links.discard(link)
-        task = asyncio.create_task(link.close())
-        self._closing.add(task)
-        task.add_done_callback(self._closing.discard)
+        return self._in_background(link.close())
+
+    def _in_background(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """A task that a cancelled caller cannot interrupt, and that `close` waits for."""
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)
         return task
+
+
+async def _close_once_launched(launching: asyncio.Task[Link]) -> None:
+    with contextlib.suppress(*_FAILURES):
+        await (await launching).close()
 
 
 def _reason(error: Exception) -> str:

@@ -6,16 +6,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
 
+from sandbox.limits import MAX_PRINTED
 from sandbox.plain import clean_text, to_plain
 from sandbox.results import Execution, Outcome, Status
 
-MAX_PRINTED = 8000
 _MAX_MESSAGE = 2000
 _STATUSES = get_args(Status)
 
 # Each after those that it imports.
 _WORKER_MODULES = (
     "plain",
+    "limits",
+    "worker.syscalls",
+    "worker.scratch",
     "worker.family",
     "worker.confine",
     "worker.candidate",

@@ -8,17 +8,16 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Final
 
 from sandbox import wire
-from sandbox.link import Link
+from sandbox.link import Launcher, Link
 
 PYTHON_ARGUMENTS = ["-S", "-c", wire.BOOTSTRAP]  # -S: none of the user's packages or start-up hooks
 _GRACE_SECONDS = 5
 
 
-class ProcessLauncher:
-    kind: Final = "process"
+class ProcessLauncher(Launcher):
+    kind = "process"
     detail = "no isolation"
 
     def __init__(self) -> None:

@@ -15,10 +15,10 @@ import traceback
 from types import CodeType, ModuleType
 from typing import Any
 
+from sandbox.limits import MAX_PRINTED
 from sandbox.plain import BadValue, from_plain, to_plain_noting_tuples
 
 RESULT, PRINTED = b"R", b"P"  # the first byte of a line
-MAX_PRINTED = 8000
 MAX_MESSAGE = 1000
 _FILENAME = "<program>"
 _FRAMES_SHOWN = 3

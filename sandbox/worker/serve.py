@@ -12,12 +12,11 @@ import importlib.util
 import json
 import os
 import select
-import shutil
 import sys
-import tempfile
 from typing import Any
 
 from sandbox.worker import confine
+from sandbox.worker.scratch import Scratch
 from sandbox.worker.supervise import HostGone, Trial
 
 _EXTRAS = ("numpy", "scipy")
@@ -27,33 +26,32 @@ _IDLE_SECONDS = 600  # a remote engine may never learn that the host has gone
 def serve(settings: dict[str, Any]) -> None:
     sys.path += settings["paths"]
     requests, replies = _take_standard_streams()
-    isolated = settings["kind"] != "process"
-    scratch = "/tmp" if isolated else tempfile.mkdtemp(prefix="rulehunt-")
+    scratch = Scratch(isolated=settings["kind"] != "process")
     try:
-        os.chdir(scratch)
-        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
-        confine.confine_worker(isolated)
-        modules = [name for name in _EXTRAS if importlib.util.find_spec(name)]
+        greeting = {
+            "python": sys.version.split()[0],
+            "filtered": confine.confine_worker(settings["kind"]),
+            "modules": [name for name in _EXTRAS if importlib.util.find_spec(name)],
+        }
         _silence(2)
-        _send(replies, json.dumps({"python": sys.version.split()[0], "modules": modules}).encode())
         gc.freeze()  # so that a child's collector leaves the pages that it shares with us alone
         with contextlib.suppress(HostGone, BrokenPipeError):
+            _send(replies, json.dumps(greeting).encode())
             while _answer(requests, replies, scratch):
                 pass
     finally:
-        if not isolated:
-            shutil.rmtree(scratch, ignore_errors=True)
+        scratch.remove()
     os._exit(0)
 
 
-def _answer(requests: int, replies: int, scratch: str) -> bool:
+def _answer(requests: int, replies: int, scratch: Scratch) -> bool:
     """Whether the worker is fit for another candidate."""
     header, _, request = _receive(requests).partition(b"\n")
     count, timeout, modules = json.loads(header)
     _preload(modules)
-    trial = Trial(request, count, timeout, requests)
+    trial = Trial(request, count, timeout, requests, scratch)
     trial.run()
-    clean = _wipe(scratch)
+    clean = scratch.wipe()
     _send(
         replies, b"\n".join([json.dumps([trial.cpu_seconds, clean]).encode(), *trial.results, *trial.printed])
     )
@@ -67,18 +65,6 @@ def _preload(modules: list[str]) -> None:
             with contextlib.suppress(Exception):  # the candidate will meet the same error
                 importlib.import_module(name)
                 gc.freeze()
-
-
-def _wipe(folder: str) -> bool:
-    try:
-        for entry in list(os.scandir(folder)):
-            if entry.is_dir(follow_symlinks=False):
-                shutil.rmtree(entry.path)
-            else:
-                os.unlink(entry.path)
-    except (OSError, RecursionError):
-        return False
-    return True
 
 
 def _take_standard_streams() -> tuple[int, int]:

@@ -8,9 +8,10 @@ import select
 import signal
 import time
 
+from sandbox import limits
 from sandbox.worker import candidate, confine, family
+from sandbox.worker.scratch import Scratch
 
-MAX_OUTPUT_BYTES = 16 * 2**20
 _TICK = 0.05
 _TIMED_OUT = ("timeout", "ran out of time")
 _OUT_OF_MEMORY = ("memory", "ran out of memory")
@@ -23,7 +24,8 @@ class HostGone(Exception):
 class Trial:
     """One candidate. A child that dies costs only the input that it was on: another takes the rest."""
 
-    def __init__(self, request: bytes, count: int, timeout: float, host: int) -> None:
+    def __init__(self, request: bytes, count: int, timeout: float, host: int, scratch: Scratch) -> None:
+        self.scratch = scratch
         self.request = request
         self.count = count
         self.timeout = timeout
@@ -32,7 +34,7 @@ class Trial:
         self.printed: list[bytes] = []
         self.cpu_seconds = 0.0
         self.asleep_seconds = 0.0
-        self.room = MAX_OUTPUT_BYTES
+        self.room = limits.MAX_OUTPUT_BYTES
 
     def run(self) -> None:
         while len(self.results) < self.count:
@@ -87,7 +89,7 @@ class Trial:
                     watched.remove(reader)
                 self.take(chunk, pending)
                 if self.room < 0:
-                    return "bad_value", f"the results are larger than {MAX_OUTPUT_BYTES // 2**20} MB"
+                    return "bad_value", f"the results are larger than {limits.MAX_OUTPUT_BYTES // 2**20} MB"
             elif dead:
                 break
             else:
@@ -110,7 +112,7 @@ class Trial:
         for line in lines:
             if line.startswith(candidate.RESULT) and len(self.results) < self.count:
                 self.results.append(line)
-            elif line.startswith(candidate.PRINTED) and len(self.printed) < candidate.MAX_PRINTED:
+            elif line.startswith(candidate.PRINTED) and len(self.printed) < limits.MAX_PRINTED:
                 self.printed.append(line)
 
     def check_limits(self, elapsed: float) -> tuple[str, str] | None:
@@ -118,10 +120,12 @@ class Trial:
         if not family.HAS_PROC:
             return _TIMED_OUT if elapsed > 5 * self.timeout + 5 else None
         processes = family.descendants()
-        if sum(process.threads for process in processes) > confine.MAX_TASKS:
-            return "crash", f"started more than {confine.MAX_TASKS} processes and threads"
-        if sum(process.resident_bytes for process in processes) > confine.MEMORY_BYTES * 1.25:
+        if sum(process.threads for process in processes) > limits.MAX_TASKS:
+            return "crash", f"started more than {limits.MAX_TASKS} processes and threads"
+        if sum(process.resident_bytes for process in processes) > limits.MEMORY_BYTES * 1.25:
             return _OUT_OF_MEMORY
+        if self.scratch.is_overfull():
+            return "crash", "filled its scratch folder"
         if not any(map(family.wants_to_run, processes)):
             self.asleep_seconds += _TICK
         return _TIMED_OUT if sum(process.cpu_seconds for process in processes) > self.seconds_left() else None

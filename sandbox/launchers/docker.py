@@ -1,0 +1,147 @@
+"""A worker in a warm container, spoken to over its attached standard input and output."""
+
+import asyncio
+import contextlib
+import socket
+import time
+from collections.abc import Callable
+from typing import Any
+
+import docker
+
+from sandbox import limits, wire
+from sandbox.launchers import docker_image
+from sandbox.launchers.docker_engine import connect, failures_as
+from sandbox.launchers.docker_stream import Demultiplexer, plain_socket
+from sandbox.link import Launcher, Link
+from sandbox.results import SandboxError
+from sandbox.threads import in_thread
+
+LABEL = "rulehunt.sandbox"
+_CONTAINER_BYTES = limits.MEMORY_BYTES * 3 // 2  # a program, its scratch folder and the worker
+_ABANDONED_SECONDS = 120
+_REMOVAL_SECONDS = 10
+
+
+class DockerLauncher(Launcher):
+    kind = "docker"
+
+    def __init__(self, client: docker.APIClient, image: str) -> None:
+        self.client = client
+        self.image = self.detail = image
+        self._python = "python3"
+
+    async def launch(self) -> Link:
+        try:
+            container, connection = await in_thread(self._start)
+        except SandboxError as error:
+            if "executable file not found" not in str(error):
+                raise
+            if self._python == "python":
+                raise SandboxError(f"the image {self.image} has no Python on its path") from error
+            self._python = "python"
+            return await self.launch()
+        return ContainerLink(self.client, container, connection)
+
+    def close(self) -> None:
+        self.client.close()
+
+    def _start(self) -> tuple[str, socket.socket]:
+        with failures_as(f"Docker could not start {self.image}"), contextlib.ExitStack() as undo:
+            container = self._create()
+            undo.callback(_remove, self.client, container)
+            streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
+            connection = undo.enter_context(plain_socket(self.client.attach_socket(container, streams)))
+            self.client.start(container)  # after attaching, or the first output may be lost
+            undo.pop_all()
+        return container, connection
+
+    def _create(self) -> str:
+        image = self.client.inspect_image(self.image)  # type: ignore[no-untyped-call]
+        volumes = (image.get("Config") or {}).get("Volumes") or {}
+        created = self.client.create_container(
+            self.image,
+            entrypoint=[self._python, "-s", "-c", wire.BOOTSTRAP],
+            environment=wire.ENVIRONMENT,
+            use_config_proxy=False,  # proxy settings may hold passwords
+            stdin_open=True,  # and closed when we detach or die, which ends the worker
+            user=f"{limits.NOBODY}:{limits.NOBODY}",
+            hostname="sandbox",
+            working_dir="/",
+            healthcheck={"test": ["NONE"]},
+            labels={LABEL: ""},
+            host_config=self.client.create_host_config(**_restrictions(read_only=["/dev/mqueue", *volumes])),
+        )
+        return str(created["Id"])
+
+
+def _restrictions(read_only: list[str]) -> dict[str, Any]:
+    scratch = f"size={limits.SCRATCH_BYTES},nr_inodes={limits.SCRATCH_FILES},mode=1777"
+    return {
+        "auto_remove": True,
+        "network_mode": "none",
+        "ipc_mode": "none",
+        "read_only": True,
+        "tmpfs": {**dict.fromkeys(read_only, "ro"), "/tmp": scratch},
+        "cap_drop": ["ALL"],
+        "security_opt": ["no-new-privileges"],
+        "init": False,  # as the first process, the worker cannot be signalled by a program
+        "mem_limit": _CONTAINER_BYTES,
+        "memswap_limit": _CONTAINER_BYTES,
+        "pids_limit": limits.MAX_TASKS,
+        "nano_cpus": 10**9,
+        "log_config": {"type": "none"},
+    }
+
+
+class ContainerLink(Link):
+    def __init__(self, client: docker.APIClient, container: str, connection: socket.socket) -> None:
+        super().__init__(connection)
+        self.client = client
+        self.container = container
+        self.streams = Demultiplexer()
+
+    def unwrap(self, chunk: bytes) -> bytes:
+        return self.streams.feed(chunk)
+
+    async def close(self) -> str:
+        self.connection.close()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_REMOVAL_SECONDS):
+                await in_thread(lambda: _remove(self.client, self.container))
+        return self.streams.errors.decode(errors="replace")
+
+
+def _remove(client: docker.APIClient, container: str) -> None:
+    """A failure is no loss: with its input closed, a container ends and removes itself."""
+    with contextlib.suppress(Exception):
+        client.remove_container(container, force=True, v=True)
+    with contextlib.suppress(Exception):  # it may have been removing itself already
+        client.wait(container, timeout=_REMOVAL_SECONDS, condition="removed")
+
+
+def sweep(client: docker.APIClient, older_than: float = _ABANDONED_SECONDS) -> None:
+    """Remove containers whose engine died between creating and starting them. The rest end unaided."""
+    with failures_as("Docker could not list its containers"):
+        for container in client.containers(all=True, filters={"label": LABEL, "status": "created"}):
+            if container["Created"] <= time.time() - older_than:
+                _remove(client, container["Id"])
+
+
+async def prepare(
+    image: str | None, *, may_fetch: bool, patience: float, progress: Callable[[str], None]
+) -> DockerLauncher:
+    """Connect and get the image. `patience` is how long the engine, or a registry, may take to answer."""
+    client = await in_thread(lambda: connect(patience))
+    try:
+        recipe = docker_image.Recipe.from_environment()
+        name = image or recipe.tag
+        if not await in_thread(lambda: docker_image.has_image(client, name)):
+            if not may_fetch:
+                raise docker_image.ImageMissing(f"Docker answers, but the image {name} is not there yet")
+            await docker_image.fetch(client, image or recipe, patience, progress)
+        await in_thread(lambda: sweep(client))
+    except BaseException:
+        client.close()
+        raise
+    return DockerLauncher(client, name)

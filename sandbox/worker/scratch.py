@@ -1,0 +1,42 @@
+"""The one folder that programs may write in. It is empty whenever a candidate starts."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+
+from sandbox import limits
+
+
+class Scratch:
+    def __init__(self, isolated: bool) -> None:
+        self.isolated = isolated
+        self.path = "/tmp" if isolated else tempfile.mkdtemp(prefix="rulehunt-")
+        os.chdir(self.path)
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = self.path
+
+    def is_overfull(self) -> bool:
+        """For bubblewrap, which cannot limit the number of files and, in old releases, their size."""
+        if not self.isolated:
+            return False
+        usage = os.statvfs(self.path)
+        used_bytes = (usage.f_blocks - usage.f_bfree) * usage.f_frsize
+        return used_bytes > limits.SCRATCH_BYTES or usage.f_files - usage.f_ffree > limits.SCRATCH_FILES
+
+    def wipe(self) -> bool:
+        """Whether it is as good as new."""
+        try:
+            for name in os.listdir(self.path):
+                path = os.path.join(self.path, name)
+                if os.path.isdir(path) and not os.path.islink(path):
+                    shutil.rmtree(path)
+                else:
+                    os.unlink(path)
+        except (OSError, RecursionError):
+            return False
+        return True
+
+    def remove(self) -> None:
+        if not self.isolated:
+            shutil.rmtree(self.path, ignore_errors=True)
