@@ -1,0 +1,53 @@
+"""The output's size, predicted on its own."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from engine.proposers.search.grids.problem import Problem
+from engine.proposers.search.grids.terms import GRID, Term
+from engine.proposers.search.grids.vocabulary import basics, objects, resizing
+
+Length = Term | int
+RATIOS = [(1, 1), *((k, 1) for k in range(2, 7)), *((1, k) for k in range(2, 6))]
+
+
+def output_sizes(problem: Problem, sources: list[Term]) -> list[tuple[Length, Length]]:
+    """The simplest formulas for rows and columns, in terms of the sources' sizes and counts."""
+    counts = [Term(count, GRID) for count in (basics.count_colours, basics.count_cells)]
+    counts += [Term(objects.count_objects, Term(cut, GRID)) for cut in (objects.pieces, objects.loose_clumps)]
+    for colour in problem.shared_colours:
+        part = Term(basics.only_colour, GRID, colour)
+        counts += [Term(basics.count_cells, part), Term(objects.count_objects, Term(objects.pieces, part))]
+    formulas = []
+    for axis, sides in enumerate([(basics.height, basics.width), (basics.width, basics.height)]):
+        lengths = [Term(side, source) for source in sources for side in sides]
+        quantities = problem.distinct([*lengths, *counts])
+        quantities += [Term(resizing.product, lengths[0], other) for other in (lengths[0], *counts[:2])]
+        wanted = tuple(size[axis] for size in problem.sizes)
+        found = sorted(_formulas(problem, quantities, wanted), key=lambda pair: pair[0])
+        by_values = {_values(problem, formula): formula for _, formula in reversed(found[:2])}
+        formulas.append(
+            [f for values, f in reversed(by_values.items()) if 0 < min(values) <= max(values) <= 60]
+        )
+    return list(product(*formulas))[:: 3 if len(formulas[0]) == len(formulas[1]) == 2 else 1]
+
+
+def _values(problem: Problem, formula: Length) -> tuple[int, ...]:
+    return problem[formula] if isinstance(formula, Term) else (formula,) * len(problem.inputs)
+
+
+def _formulas(
+    problem: Problem, quantities: list[Term], wanted: tuple[int, ...]
+) -> Iterator[tuple[int, Length]]:
+    if len(set(wanted)) == 1:
+        yield 2, wanted[0]
+    for place, quantity in enumerate(quantities):
+        values = problem[quantity][: len(wanted)]
+        if place and len(set(values)) == 1:
+            continue
+        for times, over in RATIOS:
+            plus, *rest = {length - value * times // over for length, value in zip(wanted, values)}
+            if not rest and abs(plus) <= 4:
+                plain = (times, over, plus) == (1, 1, 0)
+                cost = 2 * bool(place) + (times != over) + 2 * bool(plus)
+                yield cost, quantity if plain else Term(resizing.linear, quantity, times, over, plus)

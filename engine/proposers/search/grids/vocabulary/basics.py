@@ -1,0 +1,218 @@
+"""Grids, their colours and their geometry. Colour 0 is the background throughout."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import chain
+
+Grid = tuple[tuple[int, ...], ...]
+Way = tuple[int, int]  # rows down, columns right
+Cell = tuple[int, int, int]  # row, column, colour
+Step = Callable[[Grid], Grid]
+
+STRAIGHT = ((-1, 0), (0, -1), (0, 1), (1, 0))
+DIAGONAL = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+AROUND = ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1))
+OUTSIDE = 10
+
+
+def freeze(rows: Iterable[Iterable[int]]) -> Grid:
+    """Rows as a tuple of tuples."""
+    return tuple(map(tuple, rows))
+
+
+def thaw(grid: Grid) -> list[list[int]]:
+    """A grid as a list of lists."""
+    return list(map(list, grid))
+
+
+def height(grid: Grid) -> int:
+    """The number of rows."""
+    return len(grid)
+
+
+def width(grid: Grid) -> int:
+    """The number of columns."""
+    return len(grid[0])
+
+
+def solid(rows: int, columns: int, colour: int = 0) -> Grid:
+    """A grid of one colour."""
+    return ((colour,) * columns,) * rows
+
+
+def cells_of(grid: Grid) -> list[Cell]:
+    """(row, column, colour) of every cell that is not background."""
+    return [(r, c, v) for r, row in enumerate(grid) if any(row) for c, v in enumerate(row) if v]
+
+
+def draw(grid: Grid, cells: Iterable[Cell]) -> Grid:
+    """The grid with these cells painted on; those that fall outside are dropped."""
+    rows, h, w = thaw(grid), len(grid), len(grid[0])
+    for r, c, v in cells:
+        if 0 <= r < h and 0 <= c < w:
+            rows[r][c] = v
+    return freeze(rows)
+
+
+def draw_alone(grid: Grid, cells: Iterable[Cell]) -> Grid:
+    """These cells on an empty grid of the same size."""
+    return draw(solid(len(grid), len(grid[0])), cells)
+
+
+def palette(grid: Grid) -> list[int]:
+    """The colours other than the background, commonest first."""
+    return [v for v, _ in Counter(filter(None, chain(*grid))).most_common()]
+
+
+def commonest_colour(grid: Grid) -> int:
+    """The colour of most cells, which may be the background."""
+    return Counter(chain(*grid)).most_common(1)[0][0]
+
+
+def ranked_colour(grid: Grid, rank: int) -> int:
+    """A colour by how common it is: 0 is the commonest and -1 the rarest, background aside."""
+    return palette(grid)[rank]
+
+
+def colour_at(grid: Grid, row: int, column: int) -> int:
+    """The colour of one cell."""
+    return grid[row][column]
+
+
+def count_colours(grid: Grid) -> int:
+    """How many colours there are, background aside."""
+    return len(set(chain(*grid)) - {0})
+
+
+def count_cells(grid: Grid) -> int:
+    """How many cells are not background."""
+    return sum(len(row) - row.count(0) for row in grid)
+
+
+def recolour(grid: Grid, changes: Iterable[tuple[int, int]]) -> Grid:
+    """Replace colours, given as (old, new) pairs."""
+    new = dict(changes)
+    return tuple(tuple(map(new.get, row, row)) for row in grid)
+
+
+def swap_colours(grid: Grid, first: int, second: int) -> Grid:
+    """Exchange two colours."""
+    return recolour(grid, ((first, second), (second, first)))
+
+
+def swap_main_colours(grid: Grid) -> Grid:
+    """Exchange the commonest and the rarest colour."""
+    colours = palette(grid)
+    return swap_colours(grid, colours[0], colours[-1])
+
+
+def invert(grid: Grid) -> Grid:
+    """The background takes the main colour, and everything else becomes background."""
+    colour = palette(grid)[0]
+    return freeze([0 if v else colour for v in row] for row in grid)
+
+
+def only_colour(grid: Grid, colour: int) -> Grid:
+    """Erase every other colour."""
+    return freeze([v if v == colour else 0 for v in row] for row in grid)
+
+
+def without_colour(grid: Grid, colour: int) -> Grid:
+    """Erase one colour."""
+    return recolour(grid, ((colour, 0),))
+
+
+def tint(grid: Grid, colour: int) -> Grid:
+    """Give one colour to everything but the background."""
+    return freeze([v and colour for v in row] for row in grid)
+
+
+def overlay(*grids: Grid) -> Grid:
+    """Stack grids of one size, the first on top; the background is transparent."""
+    top = grids[0]
+    for grid in grids[1:]:
+        top = freeze([a or b for a, b in zip(x, y, strict=True)] for x, y in zip(top, grid, strict=True))
+    return top
+
+
+def unchanged(grid: Grid) -> Grid:
+    """The grid as it is."""
+    return grid
+
+
+def flip_rows(grid: Grid) -> Grid:
+    """Top becomes bottom."""
+    return grid[::-1]
+
+
+def flip_columns(grid: Grid) -> Grid:
+    """Left becomes right."""
+    return tuple(row[::-1] for row in grid)
+
+
+def transpose(grid: Grid) -> Grid:
+    """Mirror in the main diagonal."""
+    return tuple(zip(*grid))
+
+
+def antitranspose(grid: Grid) -> Grid:
+    """Mirror in the other diagonal."""
+    return tuple(zip(*grid[::-1]))[::-1]
+
+
+def turn_right(grid: Grid) -> Grid:
+    """A quarter turn clockwise."""
+    return tuple(zip(*grid[::-1]))
+
+
+def turn_left(grid: Grid) -> Grid:
+    """A quarter turn anticlockwise."""
+    return tuple(zip(*grid))[::-1]
+
+
+def turn_half(grid: Grid) -> Grid:
+    """A half turn."""
+    return tuple(row[::-1] for row in grid[::-1])
+
+
+TURNS = (unchanged, flip_rows, flip_columns, turn_half, transpose, antitranspose, turn_right, turn_left)
+
+
+def shift(grid: Grid, way: Way, fill: int = 0) -> Grid:
+    """Move everything by (rows, columns)."""
+    h, w = len(grid), len(grid[0])
+    dr, dc = max(-h, min(h, way[0])), max(-w, min(w, way[1]))
+    pad = (fill,) * abs(dc)
+    rows = tuple(pad + row[: w - dc] if dc >= 0 else row[-dc:] + pad for row in grid)
+    blank = solid(abs(dr), w, fill)
+    return blank + rows[: h - dr] if dr >= 0 else rows[-dr:] + blank
+
+
+def roll(grid: Grid, way: Way) -> Grid:
+    """Move everything by (rows, columns), wrapping round the edges."""
+    r, c = -way[0] % len(grid), -way[1] % len(grid[0])
+    return tuple(row[c:] + row[:c] for row in grid[r:] + grid[:r])
+
+
+def window(grid: Grid, top: int, left: int, bottom: int, right: int) -> Grid:
+    """The cells from (top, left) to (bottom, right), both included."""
+    if not (0 <= top <= bottom < len(grid) and 0 <= left <= right < len(grid[0])):
+        raise ValueError("the window is not inside the grid")
+    return tuple(row[left : right + 1] for row in grid[top : bottom + 1])
+
+
+def content_box(grid: Grid) -> tuple[int, int, int, int]:
+    """Top, left, bottom and right of everything but the background."""
+    rows = [r for r, row in enumerate(grid) if any(row)]
+    columns = [c for c, column in enumerate(zip(*grid)) if any(column)]
+    return rows[0], columns[0], rows[-1], columns[-1]
+
+
+def crop(grid: Grid) -> Grid:
+    """Cut away the empty margin."""
+    return window(grid, *content_box(grid))
+
+
+def placed(patch: Grid, top: int, left: int) -> list[Cell]:
+    """Every cell of a patch whose corner is put at (top, left)."""
+    return [(r, c, v) for r, row in enumerate(patch, top) for c, v in enumerate(row, left)]

@@ -1,0 +1,164 @@
+"""Lines, outlines and fillings. Each function returns a layer of the grid's size."""
+
+from itertools import combinations
+
+from engine.proposers.search.grids.vocabulary.basics import (
+    AROUND,
+    Cell,
+    Grid,
+    Way,
+    cells_of,
+    draw,
+    draw_alone,
+    freeze,
+    overlay,
+    shift,
+)
+from engine.proposers.search.grids.vocabulary.measures import main_colour, minor_colour
+from engine.proposers.search.grids.vocabulary.objects import Object, Objects, box
+
+
+def sign(number: float) -> int:
+    """-1, 0 or 1."""
+    return (number > 0) - (number < 0)
+
+
+def ray(grid: Grid, start: Cell, way: Way, blocked: bool = False) -> list[Cell]:
+    """The cells from just after `start` to the edge or, if `blocked`, to the first coloured cell."""
+    (r, c, v), cells = start, []
+    while way != (0, 0) and 0 <= (r := r + way[0]) < len(grid) and 0 <= (c := c + way[1]) < len(grid[0]):
+        if blocked and grid[r][c]:
+            break
+        cells.append((r, c, v))
+    return cells
+
+
+def rays(grid: Grid, ways: tuple[Way, ...]) -> Grid:
+    """Lines from every coloured cell in these directions, each until it meets another."""
+    cells = cells_of(grid)
+    return draw(grid, [cell for way in ways for start in cells for cell in ray(grid, start, way, True)])
+
+
+def links(grid: Grid, ways: tuple[Way, ...]) -> Grid:
+    """Lines across the background between cells of one colour."""
+    cells = []
+    for start in cells_of(grid):
+        for dr, dc in ways:
+            line = ray(grid, start, (dr, dc), True) if (dr, dc) > (0, 0) else []
+            r, c = start[0] + dr * (len(line) + 1), start[1] + dc * (len(line) + 1)
+            if 0 <= r < len(grid) and 0 <= c < len(grid[0]) and grid[r][c] == start[2]:
+                cells += line
+    return draw_alone(grid, cells)
+
+
+def bridges(grid: Grid, objects: Objects) -> Grid:
+    """Straight and diagonal lines between the centres of objects of one colour, over anything between."""
+    cells = []
+    for first, second in combinations(objects, 2):
+        if first[0][2] == second[0][2]:
+            (r, c), (y, x) = centre(first), centre(second)
+            if r == y or c == x or abs(r - y) == abs(c - x):
+                steps = range(max(abs(r - y), abs(c - x)) + 1)
+                cells += [(r + k * sign(y - r), c + k * sign(x - c), first[0][2]) for k in steps]
+    return draw_alone(grid, cells)
+
+
+def halo(grid: Grid, ways: tuple[Way, ...]) -> Grid:
+    """Grow everything by one step in these directions."""
+    return overlay(grid, *[shift(grid, way) for way in ways])
+
+
+def centre(item: Object) -> tuple[int, int]:
+    """The middle of an object's bounding box."""
+    top, left, bottom, right = box(item)
+    return (top + bottom) // 2, (left + right) // 2
+
+
+def centres(grid: Grid, objects: Objects) -> Grid:
+    """The middle one, two or four cells of each bounding box, in the object's colour."""
+    cells = []
+    for item in objects:
+        (top, left, bottom, right), (r, c), colour = box(item), centre(item), main_colour(item)
+        cells += [(y, x, colour) for y in (r, top + bottom - r) for x in (c, left + right - c)]
+    return draw_alone(grid, cells)
+
+
+def boxes(grid: Grid, objects: Objects, margin: int) -> Grid:
+    """Each bounding box, widened by a margin and filled with the object's colour."""
+    cells = []
+    for item in sorted(objects, key=len, reverse=True):
+        (top, left, bottom, right), colour = box(item), main_colour(item)
+        columns = range(left - margin, right + margin + 1)
+        cells += [(r, c, colour) for r in range(top - margin, bottom + margin + 1) for c in columns]
+    return draw_alone(grid, cells)
+
+
+def outlines(grid: Grid, objects: Objects) -> Grid:
+    """The rim of each bounding box, in the object's colour."""
+    cells = []
+    for item in objects:
+        (top, left, bottom, right), colour = box(item), main_colour(item)
+        cells += [(r, c, colour) for r in (top, bottom) for c in range(left, right + 1)]
+        cells += [(r, c, colour) for c in (left, right) for r in range(top, bottom + 1)]
+    return draw_alone(grid, cells)
+
+
+def corner_rays(grid: Grid, objects: Objects) -> Grid:
+    """Diagonal lines outward from the corners of each bounding box."""
+    cells = []
+    for item in objects:
+        top, left, bottom, right = box(item)
+        for r, dr in ((top, -1), (bottom, 1)):
+            for c, dc in ((left, -1), (right, 1)):
+                cells += ray(grid, (r, c, main_colour(item)), (dr, dc))
+    return draw_alone(grid, cells)
+
+
+def heading(cells: list[Cell], item: Object) -> Way:
+    """The direction, of eight, from an object's centre of mass to that of some cells."""
+    down = sum(r for r, _, _ in cells) * len(item) - sum(r for r, _, _ in item) * len(cells)
+    across = sum(c for _, c, _ in cells) * len(item) - sum(c for _, c, _ in item) * len(cells)
+    return sign(down) * (2 * abs(down) > abs(across)), sign(across) * (2 * abs(across) > abs(down))
+
+
+def pointers(grid: Grid, objects: Objects, sense: int) -> Grid:
+    """Lines from each object's odd cells, away from its centre (1) or through it (-1).
+
+    In an object of one colour, the odd cells are the gaps in its bounding box.
+    """
+    cells = []
+    for item in objects:
+        (top, left, bottom, right), colour = box(item), minor_colour(item)
+        odd = [cell for cell in item if cell[2] == colour]
+        if len(odd) == len(item):
+            spots = {(r, c, colour) for r in range(top, bottom + 1) for c in range(left, right + 1)}
+            odd = sorted(spots.difference(item))
+        dr, dc = heading(odd, item) if odd else (0, 0)
+        cells += [cell for start in odd for cell in [start, *ray(grid, start, (dr * sense, dc * sense))]]
+    return draw_alone(grid, cells)
+
+
+def prolong(grid: Grid) -> Grid:
+    """Carry every line on from its loose ends."""
+    present, cells = set(cells_of(grid)), []
+    for r, c, v in sorted(present):
+        near = [(dr, dc) for dr, dc in AROUND if (r - dr, c - dc, v) in present]
+        if len(near) == 1:
+            cells += ray(grid, (r, c, v), near[0])
+    return draw_alone(grid, cells)
+
+
+def repeat_rows(grid: Grid) -> Grid:
+    """Carry on the repeating pattern of each row across the background."""
+    rows = []
+    for row in grid:
+        marks = [c for c, v in enumerate(row) if v] or [0]
+        part = row[marks[0] : marks[-1] + 1]
+        period = next(p for p in range(1, len(part) + 1) if part[p:] == part[:-p])
+        rows.append([part[(c - marks[0]) % period] for c in range(len(row))] if len(marks) > 1 else list(row))
+    return freeze(rows)
+
+
+def repeat_columns(grid: Grid) -> Grid:
+    """Carry on the repeating pattern of each column across the background."""
+    return tuple(zip(*repeat_rows(tuple(zip(*grid)))))

@@ -1,0 +1,36 @@
+"""Turning each grid to a standard position, and the answer back."""
+
+from collections.abc import Callable
+
+from engine.proposers.search.grids.vocabulary.basics import TURNS, Grid
+
+
+def best_turn(grid: Grid, score: Callable[..., float], *settings: int) -> int:
+    """The number of the turn or mirror under which the grid scores most."""
+    return max((0, 4, 1, 2, 3, 5, 6, 7), key=lambda number: score(TURNS[number](grid), *settings))
+
+
+def turned(grid: Grid, number: int) -> Grid:
+    """Apply one of the eight turns and mirrors."""
+    return TURNS[number](grid)
+
+
+def turned_back(grid: Grid, number: int) -> Grid:
+    """Undo one of the eight turns and mirrors."""
+    return TURNS[(0, 1, 2, 3, 4, 5, 7, 6)[number]](grid)
+
+
+def breadth(grid: Grid) -> float:
+    """High when the grid is wide."""
+    return len(grid[0])
+
+
+def grain(grid: Grid) -> float:
+    """High when colours run along the rows."""
+    return sum(a == b != 0 for row in grid for a, b in zip(row, row[1:]))
+
+
+def weight(grid: Grid, colour: int) -> float:
+    """High when a colour, or for 0 any colour, lies near the bottom and, less so, near the left."""
+    places = [(r, c) for r, row in enumerate(grid) for c, v in enumerate(row) if v and colour in (0, v)]
+    return sum(100 * (2 * r + 1) * len(grid[0]) - (2 * c + 1) * len(grid) for r, c in places)
