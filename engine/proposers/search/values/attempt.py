@@ -1,0 +1,83 @@
+"""The search for one goal: it runs the tactics at ever higher levels, and keeps what they find."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from engine.proposers.search.values.goal import Goal
+from engine.proposers.search.values.language.expressions import Expr, cost, walk
+from engine.proposers.search.values.space import Space
+
+MARGIN = 3  # a fit this much cheaper than listing the outputs is unlikely to be an accident
+SHORT_ENOUGH = (8, 14, 60, 60, 60)  # by level: a convincing fit that costs no more ends the search
+MAX_DEPTH = 4
+
+
+@dataclass(frozen=True)
+class Tactic:
+    """A way to come up with expressions. They need not be right: the attempt checks each one."""
+
+    run: Callable[["Attempt"], Iterable[Expr]]
+    applies: Callable[[Goal], bool]
+    least_cost: int = 0  # it is skipped once a fit costs no more than this
+
+
+class Attempt:
+    def __init__(self, space: Space, goal: Goal, tactics: Sequence[Tactic], depth: int = 0) -> None:
+        self.space, self.goal, self.depth = space, goal, depth
+        self.level = -1
+        self.hits: dict[Expr, list[bool]] = {}  # everything offered, and the rows that it gets right
+        self._fits: dict[Expr, int] = {}
+        self._tactics = tactics
+
+    @property
+    def fits(self) -> list[Expr]:
+        return sorted(self._fits, key=self._fits.__getitem__)
+
+    @property
+    def cost_to_beat(self) -> float:
+        return min(self._fits.values(), default=self.goal.worth + 12)
+
+    def offer(self, expr: Expr) -> None:
+        if expr not in self.hits:
+            self.hits[expr] = self.goal.hits(self.space.evaluate(expr, self.goal.rows))
+            if all(self.hits[expr]) and not self.memorises(expr):
+                self._fits[expr] = cost(expr)
+
+    def memorises(self, expr: Expr) -> bool:
+        """Whether `expr` spells out cases at more cost than listing the outputs would take."""
+        cases = sum(node.op in ("if", "and", "or") for node in walk(expr))
+        tabular = any(node.op == "look_up" for node in walk(expr))
+        allowance = -1 if tabular else (12, 8, 5)[cases] if cases < 3 else 0
+        return cost(expr) > self.goal.worth + allowance
+
+    def is_convincing(self, expr: Expr) -> bool:
+        return expr in self._fits and self._fits[expr] + MARGIN <= self.goal.worth
+
+    def advance(self, level: int) -> None:
+        """Searches up to `level`, unless a good enough fit turns up first."""
+        while self.level < level and not self._is_settled():
+            self.level += 1
+            for tactic in self._tactics:
+                if tactic.applies(self.goal) and tactic.least_cost < self.cost_to_beat:
+                    for expr in tactic.run(self):
+                        self.offer(expr)
+
+    def inner(self, goal: Goal, space: Space | None = None, level: int | None = None) -> "Attempt":
+        """The attempt at a goal that this one leads to, searched up to `level` (by default, this one's)."""
+        where = space or self.space
+        attempt = where.once(goal.key, lambda: Attempt(where, goal, self._tactics, self.depth + 1))
+        if goal.rows and attempt.depth <= MAX_DEPTH:
+            attempt.advance(self.level if level is None else level)
+        return attempt
+
+    def solve(self, goal: Goal, space: Space | None = None, level: int | None = None) -> list[Expr]:
+        """The best few fits for a goal that this one leads to."""
+        return self.inner(goal, space, level).fits[:3]
+
+    def _is_settled(self) -> bool:
+        if not self._fits or self.level < 0:
+            return False
+        best = self.fits[0]
+        if self._fits[best] <= max(3, self.space.bank.complete_to + 1):
+            return True
+        return self.is_convincing(best) and self._fits[best] <= SHORT_ENOUGH[self.level]

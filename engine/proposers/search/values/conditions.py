@@ -1,0 +1,84 @@
+"""The tests that can split a space's rows: enumerated ones, and comparisons with constants from the data."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from engine.proposers.search.values.constants import roundest, tidy
+from engine.proposers.search.values.features import Array, Features, enumerated_numbers, merge, of_entries
+from engine.proposers.search.values.language.expressions import Expr, call, const, literal_cost, negation
+from engine.proposers.search.values.space import Space
+
+ENUMERATED = (100, 400, 1200, 2500, 5000)  # by level
+COMPARED = (5, 14, 30, 60, 100)  # how many numbers are compared with constants, by level
+MODULI = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 100, 400, 1000)
+MAX_CUTS = 160
+
+Test = tuple[Array, str, Expr, float | str, int]  # its line, the comparison, both sides, and the cost
+
+
+def plain_conditions(space: Space, level: int) -> Features:
+    """The conditions that need no loop."""
+    return space.once(
+        ("plain conditions", level), lambda: conditions_from(space, level, enumerated_numbers(space, level))
+    )
+
+
+def conditions_from(space: Space, level: int, numbers: Features, *more: Features) -> Features:
+    """Each condition comes with its negation."""
+    tests = list(_text_tests(space, level))
+    for line in range(min(len(numbers), COMPARED[level] + len(space.leaves))):
+        expr, price = numbers.expr(line), int(numbers.costs[line])
+        tests += _number_tests(expr, numbers.matrix[line], price, MAX_CUTS if line < 8 else MAX_CUTS // 4)
+    space.meter.spend(len(tests) * (80 + len(space.rows) // 8))
+    compared = Features(
+        np.array([test[0] for test in tests], dtype=float).reshape(len(tests), len(space.rows)),
+        np.array([test[4] for test in tests], int),
+        lambda line: call(tests[line][1], tests[line][2], const(tests[line][3])),
+    )
+    enumerated = of_entries(space.entries("bool", level)[: ENUMERATED[level]], space)
+    found = merge([compared, enumerated, *more])
+    negated = Features(1 - found.matrix, found.costs, lambda line: negation(found.expr(line)))
+    space.meter.spend_on_array(6 * found.matrix.size)
+    return merge([found, negated])
+
+
+def cut(low: float, high: float) -> tuple[str, float]:
+    """The simplest comparison that holds for `low` and not for `high`."""
+    low, high = tidy(low), tidy(high)
+    threshold = roundest(low, high)
+    if isinstance(low, int) and isinstance(high, int) and not isinstance(threshold, int):
+        threshold = high
+    return ("at_most" if threshold == low else "less"), threshold
+
+
+def _number_tests(expr: Expr, values: Array, price: int, most: int) -> Iterator[Test]:
+    failed = np.where(np.isfinite(values), 0, np.nan)
+    distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
+
+    def test(line: Array, op: str, constant: float) -> Test:
+        return line + failed, op, expr, constant, price + 1 + literal_cost(constant)
+
+    for value, count in zip(distinct.tolist(), counts.tolist()):
+        if count > 1 or value in (0, 1, 2):
+            yield test(values == value, "equal", tidy(value))
+    gaps = list(pairwise(distinct.tolist()))
+    for low, high in gaps[:: 1 + len(gaps) // (most + 1)]:
+        yield test(values <= low, *cut(low, high))
+    if len(distinct) > 2 and (distinct % 1 == 0).all():
+        for modulus in MODULI:
+            if modulus <= abs(distinct).max():
+                yield test(values % modulus == 0, "multiple", modulus)
+
+
+def _text_tests(space: Space, level: int) -> Iterator[Test]:
+    for entry in space.entries("str", level)[: COMPARED[level] + len(space.leaves)]:
+        failed = np.array([0 if isinstance(value, str) else np.nan for value in entry.values])
+        counts = Counter(value for value in entry.values if isinstance(value, str))
+        for value, count in counts.most_common(16):
+            if count > 1 or (entry.cost == 1 and len(counts) <= len(space.rows) // 2):
+                line = np.array([other == value for other in entry.values]) + failed
+                # Naming a value that the input takes is cheap, however long its text.
+                yield line, "equal", entry.expr, value, entry.cost + 1 + min(2, literal_cost(value))

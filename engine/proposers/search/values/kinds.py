@@ -1,0 +1,76 @@
+"""The types of columns of values, and which argument slots of the primitives each may fill."""
+
+from functools import cache
+
+from engine.proposers.search.values.language.primitives import FAILED
+from engine.values import Json
+
+NUMBERS = ("int", "float")
+_SIMPLE = {int: "int", float: "float", bool: "bool", str: "str", dict: "dict"}
+_FAILED_TYPE = type(FAILED)
+
+
+def kind_of(values: list[Json]) -> str:
+    """`int`, `float`, `bool`, `str`, `dict`, `[kind]` for lists, or `mixed`. Failures and nulls are ignored."""
+    types = set(map(type, values))
+    types -= {_FAILED_TYPE, type(None)}
+    if types == {list}:
+        return f"[{kind_of([value[0] for value in values if value and value is not FAILED])}]"
+    if types == {int, float}:
+        return "float"
+    return _SIMPLE.get(types.pop(), "mixed") if len(types) == 1 else "mixed"
+
+
+def item_kind(kind: str) -> str:
+    return kind[1:-1] if is_list(kind) else kind
+
+
+def is_list(kind: str) -> bool:
+    return kind.startswith("[")
+
+
+def is_sequence(kind: str) -> bool:
+    return kind == "str" or is_list(kind)
+
+
+def comparable(kind: str) -> str:
+    """The slot that holds everything which can be compared with `kind`."""
+    return "num" if kind in NUMBERS else kind
+
+
+@cache
+def slots_of_kind(kind: str) -> tuple[str, ...]:
+    item = item_kind(kind)
+    fills = {
+        kind: True,
+        "any": kind not in ("bool", "dict", "mixed"),
+        "num": kind in NUMBERS,
+        "list": is_list(kind),
+        "seq": is_sequence(kind),
+        "sized": is_sequence(kind),
+        "flat": is_sequence(kind) and item in (*NUMBERS, "str"),
+        "ordered": is_sequence(kind) and item not in ("dict", "mixed", "bool"),
+        "nums": is_list(kind) and item in NUMBERS,
+        "strs": kind == "[str]",
+        "bools": kind == "[bool]",
+        "rows": is_list(kind) and is_list(item),
+        "nested": is_list(kind) and is_sequence(item),
+    }
+    return tuple(slot for slot, fits in fills.items() if fits)
+
+
+def narrow_slots(kind: str, values: list[Json], cost: int, is_leaf: bool) -> list[str]:
+    """The slots that take only simple arguments, which keeps rarer primitives from swamping the search."""
+    known = [value for value in values if value is not FAILED and value is not None]
+    slots = ["optional"] if is_leaf and None in values else []
+    if kind == "int":
+        largest = max(map(abs, known))
+        slots += ["plain"] + ["count"] * (largest <= 64) + ["wide"] * (largest >= 10)
+        slots += ["variable"] * (is_leaf and cost == 1)
+    elif kind == "str" and all(len(value) == 1 for value in known):
+        slots.append("char")
+    elif kind in ("[int]", "[float]") and is_leaf and cost == 1:
+        slots += ["vector"] + ["point"] * all(len(value) == 2 for value in known)
+    elif kind == "dict" and len({tuple(sorted(value)) for value in known}) > 1:
+        slots += ["table", "sized"]
+    return slots

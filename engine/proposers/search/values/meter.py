@@ -1,0 +1,20 @@
+"""Counts the search's work in steps, so that its results do not depend on the clock."""
+
+
+class OutOfSteps(Exception):
+    """The search has used its allowance."""
+
+
+class Meter:
+    """One step is about the work of one primitive on one small value."""
+
+    def __init__(self, steps: int) -> None:
+        self.left = steps
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise OutOfSteps
+
+    def spend_on_array(self, cells: int) -> None:
+        self.spend(100 + cells // 16)

@@ -1,0 +1,54 @@
+"""The tactics, in the order that they run at each level. To add one, write a generator and list it here."""
+
+from collections.abc import Callable
+
+from engine.proposers.search.values.attempt import Tactic
+from engine.proposers.search.values.goal import Goal
+from engine.proposers.search.values.kinds import NUMBERS, is_list
+from engine.proposers.search.values.tactics import elementwise, groups, linear, lookup, loops, structure, text
+from engine.proposers.search.values.tactics.cases import cases
+
+
+def _of(*kinds: str) -> Callable[[Goal], bool]:
+    return lambda goal: goal.kind in kinds
+
+
+def _exact(*kinds: str) -> Callable[[Goal], bool]:
+    return lambda goal: goal.kind in kinds and not goal.slack
+
+
+def _list(goal: Goal) -> bool:
+    return is_list(goal.kind)
+
+
+def _any(goal: Goal) -> bool:
+    return True
+
+
+TACTICS = (
+    Tactic(lookup.enumerated, _any),
+    Tactic(lookup.comparisons, _of("bool"), 3),
+    Tactic(lookup.combinations_of_two, _exact(*NUMBERS), 3),
+    Tactic(linear.linear, _of(*NUMBERS), 3),
+    Tactic(linear.polynomial, _of(*NUMBERS), 6),
+    Tactic(linear.modular, _exact("int"), 3),
+    Tactic(structure.conversions, _exact("int", "str", "[int]"), 3),
+    Tactic(structure.rounded, _exact(*NUMBERS), 4),
+    Tactic(structure.fields, _of("dict")),
+    Tactic(text.concatenation, _of("str"), 3),
+    Tactic(text.numbers_in_wording, _of("str"), 4),
+    Tactic(elementwise.mapped, _list, 3),
+    Tactic(elementwise.filtered, _list, 4),
+    Tactic(elementwise.sorted_by_key, _list, 4),
+    Tactic(elementwise.filtered_and_mapped, _list, 5),
+    Tactic(structure.members, _list, 3),
+    Tactic(elementwise.joined_items, _of("str"), 5),
+    Tactic(text.padding, _of("str"), 5),
+    Tactic(loops.running_state, _of("[int]", "[float]"), 7),
+    Tactic(loops.carried, _of("[int]"), 9),
+    Tactic(loops.recurrence, _exact("int"), 7),
+    Tactic(groups.ordinary_rows, _any, 5),
+    Tactic(groups.rate_table, _of(*NUMBERS, "str"), 8),
+    Tactic(groups.by_category, _any, 5),
+    Tactic(cases, _any, 4),
+)

@@ -1,0 +1,96 @@
+"""Takes the output apart, or undoes its last step, leaving simpler goals."""
+
+from collections.abc import Iterator
+from json import dumps
+
+from engine.proposers.search.values.attempt import Attempt
+from engine.proposers.search.values.goal import Goal
+from engine.proposers.search.values.kinds import kind_of
+from engine.proposers.search.values.language.expressions import Expr, call, const
+from engine.proposers.search.values.scopes import scope, sources
+from engine.values import Json
+
+MAX_MEMBERS = 6
+
+
+def _each_member(attempt: Attempt, columns: list[list[Json]]) -> tuple[Expr, ...]:
+    """A fit for every column, or nothing."""
+    members = []
+    for values in columns:
+        if not (fits := attempt.solve(attempt.goal.wanting(values))):
+            return ()
+        members.append(fits[0])
+    return tuple(members)
+
+
+def members(attempt: Attempt) -> Iterator[Expr]:
+    """A tuple, or a list whose first or last item is an extra one."""
+    values = attempt.goal.values
+    widths = set(map(len, values))
+    if len(widths) == 1 and 0 < len(values[0]) <= MAX_MEMBERS:
+        if found := _each_member(attempt, [list(column) for column in zip(*values)]):
+            yield call("list", *found)
+    elif min(widths) > 0 and attempt.depth == 0 and attempt.level > 0:
+        for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
+            for item in attempt.solve(attempt.goal.wanting([value[end] for value in values]), level=0)[:1]:
+                others = attempt.goal.wanting([value[rest] for value in values])
+                for body in attempt.solve(others, level=attempt.level - 1)[:1]:
+                    yield call("chain", *(call("list", item), body)[:: 1 if end == 0 else -1])
+
+
+def fields(attempt: Attempt) -> Iterator[Expr]:
+    """A record, or a mapping whose keys come from a sequence."""
+    goal = attempt.goal
+    keys = list(goal.values[0])
+    if all(value.keys() == set(keys) for value in goal.values):
+        if found := _each_member(attempt, [[value[key] for value in goal.values] for key in keys]):
+            yield Expr("record", found, dumps(keys))
+        return
+    for source in sources(attempt.space, attempt.level)[:6]:
+        inside = scope(attempt.space, source, "context") if min(source.lengths(goal.rows)) >= 0 else None
+        for key in inside.inner.entries("str", 0)[:6] if inside else ():
+            named = goal.pick(inside.regroup(key.values)) if inside else []
+            if inside and all(set(names) == value.keys() for names, value in zip(named, goal.values)):
+                wanted = [value[name] for names, value in zip(named, goal.values) for name in names]
+                for body in attempt.solve(Goal(inside.inner_rows(goal.rows), wanted), inside.inner):
+                    yield call("dict", inside.each(call("list", key.expr, body)))
+                return
+
+
+def conversions(attempt: Attempt) -> Iterator[Expr]:
+    """A truth value written as 0 or 1, a character from its code, or a number as its digits."""
+    goal = attempt.goal
+    if goal.kind == "int" and set(goal.values) <= {0, 1}:
+        yield from (call("int", test) for test in attempt.solve(goal.wanting(list(map(bool, goal.values)))))
+    elif goal.kind == "str" and attempt.level and all(len(text) == 1 for text in goal.values):
+        if any(leaf.kind == "str" for leaf in attempt.space.leaves) or len(set(goal.values)) > 8:
+            yield from (
+                call("chr", code) for code in attempt.solve(goal.wanting(list(map(ord, goal.values))))
+            )
+    elif goal.kind == "[int]" and all(map(_is_numeral, goal.values)):
+        if all(kind_of(leaf.values) != "[int]" or leaf.cost > 1 for leaf in attempt.space.leaves):
+            wholes = [int("".join(map(str, digits))) for digits in goal.values]
+            yield from (call("digits", number) for number in attempt.solve(goal.wanting(wholes)))
+
+
+def _is_numeral(digits: list[Json]) -> bool:
+    is_digits = 0 < len(digits) < 16 and all(type(digit) is int and 0 <= digit <= 9 for digit in digits)
+    return is_digits and (digits[0] > 0 or len(digits) == 1)
+
+
+def rounded(attempt: Attempt) -> Iterator[Expr]:
+    """Outputs with few decimals may have been rounded; the number before that is known to within a slack."""
+    goal = attempt.goal
+    places = next((n for n in range(7) if all(round(value, n) == value for value in goal.values)), None)
+    if places is None or len(set(goal.values)) < 4:
+        return
+    if places:
+        for digits in dict.fromkeys((places, max(places, 2))):
+            inner = attempt.inner(Goal(goal.rows, goal.values, 0.5 * 10.0**-digits))
+            yield from (call("round_to", number, const(digits)) for number in inner.fits[:3])
+        return
+    for op, shift in (("floor", 0.5), ("round", 0.0), ("ceil", -0.5)) if attempt.level else ():
+        # The interval is open at one end, and an exact integer must fall on the closed one.
+        centres = [value + shift * (1 - 1e-4) for value in goal.values]
+        for number in attempt.solve(Goal(goal.rows, centres, 0.5), level=attempt.level - 1):
+            yield call(op, number)
