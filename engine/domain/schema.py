@@ -32,6 +32,10 @@ TYPE_KEYWORDS = {
 FILTER_KEYWORDS = ("not", "if", "then", "else", "contains", "minContains", "maxContains", "dependentRequired")
 
 
+class OpenSchema(DomainError):
+    """Some part of the input could be anything at all."""
+
+
 def shape_of(schema: Json, place: str = "input") -> Shape:
     """`place` names the part of the input in error messages."""
     if not isinstance(schema, dict):
@@ -61,7 +65,7 @@ def _unfiltered(schema: Schema, place: str) -> Shape:
             return Union(tuple(shape_of(merged(shared, option), place) for option in schema[keyword]))
     kinds = types_of(schema)
     if not kinds:
-        raise DomainError(f"{place} has no `type`, so nothing says what to draw")
+        raise OpenSchema(f"{place} has no `type`, so nothing says what to draw")
     shapes = tuple(_typed(kind, schema, place) for kind in kinds)
     return shapes[0] if len(shapes) == 1 else Union(shapes)
 
@@ -159,7 +163,7 @@ def _arrays(schema: Schema, place: str) -> Shape:
     prefix = tuple(shape_of(item, f"{place}[{i}]") for i, item in enumerate(schema.get("prefixItems", ())))
     closed = not isinstance(schema.get("items"), dict)
     if closed and not prefix:
-        raise DomainError(f"{place} is an array without `items`, so nothing says what it holds")
+        raise OpenSchema(f"{place} is an array without `items`, so nothing says what it holds")
     rest = prefix[-1] if closed else shape_of(schema["items"], f"{place}[]")
     unique, equal_lengths = schema.get("uniqueItems", False), schema.get("equalLengths", False)
     if equal_lengths and (prefix or not isinstance(rest, Arrays)):
@@ -167,7 +171,7 @@ def _arrays(schema: Schema, place: str) -> Shape:
     mosts = [schema.get("maxItems"), len(prefix) if closed else None]
     if unique and not prefix and "maxItems" in schema:
         mosts.append(rest.size())
-    least = schema.get("minItems", min(len(prefix), schema.get("maxItems", len(prefix))))
+    least: int = schema.get("minItems", min(len(prefix), int(schema.get("maxItems", len(prefix)))))
     return Arrays(_lengths(place, [least], mosts), prefix, rest, unique, equal_lengths)
 
 
@@ -177,10 +181,10 @@ def _objects(schema: Schema, place: str) -> Shape:
         if missing := [name for name in schema.get("required", ()) if name not in fields]:
             raise DomainError(f"{place} requires {missing[0]!r}, which is not among its `properties`")
         records = Records(fields, frozenset(schema.get("required", ())))
-        counts = {key: schema[key] for key in ("minProperties", "maxProperties") if key in schema}
+        counts: Schema = {key: schema[key] for key in ("minProperties", "maxProperties") if key in schema}
         return Filtered(records, _validator(counts), json.dumps(counts)) if counts else records
     if not isinstance(schema.get("additionalProperties"), dict):
-        raise DomainError(f"{place} is an object without `properties`, so nothing says what it holds")
+        raise OpenSchema(f"{place} is an object without `properties`, so nothing says what it holds")
     keys = shape_of({"type": "string", **schema.get("propertyNames", {})}, f"the keys of {place}")
     lengths = _lengths(place, [schema.get("minProperties", 0)], [schema.get("maxProperties")])
     return Maps(lengths, keys, shape_of(schema["additionalProperties"], f"{place}.*"))

@@ -1,12 +1,16 @@
 """From the TASKS of a command line to tasks."""
 
 import difflib
-import random
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from random import Random
 
 from engine.errors import UserError
 from engine.settings.tasks import TaskOptions
+from engine.tasks.own.files import load_path
+from engine.tasks.own.function import load_function
 from engine.tasks.suites import SUITES
 from engine.tasks.suites.suite import Suite, TaskEntry
 from engine.tasks.task import Task
@@ -31,22 +35,60 @@ def list_tasks(suite: str) -> list[TaskEntry]:
 
 
 def load_tasks(options: TaskOptions) -> list[Task]:
-    """The tasks of a run, in the order given. Each has an id of its own."""
+    """The tasks of a run, in the order given, each with an id of its own.
+
+    A black box is asked for its tests here, in an event loop: call this from a thread that has none running.
+    """
     if not options.tasks:
         raise UserError(f"no tasks given: name a suite ({', '.join(SUITES)}), a file or FILE.py:FUNCTION")
-    tasks = []
-    for text in options.tasks:
-        name, _, ids = text.partition(":")
-        known = [entry.id for entry in list_tasks(name)]
-        for task_id in filter(None, ids.split(",")):
-            if task_id not in known:
-                raise UserError(f"{name} has no task {task_id!r}")
-        tasks += SUITES[name].load(ids.split(",") if ids else known)
-    if options.sample is not None and options.sample < len(tasks):
-        tasks = [
-            tasks[i] for i in sorted(random.Random(options.seed).sample(range(len(tasks)), options.sample))
-        ]
-    return tasks
+    tasks = _with_unique_ids(task for text in dict.fromkeys(options.tasks) for task in _load(text, options))
+    for flag, value in (("--python", options.python), ("--inputs", options.inputs)):
+        if value and not any(task.oracle and task.oracle.kind in ("python", "command") for task in tasks):
+            raise UserError(f"{flag} applies to FILE.py:FUNCTION and black-box files, and none is given")
+    if options.sample is None or options.sample >= len(tasks):
+        return tasks
+    return [tasks[i] for i in sorted(Random(options.seed).sample(range(len(tasks)), options.sample))]
+
+
+def _load(text: str, options: TaskOptions) -> list[Task]:
+    name, colon, selection = text.rpartition(":")
+    if not colon or os.path.exists(text):
+        name, selection = text, ""
+    elif not selection.strip(", "):
+        raise UserError(f"{text}: nothing follows the colon")
+    ids = list(dict.fromkeys(filter(None, map(str.strip, selection.split(",")))))
+    if name in SUITES:
+        return SUITES[name].load(_select(name, SUITES[name].entries(), ids))
+    path = Path(os.path.expanduser(name))
+    if not name or not os.path.exists(path):
+        suites = "" if path.suffix else f"{_hint(name, SUITES)}; the suites are {', '.join(SUITES)}"
+        raise UserError(f"{name}: no such file" if path.suffix else f"unknown suite or file {name!r}{suites}")
+    if path.suffix == ".py":
+        return [load_function(path, function, options) for function in ids or [""]]
+    tasks = _with_unique_ids(load_path(path, options))
+    by_id = {task.id: task for task in tasks}
+    return [by_id[task_id] for task_id in _select(name, [TaskEntry(task.id) for task in tasks], ids)]
+
+
+def _select(source: str, entries: Sequence[TaskEntry], ids: list[str]) -> list[str]:
+    notes = {entry.id: entry.note for entry in entries}
+    for task_id in ids:
+        if task_id not in notes:
+            raise UserError(f"{source} has no task {task_id!r}{_hint(task_id, notes)}")
+        if notes[task_id]:
+            raise UserError(f"{source}:{task_id} is {notes[task_id]}")
+    return ids or [entry.id for entry in entries if not entry.note]
+
+
+def _with_unique_ids(tasks: Iterable[Task]) -> list[Task]:
+    """A task given twice counts once. A different one with the same id becomes ID-2, ID-3 and so on."""
+    by_id: dict[str, Task] = {}
+    for task in tasks:
+        named, number = task, 1
+        while by_id.setdefault(named.id, named) is not named and by_id[named.id] != named:
+            number += 1
+            named = task.model_copy(update={"id": f"{task.id}-{number}"})
+    return list(by_id.values())
 
 
 def _listing(suite: Suite) -> SuiteListing:

@@ -10,18 +10,20 @@ class OracleSpec(Frozen):
     """How to start the hidden function."""
 
     kind: Literal["python", "command", "io2code", "builtin"]
-    path: str = ""  # python: the file; io2code: the checkout; command: the working directory
+    path: str = ""  # python: the file; io2code: the checkout; command: the folder that it runs in
     function: str = ""  # python, builtin: the function's name; io2code: the task's
     command: tuple[str, ...] = ()
     python: str | None = None  # the interpreter, if not ours
+    folder: str = ""  # the working directory, so that a resume from elsewhere finds the same modules
     timeout: float = 5.0  # seconds for one query
+    tolerance: float = 1e-6  # within which two answers to one input are the same
 
 
 class Signature(Frozen):
     """How the original function is called, so that an export can stand in for it."""
 
     name: str
-    parameters: tuple[str, ...]  # as written in a `def`, with defaults
+    parameters: tuple[str, ...]  # as in a `def`, with plain defaults and any "*" or "/", without hints
 
 
 class Task(Frozen):

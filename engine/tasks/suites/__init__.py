@@ -1,5 +1,5 @@
-"""The built-in suites. A new one is a file in this folder and a line here."""
+"""The built-in suites. A new one is a file in this folder and an entry here."""
 
-from engine.tasks.suites import arc
+from engine.tasks.suites import arc, functions, io2code
 
-SUITES = {suite.name: suite for suite in (*arc.SUITES,)}
+SUITES = {suite.name: suite for suite in (*arc.SUITES, io2code.SUITE, functions.SUITE)}

@@ -1,0 +1,174 @@
+"""Asking a hidden function, which runs in a process of its own that can be killed."""
+
+import asyncio
+import contextlib
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Self
+
+from engine.errors import InfrastructureError
+from engine.puzzle import Comparison
+from engine.tasks.task import OracleSpec
+from engine.values import Frozen, Json, canonical, raised_type
+
+RUNNER = Path(__file__).with_name("runner") / "start.py"
+BUILT_IN_FUNCTIONS = Path(__file__).with_name("suites") / "hidden_functions.py"
+START_SECONDS = 60.0  # a user's imports can be slow
+MOST_REPLY_BYTES = 32_000_000
+NO_ANSWER = "no answer within"
+INCONSISTENT = "the oracle answered the same input differently"
+
+
+class OracleReply(Frozen):
+    output: Json = None  # a raised error is an output too: see engine.values.raises
+    failure: str = ""  # why there is no output
+
+    @property
+    def timed_out(self) -> bool:
+        return self.failure.startswith(NO_ANSWER)
+
+    @property
+    def inconsistent(self) -> bool:
+        return self.failure.startswith(INCONSISTENT)
+
+
+class Oracle:
+    """Answers one query at a time. The process starts at the first, and again after a hang or a crash."""
+
+    def __init__(self, spec: OracleSpec) -> None:
+        self._spec = spec
+        self._process: asyncio.subprocess.Process | None = None
+        self._turn = asyncio.Lock()
+        self._answers: dict[str, Json] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def ask(self, value: Json) -> OracleReply:
+        reply = await self._call("ask", [value], self._spec.timeout)
+        if reply.failure:
+            return reply
+        earlier = self._answers.setdefault(canonical(value), reply.output)
+        if not Comparison(tolerance=self._spec.tolerance).matches(earlier, reply.output):
+            both = f"{brief(earlier)}, then {brief(reply.output)}"
+            return OracleReply(failure=f"{INCONSISTENT}: {both}")
+        return reply
+
+    async def draw(self, count: int, seed: int) -> list[Json]:
+        """Up to `count` inputs from the IO2Code generator. Many tasks' lists open with the same few."""
+        return list(await self._result_of("draw", [count, seed]))
+
+    async def inspect(self) -> Json:
+        """What a Python function's signature and type hints say."""
+        return await self._result_of("inspect", [])
+
+    async def close(self) -> None:
+        """Ends the process. A later query starts a new one."""
+        process = self._process
+        try:
+            if process and process.stdin and not self._turn.locked():
+                process.stdin.close()  # an idle process then leaves by itself, and is reaped
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(process.wait(), 1)
+        finally:
+            await self._kill()
+
+    async def _result_of(self, call: str, arguments: list[Json]) -> Json:
+        reply = await self._call(call, arguments, START_SECONDS)
+        if reply.failure:
+            raise InfrastructureError(f"the oracle failed: {reply.failure}")
+        return reply.output
+
+    async def _call(self, call: str, arguments: list[Json], seconds: float) -> OracleReply:
+        async with self._turn:
+            if self._process is None or self._process.returncode is not None:
+                await self._start()
+            return await self._exchange({"call": call, "arguments": arguments}, seconds)
+
+    async def _start(self) -> None:
+        spec = self._spec
+        await self._kill()
+        try:
+            self._process = await asyncio.create_subprocess_exec(
+                *(spec.python or sys.executable, "-B", str(RUNNER), str(os.getpid())),
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=asyncio.subprocess.DEVNULL,
+                cwd=spec.folder or None,
+                env=_environment(),
+                start_new_session=True,
+                limit=MOST_REPLY_BYTES,
+            )
+        except OSError as error:
+            raise InfrastructureError(
+                f"the oracle cannot start: {error.filename}: {error.strerror}"
+            ) from None
+        path = str(BUILT_IN_FUNCTIONS) if spec.kind == "builtin" else spec.path
+        reply = await self._exchange({**spec.model_dump(), "path": path}, max(START_SECONDS, spec.timeout))
+        if reply.failure:
+            await self._kill()
+            raise InfrastructureError(f"the oracle cannot start: {reply.failure}")
+
+    async def _exchange(self, request: Json, seconds: float) -> OracleReply:
+        try:
+            async with asyncio.timeout(seconds):
+                match await self._send(request):
+                    case {"result": result}:
+                        return OracleReply(output=result)
+                    case {"failure": str(failure)}:
+                        return OracleReply(failure=failure)
+                    case {"ended": int(status)}:
+                        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+                        failure = f"the oracle crashed ({cause})"
+                    case _:
+                        failure = "the oracle's process ended without an answer"
+        except TimeoutError:
+            failure = f"{NO_ANSWER} {seconds:g} s"
+        except asyncio.CancelledError:
+            await self._kill()  # or its late reply would be taken for the next one
+            raise
+        await self._kill()
+        return OracleReply(failure=failure)
+
+    async def _send(self, request: Json) -> Json:
+        process = self._process
+        assert process and process.stdin and process.stdout
+        try:
+            process.stdin.write(json.dumps(request).encode() + b"\n")
+            await process.stdin.drain()
+            while (line := await process.stdout.readline()) == b"\n":
+                pass
+            return json.loads(line)
+        except (OSError, ValueError):
+            return None
+
+    async def _kill(self) -> None:
+        process, self._process = self._process, None
+        if process is None:
+            return
+        if process.returncode is None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+        # Reading to the end lets asyncio close the pipes. A child that left the group may hold them open.
+        with contextlib.suppress(TimeoutError, RuntimeError):
+            await asyncio.wait_for(process.communicate(b""), 2)
+
+
+def brief(value: Json, most: int = 60) -> str:
+    """A value as it is quoted in a message."""
+    text = f"the error {raised_type(value)}" if raised_type(value) else json.dumps(value)
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _environment() -> dict[str, str]:
+    """The user's own, which their function may need, without the model's key under any name."""
+    key = os.environ.get("OPENAI_API_KEY")
+    kept = {name: value for name, value in os.environ.items() if not (key and value == key)}
+    # A fixed hash seed keeps the order of sets the same from one process to the next.
+    return {"PYTHONHASHSEED": "0", **kept}

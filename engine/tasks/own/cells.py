@@ -1,0 +1,131 @@
+"""From the text of a table's cells to values. A column has one type, and no number is guessed at."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine.errors import UserError
+from engine.tasks.oracle import brief
+from engine.tasks.own.json_text import checked
+from engine.values import Json
+
+_MISSING = ("", "na", "n/a", "#n/a", "null", "none", "nan", "-", "–", "—")
+_BOOLEANS = {"true": True, "false": False}
+_CURRENCY = re.compile(r"^([+-]?)[$€£¥]\s*|\s*[$€£¥]$")
+_NUMBERS = {
+    mark: re.compile(
+        rf"[+-]?(?=[{mark}]?\d)(0|[1-9]\d*|[1-9]\d{{0,2}}([{groups}]\d{{3}})+|)([{mark}]\d*)?([eE][+-]?\d+)?",
+        re.ASCII,
+    )
+    for mark, groups in ((".", ",'’ \u00a0\u202f"), (",", ".'’ \u00a0\u202f"))
+}
+_MOSTLY = 0.8
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    lines: list[int]
+    cells: list[str]
+
+    def place(self, index: int) -> str:
+        return f"line {self.lines[index]}, column {brief(self.name)}"
+
+    def filled(self) -> dict[int, str]:
+        return {i: cell.strip() for i, cell in enumerate(self.cells) if cell.strip().lower() not in _MISSING}
+
+
+def is_data(cell: str) -> bool:
+    """Whether `cell` is something that a header would not be."""
+    text = cell.strip()
+    return bool(_readings(text)) or text.lower() in _BOOLEANS or text.startswith(("[", "{"))
+
+
+def decimal_marks(columns: list[Column]) -> set[str]:
+    """The decimal marks that columns of numbers prove to be in use."""
+    marks = set()
+    for column in columns:
+        readings = [_readings(text) for text in column.filled().values()]
+        if all(readings):
+            marks |= {mark for reading in readings if len(reading) == 1 for mark in reading}
+    return marks
+
+
+def read_column(column: Column, table_marks: set[str], delimiter: str) -> list[Json]:
+    filled = column.filled()
+    if _all_are(column, filled, _readings, "numbers"):
+        values = _numbers(column, filled, decimal_marks([column]) or table_marks, delimiter)
+    elif _all_are(column, filled, lambda text: text.lower() in _BOOLEANS, "true or false"):
+        values = {index: _BOOLEANS[text.lower()] for index, text in filled.items()}
+    elif _all_are(
+        column, filled, lambda text: _literal(text) is not None, "lists, objects or quoted strings"
+    ):
+        values = {index: _literal(text) for index, text in filled.items()}
+    else:
+        return list(column.cells)
+    return [checked(values.get(index), column.place(index)) for index in range(len(column.cells))]
+
+
+def _all_are(column: Column, filled: dict[int, str], test: Callable[[str], object], kind: str) -> bool:
+    """Whether all cells pass `test`. If nearly all do, the rest are more likely slips than text."""
+    odd = [index for index, text in filled.items() if not test(text)]
+    # Codes such as 00501 are text, and so are their neighbours without a leading zero.
+    if (
+        odd
+        and len(odd) <= max(1 - _MOSTLY, 1.01 / max(4, len(filled))) * len(filled)
+        and not filled[odd[0]].isdigit()
+    ):
+        raise UserError(
+            f"{column.place(odd[0])}: {brief(filled[odd[0]], 30)} stands among {kind}; "
+            "correct it, or use JSON Lines for a column of mixed types"
+        )
+    return bool(filled) and not odd
+
+
+def _numbers(column: Column, filled: dict[int, str], marks: set[str], delimiter: str) -> dict[int, Json]:
+    values = {}
+    for index, text in filled.items():
+        readings = _readings(text)
+        if len(marks) == 1 and (mark := next(iter(marks))) in readings:
+            values[index] = readings[mark]
+        elif len(set(readings.values())) == 1:
+            values[index] = next(iter(readings.values()))
+        elif "," not in text and delimiter != ";" and not marks:
+            values[index] = readings["."]
+        else:
+            raise UserError(
+                f"{column.place(index)}: {text} could be {readings['.']} or {readings[',']}; "
+                "write it without a thousands separator, or with another number of decimals"
+            )
+    # Spreadsheets write 3.0 as 3.
+    real = any(type(value) is float for value in values.values())
+    return {i: float(value) if real and abs(value) < 2**53 else value for i, value in values.items()}
+
+
+def _readings(text: str) -> dict[str, int | float]:
+    """The number that `text` is under each decimal mark that fits it."""
+    text = _CURRENCY.sub(r"\1", text.replace("−", "-"))
+    readings: dict[str, int | float] = {}
+    for mark, pattern in _NUMBERS.items():
+        if len(text) <= 4000 and pattern.fullmatch(text):
+            bare = re.sub(rf"[^\d{mark}eE+-]", "", text).replace(mark, ".")
+            readings[mark] = int(bare) if bare.lstrip("+-").isdigit() else float(bare)
+    return readings
+
+
+def _literal(text: str) -> Json:
+    """A list, an object or a quoted string, as JSON or as Python prints it; otherwise None."""
+    if not text.startswith(("[", "{", "(", '"')):
+        return None
+    parsers: tuple[Callable[[str], Json], ...] = (json.loads, ast.literal_eval)
+    for parse in parsers:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                value = parse(text)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+        return value if isinstance(value, list | dict | tuple | set | str) else None
+    return None

@@ -1,0 +1,99 @@
+"""FILE.py:FUNCTION. The domain comes from the function's type hints and from sample inputs."""
+
+import os
+from pathlib import Path
+
+from engine import domain
+from engine.domain.schema import OpenSchema
+from engine.errors import UserError
+from engine.settings.tasks import TaskOptions
+from engine.tasks.oracle import Oracle, brief
+from engine.tasks.own import blaming
+from engine.tasks.own.black_box import Description, black_box_task, interpreter
+from engine.tasks.own.samples import read_samples
+from engine.tasks.own.schemas import checked_schema
+from engine.tasks.task import OracleSpec, Signature, Task
+from engine.values import Json
+
+
+def load_function(path: Path, name: str, options: TaskOptions) -> Task:
+    samples = read_samples(options.inputs)
+    python = interpreter(options.python)
+    spec = OracleSpec(
+        kind="python", path=os.path.abspath(path), function=name, python=python, folder=os.getcwd()
+    )
+    with blaming(f"{path}:{name}" if name else path):
+        return black_box_task(name, spec, lambda oracle: describe_function(oracle, name, samples), options)
+
+
+async def describe_function(
+    oracle: Oracle, name: str, samples: list[Json], schema: domain.Schema | None = None
+) -> Description:
+    """A `schema`, if given, takes the place of the type hints."""
+    report = await oracle.inspect()
+    signature = Signature(name=name.rpartition(".")[2], parameters=tuple(report["written"]))
+    parameters = report["parameters"]
+    if schema is not None:
+        return Description(schema, samples, signature)
+    if not parameters:
+        raise UserError("the function has no named parameters, so there is nothing to vary")
+    if len(parameters) == 1:
+        [whole] = _schemas(parameters, {parameters[0]["name"]: samples})[0].values()
+        return Description(checked_schema(whole), samples, signature)
+    calls = [_by_name(sample, parameters) for sample in samples]
+    seen = {p["name"]: [call[p["name"]] for call in calls if p["name"] in call] for p in parameters}
+    fields, warnings = _schemas(parameters, seen)
+    defaults = {p["name"]: p["default"] for p in parameters if p["optional"]}
+    calls = [{field: call.get(field, defaults.get(field)) for field in fields} for call in calls]
+    schema = {"type": "object", "properties": fields, "required": list(fields)}
+    return Description(checked_schema(schema), calls, signature, warnings)
+
+
+def _schemas(
+    parameters: list[Json], seen: dict[str, list[Json]]
+) -> tuple[dict[str, domain.Schema], list[str]]:
+    """The schema of each parameter that can be varied, and a warning for each that keeps its default."""
+    fields = {}
+    kept: list[str] = []
+    missing: list[str] = []
+    for parameter in parameters:
+        name, schema = parameter["name"], parameter["schema"] or {}
+        if not seen[name] and (problem := parameter["problem"] or _gap(schema)):
+            (kept if parameter["optional"] else missing).append(f"the parameter {name} {problem}")
+            continue
+        if parameter["optional"] and parameter["default"] is None and schema:
+            schema = _or_null(schema)
+        fields[name] = schema
+    if missing or not fields:
+        advice = "add type hints, give sample inputs with --inputs FILE, or write a black-box file"
+        raise UserError(f"{'; '.join(missing or kept)}: {advice}")
+    return fields, [f"{problem}, so it always keeps its default" for problem in kept]
+
+
+def _gap(schema: domain.Schema) -> str:
+    try:
+        domain.size(checked_schema(schema))
+    except OpenSchema:
+        return "has a type hint that does not say what it holds"
+    return ""
+
+
+def _or_null(schema: domain.Schema) -> domain.Schema:
+    """`limit: int = None` is common, and means that None is allowed."""
+    options = schema.get("anyOf", [schema])
+    return schema if {"type": "null"} in options else {"anyOf": [*options, {"type": "null"}]}
+
+
+def _by_name(sample: Json, parameters: list[Json]) -> dict[str, Json]:
+    names: list[str] = [parameter["name"] for parameter in parameters]
+    call: dict[Json, Json]
+    if isinstance(sample, dict):
+        spelling = {name.lower(): name for name in names}
+        call = {key if key in names else spelling.get(key.lower(), key): item for key, item in sample.items()}
+    else:
+        items = sample if isinstance(sample, list) else [sample]
+        call = dict(zip(names, items)) if len(items) <= len(names) else {}
+    required = {parameter["name"] for parameter in parameters if not parameter["optional"]}
+    if not (call and required <= call.keys() <= set(names)):
+        raise UserError(f"the sample input {brief(sample)} does not fit the parameters {', '.join(names)}")
+    return call

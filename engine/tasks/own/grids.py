@@ -1,0 +1,45 @@
+"""Telling a damaged ARC task from a task that was never about grids."""
+
+from engine.errors import UserError
+from engine.tasks.oracle import brief
+from engine.values import MAX_GRID_SIDE, Json, is_grid
+
+_ADVICE = 'if these are not ARC grids, add "kind": "value" beside "train"'
+
+
+def check_grids(sides: list[tuple[str, Json]], *, declared: bool) -> None:
+    """Refuses the first fault, if the values are `declared` to be grids or plainly meant to be."""
+    if declared or _meant_as_grids([value for _, value in sides]):
+        for place, value in sides:
+            if fault := _fault(value):
+                raise UserError(f"{place}: {fault}" + ("" if declared else f" ({_ADVICE})"))
+
+
+def _meant_as_grids(values: list[Json]) -> bool:
+    # A task from grids to numbers has grids for at most one half of its values, plus its unanswered tests.
+    sound = sum(map(is_grid, values))
+    tables = [value for value in values if _is_table(value)]
+    if len(tables) < len(values):
+        return len(values) - len(tables) == 1 and sound >= 3
+    cells = [cell for table in tables for row in table for cell in row]
+    return 2 * sound >= len(values) or all(type(cell) is int and 0 <= cell <= 10 for cell in cells)
+
+
+def _is_table(value: Json) -> bool:
+    return isinstance(value, list) and all(isinstance(row, list) for row in value)
+
+
+def _fault(value: Json) -> str:
+    if not _is_table(value):
+        return f"{brief(value, 30)} is not a grid, which is a list of rows"
+    if not value or not value[0]:
+        return "the grid is empty"
+    if max(len(value), len(value[0])) > MAX_GRID_SIDE:
+        return f"the grid is {len(value)} by {len(value[0])}, and the limit is {MAX_GRID_SIDE} each way"
+    for y, row in enumerate(value, 1):
+        if len(row) != len(value[0]):
+            return f"the grid is ragged: row {y} has {len(row)} cells and row 1 has {len(value[0])}"
+        for x, cell in enumerate(row, 1):
+            if type(cell) is not int or not 0 <= cell <= 9:
+                return f"row {y}, column {x} is {brief(cell, 20)}, but colours are the integers 0 to 9"
+    return ""

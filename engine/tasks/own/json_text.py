@@ -1,0 +1,87 @@
+"""JSON and JSON Lines as people save them."""
+
+import json
+import re
+from pathlib import Path
+
+from engine.errors import UserError
+from engine.values import Json
+from sandbox.plain import BadValue, to_plain
+
+MOST_DEPTH = 32
+_SPACE = re.compile(r"\s*")
+
+
+def looks_like_json(path: Path, text: str) -> bool:
+    suffix = path.suffix.lower()
+    by_content = suffix not in (".csv", ".tsv") and text.lstrip().startswith(("{", "["))
+    return by_content or suffix in (".json", ".jsonl", ".ndjson")
+
+
+def documents(text: str) -> list[tuple[int, Json]]:
+    """Each JSON value in `text` with its line: one for a JSON file, many for JSON Lines."""
+    decoder = json.JSONDecoder(object_pairs_hook=_object)
+    found, position, line, counted = [], _skip_space(text, 0), 1, 0
+    while position < len(text):
+        line, counted = line + text.count("\n", counted, position), position
+        try:
+            value, position = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise UserError(f"line {error.lineno}, column {error.colno}: {_cause(error)}") from None
+        except RecursionError:
+            raise UserError(f"from line {line}: a value is nested more than {MOST_DEPTH} deep") from None
+        except ValueError:
+            raise UserError(f"from line {line}: a number has more than 4,300 digits") from None
+        found.append((line, value))
+        position = _skip_space(text, position)
+    return found
+
+
+def checked(value: Json, place: str) -> Json:
+    """An input or output in the form that the engine stores, if it is within the limits."""
+    level = [value]
+    for _ in range(MOST_DEPTH + 1):
+        containers = [item for item in level if isinstance(item, list | dict)]
+        if not containers:
+            break
+        level = [part for item in containers for part in (item.values() if isinstance(item, dict) else item)]
+    else:
+        raise UserError(f"{place}: the value is nested more than {MOST_DEPTH} deep")
+    try:
+        return to_plain(value)
+    except BadValue as error:
+        raise UserError(f"{place}: {error}") from None
+
+
+def with_plain_keys(record: dict[str, Json]) -> dict[str, Json]:
+    """For the keys of a file format, in which letter case and padding mean nothing."""
+    return _object([(key.strip().lower(), value) for key, value in record.items()])
+
+
+def _object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+    result: dict[str, Json] = {}
+    for key, value in pairs:
+        if key in result:
+            raise UserError(f"an object has the key {key!r} twice")
+        result[key] = value
+    return result
+
+
+def _skip_space(text: str, position: int) -> int:
+    space = _SPACE.match(text, position)
+    return space.end() if space else position
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 5]
+    if not after.strip():
+        return "the JSON ends too early; is the file cut short?"
+    if before.endswith(",") and after[0] in "]}":
+        return "JSON allows no comma before a closing bracket"
+    if after.startswith(("//", "/*", "#")):
+        return "JSON allows no comments"
+    if after[0] in "'‘“":
+        return 'JSON needs straight double quotes (")'
+    if after.startswith(("True", "False", "None")):
+        return "JSON spells these true, false and null"
+    return f"not valid JSON ({error.msg.removesuffix(' at')})"

@@ -1,0 +1,170 @@
+"""Making a user's JSON Schema fit to draw from: checked, self-contained and bounded."""
+
+import difflib
+import json
+from collections.abc import Callable
+
+from engine import domain
+from engine.domain import Schema
+from engine.domain.lengths import Lengths
+from engine.domain.numbers import assumed_range
+from engine.domain.schema import FILTER_KEYWORDS, TYPE_KEYWORDS, merged, shape_of, types_of
+from engine.errors import UserError
+from engine.values import Json
+
+MOST_SCHEMA_DEPTH = 16
+MOST_SCHEMA_PARTS = 5000
+MOST_INPUT_WEIGHT = 20_000
+_KEYWORDS = ("type", "enum", "const", "anyOf", "oneOf", *FILTER_KEYWORDS, *sum(TYPE_KEYWORDS.values(), ()))
+_NOTES = ("title", "description", "default", "examples", "deprecated", "definitions", "readOnly")
+_LENGTH_SUFFIXES = {"string": "Length", "array": "Items", "object": "Properties"}
+
+
+def checked_schema(schema: Json) -> Schema:
+    """`schema` with references and `allOf` written out. A misspelt keyword is refused, not ignored."""
+    from jsonschema import Draft202012Validator, SchemaError  # slow to import
+
+    try:
+        root = json.loads(json.dumps(schema, allow_nan=False))
+        Draft202012Validator.check_schema(root)
+    except SchemaError as error:
+        place = ".".join(map(str, ["input", *error.absolute_path]))
+        kinds = "; the types are integer, number, string, boolean, null, array and object"
+        cause = f"{error.instance!r} is no type{kinds}" if place.endswith(".type") else error.message
+        raise UserError(f"{place}: {cause[:200]}") from None
+    except (TypeError, ValueError):
+        raise UserError("the schema holds something that JSON cannot, such as a bare date or inf") from None
+    except RecursionError:
+        raise UserError(f"the schema is nested more than {MOST_SCHEMA_DEPTH} deep") from None
+    return _Expander(root).expand(root, "input", 0)
+
+
+class _Expander:
+    def __init__(self, root: Schema) -> None:
+        self._root = root
+        self._parts = 0
+
+    def expand(self, schema: Json, place: str, depth: int) -> Schema:
+        self._parts += 1
+        if depth > MOST_SCHEMA_DEPTH or self._parts > MOST_SCHEMA_PARTS:
+            limits = f"{MOST_SCHEMA_DEPTH} levels or {MOST_SCHEMA_PARTS:,} parts"
+            raise UserError(f"the schema refers to itself, or has more than {limits}")
+        if not isinstance(schema, dict):
+            raise UserError(f"{place} needs a schema with a `type`")
+        own = {
+            k: v for k, v in schema.items() if k not in (*_NOTES, "allOf") and not k.startswith(("$", "x-"))
+        }
+        for key in own.keys() - set(_KEYWORDS):
+            close = difflib.get_close_matches(key, _KEYWORDS, 1, 0.55)
+            raise UserError(
+                f"{place}: cannot draw from {key!r}" + (f"; did you mean {close[0]}?" if close else "")
+            )
+        _check_keywords_fit_type(own, place)
+        result = _map_parts(own, place, [], lambda part, where, _: self.expand(part, where, depth + 1))
+        for other in [
+            *schema.get("allOf", ()),
+            *([self._target(schema["$ref"])] if "$ref" in schema else ()),
+        ]:
+            result = merged(result, self.expand(other, place, depth + 1))
+        return result
+
+    def _target(self, reference: str) -> Json:
+        start, *steps = reference.split("/")
+        target: Json = self._root if start == "#" else None
+        for step in steps:
+            target = target.get(step) if isinstance(target, dict) else None
+        if target is None:
+            raise UserError(f"the reference {reference!r} leads to nothing inside the schema")
+        return target
+
+
+def _check_keywords_fit_type(schema: Schema, place: str) -> None:
+    kinds = ["number" if kind == "integer" else kind for kind in types_of(schema)]
+    for kind, keywords in TYPE_KEYWORDS.items():
+        for key in keywords:
+            if key in schema and kind not in kinds and key != "format":
+                raise UserError(f"{place}: `{key}` applies to {kind}s, not to the type {schema['type']}")
+
+
+def bounded(schema: Schema, samples: list[Json], place: str, assumed: list[str]) -> Schema:
+    """`schema` with what it leaves open taken from `samples`, or else assumed and noted in `assumed`."""
+    if "enum" in schema or "const" in schema:
+        return schema
+    kinds = types_of(schema)
+    alternatives = "anyOf" in schema or "oneOf" in schema
+    holds_something = any(
+        key in schema for key in ("items", "prefixItems", "properties", "additionalProperties")
+    )
+    if not alternatives and (not kinds or (kinds in (["array"], ["object"]) and not holds_something)):
+        return {**domain.infer_schema(samples), **schema} if samples else schema
+    result = _map_parts(schema, place, samples, lambda part, where, seen: bounded(part, seen, where, assumed))
+    for kind in () if alternatives else kinds:
+        seen = [value for value in samples if _is_a(kind, value)]
+        missing = _missing_range(result, seen, kind) if kind in ("integer", "number") else {}
+        missing |= _missing_length(result, seen, kind)
+        if missing and len(set(map(str, seen))) < 2:
+            assumed.append(f"{place} ({', '.join(f'{key} {value}' for key, value in missing.items())})")
+        result |= missing
+    return result
+
+
+def check_drawable(schema: Schema) -> None:
+    if shape_of(schema).weight() > MOST_INPUT_WEIGHT:
+        raise UserError(f"the least input has more than {MOST_INPUT_WEIGHT:,} numbers and characters")
+
+
+def _map_parts(schema: Schema, place: str, samples: list[Json], change: Callable[..., Schema]) -> Schema:
+    """`schema` with each schema inside it changed, given its place and the samples' values there."""
+    result = dict(schema)
+    lists = [value for value in samples if isinstance(value, list)]
+    objects = [value for value in samples if isinstance(value, dict)]
+    for key in {"anyOf", "oneOf"} & schema.keys():
+        shared = {name: schema[name] for name in ("type",) if name in schema}
+        result[key] = [change(merged(shared, option), place, samples) for option in schema[key]]
+    if prefix := schema.get("prefixItems", []):
+        result["prefixItems"] = [
+            change(part, f"{place}[{i}]", [value[i] for value in lists if i < len(value)])
+            for i, part in enumerate(prefix)
+        ]
+    if "properties" in schema:
+        result["properties"] = {
+            name: change(part, f"{place}.{name}", [value[name] for value in objects if name in value])
+            for name, part in schema["properties"].items()
+        }
+    for key, suffix, seen in (
+        ("items", "[]", [item for value in lists for item in value[len(prefix) :]]),
+        ("additionalProperties", ".*", [item for value in objects for item in value.values()]),
+        ("propertyNames", " keys", [name for value in objects for name in value]),
+    ):
+        if isinstance(schema.get(key), dict):
+            result[key] = change(schema[key], place + suffix, seen)
+    return result
+
+
+def _is_a(kind: str, value: Json) -> bool:
+    types = {"integer": (int,), "number": (int, float), "string": (str,), "array": (list,), "object": (dict,)}
+    return type(value) in types.get(kind, ())
+
+
+def _missing_range(schema: Schema, seen: list[Json], kind: str) -> Schema:
+    given = [schema.get(key, schema.get(f"exclusive{key.title()}")) for key in ("minimum", "maximum")]
+    low, high = assumed_range(*given)
+    if len(set(seen)) > 1:
+        low, high = min(seen), max(seen)
+    elif seen:
+        low, high = min(low, *seen), max(high, *seen)
+    return {key: end for key, end, known in zip(("minimum", "maximum"), (low, high), given) if known is None}
+
+
+def _missing_length(schema: Schema, seen: list[Json], kind: str) -> Schema:
+    suffix = _LENGTH_SUFFIXES.get(kind)
+    closed = "properties" in schema or ("prefixItems" in schema and not schema.get("items"))
+    if suffix is None or f"max{suffix}" in schema or closed or "pattern" in schema or "format" in schema:
+        return {}
+    lengths = [len(value) for value in seen]
+    if len(set(map(str, seen))) < 2:
+        least = schema.get(f"min{suffix}", len(schema.get("prefixItems", ())))
+        return {f"max{suffix}": max([Lengths(least).longest_drawn(), *lengths])}
+    if kind == "string" and not schema.keys() & {"minLength"}:
+        return {key: value for key, value in domain.infer_schema(seen).items() if key != "type"}
+    return {f"min{suffix}": schema.get(f"min{suffix}", min(lengths)), f"max{suffix}": max(lengths)}

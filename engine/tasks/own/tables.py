@@ -1,0 +1,146 @@
+"""CSV files as spreadsheets and people write them: finding the table, its header and its output."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.errors import UserError
+from engine.tasks.own.cells import Column, decimal_marks, is_data, read_column
+from engine.tasks.own.examples import MOST_CASES, OUTPUT_NAMES, Case, Cases
+from engine.values import Json
+
+_DELIMITERS = ";\t|,"  # the comma last, as it loses a tie: it also turns up inside numbers and lists
+_ROWS_SNIFFED = 200
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    named: bool  # whether it has a header; if not, its columns are numbered
+    lines: list[int]
+    columns: dict[str, list[Json]]  # by lower-case name; None is an empty cell
+
+    def value(self, names: list[str], row: int) -> Json:
+        """One column gives its cell, and several an object, or a list if they have no names."""
+        cells = [self.columns[name][row] for name in names]
+        return cells[0] if len(cells) == 1 else dict(zip(names, cells)) if self.named else cells
+
+
+def table_cases(text: str) -> Cases:
+    table = read_table(text)
+    names = [name for name in table.columns if name != "split"]
+    if len(names) < 2:
+        raise UserError("needs an input and an output column, parted by commas, semicolons or tabs")
+    output = next((name for name in OUTPUT_NAMES if name in names), names[-1])
+    inputs = ["input"] if "input" in names and output != "input" else [n for n in names if n != output]
+    cases = Cases()
+    if not table.named:
+        cases.warnings.append("the table has no header, so its last column is taken as the output")
+    elif output not in OUTPUT_NAMES:
+        cases.warnings.append(
+            f"no column is named output, so the last one, {output!r}, is taken as the output"
+        )
+    for row, line in enumerate(table.lines):
+        answer = table.columns[output][row]
+        case = Case(f"line {line}", table.value(inputs, row), answer, answered=answer is not None)
+        cases.add(case, table.columns["split"][row] if "split" in table.columns else "train")
+    return cases
+
+
+def read_table(text: str) -> Table:
+    delimiter, text = _delimiter(text)
+    rows = _from_header(_rows(text, delimiter, padded=False))
+    # Spaces may be the very thing that a function works on, unless the header shows them to be padding.
+    padded = any(cell != cell.strip() for cell in rows[0].cells)
+    if padded:
+        rows = _from_header(_rows(text, delimiter, padded=True))
+    named = not any(map(is_data, rows[0].cells))
+    header = (
+        rows[0].cells[: _width(rows[0])] if named else [f"column {i}" for i, _ in enumerate(rows[0].cells, 1)]
+    )
+    body = [row for row in rows[named:] if not (named and row.cells == rows[0].cells)]
+    if not body:
+        raise UserError("has a header but no rows")
+    for row in body:
+        if len(row.cells) < len(header) or _width(row) > len(header):
+            count = f"{len(row.cells)} cells where the table has {len(header)} columns"
+            raise UserError(f"line {row.line}: {count}; a cell that holds {delimiter!r} needs double quotes")
+    lines = [row.line for row in body]
+    columns = _columns(header, body, rows[0].line, named)
+    marks = decimal_marks(columns)
+    return Table(named, lines, {column.name: read_column(column, marks, delimiter) for column in columns})
+
+
+def _columns(header: list[str], body: list[Row], line: int, named: bool) -> list[Column]:
+    columns: dict[str, Column] = {}
+    for index, title in enumerate(header):
+        name, cells = title.strip().lower(), [row.cells[index] for row in body]
+        row_numbers = index == 0 and not name and all(cell.isdigit() for cell in cells)  # from R or pandas
+        if row_numbers or not ((name and named) or any(map(str.strip, cells))):
+            continue
+        if not name or name in columns:
+            problem = f"two columns are named {name!r}" if name else f"column {index + 1} has no name"
+            raise UserError(f"line {line}: {problem}")
+        columns[name] = Column(name, [row.line for row in body], cells)
+    return list(columns.values())
+
+
+def _delimiter(text: str) -> tuple[str, str]:
+    """The delimiter that gives the most rows of one width, and the text without Excel's `sep=` line."""
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE):
+        return declared[1], text[declared.end() :]
+
+    def evenness(delimiter: str) -> float:
+        opening = text.split("\n", _ROWS_SNIFFED)[:_ROWS_SNIFFED]
+        try:
+            rows = csv.reader(opening, delimiter=delimiter, skipinitialspace=True)
+            widths = [len(cells) for cells in rows if cells and not cells[0].startswith("#")]
+        except csv.Error:
+            return 0
+        return max((n for width, n in Counter(widths).items() if width > 1), default=0) / max(1, len(widths))
+
+    best = max(_DELIMITERS, key=evenness)
+    return best if evenness(best) else ",", text
+
+
+def _rows(text: str, delimiter: str, *, padded: bool) -> list[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=padded)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                rows.append(Row(line, [cell.strip() for cell in cells] if padded else cells))
+            if len(rows) > MOST_CASES + _ROWS_SNIFFED:
+                raise UserError(f"has more than the limit of {MOST_CASES:,} rows")
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise UserError(f"line {line}: {error}") from None
+    if not rows:
+        raise UserError("is empty")
+    if text.count('"') % 2 and any("\n" in cell for cell in rows[-1].cells):
+        raise UserError(f"line {rows[-1].line}: a double quote is opened and never closed")
+    return rows
+
+
+def _from_header(rows: list[Row]) -> list[Row]:
+    """Without the titles and comments above the table, which fill fewer cells than its rows do."""
+    rows = [row for row in rows if not (row.cells[0].startswith("# ") and _width(row) == 1)] or rows
+    widths = Counter(map(_width, rows))
+    usual = max(widths, key=lambda width: (width > 1 and widths[width] > 1, widths[width], width))
+    for index, row in enumerate(rows):
+        if _width(row) >= usual and not row.cells[0].startswith("# "):
+            return rows[index:]
+        if _width(row) > 1 and any(map(is_data, row.cells)) and not row.cells[0].rstrip().endswith(":"):
+            return rows[max(0, index - 1) :]  # a row of data: the header must be too short, which is reported
+    return rows
+
+
+def _width(row: Row) -> int:
+    return max(index for index, cell in enumerate(row.cells, 1) if cell.strip())

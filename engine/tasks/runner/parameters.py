@@ -1,0 +1,93 @@
+"""A function's parameters: what they take, and how one JSON input becomes its arguments."""
+
+from __future__ import annotations
+
+import inspect
+from typing import Any
+
+from .hints import Reading, Unreadable, read_hint, resolve
+from .replies import Failure, as_json, error_line
+
+_EMPTY = inspect.Parameter.empty
+_VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+
+
+class Parameters:
+    def __init__(self, function: Any) -> None:
+        self.signature = inspect.signature(function)
+        self.named = {p.name: p for p in self.signature.parameters.values() if p.kind not in _VARIADIC}
+        self.readings: dict[str, Reading] = {}
+        self.problems: dict[str, str] = {}
+        for name, parameter in self.named.items():
+            try:
+                self.readings[name] = read_hint(_hint(parameter, function))
+            except Unreadable as error:
+                self.problems[name] = str(error)
+
+    def report(self) -> dict[str, Any]:
+        """The JSON Schema of each parameter or why it has none, and the signature as source text."""
+        parameters = [
+            {
+                "name": name,
+                "schema": self.readings[name].schema if name in self.readings else None,
+                "problem": self.problems.get(name, ""),
+                "optional": parameter.default is not _EMPTY,
+                "default": _default(parameter),
+            }
+            for name, parameter in self.named.items()
+        ]
+        return {"parameters": parameters, "written": self._written()}
+
+    def bind(self, value: Any) -> inspect.BoundArguments:
+        """One parameter gets the input whole; several get an array or an object spread over them."""
+        try:
+            if len(self.named) == 1:
+                given = {next(iter(self.named)): value}
+            elif isinstance(value, dict):
+                given = value
+            else:
+                given = self.signature.bind_partial(
+                    *(value if isinstance(value, list) else [value])
+                ).arguments
+            built = {k: self.readings[k].build(v) if k in self.readings else v for k, v in given.items()}
+            return self._bind_by_name(built)
+        except Exception as error:
+            raise Failure(f"the input does not fit the function's parameters: {error_line(error)}") from None
+
+    def _bind_by_name(self, given: dict[str, Any]) -> inspect.BoundArguments:
+        for name, parameter in self.named.items():
+            if name not in given and parameter.default is _EMPTY:
+                raise TypeError(f"{name} is missing")
+        known = {name: item for name, item in given.items() if name in self.signature.parameters}
+        extra = {name: item for name, item in given.items() if name not in known}
+        bound = self.signature.bind_partial(**extra)
+        bound.arguments.update(known)
+        bound.apply_defaults()
+        return bound
+
+    def _written(self) -> list[str]:
+        """Without hints, and with plain defaults, so that the text needs nothing from the user's project."""
+        words = []
+        kinds = [parameter.kind for parameter in self.named.values()]
+        for index, (name, parameter) in enumerate(self.named.items()):
+            if parameter.kind == parameter.KEYWORD_ONLY and kinds.index(parameter.kind) == index:
+                words.append("*")
+            words.append(name if parameter.default is _EMPTY else f"{name}={_default(parameter)!r}")
+            if parameter.kind == parameter.POSITIONAL_ONLY and parameter.kind not in kinds[index + 1 :]:
+                words.append("/")
+        return words
+
+
+def _hint(parameter: inspect.Parameter, function: Any) -> Any:
+    if parameter.annotation is not _EMPTY:
+        return resolve(parameter.annotation, inspect.unwrap(function))
+    if parameter.default is _EMPTY or parameter.default is None:
+        raise Unreadable("has no type hint")
+    return type(parameter.default)
+
+
+def _default(parameter: inspect.Parameter) -> Any:
+    try:
+        return None if parameter.default is _EMPTY else as_json(parameter.default)
+    except Failure:
+        return None

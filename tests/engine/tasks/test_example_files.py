@@ -1,0 +1,183 @@
+import contextlib
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from engine.errors import UserError
+from engine.tasks.own.tables import read_table, table_cases
+
+TABLE = "price,city,output\n1.5,Köln,3\n1200.25,Wien,2400.5\n-4,Graz,-8\n0.125,Köln,0.25\n"
+GRIDS = {
+    "train": [{"input": [[1, 2], [3, 4]], "output": [[4]]}, {"input": [[5, 6]], "output": [[6]]}],
+    "test": [{"input": [[7], [8]], "output": [[8]]}],
+}
+SEMICOLONS = TABLE.replace(",", ";").replace(".", ",")
+
+
+def pairs(task):
+    found = [(e.input, e.output) for e in task.puzzle.examples]
+    return sorted(found + list(zip(task.held_out_inputs, task.held_out_outputs)), key=json.dumps)
+
+
+def test_a_table_is_typed_by_column_and_split_by_seed(write, load):
+    [task] = load(write("t.csv", TABLE))
+    assert json.dumps(pairs(task)[0]) == '[{"price": -4.0, "city": "Graz"}, -8.0]'
+    assert (task.id, len(task.puzzle.examples), len(task.held_out_inputs), task.oracle) == ("t", 3, 1, None)
+    assert len({json.dumps(load("t.csv", seed=seed)[0].held_out_inputs) for seed in range(8)}) > 1
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TABLE.encode("utf-8-sig"),
+        TABLE.encode("utf-16"),
+        TABLE.encode("utf-16-be"),
+        TABLE.encode("cp1252"),
+        TABLE.replace("\n", "\r\n"),
+        TABLE.replace("\n", "\r"),
+        TABLE.replace("\n", "\n,,\n\n"),
+        TABLE.replace(",", "\t"),
+        TABLE.replace(",", " , "),
+        TABLE.replace("\n", ",,\n"),
+        TABLE.replace("price,city,output", "Price,CITY,Output"),
+        TABLE.replace("1200.25", '"$1,200.25"').replace("-4", "−4"),
+        TABLE + "1.5,Köln,3\n",
+        "Prices, spring\n\n" + TABLE,
+        "Prices,,\n# as billed, net, in euros\n" + TABLE,
+        SEMICOLONS,
+        "sep=;\n" + SEMICOLONS.replace("1200", "1.200"),
+    ],
+)
+def test_a_table_as_people_save_it_equals_the_clean_one(write, load, saved):
+    assert load(write("saved/t.csv", saved)) == load(write("t.csv", TABLE))
+
+
+def test_cells_hold_lists_booleans_and_text_that_stays_text():
+    table = read_table(
+        'xs,ok,zip,text\n"[1, 2]",TRUE,00501, a\n"(\'a\', None)",false,10001,=1+1\n[],,90210,\n'
+    )
+    assert table.columns == {
+        "xs": [[1, 2], ["a", None], []],
+        "ok": [True, False, None],
+        "zip": ["00501", "10001", "90210"],
+        "text": [" a", "=1+1", ""],
+    }
+
+
+def test_json_forms_agree_with_a_table(write, load):
+    rows = [{"input": n, "output": n * n} for n in range(10)]
+    write("a/t.csv", "input,output\n" + "".join(f"{n},{n * n}\n" for n in reversed(range(10))))
+    write("b/t.jsonl", "\n\n".join(map(json.dumps, rows)).replace("input", "Input"))
+    write("c/t.json", json.dumps(rows))
+    write("d/t.json", json.dumps({"train": rows}))
+    write("e/t.json", json.dumps({"cases": [[n, n * n] for n in range(10)]}))
+    assert len(load("a", "b", "c", "d", "e")) == 1
+
+
+def test_a_given_split_is_kept(write, load):
+    [task] = load(write("t.csv", "x,output,Split\n1,2,train\n2,4,Test\n3,6,test\n1,2,test\n"))
+    assert (task.held_out_inputs, task.held_out_outputs) == ((2, 3, 1), (4, 6, 2))
+    assert task.warnings == ("1 of the 3 held-out inputs are also among the examples",)
+
+
+def test_arc_files_and_folders(write, load):
+    write("set/b.json", json.dumps(GRIDS).encode("utf-16"))
+    write("set/a.JSON", json.dumps(GRIDS))
+    write("set/._a.json", b"\0")
+    write("set/notes.md", "not a task")
+    first, second = load("set")
+    assert (first.id, second.id, first.puzzle.kind) == ("a", "b", "grid") and first.puzzle == second.puzzle
+    assert first.puzzle.test_inputs == ([[7], [8]],) and load("set:b") == [second]
+
+
+def test_kaggle_challenges_with_and_without_solutions(write, load):
+    challenge = {**GRIDS, "test": [{"input": [[7], [8]]}]}
+    name = write("k/arc-agi_test_challenges.json", json.dumps({"one": challenge, "two": challenge}))
+    assert [(task.id, task.held_out_outputs) for task in load(name)] == [("one", None), ("two", None)]
+    solutions = write("k/arc-agi_test_solutions.json", json.dumps({"one": [[[8]]], "two": [[[9]]]}))
+    write("k/sample_submission.json", "{}")
+    assert [task.held_out_outputs for task in load("k")] == [([[8]],), ([[9]],)]
+    with pytest.raises(UserError, match="holds only answers"):
+        load(solutions)
+    write(solutions, json.dumps({"one": [[[8]]], "two": []}))
+    with pytest.raises(UserError, match='task "two": the solutions file must list 1 outputs'):
+        load(name)
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        {
+            "train": [{"input": [[1, 2]], "output": 3}, {"input": [[4]], "output": 4}],
+            "test": [{"input": [[0]]}],
+        },
+        {"train": [{"input": [[12, 40]], "output": [[12], [40]]}], "test": [{"input": [[99]]}]},
+        {**GRIDS, "kind": "value", "test": [{"input": [[10], []]}]},
+    ],
+)
+def test_tables_of_numbers_need_not_be_grids(write, load, task):
+    [loaded] = load(write("t.json", json.dumps(task)))
+    assert (loaded.puzzle.kind, loaded.puzzle.test_inputs) == ("value", ())
+
+
+def spoiled(old, new):
+    return json.dumps(GRIDS).replace(old, new)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.json", spoiled("[3, 4]", "[3]"), "train example 1, input: the grid is ragged: row 2 has 1 cells"),
+        ("t.json", spoiled("[[6]]", "[[10]]"), "train example 2, output: row 1, column 1 is 10"),
+        ("t.json", spoiled("[[6]]", "[6]"), r"train example 2, output: \[6\] is not a grid"),
+        ("t.json", spoiled("[[6]]", str([[0] * 31])), "1 by 31, and the limit is 30"),
+        ("t.json", spoiled("[[7], [8]]", "[[5, 6]]"), "train example 2 and test example 1 contradict"),
+        ("t.json", spoiled(', "output": [[6]]', ""), "train example 2: the output is missing"),
+        ("t.json", spoiled('"test"', '"train"'), "the key 'train' twice"),
+        ("t.json", spoiled("[[4]]", "[[4],]"), "line 1, column .*no comma before"),
+        ("t.json", json.dumps(GRIDS)[:-9], "cut short"),
+        ("t.json", '{"train": []}', "no examples"),
+        ("t.json", "[[1, " + "[" * 40 + "]" * 40 + "]]", "nested more than 32"),
+        ("t.json", "[" * 100_000, "nested more than 32"),
+        ("t.jsonl", '{"input": 1, "output": 1}\n\n{"input": 1, "output": 2}', "line 1 and line 3 contradict"),
+        ("t.jsonl", '{"input": 1, "output": 1}', "at least two different examples"),
+        ("t.csv", " \n", "is empty"),
+        ("t.csv", b"PK\x03\x04", "save it as CSV"),
+        ("t.csv", "x;y\n1;1,234\n2;5\n", 'line 2, column "y": 1,234 could be 1234 or 1.234'),
+        ("t.csv", TABLE.replace("-4", "4 kg"), 'line 4, column "price": "4 kg" stands among numbers'),
+        ("t.csv", TABLE.replace("-8", "-8,5"), "line 4: 4 cells where the table has 3 columns"),
+        ("t.csv", TABLE.replace("-8", ""), "line 4: the output is missing"),
+        ("t.csv", TABLE.replace("city", "Price"), "two columns are named 'price'"),
+        ("t.csv", 'x,y\na,"b\nc,d\n', "line 2: a double quote is opened and never closed"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_broken_file_gets_its_name_the_place_and_the_cause(write, load, name, content, message):
+    with pytest.raises(UserError, match=f"^{name}: .*{message}"):
+        load(write(name, content))
+
+
+quick = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+words = st.text('ab ,;"\n\té', max_size=5).map(lambda text: f"w{text}")
+
+
+@quick
+@given(
+    st.lists(st.tuples(st.integers(), words, st.floats(-1e9, 1e9)), min_size=1, max_size=6),
+    st.sampled_from(",\t"),
+)
+def test_what_the_csv_module_writes_is_read_back(rows, delimiter):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows([("n", "word", "real"), *rows])
+    assert list(zip(*read_table(text.getvalue()).columns.values())) == rows
+
+
+@settings(quick, max_examples=300)
+@given(st.text('a1,;"\n .[]#-\t', max_size=30))
+def test_any_text_is_a_table_or_a_clear_error(text):
+    with contextlib.suppress(UserError):
+        assert table_cases(text).train
