@@ -7,10 +7,13 @@ from functools import cached_property
 from engine.proposers.requests import Effort
 from engine.proposers.search.grids.frames import Frame, colour_frames
 from engine.proposers.search.grids.problem import Guess, Problem
+from engine.proposers.search.grids.rules.catalogue import Kind, Map
+from engine.proposers.search.grids.rules.learner import Style
+from engine.proposers.search.grids.strategies.cells import cell_rules, maps_of
 from engine.proposers.search.grids.strategies.chains import Chains, guesses_from
 from engine.proposers.search.grids.strategies.mosaics import mosaics
 from engine.proposers.search.grids.strategies.repairs import repairs
-from engine.proposers.search.grids.terms import Term
+from engine.proposers.search.grids.terms import GRID, Term
 
 
 @dataclass
@@ -44,9 +47,38 @@ def chains(context: Context, wide: bool) -> Iterator[Guess]:
     return within(frame, guesses_from(found))
 
 
+STYLE = Style()
+
+
+def rules(frame: Frame, parts: int) -> Iterator[Guess]:
+    problem = frame.problem
+    if problem.keeps_size:
+        yield from within(
+            frame, cell_rules(problem, Guess(GRID, 0, ""), maps_of(problem, GRID, True, parts), [STYLE])
+        )
+        return
+    found = Chains(problem, 300_000)
+    found.grow(False)
+    canvases = found.canvases()
+    extras = [
+        Map(term, 0.8 * term.size, Kind.COLOUR if term.size < 3 else Kind.LAYER) for term in canvases[:200]
+    ]
+    for canvas in canvases[:1]:
+        yield from within(
+            frame,
+            cell_rules(
+                problem,
+                Guess(canvas, canvas.size, ""),
+                [*extras, *maps_of(problem, canvas, True, parts)],
+                [STYLE],
+            ),
+        )
+
+
 PASSES = (
     Pass("mosaics", 0.0, lambda c: within(c.frames[0], mosaics(c.frames[0].problem))),
     Pass("chains", 0.0, lambda c: chains(c, False)),
     Pass("repairs", 0.0, lambda c: repairs(c.problem)),
-    Pass("chains", 0.4, lambda c: chains(c, True)),
+    Pass("chains", 0.2, lambda c: chains(c, True)),
+    Pass("rules", 0.4, lambda c: rules(c.frames[0], 12)),
 )

@@ -176,3 +176,9 @@ def each(grid: Grid, objects: Objects, step: Step) -> Grid:
         row, column = (top + bottom + 1 - len(patch)) // 2, (left + right + 1 - len(patch[0])) // 2
         cells += [(row + r, column + c, v) for r, c, v in cells_of(patch)]
     return draw_alone(grid, cells)
+
+
+def templates(objects: Objects) -> Objects:
+    """The objects that have several colours and more than half the cells of the largest."""
+    largest = max(map(len, objects))
+    return tuple(item for item in objects if 2 * len(item) > largest and len({v for _, _, v in item}) > 1)
