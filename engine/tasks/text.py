@@ -1,6 +1,7 @@
 """The one place where a user's file becomes text."""
 
 import codecs
+import re
 from pathlib import Path
 
 from engine.errors import UserError
@@ -39,7 +40,9 @@ def read_text(path: str | Path) -> str:
         raise UserError(f"{path}: byte {error.start} is not valid text; save the file as UTF-8") from None
     if "\0" in text:
         raise UserError(f"{path}: is not a text file")
-    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    pasted = re.fullmatch(r"```\w*(\n.*\n)```", text.strip(), re.DOTALL)  # from a chat or a README
+    return pasted[1] if pasted else text
 
 
 def _encoding(data: bytes) -> str:

@@ -22,7 +22,8 @@ _NUMBERS = {
     )
     for mark, groups in ((".", ",'’ \u00a0\u202f"), (",", ".'’ \u00a0\u202f"))
 }
-_MOSTLY = 0.8
+_SLIP_SHARE = 0.2
+_LOCAL_DATE = re.compile(r"\d\d?[./ -](\d\d?|[A-Za-z]{3,9})[./ -]\d{2,4}|\d{4}[./]\d\d?[./]\d\d?")
 
 
 @dataclass(frozen=True)
@@ -69,15 +70,29 @@ def read_column(column: Column, table_marks: set[str], delimiter: str) -> list[J
     return [checked(values.get(index), column.place(index)) for index in range(len(column.cells))]
 
 
+def doubts(column: Column, values: list[Json]) -> list[str]:
+    """Warnings about cells that were taken at their word, though they may have been meant otherwise."""
+    checks: dict[str, Callable[[Json], object]] = {
+        "is read as null": lambda value: value is None,
+        "keeps its outer spaces": lambda value: isinstance(value, str) and value != value.strip(),
+        "stays text as written, not a date": lambda value: (
+            isinstance(value, str) and _LOCAL_DATE.fullmatch(value)
+        ),
+    }
+    found = []
+    for outcome, applies in checks.items():
+        if rows := [index for index, value in enumerate(values) if applies(value)]:
+            more = f" (and {len(rows) - 1} more like it)" if rows[1:] else ""
+            found.append(f"{column.place(rows[0])}: {brief(column.cells[rows[0]], 30)} {outcome}{more}")
+    return found
+
+
 def _all_are(column: Column, filled: dict[int, str], test: Callable[[str], object], kind: str) -> bool:
     """Whether all cells pass `test`. If nearly all do, the rest are more likely slips than text."""
     odd = [index for index, text in filled.items() if not test(text)]
+    few = len(odd) <= _SLIP_SHARE * len(filled) or (len(odd) == 1 and len(filled) >= 4)
     # Codes such as 00501 are text, and so are their neighbours without a leading zero.
-    if (
-        odd
-        and len(odd) <= max(1 - _MOSTLY, 1.01 / max(4, len(filled))) * len(filled)
-        and not filled[odd[0]].isdigit()
-    ):
+    if odd and few and not filled[odd[0]].isdigit():
         raise UserError(
             f"{column.place(odd[0])}: {brief(filled[odd[0]], 30)} stands among {kind}; "
             "correct it, or use JSON Lines for a column of mixed types"
@@ -100,9 +115,9 @@ def _numbers(column: Column, filled: dict[int, str], marks: set[str], delimiter:
                 f"{column.place(index)}: {text} could be {readings['.']} or {readings[',']}; "
                 "write it without a thousands separator, or with another number of decimals"
             )
-    # Spreadsheets write 3.0 as 3.
-    real = any(type(value) is float for value in values.values())
-    return {i: float(value) if real and abs(value) < 2**53 else value for i, value in values.items()}
+    # Spreadsheets write 3.0 as 3, and pandas writes 3 as 3.0, so the values decide and not their spelling.
+    kind = float if any(value % 1 for value in values.values()) else int
+    return {index: kind(value) if abs(value) < 2**53 else value for index, value in values.items()}
 
 
 def _readings(text: str) -> dict[str, int | float]:

@@ -1,18 +1,36 @@
 """Telling a damaged ARC task from a task that was never about grids."""
 
+from dataclasses import replace
+
 from engine.errors import UserError
 from engine.tasks.oracle import brief
+from engine.tasks.own.examples import Case, Cases, sides
 from engine.values import MAX_GRID_SIDE, Json, is_grid
 
 _ADVICE = 'if these are not ARC grids, add "kind": "value" beside "train"'
+_NEAR_COLOURS = [*range(11), *"0123456789"]
 
 
-def check_grids(sides: list[tuple[str, Json]], *, declared: bool) -> None:
+def with_sound_grids(cases: Cases, *, declared: bool) -> Cases:
     """Refuses the first fault, if the values are `declared` to be grids or plainly meant to be."""
-    if declared or _meant_as_grids([value for _, value in sides]):
-        for place, value in sides:
-            if fault := _fault(value):
-                raise UserError(f"{place}: {fault}" + ("" if declared else f" ({_ADVICE})"))
+    if not (declared or _meant_as_grids([value for _, value in sides(cases.train + cases.test)])):
+        return cases
+    train, test = ([_with_integers(case) for case in part] for part in (cases.train, cases.test))
+    for place, value in sides(train + test):
+        if fault := _fault(value):
+            raise UserError(f"{place}: {fault}" + ("" if declared else f" ({_ADVICE})"))
+    return replace(cases, train=train, test=test)
+
+
+def _with_integers(case: Case) -> Case:
+    """A grid that went through numpy has 1.0 for the colour 1."""
+
+    def whole(value: Json) -> Json:
+        if isinstance(value, list):
+            return [item if type(item) is int else whole(item) for item in value]
+        return int(value) if type(value) is float and value.is_integer() else value
+
+    return replace(case, input=whole(case.input), output=whole(case.output))
 
 
 def _meant_as_grids(values: list[Json]) -> bool:
@@ -22,7 +40,7 @@ def _meant_as_grids(values: list[Json]) -> bool:
     if len(tables) < len(values):
         return len(values) - len(tables) == 1 and sound >= 3
     cells = [cell for table in tables for row in table for cell in row]
-    return 2 * sound >= len(values) or all(type(cell) is int and 0 <= cell <= 10 for cell in cells)
+    return 2 * sound >= len(values) or all(type(c) is not bool and c in _NEAR_COLOURS for c in cells)
 
 
 def _is_table(value: Json) -> bool:

@@ -7,8 +7,8 @@ from engine.errors import UserError
 from engine.settings.tasks import TaskOptions
 from engine.tasks.oracle import brief
 from engine.tasks.own import blaming
-from engine.tasks.own.examples import INPUT_NAMES, OUTPUT_NAMES, Case, Cases, examples_task, sides
-from engine.tasks.own.grids import check_grids
+from engine.tasks.own.examples import INPUT_NAMES, OUTPUT_NAMES, Case, Cases, examples_task
+from engine.tasks.own.grids import with_sound_grids
 from engine.tasks.own.json_text import checked, documents, with_plain_keys
 from engine.tasks.task import Task
 from engine.tasks.text import read_text
@@ -96,7 +96,7 @@ def _task(name: str, data: dict[str, Json], answers: Json, options: TaskOptions)
             for case, answer in zip(cases.test, answers)
         ]
     if cases.may_be_grids:
-        check_grids(sides(cases.train + cases.test), declared=kind == "grid")
+        cases = with_sound_grids(cases, declared=kind == "grid")
     return examples_task(name, cases, options)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.errors import UserError
-from engine.tasks.own.cells import Column, decimal_marks, is_data, read_column
+from engine.tasks.own.cells import Column, decimal_marks, doubts, is_data, read_column
 from engine.tasks.own.examples import MOST_CASES, OUTPUT_NAMES, Case, Cases
 from engine.values import Json
 
@@ -26,6 +26,7 @@ class Table:
     named: bool  # whether it has a header; if not, its columns are numbered
     lines: list[int]
     columns: dict[str, list[Json]]  # by lower-case name; None is an empty cell
+    warnings: list[str]
 
     def value(self, names: list[str], row: int) -> Json:
         """One column gives its cell, and several an object, or a list if they have no names."""
@@ -40,7 +41,7 @@ def table_cases(text: str) -> Cases:
         raise UserError("needs an input and an output column, parted by commas, semicolons or tabs")
     output = next((name for name in OUTPUT_NAMES if name in names), names[-1])
     inputs = ["input"] if "input" in names and output != "input" else [n for n in names if n != output]
-    cases = Cases()
+    cases = Cases(warnings=table.warnings)
     if not table.named:
         cases.warnings.append("the table has no header, so its last column is taken as the output")
     elif output not in OUTPUT_NAMES:
@@ -75,7 +76,8 @@ def read_table(text: str) -> Table:
     lines = [row.line for row in body]
     columns = _columns(header, body, rows[0].line, named)
     marks = decimal_marks(columns)
-    return Table(named, lines, {column.name: read_column(column, marks, delimiter) for column in columns})
+    values = {column.name: read_column(column, marks, delimiter) for column in columns}
+    return Table(named, lines, values, [doubt for c in columns for doubt in doubts(c, values[c.name])])
 
 
 def _columns(header: list[str], body: list[Row], line: int, named: bool) -> list[Column]:

@@ -2,6 +2,7 @@ import contextlib
 import csv
 import io
 import json
+import re
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -48,6 +49,7 @@ def test_a_table_is_typed_by_column_and_split_by_seed(write, load):
         TABLE + "1.5,Köln,3\n",
         "Prices, spring\n\n" + TABLE,
         "Prices,,\n# as billed, net, in euros\n" + TABLE,
+        f"```csv\n{TABLE}```",
         SEMICOLONS,
         "sep=;\n" + SEMICOLONS.replace("1200", "1.200"),
     ],
@@ -68,6 +70,16 @@ def test_cells_hold_lists_booleans_and_text_that_stays_text():
     }
 
 
+def test_cells_that_may_have_been_meant_otherwise_are_warned_of():
+    table = read_table("n,day,word\n2.0,1/2/2024,a \nn/a,3/4/2024,b\n")
+    assert json.dumps(table.columns["n"]) == "[2, null]"
+    assert table.warnings == [
+        'line 3, column "n": "n/a" is read as null',
+        'line 2, column "day": "1/2/2024" stays text as written, not a date (and 1 more like it)',
+        'line 2, column "word": "a " keeps its outer spaces',
+    ]
+
+
 def test_json_forms_agree_with_a_table(write, load):
     rows = [{"input": n, "output": n * n} for n in range(10)]
     write("a/t.csv", "input,output\n" + "".join(f"{n},{n * n}\n" for n in reversed(range(10))))
@@ -86,7 +98,7 @@ def test_a_given_split_is_kept(write, load):
 
 def test_arc_files_and_folders(write, load):
     write("set/b.json", json.dumps(GRIDS).encode("utf-16"))
-    write("set/a.JSON", json.dumps(GRIDS))
+    write("set/a.JSON", re.sub(r"\d", r"\g<0>.0", json.dumps(GRIDS)))
     write("set/._a.json", b"\0")
     write("set/notes.md", "not a task")
     first, second = load("set")
@@ -133,6 +145,7 @@ def spoiled(old, new):
     [
         ("t.json", spoiled("[3, 4]", "[3]"), "train example 1, input: the grid is ragged: row 2 has 1 cells"),
         ("t.json", spoiled("[[6]]", "[[10]]"), "train example 2, output: row 1, column 1 is 10"),
+        ("t.json", re.sub(r"\d", r'"\g<0>"', json.dumps(GRIDS)), 'row 1, column 1 is "1", but colours'),
         ("t.json", spoiled("[[6]]", "[6]"), r"train example 2, output: \[6\] is not a grid"),
         ("t.json", spoiled("[[6]]", str([[0] * 31])), "1 by 31, and the limit is 30"),
         ("t.json", spoiled("[[7], [8]]", "[[5, 6]]"), "train example 2 and test example 1 contradict"),
