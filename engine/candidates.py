@@ -1,5 +1,8 @@
 """Proposed programs and answers, before and after they are scored."""
 
+import re
+from collections.abc import Iterable
+
 from engine.values import Frozen, Json
 
 
@@ -45,3 +48,14 @@ class Helper(Frozen):
     name: str
     source: str
     recipe: Json = None
+
+
+def birth_order(candidate: Candidate) -> tuple[int, str]:
+    """Candidates are scored concurrently, so ties are broken by their ids and never by timing."""
+    return candidate.generation, re.sub(r"\d+", lambda digits: digits[0].zfill(6), candidate.id)
+
+
+def fittest(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Those that hold a program or an answer, best first."""
+    usable = [each for each in candidates if each.source is not None or each.answers is not None]
+    return sorted(usable, key=lambda each: (-each.fitness, birth_order(each)))

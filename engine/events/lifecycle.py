@@ -1,0 +1,83 @@
+"""Runs and jobs starting, stopping and being told what to do."""
+
+from typing import Literal
+
+from engine.events.base import Event
+from engine.settings import Settings
+from engine.values import Frozen, Json
+from sandbox.results import SandboxInfo
+
+Failure = Literal["crashed", "skipped", "infrastructure_error"]
+
+
+class RunCreated(Event):
+    settings: Settings
+    version: str
+    data_versions: dict[str, str]  # by suite
+    directory: str  # what the relative paths in the settings are relative to
+
+
+class SettingsChanged(Event):
+    changes: dict[str, Json]
+
+
+class Commanded(Event):
+    """A person's order, for one job or for the run. It holds until another order lifts it."""
+
+    action: Literal["pause", "resume", "cancel"]
+    reason: str = ""
+
+
+class EngineStarted(Event):
+    version: str
+
+
+class SandboxOpened(Event):
+    info: SandboxInfo
+
+
+class RunStopped(Event):
+    status: Literal["paused", "finished", "cancelled"]
+    reason: str = ""
+
+
+class JobStarted(Event):
+    baseline: float  # the fitness of returning the input
+
+
+class JobSuspended(Event):
+    """The job's work in flight has drained, and it can go on later."""
+
+
+class AttemptStarted(Event):
+    """The job starts over. Its history stays."""
+
+    reason: str
+    replays: bool  # whether recorded effects that still match may be used again
+
+
+class JobFailed(Event):
+    status: Failure
+    reason: str
+    details: str = ""
+    start_afresh: bool = False
+
+
+class Verdict(Frozen):
+    solved: bool | None  # None where the answers are unknown
+    fitted: bool  # what was submitted fits every example that the job knew
+    peeked: bool
+    held_out_passed: int
+    held_out_total: int
+    held_out_seen: int = 0
+    stop_reason: str = ""
+    evidence: int | None = None  # fresh inputs that the program predicted before it was submitted
+    warnings: tuple[str, ...] = ()
+
+
+class JobJudged(Event):
+    verdict: Verdict
+    passed: tuple[bool, ...]  # for each held-out input; empty where the answers are unknown
+    attempts: tuple[tuple[Json, ...], ...]  # for each held-out input
+    programs: tuple[str, ...]  # behind the attempts, best first
+    candidates: tuple[str, ...]  # ids of the candidates behind the attempts, best first

@@ -1,0 +1,59 @@
+"""What a method finds out as it goes."""
+
+from typing import Literal
+
+from engine.candidates import Candidate, Helper
+from engine.events.base import Event
+from engine.values import Json
+
+
+class Computed(Event):
+    what: Literal["search", "sandbox"]
+    cpu_seconds: float
+
+
+class CandidateScored(Event):
+    candidate: Candidate
+    examples: tuple[Json, ...] | None = (
+        None  # the inputs of its trials, unless they are the puzzle's examples
+    )
+
+
+class GenerationScored(Event):
+    generation: int
+    best: float
+    mean: float
+    fitted: bool  # some candidate fits every example known so far
+
+
+class OracleQueried(Event):
+    input: Json
+    output: Json = None
+    failure: str = ""  # why there is no output
+    source: str  # who chose the input: agent, random, disagreement, ...
+
+
+class ProgramRefuted(Event):
+    candidate: str
+    input: Json
+    predicted: Json
+    expected: Json
+
+
+class Decided(Event):
+    """A promotion, a rejection or a gate's ruling."""
+
+    subject: str  # promotion, proposal, memorisation, complexity, coverage, stop, ...
+    accepted: bool
+    reason: str
+    candidate: str | None = None
+    streak: int | None = None
+    missing: tuple[str, ...] = ()  # kinds of input that the evidence lacks
+
+
+class LibraryInherited(Event):
+    helpers: tuple[Helper, ...]
+
+
+class LibraryExtended(Event):
+    helpers: tuple[Helper, ...]

@@ -1,0 +1,152 @@
+"""What a method works with: a puzzle, a proposer, a sandbox and an oracle, all behind the journal."""
+
+import random
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Protocol
+
+from engine import scoring
+from engine.candidates import Candidate, Helper, Proposal, Trial
+from engine.events.progress import (
+    CandidateScored,
+    Computed,
+    GenerationScored,
+    LibraryInherited,
+    OracleQueried,
+)
+from engine.journal import Journal, together
+from engine.proposers.requests import Proposer
+from engine.puzzle import Example, Puzzle
+from engine.settings import Settings
+from engine.values import Json, canonical, digest
+from sandbox.results import Execution, Outcome
+
+
+@dataclass(frozen=True)
+class Submission:
+    """What a method commits to. Grids are voted on; for a function, the first candidate is the answer."""
+
+    candidates: Sequence[Candidate]
+    stop_reason: str
+    evidence: int | None = None  # fresh inputs that the first candidate predicted
+    fitted: bool | None = None  # for evidence that grew after the candidate was scored
+
+
+class Services(Protocol):
+    """What only the runner can do for a job, because it takes the task or the store."""
+
+    async def execute(self, source: str, entry: str, inputs: Sequence[Json]) -> Execution: ...
+
+    async def ask(self, value: Json, source: str) -> OracleQueried: ...
+
+    async def draw(self, count: int, seed: int, avoid: Sequence[Json]) -> list[Json]: ...
+
+    async def earlier_helpers(self) -> list[Helper]: ...
+
+
+@dataclass
+class Job:
+    puzzle: Puzzle
+    settings: Settings
+    journal: Journal
+    proposer: Proposer
+    search: Proposer  # the free one, whatever `proposer` is
+    services: Services
+    seed: str  # from the run's seed and the job, and no clue to the task's name
+    peek: Callable[[Candidate], Awaitable[list[Trial]]] | None = None  # held-out trials; only under --peek
+    candidates: list[Candidate] = field(default_factory=list)
+    asked: list[Json] = field(default_factory=list)
+
+    def seed_for(self, path: str) -> int:
+        return int(digest(f"{self.seed}/{path}")[:12], 16)
+
+    def random(self, path: str) -> random.Random:
+        return random.Random(self.seed_for(path))
+
+    async def execute(
+        self, path: str, source: str, inputs: Sequence[Json], entry: str | None = None
+    ) -> Execution:
+        """Run a program in the sandbox."""
+        name = entry or self.puzzle.entry
+        return await self.journal.effect(
+            path,
+            canonical([source, name, inputs]),
+            Execution,
+            lambda: self.services.execute(source, name, inputs),
+            doing="sandbox",
+            facts=lambda done: [Computed(what="sandbox", cpu_seconds=done.cpu_seconds)],
+        )
+
+    async def score(
+        self, path: str, proposal: Proposal, generation: int, examples: Sequence[Example] | None = None
+    ) -> Candidate:
+        """Run a proposed program on `examples` (by default the puzzle's) and on the test inputs."""
+        known = self.puzzle.examples if examples is None else examples
+        inputs = [*(example.input for example in known), *self.puzzle.test_inputs]
+        outcomes: Sequence[Outcome]
+        if proposal.source is None:
+            outcomes = [Outcome("crash", message=proposal.problem or "no program")] * len(inputs)
+        else:
+            outcomes = (await self.execute(f"{path}/run", proposal.source, inputs)).outcomes
+        trials = [scoring.trial(self.puzzle, example.output, got) for example, got in zip(known, outcomes)]
+        candidate = Candidate(
+            **dict(proposal),
+            id=path,
+            generation=generation,
+            trials=tuple(trials),
+            predictions=tuple(scoring.as_grid(outcome.value) for outcome in outcomes[len(known) :]),
+            fitness=scoring.fitness(trials),
+        )
+        return await self.keep(candidate, examples)
+
+    async def score_all(self, path: str, proposals: Sequence[Proposal], generation: int) -> list[Candidate]:
+        return await together(
+            self.score(f"{path}/slot{slot}", proposal, generation)
+            for slot, proposal in enumerate(proposals, 1)
+        )
+
+    async def keep(self, candidate: Candidate, examples: Sequence[Example] | None = None) -> Candidate:
+        """Record a scored candidate. If the job's budget runs out, it is judged on those that it kept."""
+        self.candidates.append(candidate)
+        inputs = None if examples is None else tuple(example.input for example in examples)
+        await self.journal.note(candidate.id, CandidateScored(candidate=candidate, examples=inputs))
+        return candidate
+
+    async def close_generation(self, path: str, number: int, candidates: Sequence[Candidate]) -> None:
+        scores = [candidate.fitness for candidate in candidates] or [0.0]
+        fitted = any(candidate.fits for candidate in candidates)
+        await self.journal.note(
+            path, GenerationScored(generation=number, best=max(scores), mean=fmean(scores), fitted=fitted)
+        )
+
+    async def ask(self, path: str, value: Json, source: str) -> OracleQueried:
+        """Put one input to the oracle."""
+        self.asked.append(value)
+        return await self.journal.effect(
+            path,
+            canonical(value),
+            OracleQueried,
+            lambda: self.services.ask(value, source),
+            doing="oracle",
+            facts=lambda query: [query],
+        )
+
+    async def draw(self, path: str, count: int, avoid: Sequence[Json] = ()) -> list[Json]:
+        """Up to `count` random inputs: none asked before, none in `avoid` and, unless peeking, none held out."""
+        seed, known = self.seed_for(path), [*self.asked, *avoid]
+        return await self.journal.effect(
+            path,
+            canonical([count, seed, known]),
+            list[Json],
+            lambda: self.services.draw(count, seed, known),
+            doing="oracle",
+        )
+
+    async def inherit_library(self) -> list[Helper]:
+        """The helpers that earlier waves had added when this job first started, in task order."""
+        helpers = await self.journal.effect(
+            "library", "", list[Helper], self.services.earlier_helpers, doing="library"
+        )
+        await self.journal.note("library", LibraryInherited(helpers=tuple(helpers)))
+        return helpers

@@ -1,0 +1,128 @@
+"""One job, from its journal being loaded until it is judged, fails or is suspended."""
+
+import asyncio
+import traceback
+from collections.abc import Sequence
+from contextlib import nullcontext
+
+from engine import scoring
+from engine.errors import InfrastructureError, JobSkipped, RunHalted
+from engine.events import Event
+from engine.events.lifecycle import AttemptStarted, JobFailed, JobJudged, JobStarted, JobSuspended
+from engine.job import Job
+from engine.journal import Effect, Journal, RecordMismatch
+from engine.judge import Judge
+from engine.methods import run_method
+from engine.proposers.search.proposer import SearchProposer
+from engine.running.resources import Resources
+from engine.running.services import JobServices
+from engine.settings import Settings
+from engine.state import JobState
+from engine.store.store import Store
+from engine.store.writing import Entry
+from engine.tasks.oracle import Oracle
+from engine.tasks.task import Task
+from engine.values import digest, storable
+
+
+class JobRunner:
+    def __init__(self, store: Store, run: int, index: int, settings: Settings, resources: Resources) -> None:
+        self._store, self._run, self._index = store, run, index
+        self._settings = settings
+        self._resources = resources
+        self._stopping = asyncio.Event()
+        self.journal = Journal(self._record)
+        self.halt_reason: str | None = None  # set when this job found out that the whole run must stop
+
+    def suspend(self) -> None:
+        """Start nothing new, keep what is in flight, then return from `run`."""
+        self.journal.close_gate()
+        self._stopping.set()
+
+    def abandon(self) -> None:
+        self.journal.abandon()
+        self._stopping.set()
+
+    async def run(self) -> None:
+        task = await self._store.task(self._run, self._index)
+        baseline = scoring.fitness(scoring.echo_trials(task.puzzle, task.puzzle.examples))
+        await self._record([JobStarted(baseline=baseline)])
+        if (await self._store.job(self._run, self._index)).start_afresh:
+            await self._record([AttemptStarted(reason="trying again with fresh calls", replays=False)])
+        while isinstance(ending := await self._attempt(task), AttemptStarted):
+            await self._record([ending])
+        await self._record([ending])
+
+    async def _attempt(self, task: Task) -> Event:
+        state = await self._store.job(self._run, self._index)
+        effects = await self._store.effects(self._run, state)
+        self.journal = Journal(
+            self._record, state.attempt, effects, await self._store.noted_keys(self._run, state)
+        )
+        if self._stopping.is_set() or not state.runnable:
+            return JobSuspended()
+        async with Oracle(task.oracle) if task.oracle else nullcontext() as oracle:
+            work = asyncio.create_task(self._solve(task, state, oracle))
+            stopping = asyncio.create_task(self._stopping.wait())
+            try:
+                await asyncio.wait([work, stopping], return_when=asyncio.FIRST_COMPLETED)
+                if work.done() and not work.cancelled() and isinstance(halt := work.exception(), RunHalted):
+                    self.halt_reason = str(halt)  # the other jobs should not wait for this one to drain
+                await self.journal.drain()
+            finally:
+                self.journal.abandon()
+                work.cancel()
+                stopping.cancel()
+                await asyncio.wait([work])
+        return self._ending(work)
+
+    async def _solve(self, task: Task, state: JobState, oracle: Oracle | None) -> JobJudged:
+        settings, resources = self._settings, self._resources
+        services = JobServices(self._store, self._run, state, task, settings, resources.sandbox, oracle)
+        judge = Judge(task, services.execute, peeked=settings.peek)
+        search = SearchProposer(self.journal, resources.workers, settings.effort, services.execute)
+        model = resources.endpoint.proposer(self.journal, state) if resources.endpoint else None
+        job = Job(
+            puzzle=task.puzzle,
+            settings=settings,
+            journal=self.journal,
+            proposer=model or search,
+            search=search,
+            services=services,
+            seed=digest(f"{settings.seed}/{task.id}/{state.method}"),
+            peek=judge.peek if settings.peek else None,
+        )
+        submission = await run_method(state.method, job)
+        if model:
+            model.check_productive()
+        return await judge.judge(submission, job.asked)
+
+    def _ending(self, work: asyncio.Task[JobJudged]) -> Event:
+        if work.cancelled():
+            return JobSuspended()
+        match work.exception():
+            case None:
+                return work.result()
+            case RunHalted() as error:
+                self.halt_reason = str(error)
+                return JobSuspended()
+            case RecordMismatch() as error:
+                return AttemptStarted(
+                    reason=f"the request at {error} no longer matches its record", replays=True
+                )
+            case InfrastructureError() as error:
+                reason = storable(str(error))
+                return JobFailed(
+                    status="infrastructure_error", reason=reason, start_afresh=error.start_afresh
+                )
+            case JobSkipped() as error:
+                return JobFailed(status="skipped", reason=storable(str(error)))
+            case error:
+                details = storable("".join(traceback.format_exception(error)))
+                reason = storable(f"{type(error).__name__}: {error}")[:300]
+                return JobFailed(status="crashed", reason=reason, details=details[-8000:])
+
+    async def _record(
+        self, events: Sequence[Event], *, effect: Effect | None = None, key: str | None = None
+    ) -> None:
+        await self._store.append(self._run, Entry(self._index, events, effect, key))

@@ -1,0 +1,92 @@
+"""From settings to a list of jobs, with every check that can be made before anything is spent."""
+
+import asyncio
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from engine.errors import UserError
+from engine.methods import METHODS
+from engine.running.resources import check_resources
+from engine.settings import Settings
+from engine.state import JobPlan
+from engine.tasks.loading import load_tasks
+from engine.tasks.task import Task
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    jobs: Sequence[tuple[JobPlan, Task]]
+
+    @property
+    def tasks(self) -> list[Task]:
+        return list({task.id: task for _, task in self.jobs}.values())
+
+
+async def prepare(settings: Settings, progress: Callable[[str], None] | None = None) -> Plan:
+    """A plan that is ready to start: its tasks load, and its model and sandbox can be had."""
+    plan = await asyncio.to_thread(make_plan, settings)
+    await check_resources(settings, progress)
+    return plan
+
+
+def make_plan(settings: Settings, tasks: Sequence[Task] | None = None) -> Plan:
+    """Pair each task with each method that suits it. Jobs are ordered by task, so methods advance side by side."""
+    for method in settings.methods:
+        _check_known(method)
+    if tasks is None:
+        if not settings.tasks:
+            raise UserError("name at least one suite or file of tasks; see `rulehunt tasks`")
+        tasks = load_tasks(settings)
+    pairs = [(task, method) for task in tasks for method in _methods_for(task, settings)]
+    for method in settings.methods:
+        if not any(chosen == method for _, chosen in pairs):
+            raise UserError(f"method {method!r} {_need(method)}, and none of these tasks is one")
+    waves = _waves(pairs, settings)
+    jobs = []
+    for index, (task, method) in enumerate(pairs):
+        plan = JobPlan(
+            index=index,
+            task=task.id,
+            method=method,
+            suite=task.suite,
+            group=task.group,
+            kind=task.puzzle.kind,
+            held_out_total=len(task.held_out_inputs),
+            wave=waves.get((task.id, method)),
+        )
+        jobs.append((plan, task))
+    return Plan(settings, jobs)
+
+
+def _check_known(method: str) -> None:
+    if method not in METHODS:
+        near = get_close_matches(method, METHODS, 1)
+        hint = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(METHODS)}"
+        raise UserError(f"unknown method {method!r}; {hint}")
+
+
+def _methods_for(task: Task, settings: Settings) -> list[str]:
+    if not settings.methods:
+        return ["paper-active" if task.suite == "io2code" else "duel" if task.puzzle.has_oracle else "evolve"]
+    suited = [method for method in dict.fromkeys(settings.methods) if METHODS[method].suits(task.puzzle)]
+    if not suited:
+        first = settings.methods[0]
+        raise UserError(f"method {first!r} {_need(first)}, which {task.id!r} is not")
+    return suited
+
+
+def _need(method: str) -> str:
+    return "needs a task with an oracle" if METHODS[method].needs_oracle else "needs a grid task"
+
+
+def _waves(pairs: Sequence[tuple[Task, str]], settings: Settings) -> dict[tuple[str, str], int]:
+    waves = {}
+    for name, method in METHODS.items():
+        if method.wave_size:
+            ids = [task.id for task, chosen in pairs if chosen == name]
+            random.Random(f"{settings.seed}/waves").shuffle(ids)
+            waves |= {(task, name): place // method.wave_size(settings) for place, task in enumerate(ids)}
+    return waves

@@ -1,0 +1,61 @@
+"""What all jobs of a run share: the sandbox, the search workers and the model's endpoint."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from engine.errors import UserError
+from engine.proposers.search.workers import SearchWorkers
+from engine.settings import Settings
+from engine.state import JobState
+from sandbox.choose import open_sandbox
+from sandbox.pool import Pool
+from sandbox.results import SandboxError
+
+if TYPE_CHECKING:
+    from engine.proposers.model.endpoint import Endpoint
+
+
+@dataclass
+class Resources:
+    sandbox: Pool
+    workers: SearchWorkers
+    endpoint: "Endpoint | None"
+
+
+@asynccontextmanager
+async def open_resources(settings: Settings, jobs: Sequence[JobState]) -> AsyncIterator[Resources]:
+    async with AsyncExitStack() as stack:
+        sandbox = await stack.enter_async_context(_sandbox(settings))
+        workers = SearchWorkers()
+        stack.push_async_callback(workers.close)
+        endpoint = None
+        if settings.uses_model:
+            from engine.proposers.model.endpoint import open_endpoint  # slow to import
+
+            endpoint = await stack.enter_async_context(open_endpoint(settings, jobs, sandbox.info.modules))
+        yield Resources(sandbox, workers, endpoint)
+
+
+async def check_resources(settings: Settings, progress: Callable[[str], None] | None = None) -> None:
+    """Refuse a run that could not start, before it is stored."""
+    if settings.docker and settings.sandbox not in ("auto", "docker"):
+        raise UserError(f"--docker cannot go with --sandbox {settings.sandbox}")
+    if settings.uses_model:
+        from engine.proposers.model.endpoint import check_endpoint
+
+        check_endpoint(settings)
+    if settings.uses_model or settings.docker or settings.sandbox in ("docker", "bubblewrap"):
+        try:
+            async with _sandbox(settings, progress):
+                pass
+        except SandboxError as error:
+            raise UserError(str(error)) from None
+
+
+def _sandbox(
+    settings: Settings, progress: Callable[[str], None] | None = None
+) -> AbstractAsyncContextManager[Pool]:
+    kind = "docker" if settings.docker else settings.sandbox
+    return open_sandbox(kind, trusted=not settings.uses_model, image=settings.docker, progress=progress)

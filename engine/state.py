@@ -1,0 +1,221 @@
+"""The state of a job and of a run, as a pure fold over events."""
+
+from typing import Any, Literal
+
+from engine.events import Event, Record
+from engine.events.calls import CallFailed, ModelCalled
+from engine.events.lifecycle import (
+    AttemptStarted,
+    Commanded,
+    EngineStarted,
+    Failure,
+    JobFailed,
+    JobJudged,
+    JobStarted,
+    JobSuspended,
+    RunCreated,
+    RunStopped,
+    SandboxOpened,
+    SettingsChanged,
+    Verdict,
+)
+from engine.events.progress import CandidateScored, Computed, Decided, GenerationScored, OracleQueried
+from engine.settings import Settings
+from engine.values import Frozen
+from sandbox.results import SandboxInfo
+
+JobStatus = Literal["queued", "running", "paused", "finished", "cancelled"] | Failure
+RunStatus = Literal["running", "pausing", "paused", "finished", "cancelled", "interrupted"]
+
+OPEN = frozenset({"queued", "running", "paused"})
+FAILED = frozenset({"crashed", "skipped", "infrastructure_error"})
+LIVE = frozenset({"running", "pausing"})
+
+
+class JobPlan(Frozen):
+    """What is known of a job before it starts."""
+
+    index: int
+    task: str
+    method: str
+    suite: str
+    group: str = ""
+    kind: Literal["grid", "value"]
+    held_out_total: int = 0
+    wave: int | None = None  # a job waits for its method's earlier waves
+
+
+class JobState(JobPlan):
+    status: JobStatus = "queued"
+    held: bool = False  # paused on its own, whatever the run does
+    reason: str = ""  # of a failure, or of the latest retry
+    attempt: int = 1
+    replays_from: int = 1  # the earliest attempt whose effects may be used again
+    start_afresh: bool = False
+    baseline: float = 0.0
+    curve: tuple[tuple[float, float], ...] = ()  # each generation's best and mean fitness
+    fitted: bool = False
+    streak: int | None = None
+    candidates: int = 0
+    queries: int = 0
+    model_calls: int = 0
+    retries: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    priced_cost: float = 0.0
+    unpriced_calls: int = 0
+    cpu_seconds: float = 0.0
+    seconds: float = 0.0  # spent running, up to its latest event
+    last_event_at: float = 0.0
+    verdict: Verdict | None = None
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    @property
+    def cost(self) -> float | None:
+        return None if self.unpriced_calls else self.priced_cost
+
+    @property
+    def solved(self) -> bool | None:
+        return self.verdict.solved if self.verdict else None
+
+    @property
+    def runnable(self) -> bool:
+        return self.status in OPEN and not self.held
+
+
+class RunState(Frozen):
+    id: int
+    name: str
+    created_at: float = 0.0
+    status: RunStatus = "running"
+    reason: str = ""
+    order: Literal["pause", "cancel"] | None = None  # the standing order for the whole run
+    settings: Settings = Settings()
+    version: str = ""
+    data_versions: dict[str, str] = {}
+    directory: str = ""
+    sandbox: SandboxInfo | None = None
+    sandbox_kinds: tuple[str, ...] = ()  # every kind that was used, since a resume may find another
+
+
+def fold_job(job: JobState, record: Record) -> JobState:
+    changes = _job_changes(job, record.event)
+    # Orders come from outside, perhaps long after the engine died, so they do not count as time worked.
+    if not isinstance(record.event, Commanded | JobSuspended):
+        if job.status == "running":
+            changes["seconds"] = job.seconds + max(0.0, record.at - job.last_event_at)
+        changes["last_event_at"] = record.at
+    return job.model_copy(update=changes)
+
+
+def _job_changes(job: JobState, event: Event) -> dict[str, Any]:
+    match event:
+        case Computed():
+            return {"cpu_seconds": job.cpu_seconds + event.cpu_seconds}
+        case CandidateScored():
+            return {"candidates": job.candidates + 1}
+        case GenerationScored():
+            return {
+                "curve": (*job.curve, (round(event.best, 4), round(event.mean, 4))),
+                "fitted": event.fitted,
+            }
+        case OracleQueried():
+            return {"queries": job.queries + 1}
+        case Decided(streak=int()):
+            return {"streak": event.streak}
+        case ModelCalled():
+            return _charge(job, event)
+        case CallFailed():
+            return {"retries": job.retries + 1, "reason": event.reason}
+        case Commanded():
+            return _obey(job, event)
+        case JobStarted() if job.status in OPEN:
+            return {"status": "running", "baseline": event.baseline, "reason": ""}
+        case JobSuspended() if job.status in OPEN:
+            return {"status": "paused"}
+        case AttemptStarted():
+            return _start_over(job, event)
+        case JobFailed() if job.status in OPEN:
+            return {
+                "status": event.status,
+                "reason": event.reason,
+                "held": False,
+                "start_afresh": event.start_afresh,
+            }
+        case JobJudged(verdict=verdict):
+            return {
+                "status": "finished",
+                "verdict": verdict,
+                "fitted": verdict.fitted,
+                "held": False,
+                "reason": "",
+            }
+    return {}
+
+
+def _charge(job: JobState, call: ModelCalled) -> dict[str, Any]:
+    return {
+        "model_calls": job.model_calls + 1,
+        "input_tokens": job.input_tokens + call.input_tokens,
+        "output_tokens": job.output_tokens + call.output_tokens,
+        "priced_cost": job.priced_cost + (call.cost or 0.0),
+        "unpriced_calls": job.unpriced_calls + (call.cost is None),
+    }
+
+
+def _obey(job: JobState, order: Commanded) -> dict[str, Any]:
+    if order.action == "resume" and job.status in OPEN | FAILED:
+        return {"held": False, "status": "running" if job.status == "running" else "queued"}
+    if order.action == "pause" and job.status in OPEN:
+        return {"held": True, "status": "running" if job.status == "running" else "paused"}
+    if order.action == "cancel" and job.status in OPEN:
+        return {"held": False, "status": "cancelled"}
+    return {}
+
+
+def _start_over(job: JobState, event: AttemptStarted) -> dict[str, Any]:
+    attempt = job.attempt + 1
+    return {
+        "attempt": attempt,
+        "replays_from": job.replays_from if event.replays else attempt,
+        "start_afresh": False,
+        "reason": event.reason,
+        "curve": (),
+        "fitted": False,
+        "streak": None,
+        "candidates": 0,
+    }
+
+
+def fold_run(run: RunState, record: Record) -> RunState:
+    """Apply an event that belongs to no job."""
+    changes: dict[str, Any] = {}
+    match record.event:
+        case RunCreated() as event:
+            changes = {**dict(event), "created_at": record.at}
+        case SettingsChanged(changes=changed):
+            changes = {"settings": Settings.model_validate({**run.settings.model_dump(), **changed})}
+        case EngineStarted():
+            changes = {"status": "running", "reason": "", "order": None}
+        case SandboxOpened(info=info):
+            changes = {
+                "sandbox": info,
+                "sandbox_kinds": tuple(dict.fromkeys((*run.sandbox_kinds, info.kind))),
+            }
+        case Commanded(action="pause", reason=reason) if run.status == "running" and run.order is None:
+            changes = {"status": "pausing", "order": "pause", "reason": reason}
+        case Commanded(action="resume") if run.order == "pause" and run.status == "pausing":
+            changes = {"status": "running", "order": None, "reason": ""}
+        case Commanded(action="cancel"):
+            changes = {"order": "cancel"}
+        case RunStopped(status=status, reason=reason):
+            changes = {"status": status, "reason": reason}
+    return run.model_copy(update=changes)
+
+
+def without_engine(job: JobState) -> JobState:
+    """A job as it stands when its run has no engine, whatever it was last doing."""
+    return job.model_copy(update={"status": "paused"}) if job.status == "running" else job

@@ -1,0 +1,1 @@
+"""runs.db: the only channel between engines, dashboards and commands."""
