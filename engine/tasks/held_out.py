@@ -23,7 +23,9 @@ def draw_inputs(
     # Counting different draws also finds the end of a small domain whose size no formula gives.
     ordinary = _different_draws(schema, max(3 * tests, tests + _SPARE + len(taken)), rng)
     if len(ordinary) < 3:
-        raise UserError(f"the domain has only {len(ordinary)} inputs, too few to hold any out as a test")
+        raise UserError(
+            f"the domain, {domain.describe(schema)}, has too few inputs to hold any out as a test"
+        )
     tests = min(tests, len(ordinary) // 3)
     edges = domain.boundary_inputs(schema)
     edges = edges[:2] + rng.sample(edges[2:], len(edges[2:]))

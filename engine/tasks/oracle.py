@@ -18,6 +18,7 @@ RUNNER = Path(__file__).with_name("runner") / "start.py"
 BUILT_IN_FUNCTIONS = Path(__file__).with_name("suites") / "hidden_functions.py"
 START_SECONDS = 60.0  # a user's imports can be slow
 MOST_REPLY_BYTES = 32_000_000
+GONE = "the oracle's process ended without an answer"
 NO_ANSWER = "no answer within"
 INCONSISTENT = "the oracle answered the same input differently"
 
@@ -113,7 +114,10 @@ class Oracle:
         reply = await self._exchange({**spec.model_dump(), "path": path}, max(START_SECONDS, spec.timeout))
         if reply.failure:
             await self._kill()
-            raise InfrastructureError(f"the oracle cannot start: {reply.failure}")
+            doubt = (
+                f"; is {spec.python} Python 3.9 or later?" if spec.python and reply.failure == GONE else ""
+            )
+            raise InfrastructureError(f"the oracle cannot start: {reply.failure}{doubt}")
 
     async def _exchange(self, request: Json, seconds: float) -> OracleReply:
         try:
@@ -127,7 +131,7 @@ class Oracle:
                         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
                         failure = f"the oracle crashed ({cause})"
                     case _:
-                        failure = "the oracle's process ended without an answer"
+                        failure = GONE
         except TimeoutError:
             failure = f"{NO_ANSWER} {seconds:g} s"
         except asyncio.CancelledError:

@@ -16,17 +16,7 @@ MOST_TESTS = 10_000
 MOST_VISIBLE = 200  # of a split that we make; each candidate is run on all of them
 HELD_OUT_SHARE = 0.3
 INPUT_NAMES = ("input", "inputs", "in")
-OUTPUT_NAMES = (
-    "output",
-    "outputs",
-    "out",
-    "expected",
-    "expected_output",
-    "result",
-    "answer",
-    "target",
-    "label",
-)
+OUTPUT_NAMES = ("output", "outputs", "out", "expected", "expected_output", "result", "answer")
 
 
 @dataclass(frozen=True)

@@ -38,8 +38,8 @@ async def describe_function(
     if not parameters:
         raise UserError("the function has no named parameters, so there is nothing to vary")
     if len(parameters) == 1:
-        [whole] = _schemas(parameters, {parameters[0]["name"]: samples})[0].values()
-        return Description(checked_schema(whole), samples, signature)
+        fields, warnings = _schemas(parameters, {parameters[0]["name"]: samples})
+        return Description(checked_schema(*fields.values()), samples, signature, warnings)
     calls = [_by_name(sample, parameters) for sample in samples]
     seen = {p["name"]: [call[p["name"]] for call in calls if p["name"] in call] for p in parameters}
     fields, warnings = _schemas(parameters, seen)
@@ -52,7 +52,7 @@ async def describe_function(
 def _schemas(
     parameters: list[Json], seen: dict[str, list[Json]]
 ) -> tuple[dict[str, domain.Schema], list[str]]:
-    """The schema of each parameter that can be varied, and a warning for each that keeps its default."""
+    """The schema of each parameter that can be varied, and warnings about the others."""
     fields = {}
     kept: list[str] = []
     missing: list[str] = []
@@ -67,7 +67,9 @@ def _schemas(
     if missing or not fields:
         advice = "add type hints, give sample inputs with --inputs FILE, or write a black-box file"
         raise UserError(f"{'; '.join(missing or kept)}: {advice}")
-    return fields, [f"{problem}, so it always keeps its default" for problem in kept]
+    unbuilt = [p for p in parameters if p["hinted"] and p["problem"] and p["name"] in fields]
+    warnings = [f"the parameter {p['name']} {p['problem']}, so it gets plain JSON" for p in unbuilt]
+    return fields, warnings + [f"{problem}, so it always keeps its default" for problem in kept]
 
 
 def _gap(schema: domain.Schema) -> str:

@@ -114,14 +114,16 @@ def _case(place: str, record: Json) -> Case:
         raise UserError(f'{place}: {brief(record, 30)} is not like {{"input": ..., "output": ...}}')
     fields = with_plain_keys(record)
     input_name = next((name for name in INPUT_NAMES if name in fields), None)
-    output_name = next((name for name in OUTPUT_NAMES if name in fields), None)
+    # In a flat record, "target" could as well be a parameter.
+    output_names = (*OUTPUT_NAMES, "target", "label") if input_name else OUTPUT_NAMES
+    output_name = next((name for name in output_names if name in fields), None)
     others = {name: value for name, value in fields.items() if name not in (output_name, "split")}
     if input_name:
         value = fields[input_name]
     elif output_name and others:  # a row of a table
         value = others if len(others) > 1 else next(iter(others.values()))
     else:
-        raise UserError(f'{place}: has no "input"')
+        raise UserError(f'{place}: needs the keys "input" and "output"')
     return Case(
         place, checked(value, place), checked(fields.get(output_name or ""), place), bool(output_name)
     )

@@ -14,6 +14,7 @@ from engine.values import Json
 
 _DELIMITERS = ";\t|,"  # the comma last, as it loses a tie: it also turns up inside numbers and lists
 _ROWS_SNIFFED = 200
+_REMARKS = ("id", "name", "note", "notes", "comment", "comments", "description")
 
 
 class Row(NamedTuple):
@@ -26,6 +27,7 @@ class Table:
     named: bool  # whether it has a header; if not, its columns are numbered
     lines: list[int]
     columns: dict[str, list[Json]]  # by lower-case name; None is an empty cell
+    texts: dict[str, list[str]]  # the same cells, as written
     warnings: list[str]
 
     def value(self, names: list[str], row: int) -> Json:
@@ -40,7 +42,7 @@ def table_cases(text: str) -> Cases:
     if len(names) < 2:
         raise UserError("needs an input and an output column, parted by commas, semicolons or tabs")
     output = next((name for name in OUTPUT_NAMES if name in names), names[-1])
-    inputs = ["input"] if "input" in names and output != "input" else [n for n in names if n != output]
+    inputs = [name for name in names if name != output and not ("input" in names and name in _REMARKS)]
     cases = Cases(warnings=table.warnings)
     if not table.named:
         cases.warnings.append("the table has no header, so its last column is taken as the output")
@@ -50,7 +52,8 @@ def table_cases(text: str) -> Cases:
         )
     for row, line in enumerate(table.lines):
         answer = table.columns[output][row]
-        case = Case(f"line {line}", table.value(inputs, row), answer, answered=answer is not None)
+        answered = answer is not None or table.texts[output][row].strip().lower() in ("null", "none")
+        case = Case(f"line {line}", table.value(inputs, row), answer, answered)
         cases.add(case, table.columns["split"][row] if "split" in table.columns else "train")
     return cases
 
@@ -77,7 +80,8 @@ def read_table(text: str) -> Table:
     columns = _columns(header, body, rows[0].line, named)
     marks = decimal_marks(columns)
     values = {column.name: read_column(column, marks, delimiter) for column in columns}
-    return Table(named, lines, values, [doubt for c in columns for doubt in doubts(c, values[c.name])])
+    warnings = [doubt for column in columns for doubt in doubts(column, values[column.name])]
+    return Table(named, lines, values, {column.name: column.cells for column in columns}, warnings)
 
 
 def _columns(header: list[str], body: list[Row], line: int, named: bool) -> list[Column]:
@@ -137,7 +141,8 @@ def _from_header(rows: list[Row]) -> list[Row]:
     widths = Counter(map(_width, rows))
     usual = max(widths, key=lambda width: (width > 1 and widths[width] > 1, widths[width], width))
     for index, row in enumerate(rows):
-        if _width(row) >= usual and not row.cells[0].startswith("# "):
+        names_output = _width(row) > 1 and any(cell.strip().lower() == "output" for cell in row.cells)
+        if (names_output or _width(row) >= usual) and not row.cells[0].startswith("# "):
             return rows[index:]
         if _width(row) > 1 and any(map(is_data, row.cells)) and not row.cells[0].rstrip().endswith(":"):
             return rows[max(0, index - 1) :]  # a row of data: the header must be too short, which is reported

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import difflib
 import importlib
 import importlib.util
@@ -34,7 +33,11 @@ class Function:
         arguments = self.parameters.bind(value)
         try:
             result = self.function(*arguments.args, **arguments.kwargs)
-            return as_json(asyncio.run(result) if inspect.iscoroutine(result) else result)
+            if inspect.iscoroutine(result):
+                import asyncio  # it would double the time that every oracle takes to start
+
+                result = asyncio.run(result)
+            return as_json(result)
         except Failure:
             raise
         except MemoryError:
@@ -102,8 +105,8 @@ def _find(module: ModuleType, name: str) -> Any:
         found = getattr(found, part, None)
     if callable(found):
         return found
-    own = [key for key, item in vars(module).items() if inspect.isfunction(item)]
-    own = [key for key in own if vars(module)[key].__module__ == module.__name__]
+    own = [key for key, item in vars(module).items() if callable(item) and not inspect.isclass(item)]
+    own = [key for key in own if getattr(vars(module)[key], "__module__", None) == module.__name__]
     choices = difflib.get_close_matches(name, own) or own[:8]
     advice = f"; it defines {', '.join(choices)}" if choices else ""
     raise Failure(

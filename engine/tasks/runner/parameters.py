@@ -31,6 +31,7 @@ class Parameters:
                 "name": name,
                 "schema": self.readings[name].schema if name in self.readings else None,
                 "problem": self.problems.get(name, ""),
+                "hinted": parameter.annotation is not _EMPTY,
                 "optional": parameter.default is not _EMPTY,
                 "default": _default(parameter),
             }

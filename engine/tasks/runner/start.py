@@ -45,9 +45,7 @@ def watch(child: int, engine: int) -> None:
         os.killpg(0, signal.SIGKILL)
 
 
-if __name__ == "__main__":
-    if sys.version_info < (3, 9):  # noqa: UP036
-        sys.exit("the interpreter must be Python 3.9 or later")
+if __name__ == "__main__" and sys.version_info >= (3, 9):
     if child := os.fork():
         watch(child, int(sys.argv[1]))
     else:

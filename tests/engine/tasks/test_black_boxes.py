@@ -136,6 +136,12 @@ def test_samples_fill_in_what_hints_leave_open(write, load, name, text):
     assert not task.warnings
 
 
+def test_a_sample_that_cannot_be_rebuilt_is_warned_of(write, load):
+    write("f.py", "import fractions\ndef f(x: fractions.Fraction): return x * 2")
+    [task] = load("f.py:f", inputs=write("samples.json", "[1, 30]"))
+    assert "the type Fraction" in task.warnings[0] and "gets plain JSON" in task.warnings[0]
+
+
 def test_a_project_with_its_own_app_and_environment(write, load, tmp_path):
     venv.create(tmp_path / "env", symlinks=True)
     site = next((tmp_path / "env").glob("lib/*/site-packages"))
@@ -167,7 +173,7 @@ def test_a_project_with_its_own_app_and_environment(write, load, tmp_path):
         ),
         ("def f(x: complex): pass", "x has the type complex.*--inputs"),
         ("def f(): pass", "nothing to vary"),
-        ("def f(x: bool): pass", "only 2 inputs"),
+        ("def f(x: bool): pass", "a boolean, has too few inputs"),
         ("def fee(x): pass", "no function 'f'; it defines fee"),
         ("def f(:", "importing it failed: SyntaxError.*line 1"),
         ("def f(x: int): return object()", "too few answers.*no JSON form"),

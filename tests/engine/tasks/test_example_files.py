@@ -80,6 +80,22 @@ def test_cells_that_may_have_been_meant_otherwise_are_warned_of():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "value", "output"),
+    [
+        ("id,input,output\n7,1,2", 1, 2),
+        ("input,base,output\n7,1,2", {"input": 7, "base": 1}, 2),
+        ("result,n\n7,1", 1, 7),
+        ("n,target,steps\n7,1,2", {"n": 7, "target": 1}, 2),
+        ("7,1,2", [7, 1], 2),
+        ("n,output\n1,None\n2,3", 1, None),
+    ],
+)
+def test_which_columns_are_the_input_and_the_output(text, value, output):
+    case = table_cases(text).train[0]
+    assert (case.input, case.output, case.answered) == (value, output, True)
+
+
 def test_json_forms_agree_with_a_table(write, load):
     rows = [{"input": n, "output": n * n} for n in range(10)]
     write("a/t.csv", "input,output\n" + "".join(f"{n},{n * n}\n" for n in reversed(range(10))))
@@ -158,6 +174,7 @@ def spoiled(old, new):
         ("t.json", "[" * 100_000, "nested more than 32"),
         ("t.jsonl", '{"input": 1, "output": 1}\n\n{"input": 1, "output": 2}', "line 1 and line 3 contradict"),
         ("t.jsonl", '{"input": 1, "output": 1}', "at least two different examples"),
+        ("t.csv", "input,output\na, b,c\nd, e,f\n", "line 2: 3 cells.*needs double quotes"),
         ("t.csv", " \n", "is empty"),
         ("t.csv", b"PK\x03\x04", "save it as CSV"),
         ("t.csv", "x;y\n1;1,234\n2;5\n", 'line 2, column "y": 1,234 could be 1234 or 1.234'),
