@@ -34,6 +34,12 @@ class Attempt:
         return sorted(self._fits, key=self._fits.__getitem__)
 
     @property
+    def near_misses(self) -> list[Expr]:
+        """What was offered and is wrong somewhere, nearest first."""
+        misses = [expr for expr, hits in self.hits.items() if not all(hits) and not self.memorises(expr)]
+        return sorted(misses, key=lambda expr: (-sum(self.hits[expr]), cost(expr)))
+
+    @property
     def cost_to_beat(self) -> float:
         return min(self._fits.values(), default=self.goal.worth + 12)
 

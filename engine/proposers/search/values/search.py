@@ -11,18 +11,22 @@ from engine.proposers.search.values.attempt import Attempt
 from engine.proposers.search.values.constants import Literals, scalars
 from engine.proposers.search.values.goal import Goal
 from engine.proposers.search.values.language.evaluate import outputs
-from engine.proposers.search.values.language.expressions import INPUT, Expr, cost
+from engine.proposers.search.values.language.expressions import INPUT, LOOPS, Expr, walk
 from engine.proposers.search.values.language.primitives import FAILED
 from engine.proposers.search.values.lifting import lift_comprehensions
 from engine.proposers.search.values.meter import Meter, OutOfSteps
 from engine.proposers.search.values.space import Space, unpack
 from engine.proposers.search.values.tactics import TACTICS
+from engine.proposers.search.values.tactics.lookup import matching
 from engine.puzzle import Comparison, Example, Puzzle
-from engine.values import canonical
+from engine.values import Json, canonical
 
 MAX_EXAMPLES = 120  # the search starts from a sample, and adds examples that its fits get wrong
 MAX_SIZE = 900  # in scalars and characters, over the sample's inputs
 MAX_RESAMPLES = 4
+MAX_HELPERS = 30
+LOOK_ALIKES = 16
+LOOK_ALIKE_STEPS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -32,59 +36,103 @@ class Finding:
     convincing: bool = False
 
 
-def search(puzzle: Puzzle, steps: int, level: int, known: Sequence[Expr] = ()) -> list[Finding]:
-    """The fits, simplest first, then the nearest misses. `known` are whole programs to try and build on."""
+@dataclass(frozen=True)
+class Hints:
+    programs: tuple[Expr, ...] = ()  # earlier guesses, whose cases may still be right
+    helpers: tuple[Expr, ...] = ()  # expressions that count as simple
+
+
+def search(puzzle: Puzzle, steps: int, level: int, hints: Hints) -> list[Finding]:
+    """The fits, simplest first, then the nearest misses. There is always at least one finding."""
     meter = Meter(steps)
     sample = _first_sample(puzzle.examples)
+    offered: list[Expr] = []
     for _ in range(MAX_RESAMPLES):
-        attempt = _run(puzzle, sample, meter, level, known)
+        attempt = _attempt(puzzle, sample, meter)
+        with _within_steps():
+            _use(hints, attempt)
+            attempt.advance(level)
+        offered = [*attempt.fits[:12], *attempt.near_misses[:6], *offered]
         wrong = failures(attempt.fits[0], puzzle) if attempt.fits else []
         unseen = [example for example in wrong if example not in sample]
         if not unseen or meter.left <= 0:
             break
         sample += unseen[:: 1 + len(unseen) // 12]
-    misses = [expr for expr, hits in attempt.hits.items() if not all(hits) and not attempt.memorises(expr)]
-    misses.sort(key=lambda expr: (-sum(attempt.hits[expr]), cost(expr)))
+        hints = Hints(tuple(attempt.fits[:1]), hints.helpers)
     findings = []
-    for expr in (*attempt.fits[:12], *misses[:6]):
-        wrong = failures(expr, puzzle)
-        findings.append(
-            Finding(expr, len(puzzle.examples) - len(wrong), not wrong and attempt.is_convincing(expr))
-        )
+    for expr in dict.fromkeys(offered or [INPUT]):
+        passed = len(puzzle.examples) - len(failures(expr, puzzle))
+        findings.append(Finding(expr, passed, passed == len(puzzle.examples) and attempt.is_convincing(expr)))
     return sorted(findings, key=lambda finding: -finding.passed)
 
 
+def look_alikes(puzzle: Puzzle, probes: list[Json]) -> list[Expr]:
+    """Simple fits that a search would merge. Rows for the probes, with no outputs, keep them apart."""
+    attempt = _attempt(puzzle, _first_sample(puzzle.examples), Meter(LOOK_ALIKE_STEPS), probes)
+    found: list[Expr] = []
+    with _within_steps():
+        for attempt.level in (0, 1):
+            found += matching(attempt, LOOK_ALIKES)
+    return [expr for expr in dict.fromkeys(found) if fits(expr, puzzle)]
+
+
+def fits(expr: Expr, puzzle: Puzzle) -> bool:
+    # Most programs that are asked about fail at once, so a few examples go first.
+    return not _wrong(expr, puzzle.examples[-6:], puzzle) and not _wrong(expr, puzzle.examples[:-6], puzzle)
+
+
 def failures(expr: Expr, puzzle: Puzzle) -> list[Example]:
-    results = outputs(expr, [example.input for example in puzzle.examples])
+    return _wrong(expr, puzzle.examples, puzzle)
+
+
+def _wrong(expr: Expr, examples: Sequence[Example], puzzle: Puzzle) -> list[Example]:
+    results = outputs(expr, [example.input for example in examples])
     return [
         example
-        for example, result in zip(puzzle.examples, results)
+        for example, result in zip(examples, results)
         if result is FAILED or not puzzle.comparison.matches(example.output, result)
     ]
 
 
-def _run(puzzle: Puzzle, sample: list[Example], meter: Meter, level: int, known: Sequence[Expr]) -> Attempt:
-    inputs, wanted = [example.input for example in sample], [example.output for example in sample]
+def _attempt(puzzle: Puzzle, sample: list[Example], meter: Meter, probes: Sequence[Json] = ()) -> Attempt:
+    inputs, wanted = [*(example.input for example in sample), *probes], [example.output for example in sample]
     leaves = list(unpack(INPUT, inputs, is_tuple=_is_tuple(puzzle)))
     space = Space([{"x": value} for value in inputs], leaves, Literals.of(inputs, wanted), meter)
     is_loose = puzzle.comparison.tolerance > Comparison().tolerance and "float" in space.literals.types
     goal = Goal(tuple(range(len(sample))), wanted, puzzle.comparison.tolerance if is_loose else 0.0)
-    attempt = Attempt(space, goal, TACTICS)
-    with _quietly(), suppress(OutOfSteps):
-        for expr in known:
-            attempt.offer(expr)
-        lift_comprehensions(space)
-        attempt.advance(level)
-    return attempt
+    return Attempt(space, goal, TACTICS)
+
+
+def _use(hints: Hints, attempt: Attempt) -> None:
+    space = attempt.space
+    for helper in hints.helpers[-MAX_HELPERS:]:
+        if not any(node.op in LOOPS for node in walk(helper)):
+            space.bank.include(helper, space.evaluate(helper), 2, is_leaf=False)
+        attempt.offer(helper)
+    for program in hints.programs:
+        attempt.offer(program)
+    space.hints = [case for program in hints.programs[:1] for case in _cases(program)]
+    lift_comprehensions(space)
+
+
+def _cases(program: Expr) -> list[Expr]:
+    if program.op == "if":
+        return _cases(program.args[1]) + _cases(program.args[2])
+    if program.op in ("round_to", "larger", "smaller"):
+        return [program, *(case for arg in program.args for case in _cases(arg))]
+    return [program]
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
-    """NaN is how failures are marked, so numpy need not warn; and the banks hold no cycles to collect."""
+def _within_steps() -> Iterator[None]:
+    """Ends when the steps run out.
+
+    NaN is how failures are marked, so numpy need not warn; and the banks hold no cycles to collect.
+    """
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), suppress(OutOfSteps):
             yield
     finally:
         if was_collecting:

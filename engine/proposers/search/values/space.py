@@ -28,6 +28,7 @@ class Space:
     ) -> None:
         self.rows, self.leaves, self.literals, self.meter = rows, leaves, literals, meter
         self.nesting = nesting
+        self.hints: list[Expr] = []  # expressions that were right on some rows in an earlier search
         self.bank = Bank(len(rows), literals, meter)
         self._kept: dict[Hashable, Any] = {}
         self._weight = sum(len(fingerprint(leaf.values)) for leaf in leaves[:2]) // (8 * len(rows) + 1)

@@ -83,8 +83,8 @@ def _plain_form(expr: Expr, args: list[Runner]) -> Runner:
         case "field":
             return lambda env: args[0](env)[text]
         case "part":
-            position = int(text.partition("/")[0])
-            return lambda env: args[0](env)[position]
+            position, width = map(int, text.split("/"))
+            return lambda env: _member(args[0](env), position, width)
         case "if":
             return lambda env: args[1](env) if args[0](env) else args[2](env)
         case "and":
@@ -103,6 +103,12 @@ def _plain_form(expr: Expr, args: list[Runner]) -> Runner:
         raise _Raised(text)
 
     return fail
+
+
+def _member(value: Json, position: int, width: int) -> Json:
+    if len(value) != width:
+        raise ValueError("a tuple of another width")
+    return value[position]
 
 
 def _keyed(op: str, name: str, source: Runner, body: Runner) -> Runner:

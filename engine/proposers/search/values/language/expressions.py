@@ -24,8 +24,19 @@ KEYED = ("sort_by", "sort_down_by", "max_by", "min_by", "take_while")
 LOOPS = ("fold", "scan")
 BINDING = ("each", *KEYED, *LOOPS)
 FORM_COSTS = {
-    "var": 1, "field": 0, "part": 0, "if": 1, "and": 1, "or": 1, "raise": 2,
-    "list": 1, "record": 1, "text": 1, "each": 0, "fold": 2, "scan": 2,
+    "var": 1,
+    "field": 0,
+    "part": 0,
+    "if": 1,
+    "and": 1,
+    "or": 1,
+    "raise": 2,
+    "list": 1,
+    "record": 1,
+    "text": 1,
+    "each": 0,
+    "fold": 2,
+    "scan": 2,
     **dict.fromkeys(KEYED, 2),
 }
 BITS_PER_COST = 2.3  # the number of distinct programs grows about fivefold with each unit of cost

@@ -58,8 +58,7 @@ def _bodies(attempt: Attempt, inside: Scope, level: int, *, is_local: bool) -> I
     goal = item_goal(inside, attempt.goal)
     if goal.rows and (not is_local or _is_determined(inside, goal)):
         inner = attempt.inner(goal, inside.inner, level)
-        nearest = sorted(inner.hits, key=lambda body: -sum(inner.hits[body]))[:1]
-        yield from map(inside.each, inner.fits[:3] or nearest)
+        yield from map(inside.each, inner.fits[:3] or inner.near_misses[:1])
 
 
 def _is_determined(inside: Scope, goal: Goal) -> bool:

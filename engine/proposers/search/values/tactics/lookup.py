@@ -41,15 +41,21 @@ def first_lines(wanted: Array, count: int = KEPT) -> list[int]:
 
 
 def enumerated(attempt: Attempt) -> Iterator[Expr]:
+    values = attempt.goal.values
+    if all(matches(values[0], value) for value in values):
+        yield constant_for(values[0])
+    yield from matching(attempt, KEPT)
+
+
+def matching(attempt: Attempt, count: int) -> Iterator[Expr]:
+    """The cheapest enumerated expressions that meet the goal."""
     goal, space = attempt.goal, attempt.space
-    if all(matches(goal.values[0], value) for value in goal.values):
-        yield constant_for(goal.values[0])
     if goal.kind in (*NUMBERS, "bool"):
         found = (
             conditions(space, attempt.level).on(goal.rows) if goal.kind == "bool" else usable_numbers(attempt)
         )
         space.meter.spend_on_array(2 * found.matrix.size)
-        yield from map(found.expr, first_lines(goal.close(found.matrix).all(axis=1)))
+        yield from map(found.expr, first_lines(goal.close(found.matrix).all(axis=1), count))
         return
     entries = space.entries("list" if goal.kind.startswith("[") else goal.kind, attempt.level)
     space.meter.spend(4 * len(entries))
@@ -57,7 +63,7 @@ def enumerated(attempt: Attempt) -> Iterator[Expr]:
     row, wanted = max(zip(goal.rows, goal.values), key=lambda pair: len(repr(pair[1])))
     likely = (entry for entry in entries if matches(wanted, entry.values[row], goal.slack))
     fitting = (entry.expr for entry in likely if all(goal.hits(goal.pick(entry.values))))
-    yield from (expr for expr, _ in zip(fitting, range(KEPT)))
+    yield from (expr for expr, _ in zip(fitting, range(count)))
 
 
 def comparisons(attempt: Attempt) -> Iterator[Expr]:

@@ -29,6 +29,7 @@ Term = tuple[Expr, Array]
 
 def pieces(attempt: Attempt) -> Iterator[Expr]:
     goal = attempt.goal
+    yield from attempt.space.hints
     values = dict(zip(map(canonical, goal.values), goal.values))
     counts = Counter(map(canonical, goal.values))
     for text in sorted(counts, key=lambda text: (-counts[text], len(text)))[:CONSTANTS]:

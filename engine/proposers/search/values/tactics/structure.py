@@ -1,6 +1,7 @@
 """Takes the output apart, or undoes its last step, leaving simpler goals."""
 
 from collections.abc import Iterator
+from itertools import islice
 from json import dumps
 
 from engine.proposers.search.values.attempt import Attempt
@@ -8,9 +9,11 @@ from engine.proposers.search.values.goal import Goal
 from engine.proposers.search.values.kinds import kind_of
 from engine.proposers.search.values.language.expressions import Expr, call, const
 from engine.proposers.search.values.scopes import scope, sources
+from engine.proposers.search.values.spellings import respelt
 from engine.values import Json
 
 MAX_MEMBERS = 6
+MAX_RESPELLINGS = 4
 
 
 def _each_member(attempt: Attempt, columns: list[list[Json]]) -> tuple[Expr, ...]:
@@ -87,10 +90,24 @@ def rounded(attempt: Attempt) -> Iterator[Expr]:
     if places:
         for digits in dict.fromkeys((places, max(places, 2))):
             inner = attempt.inner(Goal(goal.rows, goal.values, 0.5 * 10.0**-digits))
-            yield from (call("round_to", number, const(digits)) for number in inner.fits[:3])
+            for number in inner.fits[:3]:
+                yield from _spelt_right(attempt, call("round_to", number, const(digits)))
         return
     for op, shift in (("floor", 0.5), ("round", 0.0), ("ceil", -0.5)) if attempt.level else ():
         # The interval is open at one end, and an exact integer must fall on the closed one.
         centres = [value + shift * (1 - 1e-4) for value in goal.values]
         for number in attempt.solve(Goal(goal.rows, centres, 0.5), level=attempt.level - 1):
-            yield call(op, number)
+            yield from _spelt_right(attempt, call(op, number))
+
+
+def _spelt_right(attempt: Attempt, expr: Expr) -> Iterator[Expr]:
+    """`expr`, and if it rounds some ties the wrong way, rewritings of it that get more of them right."""
+    yield expr
+    for _ in range(MAX_RESPELLINGS):
+        if all(attempt.hits[expr]):
+            return
+        yield from (others := list(islice(respelt(expr), 40)))
+        best = max([expr, *others], key=lambda other: sum(attempt.hits[other]))
+        if best == expr:
+            return
+        expr = best

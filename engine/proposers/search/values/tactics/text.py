@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from engine.proposers.search.values.attempt import Attempt
 from engine.proposers.search.values.bank import Entry
@@ -23,6 +22,11 @@ def joined(parts: list[Expr]) -> Expr:
     flat = [inner for part in parts for inner in (part.args if part.op == "text" else [part])]
     flat = [part for part in flat if part != const("")] or [const("")]
     return flat[0] if len(flat) == 1 else call("text", *flat)
+
+
+def shared_start(texts: list[str]) -> str:
+    first, last = min(texts), max(texts)
+    return first[: next((n for n, (a, b) in enumerate(zip(first, last)) if a != b), len(first))]
 
 
 def concatenation(attempt: Attempt) -> Iterator[Expr]:
@@ -66,7 +70,7 @@ def _next_parts(rests: list[str], parts: list[Part], leaves: list[Part]) -> Iter
     for expr, texts in parts:
         if rests[0].startswith(texts[0]) and all(map(str.startswith, rests, texts)):
             yield expr, texts
-    shared = commonprefix(rests)
+    shared = shared_start(rests)
     for end in dict.fromkeys((len(shared), len(shared) - 1, 1)):
         if 0 < end <= len(shared):
             yield const(shared[:end]), [shared[:end]] * len(rests)
@@ -78,7 +82,7 @@ def _next_parts(rests: list[str], parts: list[Part], leaves: list[Part]) -> Iter
 def _slices(expr: Expr, texts: list[str], rests: list[str]) -> Iterator[Part]:
     """Stretches of a text between fixed positions, which may be past the enumerator's constants."""
     for start in range(min(max(map(len, texts)), 16)):
-        end = start + max(len(commonprefix([text[start:], rest])) for text, rest in zip(texts[:3], rests))
+        end = start + max(len(shared_start([text[start:], rest])) for text, rest in zip(texts[:3], rests))
         for stop in range(end, max(start + 1, end - 3), -1):
             cut = [text[start:stop] for text in texts]
             if all(map(str.startswith, rests, cut)):

@@ -1,0 +1,58 @@
+"""Other ways to write the same arithmetic. In floating point they differ, and a rounding can show it."""
+
+from collections.abc import Iterator
+
+from engine.proposers.search.values.constants import tidy
+from engine.proposers.search.values.language.expressions import Expr, call, const
+
+ONE, HUNDRED = const(1), const(100)
+
+
+def respellings(expr: Expr) -> Iterator[Expr]:
+    """Rewritings of the top operation of `expr`."""
+    if expr.op == "multiply":
+        amount, factor = expr.args
+        yield from _rates(amount, factor)
+        if amount.op == "multiply":
+            yield call("multiply", amount.args[0], call("multiply", amount.args[1], factor))
+            yield call("multiply", call("multiply", amount.args[1], factor), amount.args[0])
+    if expr.op == "divide" and (ratio := _number(expr.args[1])):
+        yield call("multiply", expr.args[0], const(tidy(1 / ratio)))
+
+
+def _number(expr: Expr) -> float | None:
+    return float(expr.value) if expr.op == "const" and type(expr.value) in (int, float) else None
+
+
+def _rates(amount: Expr, factor: Expr) -> Iterator[Expr]:
+    """`amount * 0.85` as a discount, a surcharge or a percentage."""
+    if factor.op == "look_up" and isinstance(table := factor.args[0].value, dict):
+        rates = list(table.values())
+
+        def changed(shift: float, scale: float) -> Expr:
+            return call(
+                "look_up", const({k: tidy(shift + scale * v) for k, v in table.items()}), factor.args[1]
+            )
+    elif (rate := _number(factor)) is not None:
+        rates = [rate]
+
+        def changed(shift: float, scale: float) -> Expr:
+            return const(tidy(shift + scale * rate))
+    else:
+        return
+    if not all(type(each) in (int, float) and 0 < each < 2 for each in rates) or rates == [1]:
+        return
+    yield call("divide", call("multiply", amount, changed(0, 100)), HUNDRED)
+    op, sign = ("add", 1) if min(rates) >= 1 else ("subtract", -1)
+    change, percent = changed(-sign, sign), changed(-100 * sign, 100 * sign)
+    yield call("multiply", amount, call(op, ONE, change))
+    yield call(op, amount, call("multiply", amount, change))
+    yield call(op, amount, call("divide", call("multiply", amount, percent), HUNDRED))
+
+
+def respelt(expr: Expr) -> Iterator[Expr]:
+    """`expr` with one operation, at any depth, written another way."""
+    yield from respellings(expr)
+    for position, arg in enumerate(expr.args):
+        for changed in respelt(arg):
+            yield expr._replace(args=(*expr.args[:position], changed, *expr.args[position + 1 :]))
