@@ -26,6 +26,7 @@ from engine.events.lifecycle import (
 from engine.running.planning import Plan
 from engine.settings import CHANGEABLE_ON_RESUME, Settings, flag, make_settings
 from engine.state import FAILED, LIVE, OPEN, JobState, RunState
+from engine.store.reading import Reader
 from engine.store.store import Store
 from engine.store.writing import Entry, Transaction
 
@@ -166,19 +167,21 @@ def _for_each(jobs: Sequence[JobState], event: Event) -> list[Entry]:
     return [Entry(job.index, [event]) for job in jobs]
 
 
+async def check_name(reader: Reader, name: str | None) -> None:
+    if name is not None and await reader.find_run(name):
+        raise UserError(f"a run called {name!r} exists; add --resume to continue it, or use another --name")
+
+
 async def _free_name(transaction: Transaction, settings: Settings) -> str:
     if settings.name is not None:
-        if await transaction.find_run(settings.name):
-            raise UserError(
-                f"a run called {settings.name!r} exists; add --resume to continue it, or use another --name"
-            )
+        await check_name(transaction, settings.name)
         return settings.name
     first = settings.tasks[0].partition(":")[0] if settings.tasks else "run"
     label = re.sub(r"[^A-Za-z0-9]+", "-", Path(first).stem if Path(first).suffix else first).strip("-")
     return await unused_name(transaction, f"{label[-24:].lstrip('-') or 'run'}-{time.strftime('%m%d-%H%M')}")
 
 
-async def unused_name(reader: Store | Transaction, stem: str) -> str:
+async def unused_name(reader: Reader, stem: str) -> str:
     name, number = stem, 1
     while await reader.find_run(name):
         number += 1

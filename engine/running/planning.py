@@ -2,15 +2,18 @@
 
 import asyncio
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
 
 from engine.errors import UserError
 from engine.methods import METHODS
 from engine.running.resources import check_resources
-from engine.settings import Settings
-from engine.state import JobPlan
+from engine.settings import Settings, make_settings
+from engine.settings.tasks import TaskOptions
+from engine.state import JobPlan, RunState
+from engine.store.reading import Reader
 from engine.tasks.loading import load_tasks
 from engine.tasks.task import Task
 
@@ -32,8 +35,17 @@ async def prepare(settings: Settings, progress: Callable[[str], None] | None = N
     return plan
 
 
+async def again(store: Reader, run: RunState, changes: Mapping[str, Any] | None = None) -> Plan:
+    """A new run from an old one's record, on the tasks as they were stored unless `changes` picks others."""
+    settings = make_settings({**run.settings.model_dump(), "name": None, **(changes or {})})
+    if any(getattr(settings, field) != getattr(run.settings, field) for field in TaskOptions.model_fields):
+        return await asyncio.to_thread(make_plan, settings)
+    first_jobs = {job.task: job.index for job in await store.jobs(run)}
+    return make_plan(settings, [await store.task(run.id, index) for index in first_jobs.values()])
+
+
 def make_plan(settings: Settings, tasks: Sequence[Task] | None = None) -> Plan:
-    """Pair each task with each method that suits it. Jobs are ordered by task, so methods advance side by side."""
+    """Pair each task with each method that suits it, task by task, so that methods advance side by side."""
     for method in settings.methods:
         _check_known(method)
     if tasks is None:

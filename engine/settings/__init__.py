@@ -8,6 +8,7 @@ from engine.errors import UserError
 from engine.settings.base import Options
 from engine.settings.methods import EvolutionOptions, ReconstructionOptions
 from engine.settings.model import BudgetOptions, ModelOptions
+from engine.settings.prompts import PromptOptions
 from engine.settings.running import RunOptions, SandboxOptions
 from engine.settings.tasks import TaskOptions
 
@@ -16,6 +17,7 @@ class Settings(
     TaskOptions,
     RunOptions,
     ModelOptions,
+    PromptOptions,
     BudgetOptions,
     EvolutionOptions,
     ReconstructionOptions,

@@ -10,7 +10,12 @@ from engine.settings.base import Options
 class RunOptions(Options):
     """Run"""
 
-    name: str | None = Field(None, description="the run's name (default: made from the tasks and the time)")
+    name: str | None = Field(
+        None,
+        min_length=1,
+        max_length=200,
+        description="the run's name (default: made from the tasks and the time)",
+    )
     methods: tuple[str, ...] = Field((), description="a method to run; repeat it to compare several")
     concurrency: int = Field(8, ge=1, le=10_000, description="jobs that run at once")
     effort: Literal["quick", "normal", "deep"] = Field(

@@ -92,7 +92,8 @@ def _version(path: Path) -> int:
     try:
         with closing(sqlite3.connect(_read_only_uri(path), uri=True, timeout=BUSY_SECONDS)) as connection:
             owner, version, objects = connection.execute(
-                "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+                """SELECT *, (SELECT count(*) FROM sqlite_master)
+                   FROM pragma_application_id, pragma_user_version"""
             ).fetchone()
     except sqlite3.OperationalError:
         raise

@@ -78,7 +78,8 @@ class Reader:
         """Every run, newest first."""
         rows = await self.rows(
             f"""SELECT run, count(*), sum(status NOT IN {_sql_list(OPEN)}), coalesce(sum(solved), 0),
-                       sum(status IN {_sql_list(FAILED)}), sum(tokens), iif(count(cost) = count(*), total(cost), NULL)
+                       sum(status IN {_sql_list(FAILED)}), sum(tokens),
+                       iif(count(cost) = count(*), total(cost), NULL)
                 FROM jobs GROUP BY run ORDER BY run DESC"""
         )
         return [RunListing(await self.run(run), *totals) for run, *totals in rows]
@@ -130,7 +131,8 @@ class Reader:
             index = "INDEXED BY events_by_job"
             conditions += f" AND job = {job:d}"
         rows = await self.rows(
-            f"SELECT {_RECORD} FROM events {index} WHERE {conditions} ORDER BY seq {'DESC' if last else ''} LIMIT ?",
+            f"""SELECT {_RECORD} FROM events {index} WHERE {conditions}
+                ORDER BY seq {"DESC" if last else "ASC"} LIMIT ?""",
             *(run, after, until, last or first or -1),
         )
         return [_record(row) for row in (reversed(rows) if last else rows)]
@@ -147,7 +149,8 @@ class Reader:
         """The run as it stood after event `seq`, at a cost that does not grow with its length."""
         then = RunState(id=run.id, name=run.name)
         for row in await self.rows(
-            f"SELECT {_RECORD} FROM events INDEXED BY events_by_job WHERE run = ? AND job IS NULL AND seq <= ?",
+            f"""SELECT {_RECORD} FROM events INDEXED BY events_by_job
+                WHERE run = ? AND job IS NULL AND seq <= ? ORDER BY seq""",
             *(run.id, max(seq, 1)),
         ):
             then = fold_run(then, _record(row))
@@ -173,7 +176,8 @@ class Reader:
 
     async def effects(self, run: int, job: JobState) -> list[Effect]:
         rows = await self.rows(
-            "SELECT attempt, path, request_hash, result FROM effects WHERE run = ? AND job = ? AND attempt >= ?",
+            """SELECT attempt, path, request_hash, result FROM effects
+               WHERE run = ? AND job = ? AND attempt >= ?""",
             *(run, job.index, job.replays_from),
         )
         return [

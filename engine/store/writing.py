@@ -118,7 +118,8 @@ class Transaction(Reader):
 
     async def _save_jobs(self, run: int, rows: Sequence[_JobRow]) -> None:
         await self._connection.executemany(
-            """UPDATE jobs SET last_seq = ?, since_snapshot = ?, status = ?, solved = ?, tokens = ?, cost = ?, state = ?
+            """UPDATE jobs
+               SET last_seq = ?, since_snapshot = ?, status = ?, solved = ?, tokens = ?, cost = ?, state = ?
                WHERE run = ? AND job = ?""",
             [
                 (

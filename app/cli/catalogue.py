@@ -1,0 +1,46 @@
+"""`tasks`, `methods` and `doctor`: what there is to run, and what it can run on."""
+
+import textwrap
+
+from engine.doctor import examine
+
+from app.format import printable
+from engine.methods import METHODS
+from engine.settings import flag
+from engine.tasks.loading import list_suites, list_tasks
+
+
+def tasks(suite: str | None) -> int:
+    if suite is not None:
+        entries = list_tasks(suite)
+        width = max((len(entry.id) for entry in entries), default=0)
+        for entry in entries:
+            print(printable(f"{entry.id:<{width}}  {entry.group}  {entry.note}".rstrip()))
+        return 0
+    for listing in list_suites():
+        print(
+            f"{listing.name:<11} {'-' if listing.count is None else listing.count:>5}  {listing.description}"
+        )
+        _print_indented(listing.unavailable, 19)
+    print("\nYour own tasks: a file or a folder of examples, a black-box TOML file, or FILE.py:FUNCTION.")
+    return 0
+
+
+def methods() -> int:
+    for name, method in METHODS.items():
+        scope = " (grids)" if method.grids_only else " (needs an oracle)" if method.needs_oracle else ""
+        print(f"{name:<13} {method.summary}{scope}")
+        _print_indented(" ".join(map(flag, method.options)), 14)
+    return 0
+
+
+async def doctor() -> int:
+    for finding in await examine():
+        print(printable(f"{'ok' if finding.ok else 'no':<3} {finding.name:<14} {finding.detail}"))
+        _print_indented(finding.remedy, 19)
+    return 0
+
+
+def _print_indented(text: str, indent: int) -> None:
+    for line in textwrap.wrap(printable(text), 80 - indent, break_on_hyphens=False, break_long_words=False):
+        print(" " * indent + line)

@@ -1,0 +1,34 @@
+"""The entry point: parse, dispatch, and turn errors into one line and an exit code."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from app.cli.parser import parse
+from app.format import printable
+from engine.errors import RunHalted, UserError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        parsed = parse(arguments)
+        from app.cli.commands import dispatch  # only now, so that --help need not load the engine
+
+        code = dispatch(parsed)
+        sys.stdout.flush()
+        return code
+    except (UserError, RunHalted) as error:
+        print("rulehunt: " + printable(" ".join(str(error).splitlines())), file=sys.stderr)
+        return 2 if isinstance(error, UserError) else 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `rulehunt list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+
+
+if __name__ == "__main__":
+    sys.exit(main())

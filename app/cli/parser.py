@@ -1,0 +1,146 @@
+"""The command line's grammar. It imports nothing heavy, so that --help answers at once."""
+
+import argparse
+import types
+import typing
+from collections.abc import Container, Sequence
+from pathlib import Path
+from typing import Any, Literal, NoReturn
+
+from engine.reports.formats import FORMATS
+from pydantic.fields import FieldInfo
+
+from engine import __version__
+from engine.errors import UserError
+from engine.settings import CHANGEABLE_ON_RESUME, GROUPS, Settings, flag
+
+_METAVARS = {"docker": "IMAGE", "scheduler": "ADDRESS", "base_url": "URL", "python": "PATH", "inputs": "FILE"}
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a later release adds a similar flag.
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message} (see `{self.prog} --help`)")
+
+
+def parse(arguments: Sequence[str] | None = None) -> argparse.Namespace:
+    parser = build_parser()
+    parsed, extra = parser.parse_known_args(arguments)
+    if parsed.command == "run" and not any(word.startswith("-") for word in extra):
+        parsed.tasks += extra  # tasks may stand on both sides of the options
+    elif extra:
+        raise UserError(
+            f"unknown arguments: {' '.join(extra)} (see `rulehunt {parsed.command or ''} --help`)"
+        )
+    return parsed
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="rulehunt",
+        description="Find the program behind input/output examples. With no command, open the dashboard.",
+        epilog="New here? Try `rulehunt demo`: it is free and needs no key.",
+    )
+    parser.add_argument("--version", action="version", version=f"rulehunt {__version__}")
+    _add_database(parser, Path("runs.db"))
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str, *, run: bool = False, json: bool = False) -> argparse.ArgumentParser:
+        added: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=summary)
+        _add_database(added, argparse.SUPPRESS)
+        if run:
+            added.add_argument("run", metavar="RUN")
+        if json:
+            added.add_argument("--json", action="store_true", help="print one JSON document")
+        return added
+
+    demo = command("demo", "start a free starter run", json=True)
+    _add_headless(demo)
+    _add_settings(demo, {"name", "seed", "sandbox"})
+
+    run = command("run", "start a run", json=True)
+    run.add_argument("tasks", metavar="TASKS", nargs="*", help=Settings.model_fields["tasks"].description)
+    run.add_argument("--resume", action="store_true", help="continue the run called --name")
+    run.add_argument("--like", metavar="RUN", help="take the settings of an earlier run")
+    run.add_argument("--dry-run", action="store_true", help="show the first prompt and the most it can cost")
+    _add_headless(run)
+    _add_settings_file(run)
+    _add_settings(run, Settings.model_fields.keys() - {"tasks"})
+
+    _add_task(command("pause", "start no new work, and keep what is in flight", run=True))
+    resume = command("resume", "continue a run, and retry its failures", run=True, json=True)
+    _add_task(resume)
+    _add_headless(resume)
+    _add_settings_file(resume)
+    _add_settings(resume, CHANGEABLE_ON_RESUME)
+    _add_task(command("cancel", "stop at once and for good", run=True))
+
+    command("list", "list past and present runs", json=True)
+    _add_task(command("show", "show a run's results", run=True, json=True))
+    command("compare", "compare runs", json=True).add_argument("runs", metavar="RUN", nargs="+")
+    export = command("export", "write a run's results to files", run=True)
+    export.add_argument("--format", required=True, type=str.lower, choices=list(FORMATS))
+    export.add_argument("--out", required=True, type=Path, metavar="PATH")
+    export.add_argument("-m", "--method", help="export only this method's jobs")
+    command("delete", "delete a run", run=True).add_argument(
+        "-y", "--yes", action="store_true", help="do not ask"
+    )
+
+    command("tasks", "list the suites, or one suite's tasks").add_argument(
+        "suite", metavar="SUITE", nargs="?"
+    )
+    command("methods", "list the methods and their options")
+    command("doctor", "say what works on this machine, and how to mend the rest")
+    return parser
+
+
+def _add_database(parser: argparse.ArgumentParser, default: object) -> None:
+    parser.add_argument(
+        "--db", type=Path, default=default, metavar="PATH", help="the database (default: runs.db)"
+    )
+
+
+def _add_task(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("task", metavar="TASK", nargs="?", help="only this task")
+
+
+def _add_headless(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--headless", action="store_true", help="print progress instead of opening the dashboard"
+    )
+
+
+def _add_settings_file(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config", type=Path, metavar="FILE", help="a TOML file of settings; flags win")
+    parser.add_argument("--endpoint", metavar="NAME", help="a model endpoint that the settings file names")
+
+
+def _add_settings(parser: argparse.ArgumentParser, fields: Container[str]) -> None:
+    for options in GROUPS:
+        chosen = {name: field for name, field in options.model_fields.items() if name in fields}
+        group = parser.add_argument_group((options.__doc__ or "").lower()) if chosen else parser
+        for name, field in chosen.items():
+            flags = ["-m", "--method", "--mode"] if name == "methods" else [flag(name)]
+            # Left out, a flag is absent from the result, so that a file or a stored run can supply it.
+            group.add_argument(*flags, dest=name, default=argparse.SUPPRESS, **_argument(name, field))
+
+
+def _argument(name: str, field: FieldInfo) -> dict[str, Any]:
+    """Values stay text here; Settings converts and checks them."""
+    text = (field.description or "").replace("%", "%%")
+    kind: Any = field.annotation
+    if kind is bool:
+        return {"action": argparse.BooleanOptionalAction if field.default else "store_true", "help": text}
+    repeatable = typing.get_origin(kind) is tuple
+    if repeatable or typing.get_origin(kind) in (typing.Union, types.UnionType):
+        kind = typing.get_args(kind)[0]
+    if typing.get_origin(kind) is Literal:
+        metavar = "|".join(typing.get_args(kind))
+    else:
+        metavar = _METAVARS.get(name, {int: "N", float: "X"}.get(kind, "NAME"))
+    if field.default not in (None, ()):
+        text += f" (default: {', '.join(field.default) if repeatable else field.default})"
+    return {"action": "append" if repeatable else "store", "metavar": metavar, "help": text}

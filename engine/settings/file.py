@@ -1,0 +1,59 @@
+"""Settings from a TOML file, whose keys are the flags' names."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from engine.errors import UserError
+from engine.settings import Settings, make_settings
+from engine.settings.model import ModelOptions
+from engine.tasks.text import read_text
+
+_ALIASES = {"method": "methods", "mode": "methods"}
+
+
+def read_settings(path: Path | None, endpoint: str | None = None) -> dict[str, Any]:
+    """The file's settings, overlaid with those of the chosen `[endpoints.NAME]` table."""
+    if path is None:
+        if endpoint is not None:
+            raise UserError("--endpoint names a table of the settings file; give the file with --config")
+        return {}
+    text = read_text(path)
+    try:
+        return _settings(tomllib.loads(text), endpoint)
+    except (tomllib.TOMLDecodeError, UserError) as error:
+        raise UserError(f"{path}: {error}") from None
+    except RecursionError:
+        raise UserError(f"{path}: values are nested too deeply") from None
+
+
+def _settings(document: dict[str, Any], endpoint: str | None) -> dict[str, Any]:
+    values = _normalised(document)
+    endpoints, default = values.pop("endpoints", {}), values.pop("endpoint", None)
+    if not isinstance(endpoints, dict) or not all(isinstance(table, dict) for table in endpoints.values()):
+        raise UserError("each endpoint must be a table, such as [endpoints.local]")
+    tables = {name: _normalised(table) for name, table in endpoints.items()}
+    for name, table in tables.items():
+        if strays := sorted(table.keys() - ModelOptions.model_fields.keys()):
+            raise UserError(f"[endpoints.{name}] has {strays[0]!r}, which is no model setting")
+    if (chosen := endpoint or default) is not None:
+        if str(chosen) not in tables:
+            raise UserError(f"there is no [endpoints.{chosen}]; the file has {', '.join(tables) or 'none'}")
+        values |= tables[str(chosen)]
+    make_settings(values)
+    return values
+
+
+def _normalised(table: dict[str, Any]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for key, value in table.items():
+        name = key.lower().replace("-", "_")
+        name = _ALIASES.get(name, name)
+        if name in ("key", "api_key"):
+            raise UserError("a key does not belong in this file; put it in the environment or in .env")
+        if name in values:
+            raise UserError(f"{key!r} is set twice")
+        field = Settings.model_fields.get(name)
+        repeatable = field is not None and isinstance(field.default, tuple)
+        values[name] = [value] if repeatable and isinstance(value, str) else value
+    return values
