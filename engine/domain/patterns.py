@@ -13,6 +13,7 @@ _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 _REPEATS = ("MAX_REPEAT", "MIN_REPEAT", "POSSESSIVE_REPEAT")
 _CHARACTERS = ("LITERAL", "NOT_LITERAL", "ANY", "IN")
 _WIDEST_RANGE = 500
+_LONGEST_MATCH = 20_000
 _parser = importlib.import_module("re._parser")
 
 
@@ -24,6 +25,8 @@ class Pattern:
             raise DomainError(f"the pattern {text!r} is not a regular expression: {error}") from None
         self.text = text
         self._tree = _parser.parse(text)
+        if self._tree.getwidth()[0] > _LONGEST_MATCH:
+            raise DomainError(f"the pattern {text!r} needs more than {_LONGEST_MATCH:,} characters")
         self._sets: dict[int, str] = {}
 
     def matches(self, value: str) -> bool:
@@ -54,8 +57,6 @@ class Pattern:
                 text += rng.choice(self._characters(node))
             elif name in _REPEATS:
                 least, most, body = value
-                if least > 10_000:
-                    raise DomainError(f"the pattern {self.text!r} asks for very long strings")
                 times = rng.randint(least, min(most, least + extra))
                 text += "".join(self._draw(body, rng, extra, groups) for _ in range(times))
             elif name == "BRANCH":

@@ -6,15 +6,17 @@ import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.errors import UserError
 from engine.tasks.oracle import brief
 from engine.tasks.own.json_text import checked
 from engine.values import Json
+from sandbox.plain import to_plain
 
 _MISSING = ("", "na", "n/a", "#n/a", "null", "none", "nan", "-", "–", "—")
 _BOOLEANS = {"true": True, "false": False}
-_CURRENCY = re.compile(r"^([+-]?)[$€£¥]\s*|\s*[$€£¥]$")
+_CURRENCY = re.compile(r"^([+-]?)[$€£¥]\s?|\s?[$€£¥]$")
 _NUMBERS = {
     mark: re.compile(
         rf"[+-]?(?=[{mark}]?\d)(0|[1-9]\d*|[1-9]\d{{0,2}}([{groups}]\d{{3}})+|)([{mark}]\d*)?([eE][+-]?\d+)?",
@@ -35,8 +37,19 @@ class Column:
     def place(self, index: int) -> str:
         return f"line {self.lines[index]}, column {brief(self.name)}"
 
+    @cached_property
     def filled(self) -> dict[int, str]:
         return {i: cell.strip() for i, cell in enumerate(self.cells) if cell.strip().lower() not in _MISSING}
+
+    @cached_property
+    def readings(self) -> dict[str, dict[str, int | float]]:
+        return {text: _readings(text) for text in set(self.filled.values())}
+
+    @cached_property
+    def decimal_marks(self) -> set[str]:
+        """Those that the column proves to be in use, if it holds numbers."""
+        readings = self.readings.values()
+        return {mark for one in readings if len(one) == 1 for mark in one} if all(readings) else set()
 
 
 def is_data(cell: str) -> bool:
@@ -45,29 +58,16 @@ def is_data(cell: str) -> bool:
     return bool(_readings(text)) or text.lower() in _BOOLEANS or text.startswith(("[", "{"))
 
 
-def decimal_marks(columns: list[Column]) -> set[str]:
-    """The decimal marks that columns of numbers prove to be in use."""
-    marks = set()
-    for column in columns:
-        readings = [_readings(text) for text in column.filled().values()]
-        if all(readings):
-            marks |= {mark for reading in readings if len(reading) == 1 for mark in reading}
-    return marks
-
-
 def read_column(column: Column, table_marks: set[str], delimiter: str) -> list[Json]:
-    filled = column.filled()
-    if _all_are(column, filled, _readings, "numbers"):
-        values = _numbers(column, filled, decimal_marks([column]) or table_marks, delimiter)
-    elif _all_are(column, filled, lambda text: text.lower() in _BOOLEANS, "true or false"):
-        values = {index: _BOOLEANS[text.lower()] for index, text in filled.items()}
-    elif _all_are(
-        column, filled, lambda text: _literal(text) is not None, "lists, objects or quoted strings"
-    ):
-        values = {index: _literal(text) for index, text in filled.items()}
+    if _all_are(column, column.readings.get, "numbers"):
+        values = _numbers(column, column.decimal_marks or table_marks, delimiter)
+    elif _all_are(column, lambda text: text.lower() in _BOOLEANS, "true or false"):
+        values = {index: _BOOLEANS[text.lower()] for index, text in column.filled.items()}
+    elif _all_are(column, lambda text: _literal(text) is not None, "lists, objects or quoted strings"):
+        values = {i: checked(_literal(text), column.place(i)) for i, text in column.filled.items()}
     else:
         return list(column.cells)
-    return [checked(values.get(index), column.place(index)) for index in range(len(column.cells))]
+    return [values.get(index) for index in range(len(column.cells))]
 
 
 def doubts(column: Column, values: list[Json]) -> list[str]:
@@ -87,8 +87,9 @@ def doubts(column: Column, values: list[Json]) -> list[str]:
     return found
 
 
-def _all_are(column: Column, filled: dict[int, str], test: Callable[[str], object], kind: str) -> bool:
+def _all_are(column: Column, test: Callable[[str], object], kind: str) -> bool:
     """Whether all cells pass `test`. If nearly all do, the rest are more likely slips than text."""
+    filled = column.filled
     odd = [index for index, text in filled.items() if not test(text)]
     few = len(odd) <= _SLIP_SHARE * len(filled) or (len(odd) == 1 and len(filled) >= 4)
     # Codes such as 00501 are text, and so are their neighbours without a leading zero.
@@ -100,10 +101,10 @@ def _all_are(column: Column, filled: dict[int, str], test: Callable[[str], objec
     return bool(filled) and not odd
 
 
-def _numbers(column: Column, filled: dict[int, str], marks: set[str], delimiter: str) -> dict[int, Json]:
+def _numbers(column: Column, marks: set[str], delimiter: str) -> dict[int, Json]:
     values = {}
-    for index, text in filled.items():
-        readings = _readings(text)
+    for index, text in column.filled.items():
+        readings = column.readings[text]
         if len(marks) == 1 and (mark := next(iter(marks))) in readings:
             values[index] = readings[mark]
         elif len(set(readings.values())) == 1:
@@ -117,11 +118,13 @@ def _numbers(column: Column, filled: dict[int, str], marks: set[str], delimiter:
             )
     # Spreadsheets write 3.0 as 3, and pandas writes 3 as 3.0, so the values decide and not their spelling.
     kind = float if any(value % 1 for value in values.values()) else int
-    return {index: kind(value) if abs(value) < 2**53 else value for index, value in values.items()}
+    return {index: kind(value) if abs(value) < 2**53 else to_plain(value) for index, value in values.items()}
 
 
 def _readings(text: str) -> dict[str, int | float]:
     """The number that `text` is under each decimal mark that fits it."""
+    if text.isascii() and text.isdigit() and text[0] != "0" and len(text) < 100:
+        return dict.fromkeys(_NUMBERS, int(text))  # the usual case, several times faster
     text = _CURRENCY.sub(r"\1", text.replace("−", "-"))
     readings: dict[str, int | float] = {}
     for mark, pattern in _NUMBERS.items():

@@ -8,10 +8,10 @@ from engine.settings.tasks import TaskOptions
 from engine.tasks.held_out import lopsided_tests
 from engine.tasks.oracle import brief
 from engine.tasks.own import SUITE, task_id
+from engine.tasks.own.json_text import check_count
 from engine.tasks.task import Task
 from engine.values import Json, canonical, digest, is_grid
 
-MOST_CASES = 100_000
 MOST_TESTS = 10_000
 MOST_VISIBLE = 200  # of a split that we make; each candidate is run on all of them
 HELD_OUT_SHARE = 0.3
@@ -82,8 +82,7 @@ def sides(cases: list[Case]) -> list[tuple[str, Json]]:
 def _check(cases: Cases, comparison: Comparison) -> None:
     if not cases.train:
         raise UserError("has no examples to learn from")
-    if len(cases.train) + len(cases.test) > MOST_CASES:
-        raise UserError(f"has more than the limit of {MOST_CASES:,} examples")
+    check_count(len(cases.train) + len(cases.test))
     needing_outputs = cases.train + (cases.test if any(case.answered for case in cases.test) else [])
     first: dict[str, Case] = {}
     for case in needing_outputs:

@@ -9,7 +9,7 @@ from engine.tasks.oracle import brief
 from engine.tasks.own import blaming
 from engine.tasks.own.examples import INPUT_NAMES, OUTPUT_NAMES, Case, Cases, examples_task
 from engine.tasks.own.grids import with_sound_grids
-from engine.tasks.own.json_text import checked, documents, with_plain_keys
+from engine.tasks.own.json_text import check_count, checked, documents, with_plain_keys
 from engine.tasks.task import Task
 from engine.tasks.text import read_text
 from engine.values import Json
@@ -27,6 +27,7 @@ def json_tasks(path: Path, text: str, options: TaskOptions) -> list[Task]:
             return _many(top, _solutions(path), options)
         top = _only_list(path, top)
     if len(records) == 1 and isinstance(top, list):
+        check_count(len(top))
         records = [(f"example {number}", value) for number, value in enumerate(top, 1)]
     if records and all(_is_task(value) for _, value in records):
         ids = [str(value.get("id", f"{path.stem}-{n}")) for n, (_, value) in enumerate(records, 1)]
@@ -104,6 +105,7 @@ def _part(data: dict[str, Json], name: str) -> list[Case]:
     records = data.get(name)
     if not isinstance(records, list | None):
         raise UserError(f'"{name}" must be a list of examples')
+    check_count(len(records or ()))
     return [_case(f"{name} example {number}", record) for number, record in enumerate(records or (), 1)]
 
 

@@ -9,6 +9,7 @@ from engine.values import Json
 from sandbox.plain import BadValue, to_plain
 
 MOST_DEPTH = 32
+MOST_CASES = 100_000
 _SPACE = re.compile(r"\s*")
 
 
@@ -33,8 +34,14 @@ def documents(text: str) -> list[tuple[int, Json]]:
         except ValueError:
             raise UserError(f"from line {line}: a number has more than 4,300 digits") from None
         found.append((line, value))
+        check_count(len(found))
         position = _skip_space(text, position)
     return found
+
+
+def check_count(examples: int) -> None:
+    if examples > MOST_CASES:
+        raise UserError(f"has more than the limit of {MOST_CASES:,} examples")
 
 
 def checked(value: Json, place: str) -> Json:

@@ -5,8 +5,8 @@ from pathlib import Path
 from engine.domain.shape import distinct
 from engine.errors import UserError
 from engine.tasks.own import blaming
-from engine.tasks.own.examples import MOST_CASES, OUTPUT_NAMES
-from engine.tasks.own.json_text import checked, documents, looks_like_json
+from engine.tasks.own.examples import OUTPUT_NAMES
+from engine.tasks.own.json_text import MOST_CASES, checked, documents, looks_like_json
 from engine.tasks.own.tables import read_table
 from engine.tasks.text import read_text
 from engine.values import Json

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.errors import UserError
-from engine.tasks.own.cells import Column, decimal_marks, doubts, is_data, read_column
-from engine.tasks.own.examples import MOST_CASES, OUTPUT_NAMES, Case, Cases
+from engine.tasks.own.cells import Column, doubts, is_data, read_column
+from engine.tasks.own.examples import OUTPUT_NAMES, Case, Cases
+from engine.tasks.own.json_text import check_count
 from engine.values import Json
 
 _DELIMITERS = ";\t|,"  # the comma last, as it loses a tie: it also turns up inside numbers and lists
+MOST_COLUMNS = 1000
 _ROWS_SNIFFED = 200
 _REMARKS = ("id", "name", "note", "notes", "comment", "comments", "description")
 
@@ -78,13 +80,15 @@ def read_table(text: str) -> Table:
             raise UserError(f"line {row.line}: {count}; a cell that holds {delimiter!r} needs double quotes")
     lines = [row.line for row in body]
     columns = _columns(header, body, rows[0].line, named)
-    marks = decimal_marks(columns)
+    marks = {mark for column in columns for mark in column.decimal_marks}
     values = {column.name: read_column(column, marks, delimiter) for column in columns}
     warnings = [doubt for column in columns for doubt in doubts(column, values[column.name])]
     return Table(named, lines, values, {column.name: column.cells for column in columns}, warnings)
 
 
 def _columns(header: list[str], body: list[Row], line: int, named: bool) -> list[Column]:
+    if len(header) > MOST_COLUMNS:
+        raise UserError(f"line {line}: has more than the limit of {MOST_COLUMNS:,} columns")
     columns: dict[str, Column] = {}
     for index, title in enumerate(header):
         name, cells = title.strip().lower(), [row.cells[index] for row in body]
@@ -123,8 +127,7 @@ def _rows(text: str, delimiter: str, *, padded: bool) -> list[Row]:
         for cells in reader:
             if any(map(str.strip, cells)):
                 rows.append(Row(line, [cell.strip() for cell in cells] if padded else cells))
-            if len(rows) > MOST_CASES + _ROWS_SNIFFED:
-                raise UserError(f"has more than the limit of {MOST_CASES:,} rows")
+            check_count(len(rows) - _ROWS_SNIFFED)  # some may be titles
             line = reader.line_num + 1
     except csv.Error as error:
         raise UserError(f"line {line}: {error}") from None

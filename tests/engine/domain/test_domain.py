@@ -141,6 +141,7 @@ def test_descriptions():
         ({"type": "array"}, "without `items`"),
         ({"properties": {"a": {"items": {}}}}, r"input\.a\[\] has no `type`"),
         ({"type": "string", "format": "email"}, "add a `pattern`"),
+        ({"type": "string", "pattern": "(a{999}){999}"}, "more than 20,000 characters"),
         ({"type": "string", "pattern": "("}, "not a regular expression"),
         ({"type": "string", "pattern": "^ab$", "minLength": 3}, "almost never"),
         (array(integers(0, 1), 3, 5, uniqueItems=True), "at least 3"),

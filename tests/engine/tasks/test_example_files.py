@@ -175,6 +175,8 @@ def spoiled(old, new):
         ("t.jsonl", '{"input": 1, "output": 1}\n\n{"input": 1, "output": 2}', "line 1 and line 3 contradict"),
         ("t.jsonl", '{"input": 1, "output": 1}', "at least two different examples"),
         ("t.csv", "input,output\na, b,c\nd, e,f\n", "line 2: 3 cells.*needs double quotes"),
+        ("t.jsonl", "1\n" * 100_001, "limit of 100,000 examples"),
+        ("t.csv", ("1," * 1001 + "1\n") * 2, "limit of 1,000 columns"),
         ("t.csv", " \n", "is empty"),
         ("t.csv", b"PK\x03\x04", "save it as CSV"),
         ("t.csv", "x;y\n1;1,234\n2;5\n", 'line 2, column "y": 1,234 could be 1234 or 1.234'),
