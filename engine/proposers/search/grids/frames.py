@@ -6,9 +6,13 @@ from itertools import chain
 
 from engine.proposers.search.grids.problem import Problem
 from engine.proposers.search.grids.terms import GRID, Term
-from engine.proposers.search.grids.vocabulary import basics, frames
+from engine.proposers.search.grids.vocabulary import basics, frames, panels
 
-INVERSES = {basics.swap_colours: basics.swap_colours, frames.turned: frames.turned_back}
+INVERSES = {
+    basics.swap_colours: basics.swap_colours,
+    frames.turned: frames.turned_back,
+    frames.squeezed: frames.unsqueezed,
+}
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,7 @@ class Frame:
 
     def then(self, step: Term) -> "Frame":
         """This frame after one more step, whose settings are read from each input."""
-        settings = [self.problem[arg] if isinstance(arg, Term) else [arg] * len(self.problem.inputs) for arg in step.args[1:]]  # fmt: skip
+        settings = map(self.problem.values_of, step.args[1:])
         outputs = [step.function(*args) for args in zip(self.problem.outputs, *settings)]
         return Frame(Problem(self.problem[step], outputs), step.on(self.view))
 
@@ -59,6 +63,19 @@ def colour_frames(problem: Problem) -> list[Frame]:
     plain = Frame(problem)
     ranked = sorted((colour for colour in scores if scores[colour] >= 0.3), key=lambda v: -scores[v])
     return [plain if v == 0 else plain.then(Term(basics.swap_colours, GRID, v, 0)) for v in ranked[:2]]
+
+
+def squeezed_frames(frame: Frame) -> list[Frame]:
+    """The frame in which each block of cells is one cell, if the outputs are made of the same blocks."""
+    problem = frame.problem
+    for lines in (Term(panels.line_colour, GRID), -1) if problem.keeps_size else ():
+        step = Term(frames.squeezed, GRID, GRID, lines)
+        if problem.grids(step):
+            small = frame.then(step)
+            back = map(frames.unsqueezed, small.problem.outputs, problem.inputs, problem.values_of(lines))
+            if 2 * small.problem.area <= problem.area and tuple(back) == problem.outputs:
+                return [small]
+    return []
 
 
 def turned_frames(frame: Frame) -> list[Frame]:

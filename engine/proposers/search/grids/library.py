@@ -15,7 +15,7 @@ MOST_HELPERS = 3
 
 def abstract(request: AbstractionRequest) -> Abstraction:
     """New helpers from grid to grid, and the programs that can be rewritten to call helpers."""
-    programs = {program.id: guess.term for program in request.programs if (guess := guess_of(program))}
+    programs = {program.id: guess.term for program in request.programs if (guess := guess_of(program.recipe))}
     names = {term: helper.name for helper in request.library if (term := from_recipe(helper.recipe))}
     new = [term for term in _shared_steps(request, list(programs.values())) if term not in names]
     names |= {term: _name(term) for term in new[:MOST_HELPERS]}

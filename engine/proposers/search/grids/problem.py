@@ -48,6 +48,10 @@ class Problem:
         assert values is not None, term
         return values
 
+    def values_of(self, argument: Any) -> Values:
+        """The values of a term that is known to work, or of a constant."""
+        return self[argument] if isinstance(argument, Term) else (argument,) * len(self.inputs)
+
     def _compute(self, term: Term) -> Values | None:
         columns: list[Iterable[Any]] = []
         for arg in term.args:

@@ -1,9 +1,11 @@
 """Answers a request for programs."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-from engine.candidates import Candidate, Proposal
+from engine.candidates import Proposal
 from engine.proposers.requests import Effort, ProposalRequest
 from engine.proposers.search.grids.passes import Pass
 from engine.proposers.search.grids.problem import Guess, Problem
@@ -12,23 +14,48 @@ from engine.proposers.search.grids.search import Finding, passes_for, search
 from engine.proposers.search.grids.source import program_source
 from engine.proposers.search.grids.vocabulary.basics import freeze
 from engine.puzzle import Puzzle
+from engine.values import Json
+
+MOST_HELD = 3
 
 
 def propose(request: ProposalRequest, effort: Effort) -> list[Proposal]:
     """Up to `request.count` programs, best first."""
-    return propose_with(request, effort, passes_for(request.generation, request.generations, effort))
+    return propose_with(request, passes_for(request.generation, request.generations, effort))
 
 
-def propose_with(request: ProposalRequest, effort: Effort, passes: Sequence[Pass]) -> list[Proposal]:
+def propose_with(request: ProposalRequest, passes: Sequence[Pass]) -> list[Proposal]:
     if not request.puzzle.examples:
         return []
-    parents = {parent.id: guess for parent in request.parents if (guess := guess_of(parent))}
+    parents = {parent.id: guess for parent in request.parents if (guess := guess_of(parent.recipe))}
+    held = [guess for parent in request.parents for guess in _held_by(parent.recipe)]
     library = [term for helper in request.library if (term := from_recipe(helper.recipe))]
-    findings = search(problem_of(request.puzzle), passes, effort, list(parents.values()), library)
-    if request.generation < request.generations and not findings[0].convincing:
-        # Any fit ends the method, so a doubtful one must not pre-empt the passes still to come.
-        findings = [finding for finding in findings if not finding.fits] or findings
-    return [_proposal(finding, parents) for finding in findings[: request.count]]
+    with _collector_paused():
+        findings = search(problem_of(request.puzzle), passes, [*parents.values(), *held], library)
+    shown, kept = _hold_back(request, findings)
+    return [_proposal(finding, parents, kept) for finding in shown[: request.count]]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The search makes millions of tuples and next to no cycles, so collecting would only cost time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _hold_back(request: ProposalRequest, findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+    """Any fit ends the method, so doubtful ones wait in the recipes until the last passes have run."""
+    will_return = request.generation == 1 or bool(request.parents)
+    ready = findings[0].sure if will_return else findings[0].convincing
+    misses = [finding for finding in findings if not finding.fits]
+    if ready or request.generation >= request.generations or not misses:
+        return findings, []
+    return misses, [finding for finding in findings if finding.fits][:MOST_HELD]
 
 
 def problem_of(puzzle: Puzzle) -> Problem:
@@ -37,19 +64,30 @@ def problem_of(puzzle: Puzzle) -> Problem:
     return Problem(list(map(freeze, inputs)), list(map(freeze, outputs)))
 
 
-def guess_of(candidate: Candidate) -> Guess | None:
-    recipe = candidate.recipe if isinstance(candidate.recipe, dict) else {}
-    term, doubt = from_recipe(recipe.get("steps")), recipe.get("doubt")
-    return Guess(term, doubt, candidate.reasoning) if term and isinstance(doubt, int | float) else None
+def guess_of(recipe: Json) -> Guess | None:
+    fields = recipe if isinstance(recipe, dict) else {}
+    term, doubt = from_recipe(fields.get("steps")), fields.get("doubt")
+    return (
+        Guess(term, doubt, str(fields.get("reasoning"))) if term and isinstance(doubt, int | float) else None
+    )
 
 
-def _proposal(finding: Finding, parents: dict[str, Guess]) -> Proposal:
+def _held_by(recipe: Json) -> list[Guess]:
+    held = recipe.get("held") if isinstance(recipe, dict) else None
+    return list(filter(None, map(guess_of, held))) if isinstance(held, list) else []
+
+
+def _recipe(guess: Guess) -> dict[str, Json]:
+    return {"steps": to_recipe(guess.term), "doubt": round(guess.doubt, 3), "reasoning": guess.reasoning}
+
+
+def _proposal(finding: Finding, parents: dict[str, Guess], held: list[Finding]) -> Proposal:
     guess = finding.guess
     parts = guess.term.parts()
     return Proposal(
         source=program_source(guess.term),
         reasoning=guess.reasoning,
         parents=tuple(name for name, parent in parents.items() if parent.term in parts),
-        recipe={"steps": to_recipe(guess.term), "doubt": round(guess.doubt, 3)},
+        recipe=_recipe(guess) | {"held": [_recipe(other.guess) for other in held]},
         convincing=finding.convincing,
     )

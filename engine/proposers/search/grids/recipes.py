@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.proposers.search.grids.source import function_named
-from engine.proposers.search.grids.terms import GRID, Term
+from engine.proposers.search.grids.terms import GRID, Routine, Term
 from engine.values import Json
 
 
@@ -15,6 +15,8 @@ def to_recipe(term: Term) -> Json:
     def write(value: Any) -> Any:
         if isinstance(value, Term):
             return {"step": numbers[value]}
+        if isinstance(value, Routine):
+            return {"routine": to_recipe(value.term)}
         if isinstance(value, tuple):
             return list(map(write, value))
         return value.__name__ if callable(value) else value
@@ -28,6 +30,8 @@ def from_recipe(recipe: Any) -> Term | None:
 
     def read(value: Any) -> Any:
         if isinstance(value, dict):
+            if routine := from_recipe(value.get("routine")):
+                return Routine(routine)
             return steps[value["step"]]
         if isinstance(value, list):
             return tuple(map(read, value))

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from itertools import chain
 
 from engine.proposers.requests import Effort
-from engine.proposers.search.grids.passes import PASSES, Context, Pass
+from engine.proposers.search.grids.passes import PASSES, START, Context, Pass
 from engine.proposers.search.grids.problem import Guess, Problem, Values
-from engine.proposers.search.grids.terms import GRID, Term
+from engine.proposers.search.grids.terms import Term
 
-CONVINCING = 12.0  # the most doubt that a fit may carry and still end the search
+SURE = 4.5  # a fit with no more doubt ends the search
+CONVINCING = 9.0  # a fit with no more doubt is seldom an accident
+EFFORTS = ("quick", "normal", "deep")
 LARGEST_SIDE = 30
 
 
@@ -20,6 +22,10 @@ class Finding:
     fitness: float
     fits: bool
     doubt: float
+
+    @property
+    def sure(self) -> bool:
+        return self.fits and self.doubt <= SURE
 
     @property
     def convincing(self) -> bool:
@@ -32,24 +38,23 @@ class Finding:
 
 def passes_for(generation: int, generations: int, effort: Effort) -> list[Pass]:
     """Each pass runs in exactly one generation, so the total effort does not depend on their number."""
-    due = [entry for entry in PASSES if effort in entry.efforts]
+    due = [entry for entry in PASSES if EFFORTS.index(entry.effort) <= EFFORTS.index(effort)]
     return [entry for entry in due if 1 + math.floor(entry.start * generations) == generation]
 
 
 def search(
     problem: Problem,
     passes: Sequence[Pass],
-    effort: Effort,
     parents: Sequence[Guess],
     library: Sequence[Term],
 ) -> list[Finding]:
-    """The distinct findings, best first. Stops after the first pass that finds a convincing fit."""
-    findings = _assess(problem, [Guess(GRID, 0, "Return the input."), *parents])
-    context = Context(problem, effort, list(library))
+    """The distinct findings, best first. Stops after the first pass that finds a sure fit."""
+    findings = _assess(problem, [START, *parents])
+    context = Context(problem, list(library))
     for entry in passes:
         context.misses = [finding.guess for finding in findings if not finding.fits]
         findings = _assess(problem, chain((finding.guess for finding in findings), entry.run(context)))
-        if findings[0].convincing:
+        if findings[0].sure:
             break
     return findings
 

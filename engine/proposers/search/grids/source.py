@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any
 
 from engine.proposers.search.grids import vocabulary
-from engine.proposers.search.grids.terms import GRID, Term, spell
+from engine.proposers.search.grids.terms import GRID, Routine, Term, spell
 from engine.proposers.search.grids.vocabulary import basics
 
 LONGEST_INLINE = 48  # a longer call gets a line and a name of its own
@@ -89,29 +89,34 @@ def _free_names(text: str) -> frozenset[str]:
 
 def function_source(name: str, term: Term, shared: Mapping[Term, str] | None = None) -> str:
     """`def name(grid)`, from lists to lists. Terms in `shared` become calls to functions of that kind."""
-    names = {GRID: "grid"} | {part: f"freeze({helper}(grid))" for part, helper in (shared or {}).items()}
-    parts = term.parts()
-    needed = {term}
-    for part in reversed(parts):
-        if part in needed and part not in names:
-            needed.update(part.children())
-    parts = [part for part in parts if part in needed and part not in names]
+    names: dict[Any, str] = {GRID: "grid", **WAY_NAMES}
+    names |= {part: f"freeze({helper}(grid))" for part, helper in (shared or {}).items()}
+    parts = _parts_outside(term, names)
+    routines = list(dict.fromkeys(arg for part in parts for arg in part.args if isinstance(arg, Routine)))
+    names |= {routine: f"{name}_box{number}" for number, routine in enumerate(routines, 1)}
     uses = Counter(child for part in parts for child in part.children())
     lines = ["grid = freeze(grid)"]
     for part in parts:
-        args = [
-            names[arg] if isinstance(arg, Term) else WAY_NAMES.get(arg) or spell(arg) for arg in part.args
-        ]
-        names[part] = f"{part.function.__name__}({', '.join(args)})"
+        names[part] = f"{part.function.__name__}({', '.join(names.get(a) or spell(a) for a in part.args)})"
         if uses[part] > 1 or len(names[part]) > LONGEST_INLINE:
             variable = "result" if part == term else f"step{len(lines)}"
             lines.append(f"{variable} = {names[part]}")
             names[part] = variable
     lines.append(f"return thaw({names[term]})")
-    wrapped = [
+    body = [
         textwrap.fill(line, LINE_LENGTH, initial_indent=" " * 4, subsequent_indent=" " * 8) for line in lines
     ]
-    return "\n".join([f"def {name}(grid):", *wrapped])
+    inner = [function_source(names[routine], routine.term) for routine in routines]
+    return "\n\n\n".join(["\n".join([f"def {name}(grid):", *body]), *inner])
+
+
+def _parts_outside(term: Term, named: Mapping[Any, str]) -> list[Term]:
+    """The calls that are still needed when some parts already have names."""
+    parts, needed = term.parts(), {term}
+    for part in reversed(parts):
+        if part in needed and part not in named:
+            needed.update(part.children())
+    return [part for part in parts if part in needed and part not in named]
 
 
 def standalone(function: str) -> str:

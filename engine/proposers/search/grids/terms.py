@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from engine.proposers.search.grids.vocabulary.basics import freeze
+from engine.proposers.search.grids.vocabulary.basics import freeze, height, width
+from engine.proposers.search.grids.vocabulary.resizing import linear
+
+SIZE_FORMULAS = (height, width, linear)  # the sizes alone settle these, so they do not count as steps
 
 
 class Term:
@@ -16,6 +19,8 @@ class Term:
         self.args = args
         self._hash = hash((function, args))
         self.size: int = bool(args) + sum([arg.size for arg in args if type(arg) is Term])
+        if function in SIZE_FORMULAS:
+            self.size = 0
 
     def __hash__(self) -> int:
         return self._hash
@@ -62,8 +67,31 @@ class Term:
 GRID = Term(freeze)  # the input: the only term without arguments
 
 
+class Routine:
+    """A term used as a function from grid to grid."""
+
+    def __init__(self, term: Term) -> None:
+        self.term = term
+        self._parts = term.parts()
+
+    def __hash__(self) -> int:
+        return hash(self.term)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Routine) and self.term == other.term
+
+    def __repr__(self) -> str:
+        return f"lambda grid: {self.term}"
+
+    def __call__(self, grid: Any) -> Any:
+        values = {GRID: grid}
+        for part in self._parts:
+            values[part] = part.function(*[values[a] if isinstance(a, Term) else a for a in part.args])
+        return values[self.term]
+
+
 def spell(value: Any) -> str:
     """An argument as Python source."""
     if isinstance(value, tuple):
         return f"({', '.join(map(spell, value))}{',' if len(value) == 1 else ''})"
-    return str(value.__name__) if callable(value) else repr(value)
+    return getattr(value, "__name__", None) or repr(value)

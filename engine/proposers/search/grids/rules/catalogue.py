@@ -68,6 +68,7 @@ def _whole_grid(source: Term) -> Iterator[Map]:
         yield colour(1.8, features.everywhere, source, Term(basics.colour_at, source, *corner))
     yield from (colour(1.2, turn, source) for turn in basics.TURNS[1:])
     yield colour(1.5, basics.swap_main_colours, source)
+    yield number(2, features.everywhere, source, Term(basics.count_colours, source))
     yield number(2, features.frequency, source)
     yield from (number(2, features.rank, Term(features.frequency, source), order) for order in (1, -1))
 
@@ -202,5 +203,15 @@ def colour_maps(problem: Problem, source: Term, colours: list[Term | int]) -> It
         for group in groups:
             near = Term(features.count_around, part, STRAIGHT) if group.function is objects.pieces else part
             yield layer(1.6 + extra, relations.spill, source, group, near)
+        for group in groups[:2]:
+            tally = Term(relations.tally, source, group, part)
+            yield Map(tally, 1.8 + extra, Kind.NUMBER)
+            yield number(2.0 + extra, features.rank, tally, -1)
+        for group in groups[-1:]:
+            model = Term(objects.highest, Term(objects.loose_pieces, part), measures.size)
+            yield number(2.2 + extra, relations.same_as, source, group, measures.shape, model)
+        for way in STRAIGHT:
+            yield number(2.0 + extra, features.offset, part, way)
+            yield number(2.4 + extra, features.remainder, Term(features.offset, part, way), 2)
         yield layer(2.0 + extra, features.flood, source, part)
         yield number(2.2 + extra, features.largest_rectangle, Term(painting.equals, source, part.args[1]), 1)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from engine.proposers.search.grids.problem import Problem
-from engine.proposers.search.grids.rules.catalogue import AXES, Kind, Map, layer, opposite
+from engine.proposers.search.grids.rules.catalogue import AXES, Kind, Map, layer, number, opposite
 from engine.proposers.search.grids.strategies.chains import choices, usable
-from engine.proposers.search.grids.terms import Term
+from engine.proposers.search.grids.terms import GRID, Routine, Term
 from engine.proposers.search.grids.vocabulary import (
+    analogy,
     basics,
     drawing,
     features,
@@ -14,6 +15,7 @@ from engine.proposers.search.grids.vocabulary import (
     motion,
     objects,
     panels,
+    relations,
     resizing,
     symmetry,
 )
@@ -60,6 +62,7 @@ def drawings(problem: Problem, part: Term, cost: float) -> Iterator[Map]:
         yield layer(1.2 + cost, drawing.links, part, ways)
         yield layer(1.2 + cost, drawing.rays, part, ways)
     yield layer(1.6 + cost, drawing.prolong, part)
+    yield layer(2.0 + cost, drawing.halo, Term(drawing.halo, part, AROUND), AROUND)
     for group in few(
         problem,
         [
@@ -68,6 +71,7 @@ def drawings(problem: Problem, part: Term, cost: float) -> Iterator[Map]:
         ],
     ):
         yield from (layer(1.2 + cost + 0.3 * abs(m), drawing.boxes, part, group, m) for m in (0, 1, -1))
+        yield from (layer(2.2 + cost, drawing.auras, part, group, share) for share in (1, 2))
         for effect in (drawing.outlines, drawing.centres, drawing.corner_rays, drawing.bridges):
             yield layer(1.6 + cost, effect, part, group)
 
@@ -86,16 +90,35 @@ def copies(problem: Problem, source: Term, part: Term, cost: float) -> Iterator[
     yield from (layer(1.6 + cost, symmetry.complete_symmetry, part, kind) for kind in range(5))
     if part != source:
         yield from (layer(1.6 + cost, symmetry.reflect_about, source, part, kind) for kind in range(5))
+        yield layer(2.0 + cost, drawing.bounces, source, part)
     for group in few(problem, [Term(cut, part) for cut in (objects.whole, objects.loose_clumps)], 12):
         yield from (layer(1.5 + cost, objects.each, part, group, turn) for turn in basics.TURNS[1:])
         yield from (layer(2.0 + cost, motion.flip_over, part, group, way) for way in STRAIGHT)
-        yield from (layer(2.2 + cost, motion.step_aside, part, group, way) for way in STRAIGHT)
+        yield from (layer(2.2 + cost, motion.step_aside, part, group, way) for way in AROUND)
+        yield from (layer(2.2 + cost, motion.march, part, group, way, 0) for way in AROUND)
+        for kind in (2, 4) if group.function is objects.loose_clumps else ():
+            yield layer(
+                2.0 + cost,
+                objects.in_boxes,
+                part,
+                group,
+                2,
+                Routine(Term(symmetry.complete_symmetry, GRID, kind)),
+            )
 
 
 def moves(problem: Problem, source: Term, parts: list[tuple[Term, float]]) -> Iterator[Map]:
     """The whole grid after the objects of one part have moved."""
     sparse = [(part, cost) for part, cost in parts if most_cells(problem, part) <= FEW_CELLS]
     for part, cost in sparse[:8]:
+        for anchor, more in sparse[1:6]:
+            yield layer(1.8 + cost + more, motion.centre_on, source, part, anchor)
+            if part != anchor and most_cells(problem, anchor) <= 8:
+                amounts = Term(features.everywhere, source, Term(basics.count_cells, anchor))
+                whole = Term(objects.whole, part)
+                yield from (
+                    layer(2.0 + cost + more, motion.push, source, whole, w, amounts) for w in STRAIGHT
+                )
         for group in few(problem, [Term(cut, part) for cut in (objects.loose_pieces, objects.loose_clumps)]):
             yield from (layer(1.4 + cost, motion.slide, source, group, way) for way in STRAIGHT)
             for magnet, more in [pair for pair in sparse[:6] if pair[0] != part]:
@@ -118,14 +141,24 @@ def stamps(problem: Problem, source: Term, colours: list[Term | int]) -> Iterato
         yield layer(2.0, motion.unfold, source, group)
         for step in (basics.swap_main_colours, basics.invert):
             yield layer(1.8, objects.each, source, group, step)
+        yield from (
+            layer(1.8, analogy.copy_alike, source, group, m) for m in (measures.shape, analogy.anything)
+        )
         picks = [Term(objects.highest, group, measure) for measure in (measures.size, measures.variety)]
         for model in few(problem, [*picks, Term(objects.templates, group)], 5):
             if not all(problem[model]) or max(len(item) for items in problem[model] for item in items) > 60:
                 continue
             yield from (layer(1.8, motion.stamp, source, model, group, tinted) for tinted in (0, 1))
+            yield from (layer(2.2, motion.march_to, source, model, group, gap) for gap in (0, 1))
             for turns, scales in ((1, 1), (8, 1), (1, 4)) if most_cells(problem, source) <= FEW_CELLS else ():
                 yield layer(2.0, motion.complete_copies, source, model, turns, scales)
     for colour in colours[:5]:
+        marks = Term(objects.pieces, Term(basics.only_colour, source, colour))
+        rest = Term(objects.loose_clumps, Term(basics.without_colour, source, colour))
+        panel = Term(objects.lowest, Term(panels.panels, source), measures.size)
+        if few(problem, [marks]):
+            models = few(problem, [Term(objects.highest, rest, measures.size), panel], 4)
+            yield from (layer(2.4, motion.stamp, source, model, marks, 0) for model in models)
         model = Term(
             objects.highest,
             Term(objects.loose_pieces, Term(basics.only_colour, source, colour)),
@@ -166,6 +199,16 @@ def patterns(problem: Problem, source: Term) -> Iterator[Map]:
     yield layer(1.5, symmetry.smooth_repeats, source)
     yield layer(1.8, features.flood, source, source)
     yield from (layer(1.6, basics.roll, source, way) for way in STRAIGHT)
+    yield layer(1.8, symmetry.restore, source, 0)
+    up, left, right, down = (Term(features.edge_distance, source, way) for way in STRAIGHT)
+    rings = Term(features.least, Term(features.least, up, down), Term(features.least, left, right))
+    middle = Term(drawing.centres, source, Term(objects.whole, source))
+    keys = [up, left, rings, *(Term(features.distance, middle, ways) for ways in (AROUND, STRAIGHT))]
+    keys += [Term(merge, up, side) for merge in (features.total, features.greatest) for side in (left, right)]
+    for key in keys:
+        yield layer(1.8, analogy.fill_alike, source, key)
+        yield layer(2.0, analogy.fill_cyclic, source, key)
+    yield layer(2.0, analogy.reverse_colours, source, rings)
 
 
 def piece_maps(problem: Problem, source: Term, colours: list[Term | int], most_parts: int) -> Iterator[Map]:
@@ -177,3 +220,19 @@ def piece_maps(problem: Problem, source: Term, colours: list[Term | int], most_p
         yield from copies(problem, source, part, cost)
     yield from stamps(problem, source, colours)
     yield from moves(problem, source, parts)
+
+
+def follow_ups(problem: Problem, entry: Map) -> Iterator[Map]:
+    """A second effect, on a piece that already has to do with what changes."""
+    part, cost = entry.term, entry.cost - 0.3
+    yield from drawings(problem, part, cost)
+    yield from (layer(1.2 + cost, features.seen, part, way) for way in AROUND)
+    yield from (layer(1.2 + cost, basics.shift, part, way) for way in AROUND)
+    yield from (layer(1.2 + cost, features.along, part, way, features.line_main) for way in AXES)
+    yield from (number(1.2 + cost, features.count_around, part, ways) for ways in (AROUND, STRAIGHT))
+    yield number(1.4 + cost, features.distance, part, AROUND)
+    yield number(1.4 + cost, features.enclosed, part)
+    for group in usable(problem, [Term(objects.pieces, part)]):
+        for measure in (measures.size, measures.is_rectangle):
+            yield number(1.4 + cost, relations.measured, part, group, measure)
+        yield from (number(1.4 + cost, relations.ranked, part, group, measures.size, o) for o in (1, -1))

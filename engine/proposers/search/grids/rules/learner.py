@@ -1,7 +1,7 @@
 """Learns a list of rules greedily: each is right wherever it applies, and mends as much as it can."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,7 @@ RULE_COST = 0.7
 CONSTANT_COST = 0.4
 REUSE = 0.6  # the share of a map's cost that is waived once an earlier rule has paid it
 SPREAD = 1.0
+BAN = 1000.0
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,10 @@ class Style:
 
 
 class Learner:
-    def __init__(self, pool: Pool, base: Term, style: Style, known: int) -> None:
-        """Learns to turn `base` into the outputs, looking only at the `known` cells."""
+    def __init__(
+        self, pool: Pool, base: Term, style: Style, known: int, banned: Collection[Term | int] = ()
+    ) -> None:
+        """Learns to turn `base` into the outputs, looking only at the `known` cells and at no banned map."""
         self.pool = pool
         self.style = style
         self.known = known
@@ -35,7 +38,9 @@ class Learner:
         self.open = known
         self.todo = known & self.wrong
         self.scope = self._scope(base)
-        self.test_costs = pool.test_costs
+        bans = np.array([BAN * (entry.term in banned) for entry in pool.maps], np.float32)
+        self.paint_costs = pool.paint_costs + bans[pool.paints * 2]
+        self.test_costs = self.full_test_costs = pool.test_costs + bans[pool.test_maps]
         self.paid: set[Term] = set()
 
     def learn(self) -> list[Rule]:
@@ -81,7 +86,7 @@ class Learner:
         waived = np.array(
             [REUSE * entry.cost * (entry.term in self.paid) for entry in self.pool.maps], np.float32
         )
-        self.test_costs = self.pool.test_costs - waived[self.pool.test_maps]
+        self.test_costs = self.full_test_costs - waived[self.pool.test_maps]
 
     def _best_rule(self) -> Rule | None:
         found = [
@@ -111,7 +116,7 @@ class Learner:
         within = self.open & (pool.mask(self.scope[0]) or 0 if self.scope else -1)
         hits = pool.counts(pool.paint_hits, self.todo).astype(np.float32)
         misses = pool.counts(pool.paint_misses, within).astype(np.float32)
-        worth = np.log(hits + 1e-9) - self.style.thrift * pool.paint_costs
+        worth = np.log(hits + 1e-9) - self.style.thrift * self.paint_costs
         precision = np.log((hits + 1e-9) / (hits + misses + 1))
         picks = _top(np.where(misses == 0, worth, -99), 3)
         picks += _top(worth + 0.7 * precision, self.style.starts // 2)
@@ -119,7 +124,7 @@ class Learner:
         for index in dict.fromkeys(picks):
             paint = pool.maps[pool.paints[index % len(pool.paints)]].term
             tests = (Term(painting.differs, paint, 0),) if index >= len(pool.paints) else ()
-            plain.append((paint, tests, float(pool.paint_costs[index])))
+            plain.append((paint, tests, float(self.paint_costs[index])))
         tried = set()
         for colours, tests, cost in plain:
             stroke = make_stroke(pool, colours, tuple(dict.fromkeys(self.scope + tests)))

@@ -52,7 +52,11 @@ class Pool:
         self.words = (len(self.wanted) + 63) // 64
         self._cells: dict[Term, Array | None] = {}
         self._masks: dict[Term, int | None] = {}
-        self.maps = self._distinct(maps)
+        self.maps: list[Map] = []
+        self.add(maps)
+
+    def add(self, maps: Iterable[Map]) -> None:
+        self.maps = self._distinct([*self.maps, *maps])
         self.table = np.array([self.cells(entry.term) for entry in self.maps])
         self._gather_tests()
         self._gather_paints()

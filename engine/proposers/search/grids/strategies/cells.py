@@ -2,81 +2,80 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
+
+import numpy as np
 
 from engine.proposers.search.grids.problem import Guess, Problem
-from engine.proposers.search.grids.rules.catalogue import Map, colour_maps, feature_maps
-from engine.proposers.search.grids.rules.layers import piece_maps
-from engine.proposers.search.grids.rules.learner import Learner, Style
+from engine.proposers.search.grids.rules.catalogue import Kind, Map, colour_maps, feature_maps
+from engine.proposers.search.grids.rules.layers import follow_ups, piece_maps
+from engine.proposers.search.grids.rules.learner import Style
+from engine.proposers.search.grids.rules.lists import rule_lists
 from engine.proposers.search.grids.rules.pool import Pool
-from engine.proposers.search.grids.rules.strokes import Rule, as_term
 from engine.proposers.search.grids.rules.tables import tables
+from engine.proposers.search.grids.strategies.sprites import sprite_maps
 from engine.proposers.search.grids.terms import Term
-from engine.proposers.search.grids.vocabulary import basics, resizing
-
-SURE = 4.0  # a list this cheap needs no cross-validation
+from engine.proposers.search.grids.vocabulary import basics
 
 
 def colours_in(problem: Problem, source: Term) -> list[Term | int]:
     """The colours that most inputs have, then the commonest and the rarest of each."""
     grids = problem[source]
     counts = Counter(v for grid in grids for v in basics.palette(grid))
-    usual = [v for v, count in counts.most_common(5) if 3 * count > 2 * len(grids)]
+    usual = [v for v, count in counts.most_common(6) if 3 * count > 2 * len(grids)]
     return [*usual, *(Term(basics.ranked_colour, source, rank) for rank in (0, -1))]
 
 
 def maps_of(problem: Problem, source: Term, features: bool, parts: int) -> Iterator[Map]:
+    """The source's features if asked for, and pieces made from at most so many of its parts."""
     colours = colours_in(problem, source)
     if features:
         yield from feature_maps(problem, source)
         yield from colour_maps(problem, source, colours)
     if parts:
         yield from piece_maps(problem, source, colours, parts)
+        yield from sprite_maps(problem, source)
 
 
 def cell_rules(
-    problem: Problem, start: Guess, maps: Iterable[Map], styles: Iterable[Style]
+    problem: Problem, start: Guess, maps: Iterable[Map], styles: Iterable[Style], leads: int = 0
 ) -> Iterator[Guess]:
-    """Guesses that build on `start`, whose term gives the canvas."""
-    pool = Pool(problem, start.term, maps)
-    for guess in tables(pool):
-        yield Guess(guess.term, start.doubt + guess.doubt, guess.reasoning)
+    """Guesses that build on `start`, whose term gives the canvas. So many `leads` get a second effect."""
+    pool = Pool(problem, start.term, [Map(start.term, 0.2, Kind.COLOUR), *maps])
+    if leads:
+        pool.add(entry for lead in _leads(pool, leads) for entry in follow_ups(problem, lead))
+    guesses = [*tables(pool), *_nearest_piece(pool)]
     for style in styles:
-        for base in _bases(pool):
-            for rules, doubt in _lists(pool, base, style):
-                reasoning = f"Paint cells by {len(rules)} learned rule{'s' * (len(rules) != 1)}."
-                yield Guess(as_term(base, rules), start.doubt + doubt, reasoning)
+        guesses += rule_lists(pool, style)
+    return (Guess(guess.term, start.doubt + guess.doubt, guess.reasoning) for guess in guesses)
 
 
-def _bases(pool: Pool) -> list[Term]:
-    """The canvas and, if much of it has to go, an empty grid."""
-    cells = [
-        (old, new) for old, new in zip(chain(*chain(*pool.problem[pool.canvas])), pool.wanted.tolist()) if old
+def _nearest_piece(pool: Pool) -> Iterator[Guess]:
+    """The map that is most like the output, which may be right in all but what is done after it."""
+    wrong = (pool.table[pool.paints, : len(pool.wanted)] != pool.wanted).sum(axis=1)
+    best = pool.maps[pool.paints[int(np.argmin(wrong * (4 + pool.paint_costs[: len(wrong)])))]]
+    cells = pool.cells(best.term)
+    if best.term != pool.canvas and cells is not None and cells.max() < basics.OUTSIDE:
+        yield Guess(best.term, 0.7 + best.cost, f"One step: {best.term.function.__name__.replace('_', ' ')}.")
+
+
+def _leads(pool: Pool, count: int) -> list[Map]:
+    """The pieces that lie most nearly inside what changes, and those that most nearly cover it."""
+    canvas = pool.table[0, : len(pool.wanted)]
+    changed = canvas != pool.wanted
+    pieces = [index for index in pool.paints if pool.maps[index].cost < 3]
+    table = pool.table[pieces, : len(pool.wanted)]
+    fresh = (table > 0) & ((canvas == 0) | changed)
+    hits, sizes = (fresh & changed).sum(axis=1) + 1e-9, fresh.sum(axis=1) + 1
+    precision, recall = np.log(hits / sizes), np.log(hits / (changed.sum() + 1))
+    price = 0.2 * np.array([pool.maps[index].cost for index in pieces]) + 99 * (
+        table.max(axis=1) >= basics.OUTSIDE
+    )
+    orders = [
+        np.argsort(np.round(price - score, 3), kind="stable")
+        for score in (2 * precision + 0.3 * recall, 0.6 * precision + 2 * recall)
     ]
-    erased = sum(not new for _, new in cells)
-    return [pool.canvas, Term(resizing.emptied, pool.canvas)][: 1 + (5 * erased > len(cells))]
-
-
-def _lists(pool: Pool, base: Term, style: Style) -> Iterator[tuple[list[Rule], float]]:
-    """The list learned from all examples, and any that fit although one example was left out."""
-    learner = Learner(pool, base, style, pool.known)
-    rules = learner.learn()
-    doubt = _doubt(pool, learner, rules)
-    if learner.mistakes(rules) or doubt <= SURE or doubt > 20 or len(pool.examples) < 2:
-        yield rules, doubt
-        return
-    folds = [Learner(pool, base, style, pool.known & ~example).learn() for example in pool.examples[:4]]
-    passed = [fold for fold in folds if not learner.mistakes(fold)]
-    factor = 1.2 - 0.7 * len(passed) / len(folds)
-    yield rules, doubt * factor
-    yield from ((fold, _doubt(pool, learner, fold) * factor + 0.01) for fold in passed)
-
-
-def _doubt(pool: Pool, learner: Learner, rules: list[Rule]) -> float:
-    """The rules' cost, and more for each that only one example calls for."""
-    doubt, todo = 0.0, learner.wrong
-    for rule in rules:
-        support = sum(bool(rule.covers & todo & example) for example in pool.examples)
-        doubt += rule.cost + 2 * (support == 1)
-        todo &= ~rule.covers
-    return doubt
+    shapes = {
+        fresh[k].tobytes(): pool.maps[pieces[k]] for pair in list(zip(*orders))[3 * count :: -1] for k in pair
+    }
+    ranked = dict.fromkeys(fresh[k].tobytes() for pair in list(zip(*orders))[: 3 * count] for k in pair)
+    return [shapes[key] for key in ranked][:count]

@@ -70,7 +70,10 @@ def choices(problem: Problem, groups: list[Term], wide: bool) -> list[Term]:
     amounts, kinds = (AMOUNTS, KINDS) if wide else (AMOUNTS[:1], KINDS[:1])
     picks = [(pick, measure) for measure in amounts for pick in (objects.highest, objects.lowest)]
     picks[4:4] = [(pick, measure) for measure in kinds for pick in (objects.rarest, objects.commonest)]
-    return problem.distinct(Term(pick, group, measure) for pick, measure in picks for group in groups)
+    terms = [Term(pick, group, measure) for pick, measure in picks for group in groups]
+    for colour in colours_of(problem, GRID) if wide else ():
+        terms += [Term(objects.richest, group, colour, order) for group in groups for order in (1, -1)]
+    return problem.distinct(terms)
 
 
 def simple_steps(problem: Problem, source: Term) -> Iterator[Term]:
@@ -96,6 +99,8 @@ def extractions(problem: Problem, source: Term, wide: bool) -> Iterator[Term]:
             yield Term(objects.cut_out, source, choice, -1)
             yield Term(objects.cut_out, source, choice, 1)
     for group in groups:
+        if len(counts := set(map(len, problem[group]))) == 1 and max(counts) <= 6:
+            yield from (Term(panels.nth, group, index) for index in range(max(counts)))
         if max(map(len, problem[group])) <= 50:
             yield from _digests(group, wide)
 
@@ -122,8 +127,9 @@ def finishings(problem: Problem, source: Term) -> Iterator[Term]:
     yield from (Term(step, source) for step in (*basics.TURNS[1:], basics.invert, basics.swap_main_colours))
     yield from (Term(motion.fall, source, way) for way in basics.STRAIGHT)
     yield from (Term(basics.roll, source, way) for way in basics.AROUND)
+    yield from (Term(motion.sort_lines, source, way) for way in basics.STRAIGHT)
     yield from (Term(step, source) for step in (features.majority, symmetry.smooth_repeats))
-    for colour in colours_of(problem, GRID):
+    for colour in [*colours_of(problem, GRID), Term(basics.ranked_colour, source, 0)]:
         if isinstance(colour, Term):
             yield Term(basics.tint, source, colour)
             yield Term(features.everywhere, source, colour)
@@ -211,7 +217,7 @@ def recoloured(problem: Problem, term: Term) -> Guess | None:
                 return None
     changes = tuple((old, new) for old, new in sorted(table.items()) if old != new)
     support = sum(len(set(chain(*grid))) for grid in problem[term][: len(problem.outputs)]) / len(table)
-    doubt = term.size + 1 + len(changes) * (0.5 if support >= 1.5 else 2.5)
+    doubt = term.size + 1 + len(changes) * (0.3 if support >= 2 else 0.8 if support >= 1.5 else 2.5)
     return Guess(Term(basics.recolour, term, changes), doubt, "A chain of steps, then a change of colours.")
 
 

@@ -25,7 +25,7 @@ def repairs(problem: Problem) -> Iterator[Guess]:
 
 
 def _has_few_holes_left(problem: Problem, restored: Term, hole: Term | int) -> bool:
-    colours = problem[hole] if isinstance(hole, Term) else [hole] * len(problem.inputs)
+    colours = problem.values_of(hole)
     left = [sum(row.count(v) for row in grid) for grid, v in zip(problem[restored], colours)]
     return 0 < max(left) <= 100 and 8 * sum(left) < problem.area
 

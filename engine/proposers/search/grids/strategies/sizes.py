@@ -25,15 +25,11 @@ def output_sizes(problem: Problem, sources: list[Term]) -> list[tuple[Length, Le
         quantities += [Term(resizing.product, lengths[0], other) for other in (lengths[0], *counts[:2])]
         wanted = tuple(size[axis] for size in problem.sizes)
         found = sorted(_formulas(problem, quantities, wanted), key=lambda pair: pair[0])
-        by_values = {_values(problem, formula): formula for _, formula in reversed(found[:2])}
+        by_values = {problem.values_of(formula): formula for _, formula in reversed(found[:2])}
         formulas.append(
             [f for values, f in reversed(by_values.items()) if 0 < min(values) <= max(values) <= 60]
         )
     return list(product(*formulas))[:: 3 if len(formulas[0]) == len(formulas[1]) == 2 else 1]
-
-
-def _values(problem: Problem, formula: Length) -> tuple[int, ...]:
-    return problem[formula] if isinstance(formula, Term) else (formula,) * len(problem.inputs)
 
 
 def _formulas(

@@ -162,3 +162,30 @@ def repeat_rows(grid: Grid) -> Grid:
 def repeat_columns(grid: Grid) -> Grid:
     """Carry on the repeating pattern of each column across the background."""
     return tuple(zip(*repeat_rows(tuple(zip(*grid)))))
+
+
+def auras(grid: Grid, objects: Objects, share: int) -> Grid:
+    """Each bounding box, filled and widened by its shorter side over `share`."""
+    result = draw_alone(grid, [])
+    for item in objects:
+        top, left, bottom, right = box(item)
+        result = overlay(result, boxes(grid, (item,), (min(bottom - top, right - left) + 1) // share))
+    return result
+
+
+def bounces(grid: Grid, part: Grid) -> Grid:
+    """Carry the part's diagonal lines on, bouncing off other colours."""
+    present, cells, h, w = set(cells_of(part)), [], len(grid), len(grid[0])
+    for r, c, v in sorted(present):
+        near = [(dr, dc) for dr, dc in AROUND if (r - dr, c - dc, v) in present]
+        dr, dc = near[0] if len(near) == 1 and all(near[0]) else (0, 0)
+        for _ in range(2 * (h + w) * abs(dr)):
+            if 0 <= r + dr < h and grid[r + dr][c] not in (0, v):
+                dr = -dr
+            if 0 <= c + dc < w and grid[r][c + dc] not in (0, v):
+                dc = -dc
+            r, c = r + dr, c + dc
+            if not (0 <= r < h and 0 <= c < w):
+                break
+            cells.append((r, c, v))
+    return draw_alone(grid, cells)

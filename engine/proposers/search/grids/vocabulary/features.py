@@ -262,3 +262,16 @@ def rank(values: Grid, order: int) -> Grid:
     """Each value's place among those above 0: from 1 for the smallest, or if `order` is -1 the largest."""
     places = {v: i for i, v in enumerate(sorted(set(chain(*values)) - {0})[::order], 1)}
     return freeze([places.get(v, 0) for v in row] for row in values)
+
+
+def greatest(first: Grid, second: Grid) -> Grid:
+    """The larger of two maps in each cell."""
+    return combine(first, second, max)
+
+
+def offset(part: Grid, way: Way) -> Grid:
+    """How far each cell lies beyond the part's content in a direction; 0 if it does not."""
+    side = max(r * way[0] + c * way[1] for r, c, _ in cells_of(part))
+    return freeze(
+        [max(0, r * way[0] + c * way[1] - side) for c in range(len(part[0]))] for r in range(len(part))
+    )

@@ -176,3 +176,45 @@ def find_shape(grid: Grid, model: Objects, colour: int, turns: int) -> Grid:
             if all((r + y - top, c + x - left) in free for r, c, _ in pose):
                 cells += moved(pose, y - top, x - left)
     return draw_alone(grid, cells)
+
+
+def push(grid: Grid, objects: Objects, way: Way, amounts: Grid) -> Grid:
+    """Move each object as many steps as a map says at its first cell."""
+    steps = [amounts[item[0][0]][item[0][1]] for item in objects]
+    cells = [cell for item, n in zip(objects, steps) for cell in moved(item, n * way[0], n * way[1])]
+    return draw(erase(grid, objects), cells)
+
+
+def centre_on(grid: Grid, part: Grid, anchor: Grid) -> Grid:
+    """Move a part of the grid so that its middle is that of the anchor's content."""
+    (a, b, c, d), (top, left, bottom, right) = content_box(part), content_box(anchor)
+    cells = tuple(cells_of(part))
+    return draw(erase(grid, (cells,)), moved(cells, (top + bottom - a - c) // 2, (left + right - b - d) // 2))
+
+
+def march(grid: Grid, objects: Objects, way: Way, gap: int) -> Grid:
+    """Copies of each object, one after another in a direction."""
+    cells = []
+    for item in objects:
+        down, across = way[0] * (tallness(item) + gap), way[1] * (wideness(item) + gap)
+        for k in range(max(len(grid), len(grid[0])) // max(abs(down), abs(across)) + 1):
+            cells += moved(item, k * down, k * across)
+    return draw_alone(grid, cells)
+
+
+def march_to(grid: Grid, model: Objects, marks: Objects, gap: int) -> Grid:
+    """Copies of the model, one after another toward each other object and in its colour."""
+    result = draw_alone(grid, [])
+    for mark in marks:
+        way = way_to(model[0], list(mark))[1]
+        if way != (0, 0):
+            copy = tuple((r, c, mark[0][2]) for r, c, _ in model[0])
+            result = draw(result, cells_of(march(grid, (copy,), way, gap)))
+    return result
+
+
+def sort_lines(grid: Grid, way: Way) -> Grid:
+    """The rows or columns in order, the fullest toward one side."""
+    if way[1]:
+        return transpose(sort_lines(transpose(grid), (way[1], 0)))
+    return tuple(sorted(grid, key=lambda row: -way[0] * row.count(0)))

@@ -182,3 +182,40 @@ def templates(objects: Objects) -> Objects:
     """The objects that have several colours and more than half the cells of the largest."""
     largest = max(map(len, objects))
     return tuple(item for item in objects if 2 * len(item) > largest and len({v for _, _, v in item}) > 1)
+
+
+def richest(objects: Objects, colour: int, order: int) -> Objects:
+    """The objects with the most (1) or the fewest (-1) cells of a colour."""
+    return highest(objects, lambda item: order * sum(v == colour for _, _, v in item))
+
+
+def measure_of(objects: Objects, measure: Measure) -> Any:
+    """The first object's measure."""
+    return measure(objects[0])
+
+
+def cut_around(grid: Grid, objects: Objects, margins: tuple[int, int, int, int]) -> Grid:
+    """The first object's bounding box with its top, left, bottom and right moved by these amounts."""
+    return window(grid, *[side + margin for side, margin in zip(box(objects[0]), margins)])
+
+
+def in_boxes(grid: Grid, objects: Objects, margin: int, step: Step) -> Grid:
+    """Apply a step to each bounding box, with a margin, as if it were a grid of its own."""
+    cells = []
+    for item in objects:
+        top, left, bottom, right = widened(grid, item, margin)
+        patch = step(window(grid, top, left, bottom, right))
+        cells += [(r, c, v) for r, c, v in placed(patch, top, left) if v != grid[r][c]]
+    return draw(grid, cells)
+
+
+def widened(grid: Grid, item: Object, margin: int) -> tuple[int, int, int, int]:
+    """An object's bounding box with as much of a margin as the grid allows."""
+    top, left, bottom, right = box(item)
+    last_row, last_column = len(grid) - 1, len(grid[0]) - 1
+    return (
+        max(0, top - margin),
+        max(0, left - margin),
+        min(last_row, bottom + margin),
+        min(last_column, right + margin),
+    )

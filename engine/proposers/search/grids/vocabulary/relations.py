@@ -95,3 +95,14 @@ def inset(grid: Grid, objects: Objects, way: Way) -> Grid:
         for r in range(top, bottom + 1):
             cells += [(r, c, side - r * way[0] - c * way[1] + 1) for c in range(left, right + 1)]
     return draw_alone(grid, cells)
+
+
+def same_as(grid: Grid, objects: Objects, measure: Measure, model: Objects) -> Grid:
+    """1 on the objects that measure the same as the model."""
+    wanted = measure(model[0])
+    return label(grid, objects, [int(measure(item) == wanted) for item in objects])
+
+
+def tally(grid: Grid, objects: Objects, part: Grid) -> Grid:
+    """How many of the part's cells lie on each object."""
+    return label(grid, objects, [min(99, sum(part[r][c] > 0 for r, c, _ in item)) for item in objects])

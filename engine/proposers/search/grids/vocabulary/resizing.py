@@ -204,3 +204,8 @@ def histogram(grid: Grid) -> Grid:
 def diagonal_of(length: int, colour: int) -> Grid:
     """A square with a coloured diagonal."""
     return draw(solid(length, length), [(i, i, colour) for i in range(length)])
+
+
+def tally_to(count: int, rows: int, columns: int, colour: int) -> Grid:
+    """So many coloured cells, in the order of reading."""
+    return draw(solid(rows, columns), [(*divmod(i, columns), colour) for i in range(count)])

@@ -1,0 +1,83 @@
+"""Cell rules for outputs of another size: a chain gives the canvas, and other chains are its layers."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+from engine.proposers.search.grids.problem import Guess, Problem
+from engine.proposers.search.grids.rules.catalogue import Kind, Map, feature_maps, number
+from engine.proposers.search.grids.rules.learner import Style
+from engine.proposers.search.grids.strategies.cells import cell_rules, maps_of
+from engine.proposers.search.grids.strategies.chains import AMOUNTS
+from engine.proposers.search.grids.terms import GRID, Term
+from engine.proposers.search.grids.vocabulary import basics, features, objects, panels, resizing
+
+MOST_LAYERS = 500
+CARRIERS = (
+    *(resizing.scale_to, resizing.tile_to, resizing.mirror_to, resizing.frame_to, resizing.half),
+    *(resizing.trim, resizing.vote_to, objects.cut_out),
+)
+
+
+def stacked_panels(problem: Problem) -> Iterator[Guess]:
+    """Logic on panels that each have the output's size."""
+    cuts = [Term(panels.panels, GRID), Term(panels.panels_between, GRID, 0), Term(panels.squares, GRID)]
+    cuts += [
+        Term(panels.tiles, GRID, *problem.sizes[0]),
+        Term(objects.boxed, GRID, Term(objects.loose_clumps, GRID)),
+    ]
+    for group in problem.distinct(cuts):
+        counts = set(map(len, problem[group]))
+        layers = [Term(panels.nth, group, index) for index in range(min(counts))]
+        if 1 < min(counts) <= 9 and all(map(problem.has_output_size, layers)):
+            maps = [Map(term, 0.1, Kind.COLOUR) for term in layers[: 9 * (len(counts) == 1)]]
+            maps += [number(0.3, panels.coverage, group), Map(Term(panels.stack, group), 0.5, Kind.COLOUR)]
+            maps += [Map(Term(turn, term), 1.0, Kind.LAYER) for term in layers for turn in basics.TURNS[1:4]]
+            start = Guess(Term(resizing.emptied, layers[0]), 0.5, "")
+            yield from cell_rules(problem, start, maps, [Style()])
+            return
+
+
+def varied(problem: Problem, canvases: list[Term], count: int) -> list[Term]:
+    """The best canvases, no two of which end in the same step."""
+    best: dict[object, Term] = {}
+    for term in sorted(canvases, key=lambda term: 0.08 * term.size - _likeness(problem, term)):
+        best.setdefault(term.function, term)
+    return list(best.values())[:count]
+
+
+def _likeness(problem: Problem, term: Term) -> float:
+    """How well a canvas's colours predict the output's, whatever colours they are."""
+    total = 0.0
+    for grid, output in zip(problem[term], problem.outputs):
+        pairs = Counter(zip(chain(*grid), chain(*output)))
+        kept = sum(count for (old, new), count in pairs.items() if old == new)
+        forward = sum({old: count for (old, _), count in reversed(pairs.most_common())}.values())
+        backward = sum({new: count for (_, new), count in reversed(pairs.most_common())}.values())
+        total += (kept + forward + backward) / pairs.total()
+    return total / len(problem.outputs) / 2
+
+
+def on_canvas(problem: Problem, canvas: Term, others: list[Term], parts: int) -> Iterator[Guess]:
+    layers = sorted(others, key=lambda term: term.size)[:MOST_LAYERS]
+    maps = [Map(term, _cost(term), Kind.COLOUR if _cost(term) < 2 else Kind.LAYER) for term in layers]
+    maps += maps_of(problem, canvas, True, parts)
+    for carrier in dict.fromkeys([canvas, *layers[:2]]):
+        maps += _carried(problem, carrier)
+    return cell_rules(problem, Guess(canvas, _cost(canvas) - 0.5, ""), maps, [Style()])
+
+
+def _cost(term: Term) -> float:
+    return 0.2 + 0.9 * term.size
+
+
+def _carried(problem: Problem, canvas: Term) -> Iterator[Map]:
+    """Features of the input, brought to the output's size in the same way as the canvas."""
+    if canvas.function is panels.summary:
+        for measure in AMOUNTS[:6]:
+            amounts = Term(panels.summary, canvas.args[0], measure)
+            yield Map(amounts, 1.0, Kind.NUMBER)
+            yield from (number(1.2, features.rank, amounts, order) for order in (1, -1))
+    elif canvas.function in CARRIERS:
+        for entry in feature_maps(problem, canvas.args[0]):
+            yield Map(Term(canvas.function, entry.term, *canvas.args[1:]), entry.cost + 0.5, entry.kind)
