@@ -1,9 +1,18 @@
-"""The JSON document of `run --json`, `resume --json` and `show --json`."""
+"""The JSON documents of the command line. Scripts read them, so a key is never renamed or dropped."""
+
+from dataclasses import asdict
 
 from engine.events.lifecycle import JobJudged
+from engine.reports import findings
+from engine.reports.chance import Rate
+from engine.reports.comparison import Arm, Comparison, Measure, Pair, compare
+from engine.reports.figures import Figures, Spend, by_group, figures, held_out_passed
+from engine.reports.record import run_record, timestamp
 from engine.state import JobState, RunState
 from engine.store.reading import Reader
 from engine.values import Json
+
+Document = dict[str, Json]
 
 
 async def judgements(store: Reader, run: RunState) -> dict[int, JobJudged]:
@@ -11,36 +20,138 @@ async def judgements(store: Reader, run: RunState) -> dict[int, JobJudged]:
     return {r.job: r.event for r in records if r.job is not None and isinstance(r.event, JobJudged)}
 
 
-async def run_document(store: Reader, run: RunState) -> dict[str, Json]:
-    jobs = await store.jobs(run)
+async def run_document(store: Reader, run: RunState, task: str | None = None) -> Document:
+    """The whole run, or with `task` only that task's jobs and their figures."""
+    jobs = [job for job in await store.jobs(run) if task in (None, job.task)]
     judged = await judgements(store, run)
     return {
-        "run": run.name,
-        "status": run.status,
-        "reason": run.reason,
-        "jobs": [_job_document(run, job, judged.get(job.index) if job.verdict else None) for job in jobs],
+        **_heading(run),
+        "record": asdict(await run_record(store, run)),
+        "totals": figures_document(figures(jobs)),
+        **_compared(compare([(run, jobs)])),
+        "jobs": [
+            job_document(run, job) | _answers(judged.get(job.index) if job.verdict else None) for job in jobs
+        ],
     }
 
 
-def _job_document(run: RunState, job: JobState, judged: JobJudged | None) -> dict[str, Json]:
+async def comparison_document(store: Reader, comparison: Comparison) -> Document:
+    runs = [{**_heading(run), "record": asdict(await run_record(store, run))} for run in comparison.runs]
+    return {"runs": runs, **_compared(comparison)}
+
+
+def listing_document(run: RunState, total: Figures) -> Document:
+    return {
+        **_heading(run),
+        "created": timestamp(run.created_at),
+        "model": run.settings.model,
+        "totals": figures_document(total),
+    }
+
+
+def job_document(run: RunState, job: JobState) -> Document:
     verdict = job.verdict
     return {
         "task": job.task,
         "method": job.method,
+        "suite": job.suite,
         "group": job.group,
         "status": job.status,
         "reason": verdict.stop_reason if verdict else job.reason,
         "solved": job.solved,
         "fitted": job.fitted,
         "peeked": run.settings.peek,
-        "held_out_passed": verdict.held_out_passed if verdict else 0,
+        "held_out_passed": held_out_passed(job),
         "held_out_total": job.held_out_total,
         "held_out_seen": verdict.held_out_seen if verdict else 0,
+        "evidence": verdict.evidence if verdict else None,
+        "warnings": verdict.warnings if verdict else (),
         "queries": job.queries,
         "model_calls": job.model_calls,
         "tokens": job.tokens,
         "cost": job.cost,
+        "seconds": round(job.seconds, 3),
         "cpu_seconds": round(job.cpu_seconds, 3),
-        "programs": judged.programs if judged else [],
-        "attempts": judged.attempts if judged else [],
     }
+
+
+def figures_document(total: Figures) -> Document:
+    arc = total.arc and {
+        "whole_tasks": total.arc.whole_tasks.share,
+        "partial_credit": total.arc.partial_credit,
+        "test_outputs": total.arc.test_outputs.share,
+    }
+    return {
+        "jobs": total.jobs,
+        **_rate(total.solved, total.well_tested),
+        "fitted": total.fitted,
+        "overfitted": total.overfitted,
+        "unscored": total.unscored,
+        "open": total.open,
+        "unjudged": total.unjudged,
+        "arc": arc,
+        "queries": total.queries,
+        "model_calls": total.model_calls,
+        **_spend(total.spend),
+        "per_solve": total.per_solve and _spend(total.per_solve),
+    }
+
+
+def _heading(run: RunState) -> Document:
+    return {"run": run.name, "status": run.status, "reason": run.reason, "peeked": run.settings.peek}
+
+
+def _answers(judged: JobJudged | None) -> Document:
+    return {key: getattr(judged, key) if judged else () for key in ("passed", "programs", "attempts")}
+
+
+def _compared(comparison: Comparison) -> Document:
+    return {
+        "caveats": findings.caveats(comparison),
+        "methods": [_arm(arm, comparison.measure) for arm in comparison.arms],
+        "unions": [{"peeked": u.peeked, **_rate(u.solved, u.well_tested)} for u in comparison.unions],
+        "pairs": [_pair(pair) for pair in comparison.pairs],
+    }
+
+
+def _arm(arm: Arm, measure: Measure) -> Document:
+    return {
+        **_arm_name(arm),
+        **figures_document(arm.figures),
+        "groups": {group: figures_document(part) for group, part in by_group(arm.jobs.values()).items()},
+        "solved_against_spend": {"measure": measure, "steps": arm.solved_against(measure)},
+    }
+
+
+def _arm_name(arm: Arm) -> Document:
+    return {"run": arm.run.name, "method": arm.method, "peeked": arm.peeked}
+
+
+def _pair(pair: Pair) -> Document:
+    return {
+        "first": _arm_name(pair.first),
+        "second": _arm_name(pair.second),
+        "shared": pair.shared,
+        "left_out": pair.left_out,
+        "both": pair.both,
+        "only_first": pair.only_first,
+        "only_second": pair.only_second,
+        "p_value": pair.p_value,
+        "adjusted_p_value": pair.adjusted_p_value,
+        "significant": pair.winner is not None,
+        "conclusion": findings.conclusion(pair),
+    }
+
+
+def _rate(solved: Rate, well_tested: int | None) -> Document:
+    return {
+        "scored": solved.total,
+        "solved": solved.hits,
+        "solve_rate": solved.share,
+        "interval": solved.interval,
+        "well_tested": well_tested,
+    }
+
+
+def _spend(spend: Spend) -> Document:
+    return {**asdict(spend), "seconds": round(spend.seconds, 3), "cpu_seconds": round(spend.cpu_seconds, 3)}

@@ -1,0 +1,95 @@
+"""A run as files to take away."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.errors import UserError
+from engine.reports.exports import arc, io2code, rows
+from engine.reports.exports.files import is_stream, whole_file, whole_folder
+from engine.reports.exports.names import file_name
+from engine.reports.exports.source import AddFile, Source, Write
+from engine.reports.figures import figures
+from engine.reports.findings import run_caveats
+from engine.reports.formats import FORMATS
+from engine.reports.wording import count
+from engine.state import JobState, RunState
+from engine.store.reading import Reader
+
+# With each writer of one file goes how that file opens, by which an earlier export is known.
+_FILES: dict[str, tuple[Callable[[Source, Write], Awaitable[None]], str]] = {
+    "csv": (rows.write_csv, rows.CSV_OPENING),
+    "jsonl": (rows.write_trace, rows.TRACE_OPENING),
+    "kaggle": (arc.write_kaggle, arc.KAGGLE_OPENING),
+}
+_FOLDERS: dict[str, Callable[[Source, AddFile], Awaitable[None]]] = {
+    "arc-agi-benchmarking": arc.write_benchmarking,
+    "io2code": io2code.write_io2code,
+}
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    summary: str  # what was written where; empty for a stream, which must carry nothing else
+    notes: tuple[str, ...]  # what the user should know before passing it on
+
+
+async def export_run(
+    store: Reader, run: RunState, format: str, out: Path | None = None, method: str | None = None
+) -> Exported:
+    """Writes everything or, raising UserError, nothing."""
+    if format not in FORMATS:
+        raise UserError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
+    source = _choose(store, run, await store.jobs(run), format, method)
+    out = out.expanduser() if out else default_path(run, format)
+    try:
+        out, summary = await (_write_file if format in _FILES else _write_folder)(source, format, out)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise UserError(f"cannot write {out}: {error.strerror or error}") from None
+    return Exported(out, summary, (*run_caveats(run, figures(source.jobs)), *source.notes))
+
+
+def default_path(run: RunState, format: str) -> Path:
+    stem = "submission" if format == "kaggle" else file_name(run.name)
+    return Path(stem + ("-peeked" if run.settings.peek else "") + (FORMATS[format].suffix or f"-{format}"))
+
+
+def formats_for(jobs: Sequence[JobState]) -> list[str]:
+    kinds = {"", *(job.kind for job in jobs)}
+    return [name for name, format in FORMATS.items() if format.kind in kinds]
+
+
+def _choose(store: Reader, run: RunState, jobs: list[JobState], format: str, method: str | None) -> Source:
+    methods = dict.fromkeys(job.method for job in jobs)
+    if method is not None and method not in methods:
+        raise UserError(f"the run {run.name!r} has no method {method!r}; it has {', '.join(methods)}")
+    jobs = [job for job in jobs if method in (None, job.method)]
+    suited = [job for job in jobs if FORMATS[format].kind in ("", job.kind)]
+    if not suited:
+        raise UserError(f"{format} holds grid tasks, and there are none; try {', '.join(formats_for(jobs))}")
+    others = len(jobs) - len(suited)
+    return Source(store, run, suited, [f"Left out: {count(others, 'job')} not on grids."] if others else [])
+
+
+async def _write_file(source: Source, format: str, out: Path) -> tuple[Path, str]:
+    if out.is_dir():
+        out /= default_path(source.run, format)
+    if format == "kaggle" and source.run.settings.peek and "peeked" not in out.name.lower():
+        raise UserError(
+            "this run peeked, and a submission has no place to say so but its name: "
+            f"use one such as {default_path(source.run, format)}"
+        )
+    writer, opening = _FILES[format]
+    verb = "Replaced" if out.exists() else "Wrote"
+    with whole_file(out, opening) as file:
+        await writer(source, file.write)
+    return out, "" if is_stream(out) else f"{verb} {out}"
+
+
+async def _write_folder(source: Source, format: str, out: Path) -> tuple[Path, str]:
+    with whole_folder(out, owner=f"{format} of {source.run.name}") as folder:
+        await _FOLDERS[format](source, folder.add)
+    return out, f"Wrote {count(len(folder.hashes), 'file')} in {out}"

@@ -1,0 +1,140 @@
+"""What a set of jobs achieved and spent. Pure, so a replay gets its figures in the same way."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import TypeVar
+
+from engine.reports.chance import Rate
+from engine.state import FAILED, OPEN, JobState
+
+WELL_TESTED = 10  # unseen held-out tests
+
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True)
+class Spend:
+    tokens: float
+    cost: float | None  # None if any call has no known price
+    seconds: float
+    cpu_seconds: float
+
+
+@dataclass(frozen=True)
+class ArcScores:
+    """ARC's three scoring rules. They part where a task has several test inputs."""
+
+    whole_tasks: Rate
+    partial_credit: float  # the official figure: the mean over tasks of the share of outputs that are right
+    test_outputs: Rate
+
+
+@dataclass(frozen=True)
+class Figures:
+    jobs: int
+    solved: Rate  # of all jobs whose answers are known, judged or not
+    well_tested: int | None  # solves on enough unseen tests; None for grids, and if peeked
+    fitted: int  # judged jobs that fitted their examples
+    overfitted: int  # those of them that failed the held-out tests
+    unscored: int
+    open: int
+    unjudged: dict[str, int]  # jobs that ended without a verdict, by status
+    peeked: bool
+    arc: ArcScores | None
+    queries: int
+    model_calls: int
+    spend: Spend
+
+    @property
+    def failed(self) -> int:
+        return sum(count for status, count in self.unjudged.items() if status in FAILED)
+
+    @property
+    def per_solve(self) -> Spend | None:
+        """All that was spent, on failures too, divided by the solves."""
+        solves, spend = self.solved.hits, self.spend
+        if not solves:
+            return None
+        cost = None if spend.cost is None else spend.cost / solves
+        return Spend(spend.tokens / solves, cost, spend.seconds / solves, spend.cpu_seconds / solves)
+
+
+def figures(jobs: Sequence[JobState]) -> Figures:
+    """The jobs must be all sealed or all peeked, as those of one run are."""
+    peeked = {job.verdict.peeked for job in jobs if job.verdict}
+    if len(peeked) > 1:
+        raise ValueError("peeked results are never added to sealed ones")
+    scored = [job for job in jobs if is_scored(job)]
+    countable = True not in peeked and any(job.kind == "value" for job in scored)
+    fitted = [job for job in jobs if job.verdict and job.verdict.fitted]
+    return Figures(
+        jobs=len(jobs),
+        solved=_solved(scored),
+        well_tested=sum(map(is_well_tested, scored)) if countable else None,
+        fitted=len(fitted),
+        overfitted=sum(job.solved is False for job in fitted),
+        unscored=len(jobs) - len(scored),
+        open=sum(job.status in OPEN for job in jobs),
+        unjudged=dict(Counter(job.status for job in jobs if job.status in FAILED | {"cancelled"})),
+        peeked=True in peeked,
+        arc=_arc_scores([job for job in scored if job.kind == "grid"]),
+        queries=sum(job.queries for job in jobs),
+        model_calls=sum(job.model_calls for job in jobs),
+        spend=Spend(
+            tokens=sum(job.tokens for job in jobs),
+            cost=None if any(job.cost is None for job in jobs) else sum(job.priced_cost for job in jobs),
+            seconds=sum(job.seconds for job in jobs),
+            cpu_seconds=sum(job.cpu_seconds for job in jobs),
+        ),
+    )
+
+
+def by_method(jobs: Iterable[JobState]) -> dict[str, Figures]:
+    return {method: figures(part) for method, part in split(jobs, lambda job: job.method).items()}
+
+
+def by_group(jobs: Iterable[JobState]) -> dict[str, Figures]:
+    return {group: figures(part) for group, part in sorted(split(jobs, group_name).items())}
+
+
+def split(jobs: Iterable[JobState], key: Callable[[JobState], Key]) -> dict[Key, list[JobState]]:
+    parts: dict[Key, list[JobState]] = {}
+    for job in jobs:
+        parts.setdefault(key(job), []).append(job)
+    return parts
+
+
+def group_name(job: JobState) -> str:
+    return f"{job.suite}/{job.group}" if job.group else job.suite
+
+
+def is_scored(job: JobState) -> bool:
+    """Whether the job's task has answers to be scored against."""
+    return job.solved is not None if job.verdict else getattr(job, "has_answers", True)
+
+
+def is_well_tested(job: JobState) -> bool:
+    verdict = job.verdict
+    if verdict is None or not verdict.solved or verdict.peeked:
+        return False
+    return verdict.held_out_total - verdict.held_out_seen >= WELL_TESTED
+
+
+def held_out_passed(job: JobState) -> int:
+    return job.verdict.held_out_passed if job.verdict else 0
+
+
+def _solved(jobs: Sequence[JobState]) -> Rate:
+    return Rate(sum(job.solved is True for job in jobs), len(jobs))
+
+
+def _arc_scores(jobs: Sequence[JobState]) -> ArcScores | None:
+    if not jobs:
+        return None
+    return ArcScores(
+        whole_tasks=_solved(jobs),
+        partial_credit=fmean(held_out_passed(job) / max(job.held_out_total, 1) for job in jobs),
+        test_outputs=Rate(sum(map(held_out_passed, jobs)), sum(job.held_out_total for job in jobs)),
+    )

@@ -1,0 +1,122 @@
+"""A comparison as tables of text, for whatever lays them out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from engine.reports import wording
+from engine.reports.chance import Rate
+from engine.reports.comparison import Comparison, Measure
+from engine.reports.figures import WELL_TESTED, Figures, by_group
+
+MEASURES: dict[Measure, tuple[str, Callable[[float], str]]] = {
+    "cost": ("cost", wording.cost),
+    "tokens": ("tokens", wording.tokens),
+    "cpu_seconds": ("CPU time", wording.duration),
+}
+_RATE_COLUMNS = ("solved", "95% interval", f"on ≥{WELL_TESTED} unseen")
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    note: str = ""
+
+
+def tables(comparison: Comparison) -> list[Table]:
+    """Those that have something to say."""
+    return [each for build in (solve_rates, groups, arc_scores, spending) if (each := build(comparison)).rows]
+
+
+def table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]], note: str = "") -> Table:
+    """Columns that are empty in every row are left out."""
+    kept = [index for index in range(len(columns)) if any(row[index] for row in rows)]
+    cells = tuple(tuple(row[index] for index in kept) for row in rows)
+    return Table(title, tuple(columns[index] for index in kept), cells, note)
+
+
+def solve_rates(comparison: Comparison) -> Table:
+    rows = [(arm.label, *_results(arm.figures)) for arm in comparison.arms]
+    for union in comparison.unions:
+        label = "union (peeked)" if union.peeked else "union"
+        rows.append((label, *_rate_cells(union.solved, union.well_tested), "", ""))
+    note = "The union counts tasks that any method solved: a ceiling, since choosing takes the answers."
+    columns = ("method", *_RATE_COLUMNS, "fitted", "of the jobs")
+    return table("Solve rates", columns, rows, note if comparison.unions else "")
+
+
+def groups(comparison: Comparison) -> Table:
+    rows = [
+        (group, arm.label, *_results(part))
+        for arm in comparison.arms
+        for group, part in by_group(arm.jobs.values()).items()
+    ]
+    rows = sorted(rows, key=lambda row: row[0]) if len({row[0] for row in rows}) > 1 else []
+    return table("By group", ("group", "method", *_RATE_COLUMNS, "fitted", "of the jobs"), rows)
+
+
+def arc_scores(comparison: Comparison) -> Table:
+    rows = [
+        (
+            arm.label,
+            wording.rate(arc.whole_tasks),
+            wording.percent(arc.partial_credit),
+            wording.rate(arc.test_outputs),
+        )
+        for arm in comparison.arms
+        if (arc := arm.figures.arc)
+    ]
+    return table("ARC scores", ("method", "whole tasks", "official (partial credit)", "test outputs"), rows)
+
+
+def spending(comparison: Comparison) -> Table:
+    paid = any(arm.figures.model_calls for arm in comparison.arms)
+    rows = [(arm.label, *_spend_cells(arm.figures, paid)) for arm in comparison.arms]
+    columns = ("method", "queries", "tokens", "per solve", "cost", "per solve", "time", "per solve", "CPU")
+    return table("Spend", columns, rows)
+
+
+def solved_against_spend(comparison: Comparison) -> Table:
+    """The curves of `Arm.solved_against`, read off at the quartiles of what a solve took."""
+    name, words = MEASURES[comparison.measure]
+    curves = [arm.solved_against(comparison.measure) for arm in comparison.arms]
+    spends = sorted(spend for curve in curves for spend, _ in curve)
+    quartiles = [spends[(len(spends) * part - 1) // 4] for part in (1, 2, 3, 4)] if spends else []
+    caps = {f"≤{words(cap)}": cap for cap in quartiles}
+    rows = [
+        (
+            arm.label,
+            *(str(max((n for spend, n in curve if spend <= cap), default=0)) for cap in caps.values()),
+        )
+        for arm, curve in zip(comparison.arms, curves)
+    ]
+    return table(f"Tasks solved, by the {name} spent on each", ("method", *caps), rows if caps else [])
+
+
+def exceptions(figures: Figures) -> str:
+    """The jobs that have no score, such as "2 open, 1 crashed"."""
+    counts = {"open": figures.open, **figures.unjudged, "unscored": figures.unscored}
+    return ", ".join(f"{number} {wording.status(name)}" for name, number in counts.items() if number)
+
+
+def _results(figures: Figures) -> tuple[str, ...]:
+    return (*_rate_cells(figures.solved, figures.well_tested), str(figures.fitted), exceptions(figures))
+
+
+def _rate_cells(solved: Rate, well_tested: int | None) -> tuple[str, str, str]:
+    return wording.rate(solved), wording.interval(solved), "" if well_tested is None else str(well_tested)
+
+
+def _spend_cells(figures: Figures, paid: bool) -> tuple[str, ...]:
+    spend, each = figures.spend, figures.per_solve
+    return (
+        f"{figures.queries:,}" if figures.queries else "",
+        wording.tokens(spend.tokens) if paid else "",
+        wording.tokens(each.tokens) if paid and each else "",
+        wording.cost(spend.cost),
+        wording.cost(each.cost) if paid and each else "",
+        wording.duration(spend.seconds),
+        wording.duration(each.seconds) if each else "",
+        wording.duration(spend.cpu_seconds),
+    )
