@@ -33,6 +33,9 @@ class CallFailed(Event):
     path: str
     reason: str
     retry_in: float | None  # seconds, or None when there will be no further try
+    # A try that broke off may be billed all the same, so budgets count what it is thought to have used.
+    tokens: int = 0
+    cost: float = 0.0
 
 
 class ToolUsed(Event):
