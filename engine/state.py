@@ -42,6 +42,7 @@ class JobPlan(Frozen):
     group: str = ""
     kind: Literal["grid", "value"]
     held_out_total: int = 0
+    has_answers: bool = True
     wave: int | None = None  # a job waits for its method's earlier waves
 
 

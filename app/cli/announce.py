@@ -7,7 +7,6 @@ from app.cli.progress import say
 from app.format import printable
 from engine import domain
 from engine.running.planning import Plan
-from engine.running.preview import preview
 
 
 def announce(plan: Plan) -> None:
@@ -21,6 +20,8 @@ def announce(plan: Plan) -> None:
 
 
 def print_preview(plan: Plan, as_json: bool) -> int:
+    from engine.running.preview import preview  # it loads the prompts and the price list
+
     most = preview(plan)
     if as_json:
         print(json.dumps({"tasks": len(plan.tasks), "jobs": len(plan.jobs), **asdict(most)}))

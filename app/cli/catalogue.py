@@ -2,8 +2,6 @@
 
 import textwrap
 
-from engine.doctor import examine
-
 from app.format import printable
 from engine.methods import METHODS
 from engine.settings import flag
@@ -35,6 +33,8 @@ def methods() -> int:
 
 
 async def doctor() -> int:
+    from engine.doctor import examine  # it loads the Docker SDK
+
     for finding in await examine():
         print(printable(f"{'ok' if finding.ok else 'no':<3} {finding.name:<14} {finding.detail}"))
         _print_indented(finding.remedy, 19)

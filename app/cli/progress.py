@@ -61,10 +61,10 @@ class Progress:
 
     def _describe(self, run: RunState) -> str:
         if run.status == "pausing":
-            return f"Pausing ({run.reason or 'as ordered'}): waiting for work in flight. A second Ctrl-C drops it."
+            return f"Pausing ({run.reason or 'as ordered'}): waiting for the work in flight"
         if run.status == "running" and run.sandbox:
-            peeked = ", peeked" if run.settings.peek else ""
-            return f"{run.name}: {len(self._jobs)} jobs, model {run.settings.model}, sandbox {run.sandbox.kind}{peeked}"
+            setup = f"model {run.settings.model}, sandbox {run.sandbox.kind}"
+            return f"{run.name}: {len(self._jobs)} jobs, {setup}" + (", peeked" if run.settings.peek else "")
         return ""
 
     def _report(self, before: JobState, job: JobState) -> None:

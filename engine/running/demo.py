@@ -7,7 +7,7 @@ from engine.settings import Settings
 from engine.tasks.loading import load_tasks
 
 SAMPLES = {"arc1/train": 12, "functions": 4}
-METHODS = ("evolve", "sample")
+METHODS = ("evolve", "sample", "transduce", "hybrid", "duel")
 
 
 def demo_plan(name: str, base: Settings | None = None) -> Plan:

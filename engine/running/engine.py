@@ -41,6 +41,11 @@ class Engine:
             runner.suspend()
         self._wake.set()
 
+    def abandon(self) -> None:
+        """Give up the work in flight, which a resume will do again."""
+        for runner, _ in self._active.values():
+            runner.abandon()
+
     async def run(self) -> RunState:
         try:
             await self._run_to_a_stop()

@@ -67,6 +67,7 @@ def make_plan(settings: Settings, tasks: Sequence[Task] | None = None) -> Plan:
             group=task.group,
             kind=task.puzzle.kind,
             held_out_total=len(task.held_out_inputs),
+            has_answers=task.held_out_outputs is not None,
             wave=waves.get((task.id, method)),
         )
         jobs.append((plan, task))

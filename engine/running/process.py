@@ -14,6 +14,8 @@ from engine.state import RunState
 from engine.store.opening import open_store
 from engine.store.store import Store
 
+GRACE_SECONDS = 1.0  # after a second signal, to store that the run is paused
+
 _REASONS = {
     signal.SIGINT: "stopped by Ctrl-C",
     signal.SIGTERM: "stopped by SIGTERM",
@@ -35,7 +37,8 @@ async def serve(store: Store, claim: Claim) -> Ending:
 
     def on_signal(number: signal.Signals) -> None:
         if received and number != signal.SIGHUP:
-            os._exit(128 + number)
+            engine.abandon()
+            loop.call_later(GRACE_SECONDS, os._exit, 128 + number)
         received.append(number)
         engine.pause(_REASONS[number])
 

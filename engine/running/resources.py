@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.errors import UserError
-from engine.proposers.search.workers import SearchWorkers
+from engine.proposers.search.workers import SearchWorkers, open_workers
 from engine.settings import Settings
 from engine.state import JobState
 from sandbox.choose import open_sandbox
@@ -28,8 +28,7 @@ class Resources:
 async def open_resources(settings: Settings, jobs: Sequence[JobState]) -> AsyncIterator[Resources]:
     async with AsyncExitStack() as stack:
         sandbox = await stack.enter_async_context(_sandbox(settings))
-        workers = SearchWorkers()
-        stack.push_async_callback(workers.close)
+        workers = await stack.enter_async_context(open_workers(settings.scheduler))
         endpoint = None
         if settings.uses_model:
             from engine.proposers.model.endpoint import open_endpoint  # slow to import
@@ -46,6 +45,9 @@ async def check_resources(settings: Settings, progress: Callable[[str], None] | 
         from engine.proposers.model.endpoint import check_endpoint
 
         check_endpoint(settings)
+    if settings.scheduler:
+        async with open_workers(settings.scheduler):
+            pass
     if settings.uses_model or settings.docker or settings.sandbox in ("docker", "bubblewrap"):
         try:
             async with _sandbox(settings, progress):

@@ -60,5 +60,6 @@ def as_arguments(settings: Settings) -> list[str]:
             arguments.append(flag(field) if value else flag(f"no_{field}"))
         else:
             for item in value if isinstance(value, tuple) else [value]:
-                arguments += [flag(field), str(item)]
+                text = str(item)
+                arguments += [f"{flag(field)}={text}"] if text.startswith("-") else [flag(field), text]
     return arguments

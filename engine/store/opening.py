@@ -14,6 +14,7 @@ from engine.store.locks import Locks
 from engine.store.store import Store
 
 BUSY_SECONDS = 60
+SMALLEST_PAGE = 512
 
 
 @asynccontextmanager
@@ -87,6 +88,8 @@ def _version(path: Path) -> int:
         raise UserError(f"{path} is a folder, not a database")
     if not path.exists() or path.stat().st_size == 0:
         return 0
+    if path.stat().st_size < SMALLEST_PAGE:  # SQLite would take a one-byte file for an empty database
+        raise UserError(f"{path} is not a rulehunt database: file is not a database")
     if Path(f"{path}-journal").exists() and Locks(path).folder.exists():
         return 0  # another of our processes is creating it, or was killed while it did
     try:

@@ -3,14 +3,15 @@
 import asyncio
 import multiprocessing
 import os
-import signal
 import threading
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import asynccontextmanager
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
 from engine.errors import InfrastructureError
+from engine.proposers.search.cluster import Cluster
 
 T = TypeVar("T")
 
@@ -18,36 +19,68 @@ TRIES = 3
 
 
 class SearchWorkers:
-    """An executor that is started when first needed, and replaced when a worker dies."""
+    """An executor that is started when first needed, and replaced when it loses a step."""
 
-    def __init__(self, size: int | None = None) -> None:
-        self._size = size or _cores()
+    def __init__(self, start: Callable[[], Executor], size: int, lost: Callable[[Exception], bool]) -> None:
+        self._start = start
+        self._lost = lost
         self._executor: Executor | None = None
         # Steps wait here and not in the executor's queue, where a pause would have to wait for them.
-        self.slots = asyncio.Semaphore(self._size)
+        self.slots = asyncio.Semaphore(size)
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
         for _ in range(TRIES):
             executor = self._executor = self._executor or self._start()
             try:
-                return await asyncio.wrap_future(executor.submit(function, *arguments))
-            except BrokenExecutor:
+                return await _result(executor, function, *arguments)
+            except Exception as error:
+                if not (isinstance(error, BrokenExecutor) or self._lost(error)):
+                    raise
+                cause = str(error)
                 if self._executor is executor:
                     self._executor = None
-        raise InfrastructureError(
-            f"a search worker died {TRIES} times on one step, perhaps for lack of memory"
-        )
-
-    def _start(self) -> Executor:
-        os.environ["PYTHONSAFEPATH"] = "1"  # or a new worker would look for modules in the working directory
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        return ProcessPoolExecutor(self._size, multiprocessing.get_context("spawn"), _follow_engine)
+        raise InfrastructureError(f"the search workers lost one step {TRIES} times: {cause}")
 
     async def close(self) -> None:
-        if self._executor is not None:
+        if isinstance(self._executor, ProcessPoolExecutor):
             for process in multiprocessing.active_children():
                 process.kill()  # a step that is still running belongs to a cancelled job
             await asyncio.to_thread(self._executor.shutdown, cancel_futures=True)
+
+
+async def _result(executor: Executor, function: Callable[..., T], *arguments: Any) -> T:
+    future = asyncio.wrap_future(executor.submit(function, *arguments))
+    # Waiting, unlike awaiting, tells a step that the executor dropped from our own cancellation.
+    await asyncio.wait([future])
+    if future.cancelled():
+        raise BrokenExecutor("the step was dropped")
+    return future.result()
+
+
+@asynccontextmanager
+async def open_workers(scheduler: str | None) -> AsyncIterator[SearchWorkers]:
+    if scheduler is None:
+        workers = SearchWorkers(_local_pool, _cores(), lambda _: False)
+        try:
+            yield workers
+        finally:
+            await workers.close()
+        return
+    cluster = await asyncio.to_thread(Cluster, scheduler)
+    try:
+        yield SearchWorkers(cluster.executor, await asyncio.to_thread(cluster.threads), _is_cluster_failure)
+    finally:
+        await asyncio.to_thread(cluster.close)
+
+
+def _is_cluster_failure(error: Exception) -> bool:
+    return isinstance(error, OSError) or type(error).__module__.startswith("distributed")
+
+
+def _local_pool() -> Executor:
+    os.environ["PYTHONSAFEPATH"] = "1"  # or a new worker would look for modules in the working directory
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    return ProcessPoolExecutor(_cores(), multiprocessing.get_context("spawn"), _follow_engine)
 
 
 def _cores() -> int:
@@ -55,9 +88,8 @@ def _cores() -> int:
 
 
 def _follow_engine() -> None:
-    """Leave Ctrl-C to the engine, which drains, and end when it does, even by SIGKILL."""
-    os.setsid()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """Leave the terminal's Ctrl-C to the engine, which drains, and end when it does, even by SIGKILL."""
+    os.setpgid(0, 0)
     engine = multiprocessing.parent_process()
     assert engine is not None
 
