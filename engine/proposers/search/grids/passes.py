@@ -134,20 +134,20 @@ def reuse(context: Context) -> Iterator[Guess]:
         yield from cell_rules(problem, START, maps, [PLAIN])
 
 
+# Passes that share a start share their maps, since they run in one call.
 PASSES = (
     Pass("mosaics", 0.0, "quick", plainly(mosaics)),
     Pass("repairs", 0.0, "quick", lambda c: repairs(c.problem)),
     Pass("chains", 0.0, "quick", plainly(chains)),
-    Pass("panels", 0.0, "quick", plainly(stacked_panels)),
+    Pass("panels", 0.1, "quick", plainly(stacked_panels)),
     Pass("verdicts", 0.1, "quick", plainly(verdicts)),
+    Pass("windows", 0.2, "quick", plainly(windows)),
     Pass("rules", 0.2, "quick", plainly(partial(rules, work=3_000_000))),
-    Pass("windows", 0.3, "quick", plainly(windows)),
+    Pass("second effects", 0.2, "normal", plainly(partial(rules, style=BOLD, leads=8, canvases=3))),
     Pass("library", 0.35, "quick", reuse),
     Pass("blocks", 0.4, "quick", lambda c: within(squeezed_frames(c.frames[0]), any_background, 1)),
-    Pass("parts", 0.45, "quick", plainly(partial(in_parts, solve=any_background, tries=1))),
-    Pass("refinement", 0.5, "normal", partial(refine, count=1)),
-    Pass("second effects", 0.6, "normal", plainly(partial(rules, style=BOLD, leads=8, canvases=3))),
-    Pass("backgrounds", 0.7, "normal", lambda c: within(c.frames[1:], quick_solver, 0.5)),
-    Pass("turns", 0.8, "normal", lambda c: within(turned_frames(c.frames[0])[:1], quick_solver, 1.5)),
-    Pass("refinement", 0.9, "normal", partial(refine, count=1)),
+    Pass("parts", 0.5, "normal", plainly(partial(in_parts, solve=any_background, tries=1))),
+    Pass("refinement", 0.6, "normal", partial(refine, count=1)),
+    Pass("backgrounds", 0.8, "normal", lambda c: within(c.frames[1:], quick_solver, 0.5)),
+    Pass("turns", 0.9, "normal", lambda c: within(turned_frames(c.frames[0])[:1], quick_solver, 1.5)),
 )

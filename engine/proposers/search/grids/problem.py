@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain
 from operator import eq
 from typing import Any
 
@@ -35,6 +35,7 @@ class Problem:
         self.outputs = tuple(outputs)
         self.sizes = tuple(map(size_of, outputs))
         self._results: dict[Term, Values | None] = {GRID: self.inputs}
+        self._partial: dict[Term, dict[int, Any]] = {}
 
     def run(self, term: Term) -> Values | None:
         """A term's value on every input, or None if it fails on any."""
@@ -52,15 +53,34 @@ class Problem:
         """The values of a term that is known to work, or of a constant."""
         return self[argument] if isinstance(argument, Term) else (argument,) * len(self.inputs)
 
-    def _compute(self, term: Term) -> Values | None:
-        columns: list[Iterable[Any]] = []
+    def run_on(self, term: Term, number: int) -> Any:
+        """A term's value on one input, or None. It is kept, in case the others are asked for."""
+        if term in self._results:
+            return (values := self._results[term]) and values[number]
+        done = self._partial.setdefault(term, {})
+        if number not in done:
+            columns = self._arguments(term)
+            try:
+                done[number] = columns and term.function(*[column[number] for column in columns])
+            except FAILURES:
+                done[number] = None
+        return done[number]
+
+    def _arguments(self, term: Term) -> list[Values] | None:
+        columns = []
         for arg in term.args:
-            column = self.run(arg) if type(arg) is Term else repeat(arg, len(self.inputs))
+            column = self.run(arg) if type(arg) is Term else (arg,) * len(self.inputs)
             if column is None:
                 return None
             columns.append(column)
+        return columns
+
+    def _compute(self, term: Term) -> Values | None:
+        columns, done = self._arguments(term), self._partial.pop(term, {})
+        if columns is None:
+            return None
         try:
-            return tuple([term.function(*args) for args in zip(*columns)])
+            return tuple([done.get(n) or term.function(*args) for n, args in enumerate(zip(*columns))])
         except FAILURES:
             return None
 

@@ -1,19 +1,23 @@
 """Runs the passes that fall to one generation, and ranks what they find."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 from engine.proposers.requests import Effort
 from engine.proposers.search.grids.passes import PASSES, START, Context, Pass
-from engine.proposers.search.grids.problem import Guess, Problem, Values
+from engine.proposers.search.grids.problem import Guess, Problem, Values, size_of
 from engine.proposers.search.grids.terms import Term
+from engine.proposers.search.grids.vocabulary.basics import OUTSIDE, flip_columns, flip_rows
 
 SURE = 4.5  # a fit with no more doubt ends the search
-CONVINCING = 9.0  # a fit with no more doubt is seldom an accident
+CONVINCING = 6.5  # a fit with no more doubt is seldom an accident
 EFFORTS = ("quick", "normal", "deep")
+ODDNESS = 0.6
 LARGEST_SIDE = 30
+MOST_FINDINGS = 30
 
 
 @dataclass(frozen=True)
@@ -60,38 +64,35 @@ def search(
 
 
 def _assess(problem: Problem, guesses: Iterable[Guess]) -> list[Finding]:
-    findings = [
-        Finding(
-            guess,
-            problem.fitness(guess.term),
-            problem.fits(guess.term),
-            guess.doubt + _oddness(problem, grids),
-        )
-        for guess in guesses
-        if (grids := problem.grids(guess.term))
-    ]
+    # A few output cells can be hit by chance, so they lend less weight to a fit.
+    luck = 1 + 4 / sum(rows * columns for rows, columns in problem.sizes) + 0.6 * (len(problem.outputs) == 1)
+    findings = []
+    for guess in guesses:
+        grids = problem.grids(guess.term)
+        if grids and max(chain(*chain(*grids))) < OUTSIDE:
+            doubt = luck * guess.doubt + _oddness(problem, grids)
+            findings.append(Finding(guess, problem.fitness(guess.term), problem.fits(guess.term), doubt))
     best: dict[Values, Finding] = {}
     for finding in sorted(findings, key=lambda finding: finding.rank):
         best.setdefault(problem[finding.guess.term], finding)
-    return list(best.values())
+    return list(best.values())[:MOST_FINDINGS]
 
 
 def _oddness(problem: Problem, grids: Values) -> float:
     """Doubt for answers to the test inputs that break a pattern which every example keeps."""
     count = len(problem.outputs)
-    traits = [
-        _traits(before, after) for before, after in zip(problem.inputs, (*problem.outputs, *grids[count:]))
-    ]
-    kept = [values for values in zip(*traits) if len(set(values[:count])) == 1]
-    return (3 if count > 2 else 2) * sum(len(set(values)) > 1 for values in kept) + 4 * (count == 1)
+    traits = list(map(_traits, problem.inputs, (*problem.outputs, *grids[count:])))
+    broken = sum(len(set(values[:count])) == 1 < len(set(values)) for values in zip(*traits))
+    return min(count, 3) * ODDNESS * broken
 
 
 def _traits(before: Values, after: Values) -> tuple[object, ...]:
-    old, new = set(chain(*before)), set(chain(*after))
+    old, new = Counter(chain(*before)), Counter(chain(*after))
+    same_size = size_of(before) == size_of(after)
     return (
-        before == after,
-        len(new) == 1,
-        new <= old,
-        old <= new,
-        max(len(after), len(after[0])) > LARGEST_SIDE,
+        *(before == after, before == after, len(new) == 1, max(size_of(after)) > LARGEST_SIDE),
+        *(new.keys() <= old.keys(), old.keys() <= new.keys(), 0 in new),
+        same_size and old == new,
+        same_size and old[0] == new[0],
+        after == flip_rows(after) and after == flip_columns(after),
     )

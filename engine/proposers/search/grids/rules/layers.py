@@ -1,6 +1,7 @@
 """The pieces that rules may paint with: an effect applied to a part of the grid."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from engine.proposers.search.grids.problem import Problem
 from engine.proposers.search.grids.rules.catalogue import AXES, Kind, Map, layer, number, opposite
@@ -71,7 +72,7 @@ def drawings(problem: Problem, part: Term, cost: float) -> Iterator[Map]:
         ],
     ):
         yield from (layer(1.2 + cost + 0.3 * abs(m), drawing.boxes, part, group, m) for m in (0, 1, -1))
-        yield from (layer(2.2 + cost, drawing.auras, part, group, share) for share in (1, 2))
+        yield from (layer(2.2 + cost, drawing.boxes, part, group, 0, share) for share in (1, 2))
         for effect in (drawing.outlines, drawing.centres, drawing.corner_rays, drawing.bridges):
             yield layer(1.6 + cost, effect, part, group)
 
@@ -199,7 +200,6 @@ def patterns(problem: Problem, source: Term) -> Iterator[Map]:
     yield layer(1.5, symmetry.smooth_repeats, source)
     yield layer(1.8, features.flood, source, source)
     yield from (layer(1.6, basics.roll, source, way) for way in STRAIGHT)
-    yield layer(1.8, symmetry.restore, source, 0)
     up, left, right, down = (Term(features.edge_distance, source, way) for way in STRAIGHT)
     rings = Term(features.least, Term(features.least, up, down), Term(features.least, left, right))
     middle = Term(drawing.centres, source, Term(objects.whole, source))
@@ -212,14 +212,24 @@ def patterns(problem: Problem, source: Term) -> Iterator[Map]:
 
 
 def piece_maps(problem: Problem, source: Term, colours: list[Term | int], most_parts: int) -> Iterator[Map]:
+    """The pieces of every family that could bring about the kinds of change seen."""
     parts = parts_of(problem, source, colours)[:most_parts]
+    changes = {
+        pair
+        for grids in zip(problem[source], problem.outputs)
+        for pair in zip(*map(chain.from_iterable, grids))
+        if pair[0] != pair[1]
+    }
+    adds, removes = any(not old for old, _ in changes), any(old for old, _ in changes)
     yield from patterns(problem, source)
     yield from panel_layers(problem, source)
-    for part, cost in parts:
+    for place, (part, cost) in enumerate(parts):
         yield from drawings(problem, part, cost)
-        yield from copies(problem, source, part, cost)
+        if place < (8 if adds else 4):
+            yield from copies(problem, source, part, cost)
     yield from stamps(problem, source, colours)
-    yield from moves(problem, source, parts)
+    if adds:
+        yield from moves(problem, source, parts if removes else parts[:4])
 
 
 def follow_ups(problem: Problem, entry: Map) -> Iterator[Map]:

@@ -14,6 +14,7 @@ from engine.proposers.search.grids.vocabulary import features, painting
 from engine.proposers.search.grids.vocabulary.basics import OUTSIDE
 
 Array = NDArray[Any]
+PIECE_AS_TEST = 1.15  # pieces are many, so one that separates cells is likelier to do so by chance
 
 # The fast twins of the vocabulary's masks.
 TWINS: dict[Callable[..., Any], Callable[..., Array]] = {
@@ -52,6 +53,7 @@ class Pool:
         self.words = (len(self.wanted) + 63) // 64
         self._cells: dict[Term, Array | None] = {}
         self._masks: dict[Term, int | None] = {}
+        self.turned: dict[tuple[int, ...], dict[Term, Term]] = {}  # each term's form under each turn
         self.maps: list[Map] = []
         self.add(maps)
 
@@ -68,7 +70,7 @@ class Pool:
         if term not in self._cells:
             grids = self.problem.grids(term)
             fits = grids is not None and list(map(size_of, grids)) == self.sizes
-            self._cells[term] = _flatten(grids) if grids and fits else None
+            self._cells[term] = flatten(grids) if grids and fits else None
         return self._cells[term]
 
     def mask(self, test: Term) -> int | None:
@@ -135,13 +137,14 @@ class Pool:
     def _gather_tests(self) -> None:
         """Keeps the cheapest of the tests that are equal, or opposite, on every cell."""
         best: dict[bytes, tuple[float, Callable[..., Any], int, Term | int]] = {}
+        prices = [entry.cost * (PIECE_AS_TEST if entry.kind is Kind.LAYER else 1) for entry in self.maps]
         for function, chosen, operand, extra in self._questions():
             entries = chosen.nonzero()[0]
             flags = TWINS[function](self.table[entries], self.cells(operand))
             flags ^= flags[:, :1].copy()
             varied = flags[:, : len(self.wanted)].any(axis=1)
             for entry, row in zip(entries[varied].tolist(), np.packbits(flags[varied], axis=1)):
-                cost, key = self.maps[entry].cost + extra, row.tobytes()
+                cost, key = prices[entry] + extra, row.tobytes()
                 if key not in best or cost < best[key][0]:
                     best[key] = cost, function, entry, operand
         self._tests = [test[1:] for test in best.values()]
@@ -163,7 +166,7 @@ class Pool:
         self.paint_costs = np.array([self.maps[index].cost for index in self.paints] * 2, np.float32)
 
 
-def _flatten(grids: Iterable[Iterable[Iterable[int]]]) -> Array | None:
+def flatten(grids: Iterable[Iterable[Iterable[int]]]) -> Array | None:
     try:
         return np.frombuffer(b"".join(map(bytes, chain(*grids))), np.uint8)
     except ValueError:  # a count too large for a byte

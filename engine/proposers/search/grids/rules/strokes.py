@@ -67,8 +67,8 @@ def symmetric_rules(pool: Pool, rule: Rule, open_cells: int) -> Iterator[Rule]:
     for group in GROUPS:
         for turn in group:
             if turn not in forms:
-                paint, tests = _turned(pool, (stroke.paint, stroke.tests), turn)
-                forms[turn] = make_stroke(pool, paint, tests)
+                paint, *tests = (_turned(pool, part, turn) for part in (stroke.paint, *stroke.tests))
+                forms[turn] = make_stroke(pool, paint, tuple(tests))
             if (form := forms[turn]) is None or form.spoils & open_cells:
                 break
         else:
@@ -85,12 +85,13 @@ def symmetric_rules(pool: Pool, rule: Rule, open_cells: int) -> Iterator[Rule]:
 
 def _turned(pool: Pool, value: Any, turn: Turn) -> Any:
     if isinstance(value, Term):
-        if value in (pool.canvas, GRID):
-            return value
-        return Term(_turned(pool, value.function, turn), *(_turned(pool, arg, turn) for arg in value.args))
+        known = pool.turned.setdefault(turn, {pool.canvas: pool.canvas, GRID: GRID})
+        if value not in known:
+            known[value] = Term(*(_turned(pool, part, turn) for part in (value.function, *value.args)))
+        return known[value]
     if isinstance(value, tuple):
         if len(value) == 2 and type(value[0]) is type(value[1]) is int:
             return value[turn[0]] * turn[1], value[1 - turn[0]] * turn[2]
-        parts = [_turned(pool, part, turn) for part in value]
-        return tuple(sorted(parts) if value and all(part in basics.AROUND for part in value) else parts)
+        ways = bool(value) and all(part in basics.AROUND for part in value)
+        return tuple(sorted(_turned(pool, way, turn) for way in value)) if ways else value
     return CROSSWISE.get(value, value) if turn[0] else value

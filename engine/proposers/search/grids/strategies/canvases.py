@@ -29,7 +29,7 @@ def stacked_panels(problem: Problem) -> Iterator[Guess]:
     for group in problem.distinct(cuts):
         counts = set(map(len, problem[group]))
         layers = [Term(panels.nth, group, index) for index in range(min(counts))]
-        if 1 < min(counts) <= 9 and all(map(problem.has_output_size, layers)):
+        if 1 < min(counts) <= 9 and max(problem.sizes) > (1, 1) and all(map(problem.has_output_size, layers)):
             maps = [Map(term, 0.1, Kind.COLOUR) for term in layers[: 9 * (len(counts) == 1)]]
             maps += [number(0.3, panels.coverage, group), Map(Term(panels.stack, group), 0.5, Kind.COLOUR)]
             maps += [Map(Term(turn, term), 1.0, Kind.LAYER) for term in layers for turn in basics.TURNS[1:4]]

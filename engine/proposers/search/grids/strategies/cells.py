@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from engine.proposers.search.grids.rules.layers import follow_ups, piece_maps
 from engine.proposers.search.grids.rules.learner import Style
 from engine.proposers.search.grids.rules.lists import rule_lists
 from engine.proposers.search.grids.rules.pool import Pool
+from engine.proposers.search.grids.rules.screen import screened
 from engine.proposers.search.grids.rules.tables import tables
 from engine.proposers.search.grids.strategies.sprites import sprite_maps
 from engine.proposers.search.grids.terms import Term
@@ -18,11 +20,15 @@ from engine.proposers.search.grids.vocabulary import basics
 
 
 def colours_in(problem: Problem, source: Term) -> list[Term | int]:
-    """The colours that most inputs have, then the commonest and the rarest of each."""
+    """The colours that most inputs have, first those that spread or shrink; then the commonest and rarest."""
     grids = problem[source]
     counts = Counter(v for grid in grids for v in basics.palette(grid))
-    usual = [v for v, count in counts.most_common(6) if 3 * count > 2 * len(grids)]
-    return [*usual, *(Term(basics.ranked_colour, source, rank) for rank in (0, -1))]
+    usual = [v for v, count in counts.most_common() if 3 * count > 2 * len(grids)]
+    before, after = (
+        Counter(chain(*chain(*side[: len(problem.outputs)]))) for side in (grids, problem.outputs)
+    )
+    usual.sort(key=lambda v: (before[v] == after[v], -counts[v], before[v]))
+    return [*usual[:5], *(Term(basics.ranked_colour, source, rank) for rank in (0, -1))]
 
 
 def maps_of(problem: Problem, source: Term, features: bool, parts: int) -> Iterator[Map]:
@@ -40,9 +46,12 @@ def cell_rules(
     problem: Problem, start: Guess, maps: Iterable[Map], styles: Iterable[Style], leads: int = 0
 ) -> Iterator[Guess]:
     """Guesses that build on `start`, whose term gives the canvas. So many `leads` get a second effect."""
-    pool = Pool(problem, start.term, [Map(start.term, 0.2, Kind.COLOUR), *maps])
+    pool = Pool(
+        problem, start.term, [Map(start.term, 0.2, Kind.COLOUR), *screened(problem, start.term, maps)]
+    )
     if leads:
-        pool.add(entry for lead in _leads(pool, leads) for entry in follow_ups(problem, lead))
+        more = (entry for lead in _leads(pool, leads) for entry in follow_ups(problem, lead))
+        pool.add(screened(problem, start.term, more))
     guesses = [*tables(pool), *_nearest_piece(pool)]
     for style in styles:
         guesses += rule_lists(pool, style)

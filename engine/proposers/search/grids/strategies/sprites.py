@@ -12,6 +12,7 @@ from engine.proposers.search.grids.vocabulary.basics import Cell, Grid, Way, pla
 
 KINDS = (analogy.anything, measures.main_colour, measures.shape, objects.picture)
 MOST_OBJECTS = 40
+MOST_COST = 8
 OWN_COLOUR = -1
 
 
@@ -43,13 +44,18 @@ def sprite_maps(problem: Problem, source: Term) -> Iterator[Map]:
                 kinds.setdefault(measure(sighting.item), []).append(sighting)
             for function, learn in ((analogy.decorate, _pattern), (analogy.move_by, _move)):
                 table = tuple((key, found) for key, alike in kinds.items() if (found := learn(alike)))
-                if table:
-                    cost = 1.5 + sum(0.4 + 2 / len(kinds[key]) ** 2 for key, _ in table)
+                cost = 1.5 + sum(_cost(len(found), len(kinds[key])) for key, found in table)
+                if table and cost < MOST_COST:
                     yield layer(cost, function, source, group, measure, table)
 
 
+def _cost(entries: int, sightings: int) -> float:
+    """What few objects confirm may just be a copy of the output."""
+    return 0.3 + (1.5 + 0.4 * entries) / sightings**2
+
+
 def _pattern(sightings: list[Sighting]) -> tuple[Cell, ...]:
-    """The new cells that stand by these objects wherever they can be seen. One sighting shows only what touches."""
+    """The new cells that stand by all these objects; for one object, those beside it."""
     corners = [(*objects.box(each.item)[:2], measures.main_colour(each.item)) for each in sightings]
     votes: Counter[Cell] = Counter()
     for each, (top, left, own) in list(zip(sightings, corners))[:12]:
@@ -70,7 +76,7 @@ def _pattern(sightings: list[Sighting]) -> tuple[Cell, ...]:
                     return False
         return True
 
-    least = max(2, min(12, len(sightings)) // 3)
+    least = max(2, (min(12, len(sightings)) + 1) // 2)
     cells = {(r, c): v for (r, c, v), count in sorted(votes.items()) if count >= least and holds(r, c, v)}
     return tuple((r, c, v) for (r, c), v in cells.items())
 

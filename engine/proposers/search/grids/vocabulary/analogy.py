@@ -1,7 +1,7 @@
 """Cells and objects that take after others that are like them."""
 
 from collections import Counter
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 from engine.proposers.search.grids.vocabulary.basics import Grid, Way, draw, draw_alone, freeze
@@ -22,7 +22,7 @@ def fill_cyclic(grid: Grid, keys: Grid) -> Grid:
     order = sorted(colours)
     run = [colours.get(key, 0) for key in range(order[0], order[-1] + 1)]
     gap = order[1] - order[0]
-    run += [0] * (gap - 1) if all(b - a == gap for a, b in zip(order[:-1], order[1:])) else []
+    run += [0] * (gap - 1) if all(b - a == gap for a, b in pairwise(order)) else []
     period = next(p for p in range(1, len(run) + 1) if run[p:] == run[:-p])
     return freeze([run[(key - order[0]) % period] for key in row] for row in keys)
 

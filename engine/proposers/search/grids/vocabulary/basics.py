@@ -56,7 +56,12 @@ def draw(grid: Grid, cells: Iterable[Cell]) -> Grid:
 
 def draw_alone(grid: Grid, cells: Iterable[Cell]) -> Grid:
     """These cells on an empty grid of the same size."""
-    return draw(solid(len(grid), len(grid[0])), cells)
+    h, w = len(grid), len(grid[0])
+    rows = [[0] * w for _ in grid]
+    for r, c, v in cells:
+        if 0 <= r < h and 0 <= c < w:
+            rows[r][c] = v
+    return tuple(map(tuple, rows))
 
 
 def palette(grid: Grid) -> list[int]:
@@ -129,10 +134,12 @@ def tint(grid: Grid, colour: int) -> Grid:
 
 def overlay(*grids: Grid) -> Grid:
     """Stack grids of one size, the first on top; the background is transparent."""
-    top = grids[0]
+    rows = list(grids[0])
     for grid in grids[1:]:
-        top = freeze([a or b for a, b in zip(x, y, strict=True)] for x, y in zip(top, grid, strict=True))
-    return top
+        for r, (top, below) in enumerate(zip(rows, grid, strict=True)):
+            if any(below):
+                rows[r] = tuple([a or b for a, b in zip(top, below, strict=True)]) if any(top) else below
+    return tuple(rows)
 
 
 def unchanged(grid: Grid) -> Grid:

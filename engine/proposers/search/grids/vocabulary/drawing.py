@@ -8,14 +8,14 @@ from engine.proposers.search.grids.vocabulary.basics import (
     Grid,
     Way,
     cells_of,
-    draw,
     draw_alone,
     freeze,
     overlay,
     shift,
+    thaw,
 )
-from engine.proposers.search.grids.vocabulary.measures import main_colour, minor_colour
-from engine.proposers.search.grids.vocabulary.objects import Object, Objects, box
+from engine.proposers.search.grids.vocabulary.measures import main_colour, minor_colour, tallness, wideness
+from engine.proposers.search.grids.vocabulary.objects import Object, Objects, box, widened
 
 
 def sign(number: float) -> int:
@@ -23,31 +23,34 @@ def sign(number: float) -> int:
     return (number > 0) - (number < 0)
 
 
-def ray(grid: Grid, start: Cell, way: Way, blocked: bool = False) -> list[Cell]:
-    """The cells from just after `start` to the edge or, if `blocked`, to the first coloured cell."""
-    (r, c, v), cells = start, []
-    while way != (0, 0) and 0 <= (r := r + way[0]) < len(grid) and 0 <= (c := c + way[1]) < len(grid[0]):
-        if blocked and grid[r][c]:
-            break
+def ray(grid: Grid, start: Cell, way: Way) -> list[Cell]:
+    """The cells from just after `start` to the edge."""
+    (r, c, v), (dr, dc), h, w, cells = start, way, len(grid), len(grid[0]), []
+    while (dr or dc) and 0 <= (r := r + dr) < h and 0 <= (c := c + dc) < w:
         cells.append((r, c, v))
     return cells
 
 
 def rays(grid: Grid, ways: tuple[Way, ...]) -> Grid:
     """Lines from every coloured cell in these directions, each until it meets another."""
-    cells = cells_of(grid)
-    return draw(grid, [cell for way in ways for start in cells for cell in ray(grid, start, way, True)])
+    rows, cells, h, w = thaw(grid), cells_of(grid), len(grid), len(grid[0])
+    for dr, dc in ways:
+        for r, c, v in cells:
+            while 0 <= (r := r + dr) < h and 0 <= (c := c + dc) < w and not grid[r][c]:
+                rows[r][c] = v
+    return freeze(rows)
 
 
 def links(grid: Grid, ways: tuple[Way, ...]) -> Grid:
     """Lines across the background between cells of one colour."""
-    cells = []
-    for start in cells_of(grid):
-        for dr, dc in ways:
-            line = ray(grid, start, (dr, dc), True) if (dr, dc) > (0, 0) else []
-            r, c = start[0] + dr * (len(line) + 1), start[1] + dc * (len(line) + 1)
-            if 0 <= r < len(grid) and 0 <= c < len(grid[0]) and grid[r][c] == start[2]:
-                cells += line
+    starts, cells = cells_of(grid), []
+    for dr, dc in [way for way in ways if way > (0, 0)]:
+        last: dict[int, Cell] = {}
+        for r, c, v in starts:
+            y, x, colour = last.get(r * dc - c * dr, (r, c, 0))
+            if colour == v:
+                cells += [(y + k * dr, x + k * dc, v) for k in range(1, r - y or c - x)]
+            last[r * dc - c * dr] = r, c, v
     return draw_alone(grid, cells)
 
 
@@ -83,14 +86,16 @@ def centres(grid: Grid, objects: Objects) -> Grid:
     return draw_alone(grid, cells)
 
 
-def boxes(grid: Grid, objects: Objects, margin: int) -> Grid:
-    """Each bounding box, widened by a margin and filled with the object's colour."""
-    cells = []
+def boxes(grid: Grid, objects: Objects, margin: int, share: int = 0) -> Grid:
+    """Each bounding box, widened by a margin (and its shorter side over `share`), in the object's colour."""
+    rows = [[0] * len(row) for row in grid]
     for item in sorted(objects, key=len, reverse=True):
-        (top, left, bottom, right), colour = box(item), main_colour(item)
-        columns = range(left - margin, right + margin + 1)
-        cells += [(r, c, colour) for r in range(top - margin, bottom + margin + 1) for c in columns]
-    return draw_alone(grid, cells)
+        extra = share and min(tallness(item), wideness(item)) // share
+        top, left, bottom, right = widened(grid, item, margin + extra)
+        filling = [main_colour(item)] * (right - left + 1)
+        for r in range(top, bottom + 1):
+            rows[r][left : left + len(filling)] = filling
+    return freeze(rows)
 
 
 def outlines(grid: Grid, objects: Objects) -> Grid:
@@ -162,15 +167,6 @@ def repeat_rows(grid: Grid) -> Grid:
 def repeat_columns(grid: Grid) -> Grid:
     """Carry on the repeating pattern of each column across the background."""
     return tuple(zip(*repeat_rows(tuple(zip(*grid)))))
-
-
-def auras(grid: Grid, objects: Objects, share: int) -> Grid:
-    """Each bounding box, filled and widened by its shorter side over `share`."""
-    result = draw_alone(grid, [])
-    for item in objects:
-        top, left, bottom, right = box(item)
-        result = overlay(result, boxes(grid, (item,), (min(bottom - top, right - left) + 1) // share))
-    return result
 
 
 def bounces(grid: Grid, part: Grid) -> Grid:

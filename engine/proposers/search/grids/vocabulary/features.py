@@ -139,12 +139,14 @@ def majority(grid: Grid) -> Grid:
 
 def along(grid: Grid, way: Way, measure: Callable[[Row], int]) -> Grid:
     """A measure of the whole row, column or diagonal through each cell."""
-    lines: dict[int, list[int]] = {}
-    for r, row in enumerate(grid):
-        for c, v in enumerate(row):
-            lines.setdefault(r * way[1] - c * way[0], []).append(v)
-    values = {key: measure(tuple(line)) for key, line in lines.items()}
-    return freeze([values[r * way[1] - c * way[0]] for c in range(len(grid[0]))] for r in range(len(grid)))
+    if not way[0]:
+        return tuple((measure(row),) * len(row) for row in grid)
+    # Slanting the rows stands the diagonals upright.
+    pads = [r * abs(way[1]) for r in range(len(grid))][:: -1 if way[0] == way[1] else 1]
+    longest = max(pads)
+    slanted = [(0,) * pad + row + (0,) * (longest - pad) for pad, row in zip(pads, grid)]
+    values = tuple(map(measure, zip(*slanted)))
+    return tuple(values[pad : pad + len(grid[0])] for pad in pads)
 
 
 def line_main(line: Row) -> int:
@@ -173,15 +175,20 @@ def line_variety(line: Row) -> int:
 
 
 def distance(grid: Grid, ways: tuple[Way, ...]) -> Grid:
-    """How many steps each cell is from a coloured one."""
-    steps = [[0 if v else 99 for v in row] for row in grid]
-    queue, h, w = [(r, c) for r, c, _ in cells_of(grid)], len(grid), len(grid[0])
-    for r, c in queue:
-        for dr, dc in ways:
-            if 0 <= r + dr < h and 0 <= c + dc < w and steps[r + dr][c + dc] == 99:
-                steps[r + dr][c + dc] = min(98, steps[r][c] + 1)
-                queue.append((r + dr, c + dc))
-    return freeze(steps)
+    """How many steps each cell is from a coloured one; 99 if there is none."""
+    h, w = len(grid), len(grid[0])
+    # One flat list, with a border that is never entered.
+    steps = [0] * (w + 2) + [n for row in grid for n in (0, *[0 if v else 99 for v in row])] + [0] * (w + 2)
+    queue, moves = (
+        [(r + 1) * (w + 1) + c + 2 for r, c, _ in cells_of(grid)],
+        [r * (w + 1) + c for r, c in ways],
+    )
+    for place in queue:
+        for move in moves:
+            if steps[place + move] == 99:
+                steps[place + move] = min(98, steps[place] + 1)
+                queue.append(place + move)
+    return freeze(steps[r * (w + 1) + 2 :][:w] for r in range(1, h + 1))
 
 
 def depth(grid: Grid) -> Grid:

@@ -66,12 +66,14 @@ def size_parity(item: Object) -> int:
 
 def main_colour(item: Object) -> int:
     """The commonest colour, background aside."""
-    return [*Counter(v for _, _, v in item if v).most_common(), (0, 0)][0][0]
+    colours = [v for _, _, v in item if v]
+    return max(dict.fromkeys(colours), key=colours.count, default=0)
 
 
 def minor_colour(item: Object) -> int:
     """The rarest colour, background aside."""
-    return [(0, 0), *Counter(v for _, _, v in item if v).most_common()][-1][0]
+    colours = [v for _, _, v in item if v]
+    return min(reversed(dict.fromkeys(colours)), key=colours.count, default=0)
 
 
 def variety(item: Object) -> int:

@@ -17,7 +17,6 @@ from engine.proposers.search.grids.vocabulary.basics import (
     draw_alone,
     palette,
     placed,
-    solid,
     window,
 )
 
@@ -101,7 +100,10 @@ def box(item: Object) -> tuple[int, int, int, int]:
 def picture(item: Object) -> Grid:
     """An object alone, on a grid that just holds it."""
     top, left, bottom, right = box(item)
-    return draw(solid(bottom - top + 1, right - left + 1), [(r - top, c - left, v) for r, c, v in item])
+    rows = [[0] * (right - left + 1) for _ in range(top, bottom + 1)]
+    for r, c, v in item:
+        rows[r - top][c - left] = v
+    return tuple(map(tuple, rows))
 
 
 def boxed(grid: Grid, objects: Objects) -> Objects:

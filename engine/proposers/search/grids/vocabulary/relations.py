@@ -10,7 +10,11 @@ from engine.proposers.search.grids.vocabulary.objects import Measure, Object, Ob
 
 def label(grid: Grid, objects: Objects, values: list[int]) -> Grid:
     """Write each object's value into its cells."""
-    return draw_alone(grid, [(r, c, v) for item, v in zip(objects, values) for r, c, _ in item])
+    rows = [[0] * len(row) for row in grid]
+    for item, value in zip(objects, values):
+        for r, c, _ in item:
+            rows[r][c] = value
+    return tuple(map(tuple, rows))
 
 
 def measured(grid: Grid, objects: Objects, measure: Callable[[Object], int]) -> Grid:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from engine.proposers.search.grids.vocabulary.basics import (
     Cell,
@@ -88,7 +88,7 @@ def restore(grid: Grid, hole: int) -> Grid:
 
 
 def patch_up(grid: Grid, hole: int) -> Grid:
-    """Fill the cells of one colour from the place whose surroundings, turned or not, look most like theirs."""
+    """Fill the cells of one colour from the place whose surroundings, turned or not, are most alike."""
     known = {(r, c): v for r, c, v in placed(grid, 0, 0) if v != hole}
     missing = [(r, c) for r, c, v in placed(grid, 0, 0) if v == hole]
     near = [(r, c) for r in range(-2, 3) for c in range(-2, 3)]
@@ -120,8 +120,7 @@ def patch_colour(grid: Grid) -> int:
     scores = {}
     for colour in dict.fromkeys(chain(*grid)):
         mask = freeze([int(v == colour) for v in row] for row in grid)
-        pairs = zip(mask, mask[1:])
-        squares = sum(sum(map(min, zip(a, a[1:], b, b[1:]))) for a, b in pairs)
+        squares = sum(sum(map(min, zip(a, a[1:], b, b[1:]))) for a, b in pairwise(mask))
         scores[colour] = squares / (sum(map(sum, mask)) + 4)
     return max(scores, key=lambda colour: scores[colour])
 

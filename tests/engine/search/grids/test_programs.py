@@ -1,0 +1,141 @@
+"""Emitted source, recipes and bit masks all mean what the searched term means."""
+
+import ast
+import json
+import pkgutil
+import subprocess
+import sys
+from collections import Counter
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.proposers.search.grids import vocabulary
+from engine.proposers.search.grids.frames import Frame, colour_frames, squeezed_frames, turned_frames
+from engine.proposers.search.grids.problem import Problem
+from engine.proposers.search.grids.recipes import from_recipe, to_recipe
+from engine.proposers.search.grids.rules.pool import Pool
+from engine.proposers.search.grids.rules.strokes import Rule, as_term, make_stroke
+from engine.proposers.search.grids.source import definitions, program_source, standalone
+from engine.proposers.search.grids.strategies.cells import maps_of
+from engine.proposers.search.grids.strategies.chains import Chains
+from engine.proposers.search.grids.terms import GRID, Routine, Term
+from engine.proposers.search.grids.vocabulary import basics, objects, resizing
+
+seeded = settings(derandomize=True, deadline=None, max_examples=12, database=None)
+
+
+@st.composite
+def grids(draw, size=None):
+    rows, columns = size or (draw(st.integers(1, 7)), draw(st.integers(1, 7)))
+    row = st.tuples(*[st.sampled_from([0, 0, 0, 1, 1, 2, 9])] * columns)
+    return draw(st.tuples(*[row] * rows))
+
+
+@st.composite
+def same_size_problems(draw):
+    inputs = [draw(grids()), draw(grids()), draw(grids())]
+    return Problem(inputs, [draw(grids((len(grid), len(grid[0])))) for grid in inputs[:2]])
+
+
+def bits(grids):
+    cells = [v for grid in grids for row in grid for v in row]
+    return sum(1 << place for place, v in enumerate(cells) if v)
+
+
+def one_of_each_kind(terms):
+    return {term.function: term for term in terms}.values()
+
+
+@seeded
+@given(same_size_problems(), grids())
+def test_source_and_recipe_do_what_the_term_did(problem, other):
+    chains = Chains(Problem(problem.inputs, [other, other]), 100_000)
+    chains.grow(True)
+    terms = [entry.term for entry in maps_of(problem, GRID, True, 3)] + list(chains.found.values())
+    for term in one_of_each_kind(filter(problem.grids, terms)):
+        names = {}
+        exec(program_source(term), names)
+        for grid, expected in zip(problem.inputs, problem[term]):
+            assert names["transform"](basics.thaw(grid)) == basics.thaw(expected), term
+        assert from_recipe(json.loads(json.dumps(to_recipe(term)))) == term
+
+
+@seeded
+@given(same_size_problems(), st.randoms(use_true_random=False))
+def test_bit_masks_equal_the_masks_that_are_emitted(problem, rng):
+    pool = Pool(problem, GRID, maps_of(problem, GRID, True, 1))
+    count = len(pool.test_costs)
+    kept = pool.counts(pool.tests, pool.known)
+    for index in rng.sample(range(count), min(count, 40)):
+        test, negation = pool.test(index, False), pool.test(index, True)
+        assert pool.mask(test) == bits(problem[test])
+        assert pool.mask(negation) == bits(problem[negation]) == sum(pool.grids) & ~pool.mask(test)
+        assert kept[index] == bits(problem[test][:2]).bit_count()
+        stroke = make_stroke(pool, pool.maps[pool.paints[index % len(pool.paints)]].term, (test,))
+        painted = as_term(GRID, [Rule((stroke,), 0)])
+        wrong = pool.known & ~pool.right(GRID) & ~stroke.covers | stroke.spoils
+        assert wrong == pool.known & ~pool.right(painted)
+
+
+@seeded
+@given(grids(), grids(), st.sampled_from(basics.TURNS[:4]))
+def test_a_program_found_in_a_frame_solves_the_task_itself(first, second, turn):
+    inputs = [resizing.upscale(grid, 2) for grid in (first, second)]
+    problem = Problem(inputs, [turn(grid) for grid in inputs])
+    plain = Frame(problem)
+    for frame in [*colour_frames(problem), *turned_frames(plain), *squeezed_frames(plain)]:
+        assert problem[frame.leave(GRID)] == problem.inputs
+        for term in filter(frame.problem.fits, (Term(step, GRID) for step in basics.TURNS)):
+            assert problem.fits(frame.leave(term))
+            assert frame.enter(frame.leave(term)) == term
+
+
+def test_a_program_holds_only_what_it_needs_and_runs_on_bare_python():
+    term = Term(objects.in_boxes, GRID, Term(objects.clumps, GRID), 0, Routine(Term(basics.flip_rows, GRID)))
+    source = program_source(term)
+    assert "def flip_rows" in source
+    assert "def flip_columns" not in source
+    script = source + "print(transform([[1, 0, 0], [2, 0, 3]]))"
+    done = subprocess.run(
+        [sys.executable, "-I", "-S", "-c", script], capture_output=True, text=True, check=True
+    )
+    assert done.stdout == "[[2, 0, 0], [1, 0, 3]]\n"
+    assert from_recipe(to_recipe(term)) == term
+
+
+def test_vocabulary_names_are_unique_and_need_only_the_standard_library():
+    names = Counter()
+    for entry in pkgutil.iter_modules(vocabulary.__path__):
+        module = import_module(f"{vocabulary.__name__}.{entry.name}")
+        for node in ast.parse(Path(module.__file__).read_text()).body:
+            assert not isinstance(node, ast.Import)
+            if isinstance(node, ast.ImportFrom):
+                assert node.module.startswith((vocabulary.__name__, "collections", "itertools", "typing"))
+            elif isinstance(node, ast.FunctionDef):
+                names[node.name] += 1
+    assert max(names.values()) == 1
+    assert names.keys() <= definitions().keys()
+    everything = {}
+    exec(standalone(f"ALL = [lambda: ({', '.join(names)})]"), everything)
+    assert len(everything["ALL"][0]()) == len(names)
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        "crop",
+        [["exec", {"step": 0}]],
+        [["chain", {"step": 0}]],
+        [["crop", {"step": 5}]],
+        [["crop"]],
+        [["each", {"step": 0}, "__import__"]],
+        [["crop", None]],
+        [7],
+    ],
+)
+def test_a_recipe_that_cannot_be_read_is_ignored(recipe):
+    assert from_recipe(recipe) is None

@@ -1,0 +1,138 @@
+"""Each strategy, alone, solves a made-up task of its kind, and its answer holds on a new input."""
+
+import numpy as np
+import pytest
+
+from engine.proposers.requests import ProposalRequest
+from engine.proposers.search.grids.passes import PASSES
+from engine.proposers.search.grids.proposals import propose_with
+
+
+def noise(rng, rows, columns, colours):
+    return np.array([rng.choices(colours, k=columns) for _ in range(rows)])
+
+
+def mirrored_tiles(rng):
+    tile = noise(rng, 3, 3, range(5))
+    return tile, np.block([[tile, tile[::-1]], [tile.T, tile]])
+
+
+def hidden_patch(rng):
+    quarter = noise(rng, 8, 8, range(1, 9))
+    whole = np.block([[quarter, quarter[:, ::-1]], [quarter[::-1], quarter[::-1, ::-1]]])[2:, 1:]
+    hidden, top, left = whole.copy(), rng.randint(0, 2), rng.randint(0, 3)
+    hidden[top : top + 3, left : left + 3] = 9
+    return hidden, whole[top : top + 3, left : left + 3]
+
+
+def turned_crop(rng):
+    patch, grid = noise(rng, 3, rng.randint(2, 4), range(1, 6)), np.zeros((9, 9), int)
+    top = rng.randint(0, 5)
+    grid[top : top + 3, 2 : 2 + patch.shape[1]] = patch
+    return grid, np.rot90(patch)
+
+
+def exclusive_or(rng):
+    left, right = noise(rng, 5, 4, (0, 1)), noise(rng, 5, 4, (0, 1))
+    return np.hstack([left * 6, np.full((5, 1), 5), right * 7]), (left ^ right) * 3
+
+
+def counted_dots(rng):
+    grid, count = np.zeros((8, 8), int), rng.randint(2, 7)
+    for place in rng.sample(range(16), count):
+        grid[place // 4 * 2, place % 4 * 2] = 4
+    return grid, np.full((1, count), 2)
+
+
+def below_the_mark(rng):
+    grid, (r, c) = noise(rng, 12, 12, range(4)), (rng.randint(0, 7), rng.randint(0, 7))
+    grid[r, c] = 8
+    return grid, grid[r + 1 : r + 4, c : c + 4]
+
+
+def beams_and_recolouring(rng):
+    grid = np.zeros((10, 10), int)
+    for column, colour in zip(rng.sample(range(10), 4), (1, 1, 2, 2)):
+        grid[rng.randint(0, 7), column] = colour
+    after = np.where(grid == 2, 7, grid)
+    after[(np.cumsum(grid == 1, axis=0) > 0) & (grid == 0)] = 4
+    return grid, after
+
+
+def ring_round_the_middle(rng):
+    grid, r, c, reach = np.zeros((15, 15), int), rng.randint(4, 10), rng.randint(4, 10), rng.randint(3, 4)
+    grid[r, [c - reach, c + reach]] = 1
+    after = grid.copy()
+    for k in range(-14, 15):
+        for y, x in ((r + k, c + k), (r + k, c - k)):
+            if 0 <= y < 15 and 0 <= x < 15:
+                after[y, x] = 3
+    return grid, after
+
+
+def shifted_blocks(rng):
+    cells = np.pad(noise(rng, 4, 4, (0, 0, 2, 3)), ((0, 1), (0, 0)))
+    cells[0, 0] = 2
+    side = rng.randint(2, 4)
+
+    def ruled(table):
+        grid = np.kron(table, np.ones((side, side), int))
+        grid[side - 1 :: side] = grid[:, side - 1 :: side] = 8
+        return grid[:-1, :-1]
+
+    return ruled(cells), ruled(np.where(np.roll(cells, 1, 0) == 2, 4, cells))
+
+
+def flipped_cards(rng):
+    grid, after = np.zeros((2, 12, 12), int)
+    for top, left in ((0, rng.randint(0, 2)), (6, 7), (rng.randint(6, 7), 0)):
+        card = noise(rng, 4, 4, (1, 2, 3))
+        grid[top : top + 4, left : left + 4] = card
+        after[top : top + 4, left : left + 4] = np.roll(card, 1, 1)
+    return grid, after
+
+
+def on_a_crowded_ground(rng):
+    grid = noise(rng, 8, 8, (5, 5, 5, 0, 0, 2))
+    return grid, np.array([sorted(row, key=lambda v: v != 5) for row in grid])
+
+
+def falls_toward_the_wall(rng):
+    grid = noise(rng, 7, 7, (0, 0, 0, 1, 2))
+    grid[-1] = 8
+    after = np.array([sorted(column, key=bool) for column in grid.T]).T
+    turns = rng.randrange(4)
+    return np.rot90(grid, turns), np.rot90(after, turns)
+
+
+TASKS = {
+    "mosaics": mirrored_tiles,
+    "repairs": hidden_patch,
+    "chains": turned_crop,
+    "panels": exclusive_or,
+    "verdicts": counted_dots,
+    "windows": below_the_mark,
+    "rules": beams_and_recolouring,
+    "second effects": ring_round_the_middle,
+    "blocks": shifted_blocks,
+    "parts": flipped_cards,
+    "backgrounds": on_a_crowded_ground,
+    "turns": falls_toward_the_wall,
+}
+
+
+@pytest.mark.parametrize("strategy", TASKS)
+def test_a_strategy_solves_a_task_of_its_kind(strategy, make_puzzle, run_source):
+    puzzle, answer = make_puzzle(lambda rng: [grid.tolist() for grid in TASKS[strategy](rng)], examples=4)
+    passes = [entry for entry in PASSES if entry.strategy == strategy and entry.effort != "deep"]
+    (best,) = propose_with(ProposalRequest(puzzle=puzzle), passes)
+    assert all(run_source(best.source, example.input) == example.output for example in puzzle.examples)
+    assert run_source(best.source, puzzle.test_inputs[0]) == answer
+
+
+@pytest.mark.parametrize("task", [hidden_patch, exclusive_or, beams_and_recolouring])
+def test_colours_and_orientation_make_no_difference(task, make_puzzle, run_source):
+    colours = np.array([6, 0, 9, 8, 1, 2, 3, 5, 4, 7])
+    puzzle, answer = make_puzzle(lambda rng: [colours[grid].T.tolist() for grid in task(rng)])
+    (best,) = propose_with(ProposalRequest(puzzle=puzzle), PASSES)
+    assert run_source(best.source, puzzle.test_inputs[0]) == answer
