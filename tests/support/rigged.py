@@ -39,7 +39,7 @@ async def stepwise(job):
     for fault, error in FAULTS.items():
         if Path(f"{fault}-{task}").exists():
             raise error(f"rigged {fault}")
-    return Submission(await job.score_all("end", [Proposal(source="def transform(g): return g")], 1), "done")
+    return Submission([await job.score("end", Proposal(source="def transform(g): return g"), 1)], "done")
 
 
 def kill_at_write(number):

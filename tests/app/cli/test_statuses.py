@@ -16,7 +16,7 @@ ALL_WORK = [f"t{task} {step}" for task in (1, 2, 3) for step in range(3)]
 
 
 class Lab:
-    """A folder with three tasks, of which two run at once. Engines are processes; orders come from this one."""
+    """Three tasks, of which two run at once. Engines are processes; orders come from this one."""
 
     def __init__(self, folder, capsys):
         self.folder, self.capsys, self.engines = folder, capsys, []

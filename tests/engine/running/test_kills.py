@@ -26,7 +26,8 @@ RUN = [
 RUN += ["--generations", "3", "--population", "3", "--sandbox", "process", "--json"]
 
 FACTS = """SELECT job, attempt, type, key, iif(type = 'Computed', '', body) FROM events
-           WHERE type IN ('CandidateScored', 'GenerationScored', 'JobJudged', 'Computed') ORDER BY 1, 2, 3, 4"""
+           WHERE type IN ('CandidateScored', 'GenerationScored', 'JobJudged', 'Computed')
+           ORDER BY 1, 2, 3, 4"""
 
 
 def results(text):
