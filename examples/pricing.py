@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 
-def shipping(kilos: Annotated[int, range(1, 41)], zone: Literal["home", "abroad"] = "home") -> int:
+def shipping(kilos: Annotated[int, range(1, 1001)], zone: Literal["home", "abroad"] = "home") -> int:
     if zone == "abroad":
         return 12 + 3 * kilos
     return 5 + kilos

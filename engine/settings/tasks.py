@@ -16,3 +16,8 @@ class TaskOptions(Options):
     held_out: int = Field(100, ge=1, le=10_000, description="held-out tests to draw for a black box")
     tolerance: float = Field(1e-6, ge=0, description="how far a float may be off, relative or absolute")
     oracle_timeout: float = Field(5.0, gt=0, description="seconds for one oracle query")
+
+    @property
+    def key_variable(self) -> str:
+        """Where the model's key is. The settings of a whole run can name another variable."""
+        return getattr(self, "api_key_env", "OPENAI_API_KEY")

@@ -18,6 +18,7 @@ RUNNER = Path(__file__).with_name("runner") / "start.py"
 BUILT_IN_FUNCTIONS = Path(__file__).with_name("suites") / "hidden_functions.py"
 START_SECONDS = 60.0  # a user's imports can be slow
 MOST_REPLY_BYTES = 32_000_000
+_NEEDED_TO_START = ("PATH", "PYTHONHOME", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 GONE = "the oracle's process ended without an answer"
 NO_ANSWER = "no answer within"
 INCONSISTENT = "the oracle answered the same input differently"
@@ -102,7 +103,7 @@ class Oracle:
                 stdout=asyncio.subprocess.PIPE,
                 stderr=asyncio.subprocess.DEVNULL,
                 cwd=spec.folder or None,
-                env=_environment(),
+                env=_environment(spec),
                 start_new_session=True,
                 limit=MOST_REPLY_BYTES,
             )
@@ -170,9 +171,10 @@ def brief(value: Json, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def _environment() -> dict[str, str]:
-    """The user's own, which their function may need, without the model's key under any name."""
-    key = os.environ.get("OPENAI_API_KEY")
-    kept = {name: value for name, value in os.environ.items() if not (key and value == key)}
+def _environment(spec: OracleSpec) -> dict[str, str]:
+    """The user's own oracle may need any variable but the model's key. A suite's needs only to start."""
+    keys = {os.environ.get(name) for name in ("OPENAI_API_KEY", spec.key_variable)} - {""}
+    names = os.environ if spec.kind in ("python", "command") else os.environ.keys() & _NEEDED_TO_START
+    kept = {name: os.environ[name] for name in names if os.environ[name] not in keys}
     # A fixed hash seed keeps the order of sets the same from one process to the next.
     return {"PYTHONHASHSEED": "0", **kept}

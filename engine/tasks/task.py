@@ -15,6 +15,7 @@ class OracleSpec(Frozen):
     command: tuple[str, ...] = ()
     python: str | None = None  # the interpreter, if not ours
     folder: str = ""  # the working directory, so that a resume from elsewhere finds the same modules
+    key_variable: str = "OPENAI_API_KEY"  # holds the model's key, which the oracle must not inherit
     timeout: float = 5.0  # seconds for one query
     tolerance: float = 1e-6  # within which two answers to one input are the same
 

@@ -41,7 +41,13 @@ def black_box_task(
         async with Oracle(spec) as oracle:
             return await _task(name, spec, oracle, await describe(oracle), options)
 
-    spec = spec.model_copy(update={"timeout": options.oracle_timeout, "tolerance": options.tolerance})
+    spec = spec.model_copy(
+        update={
+            "timeout": options.oracle_timeout,
+            "tolerance": options.tolerance,
+            "key_variable": options.key_variable,
+        }
+    )
     try:
         return asyncio.run(build())
     except InfrastructureError as error:

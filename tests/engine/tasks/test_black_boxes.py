@@ -5,6 +5,8 @@ import pytest
 
 from engine import domain
 from engine.errors import UserError
+from engine.settings import make_settings
+from engine.tasks.loading import load_tasks
 from engine.values import canonical, raises
 
 
@@ -140,6 +142,13 @@ def test_a_sample_that_cannot_be_rebuilt_is_warned_of(write, load):
     write("f.py", "import fractions\ndef f(x: fractions.Fraction): return x * 2")
     [task] = load("f.py:f", inputs=write("samples.json", "[1, 30]"))
     assert "the type Fraction" in task.warnings[0] and "gets plain JSON" in task.warnings[0]
+
+
+def test_a_key_in_a_variable_of_the_users_choice_is_withheld(write, monkeypatch):
+    monkeypatch.setenv("OTHER_KEY", "made-up")
+    write("f.py", "import os\ndef f(x: int): return os.environ.get('OTHER_KEY')")
+    [task] = load_tasks(make_settings({"tasks": ["f.py:f"], "api_key_env": "OTHER_KEY"}))
+    assert set(task.held_out_outputs) == {None}
 
 
 def test_a_project_with_its_own_app_and_environment(write, load, tmp_path):
