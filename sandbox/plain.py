@@ -8,15 +8,17 @@ from __future__ import annotations
 import json
 import math
 import sys
+from array import array
 from collections import deque
 from collections.abc import Mapping, MappingView, Set
+from itertools import chain
 from typing import Any
 
 MAX_DEPTH = 64  # leaves room to nest a value in an event that pydantic can still read
 MAX_SIZE = 1_000_000  # elements plus characters
 _LONG_INT = 10**4000  # Python refuses to read or write more than 4,300 decimal digits
 _WORD = 2**63
-_ONLY_INTS = {int}
+_ONLY_INTS, _ONLY_LISTS = {int}, {list}
 
 
 class BadValue(ValueError):
@@ -78,7 +80,7 @@ class _Converter:
             return self.text(str.__str__(value))
         numpy = sys.modules.get("numpy")
         if numpy and isinstance(value, (numpy.ndarray, numpy.generic)):
-            return self.array(value, numpy, depth)
+            return self.from_numpy(value, numpy, depth)
         if isinstance(value, (Set, Mapping, MappingView, deque, range)):
             return self.container(value, depth)
         raise BadValue(f"a value of type {clean_text(type(value).__name__)} has no JSON form")
@@ -89,7 +91,7 @@ class _Converter:
             raise BadValue(f"the value is larger than {MAX_SIZE:,} elements and characters")
 
     def integer(self, value: int) -> Any:
-        if -_WORD < value < _WORD:
+        if -_WORD <= value < _WORD:
             return value
         self.spend(value.bit_length() // 4)
         return value if -_LONG_INT < value < _LONG_INT else {"$int": hex(value)}
@@ -98,7 +100,7 @@ class _Converter:
         self.spend(len(value))
         return value if clean_text(value) == value else {"$str": value.encode("unicode_escape").decode()}
 
-    def array(self, value: Any, numpy: Any, depth: int) -> Any:
+    def from_numpy(self, value: Any, numpy: Any, depth: int) -> Any:
         if value.size > self.room or (value.ndim and len(value) > self.room):
             self.spend(self.room + 1)
         if value.dtype == numpy.longdouble:
@@ -115,14 +117,29 @@ class _Converter:
             self.spend(len(value))
         except OverflowError:  # a vast range
             self.spend(self.room + 1)
-        if type(value) is list and _is_row(value):
-            return value[:]
+        if type(value) is list:
+            types = set(map(type, value))
+            if types == _ONLY_INTS and _are_small(value):
+                return value[:]
+            if types == _ONLY_LISTS and depth + 1 < MAX_DEPTH and self.is_grid(value):
+                return list(map(list, value))
         if id(value) in self.ancestors:
             raise BadValue("the value contains itself")
         self.ancestors.add(id(value))
         converted = self.contents(value, depth + 1)
         self.ancestors.remove(id(value))
         return converted
+
+    def is_grid(self, rows: list[list[Any]]) -> bool:
+        """Most results are, and this checks one at the speed of C."""
+        size = sum(map(len, rows))
+        if size > self.room:
+            return False
+        cells = list(chain.from_iterable(rows))
+        if set(map(type, cells)) != _ONLY_INTS or not _are_small(cells):
+            return False
+        self.spend(size)
+        return True
 
     def contents(self, value: Any, depth: int) -> Any:
         if isinstance(value, tuple):
@@ -147,9 +164,12 @@ class _Converter:
         return json.dumps(self.convert(key, depth))
 
 
-def _is_row(items: list[Any]) -> bool:
-    """Whether these are all small integers, as in a grid. Checked at the speed of C."""
-    return set(map(type, items)) == _ONLY_INTS and min(items) > -_WORD and max(items) < _WORD
+def _are_small(integers: list[int]) -> bool:
+    try:
+        array("q", integers)
+    except OverflowError:
+        return False
+    return True
 
 
 def _set_order(item: Any) -> tuple[int, Any]:

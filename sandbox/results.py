@@ -39,3 +39,7 @@ class SandboxError(Exception):
 
 class SandboxUnavailable(SandboxError):
     """The sandbox cannot start on this machine. The message says how to mend that."""
+
+
+class ImageMissing(SandboxError):
+    """Docker works, but the image would have to be pulled or built first."""

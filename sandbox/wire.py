@@ -1,16 +1,22 @@
-"""What the host says to a worker, and how it reads the answers, which it never trusts."""
+"""What the host says to a worker, and how it reads the answers, which it never trusts.
 
+Requests are marshalled, for speed. Answers are only ever JSON.
+"""
+
+import contextlib
 import functools
 import json
+import marshal
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
 
 from sandbox.limits import MAX_PRINTED
-from sandbox.plain import clean_text, to_plain
+from sandbox.plain import MAX_DEPTH, clean_text, from_plain, to_plain
 from sandbox.results import Execution, Outcome, Status
 
 _MAX_MESSAGE = 2000
+_MARSHAL_VERSION = 2  # every Python reads it, and it never makes two values share an object
 _STATUSES = get_args(Status)
 
 # Each after those that it imports.
@@ -22,6 +28,8 @@ _WORKER_MODULES = (
     "worker.family",
     "worker.confine",
     "worker.candidate",
+    "worker.messages",
+    "worker.child",
     "worker.supervise",
     "worker.serve",
 )
@@ -49,20 +57,19 @@ ENVIRONMENT = {
     "MALLOC_ARENA_MAX": "1",  # each further arena would reserve 64 MB of the memory limit
 }
 
-# Slow imports, and the words of a program that call for them.
-_PRELOADS = {
-    "numpy": ("numpy",),
-    "numpy.random": ("numpy", "random"),
-    "scipy.ndimage": ("scipy", "ndimage"),
-    "scipy.signal": ("scipy", "signal"),
-    "scipy.stats": ("scipy", "stats"),
-    "scipy.spatial": ("scipy", "spatial"),
-    "scipy.optimize": ("scipy", "optimize"),
-    **{
-        name: (name,)
-        for name in ("copy", "dataclasses", "datetime", "decimal", "fractions", "heapq", "statistics")
-    },
-}
+# Slow imports. The worker loads one ahead of any program whose text holds every part of its name.
+_PRELOADS = [
+    *("copy", "dataclasses", "datetime", "decimal", "fractions", "heapq", "random", "statistics", "string"),
+    *(
+        "numpy",
+        "numpy.random",
+        "scipy.ndimage",
+        "scipy.optimize",
+        "scipy.signal",
+        "scipy.spatial",
+        "scipy.stats",
+    ),
+]
 
 
 @functools.cache
@@ -78,20 +85,27 @@ def encode_worker(settings: dict[str, Any]) -> bytes:
 
 
 def encode_request(source: str, entry: str, inputs: Sequence[Any], timeout: float) -> bytes:
-    preloads = [name for name, words in _PRELOADS.items() if all(word in source for word in words)]
-    header = json.dumps([len(inputs), timeout, preloads])
-    return f"{header}\n{json.dumps([source, entry, list(inputs)], separators=(',', ':'))}".encode()
+    preloads = [name for name in _PRELOADS if all(map(source.__contains__, name.split(".")))]
+    candidate = marshal.dumps((source, entry, _encode_inputs(list(inputs))), _MARSHAL_VERSION)
+    return marshal.dumps((len(inputs), float(timeout), preloads, candidate), _MARSHAL_VERSION)
 
 
-def decode_reply(reply: bytes, count: int) -> tuple[Execution, bool]:
-    """The execution, and whether its worker can be used again."""
+def _encode_inputs(inputs: list[Any]) -> bytes:
+    """Programs get what JSON would give them. Most inputs are that already, and skip its cost."""
+    with contextlib.suppress(ValueError):
+        encoded = marshal.dumps(inputs, _MARSHAL_VERSION)
+        if b"$" not in encoded and b"(" not in encoded:  # no stand-in, and no tuple
+            return encoded
+    return marshal.dumps(from_plain(json.loads(json.dumps(inputs))), _MARSHAL_VERSION)
+
+
+def decode_reply(reply: bytes, count: int) -> Execution:
     header, *lines = reply.split(b"\n")
-    cpu_seconds, reusable = json.loads(header)
     if len(lines) < count:
         raise ValueError("the worker's reply is incomplete")
     outcomes = tuple(_decode_outcome(line[1:]) for line in lines[:count])
     printed = "".join(_decode_printed(line[1:]) for line in lines[count:])
-    return Execution(outcomes, float(cpu_seconds), clean_text(printed[:MAX_PRINTED])), bool(reusable)
+    return Execution(outcomes, float(header), clean_text(printed[:MAX_PRINTED]))
 
 
 def _decode_outcome(line: bytes) -> Outcome:
@@ -99,12 +113,20 @@ def _decode_outcome(line: bytes) -> Outcome:
     try:
         match json.loads(line):
             case ["value", value, "", "", bool(had_tuple)]:
-                return Outcome("value", to_plain(value), had_tuple=had_tuple)
+                return Outcome(
+                    "value", value if _is_small_grid(line) else to_plain(value), had_tuple=had_tuple
+                )
             case [status, None, str(name), str(message), False] if status in _STATUSES:
                 return Outcome(status, None, clean_text(name[:100]), clean_text(message[:_MAX_MESSAGE]))
     except (ValueError, RecursionError):
         pass
     return Outcome("bad_value", message="the result could not be read")
+
+
+def _is_small_grid(line: bytes) -> bool:
+    """Whether its value is too little, and too purely lists and integers, to need checking."""
+    framing = line.translate(None, b"0123456789,[]")
+    return framing == b'"value"""""false' and len(line) < 4000 and line.count(b"[") <= MAX_DEPTH
 
 
 def _decode_printed(line: bytes) -> str:

@@ -14,7 +14,7 @@ from sandbox.launchers import docker_image
 from sandbox.launchers.docker_engine import connect, failures_as
 from sandbox.launchers.docker_stream import Demultiplexer, plain_socket
 from sandbox.link import Launcher, Link
-from sandbox.results import SandboxError
+from sandbox.results import ImageMissing, SandboxError
 from sandbox.threads import in_thread
 
 LABEL = "rulehunt.sandbox"
@@ -138,7 +138,7 @@ async def prepare(
         name = image or recipe.tag
         if not await in_thread(lambda: docker_image.has_image(client, name)):
             if not may_fetch:
-                raise docker_image.ImageMissing(f"Docker answers, but the image {name} is not there yet")
+                raise ImageMissing(f"Docker answers, but the image {name} is not there yet")
             await docker_image.fetch(client, image or recipe, patience, progress)
         await in_thread(lambda: sweep(client))
     except BaseException:

@@ -30,10 +30,6 @@ _COMPILE = "import compileall, os; compileall.compile_dir(os.path.dirname(os.__f
 _STALL_SECONDS = 600
 
 
-class ImageMissing(SandboxError):
-    """Docker works, but the image would have to be pulled or built first."""
-
-
 class Report:
     """Carries progress from the thread that fetches to the event loop, and puts off the loop's deadline."""
 

@@ -6,8 +6,8 @@ import builtins
 import contextlib
 import io
 import json
+import marshal
 import os
-import random
 import signal
 import sys
 import time
@@ -16,7 +16,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from sandbox.limits import MAX_PRINTED
-from sandbox.plain import BadValue, from_plain, to_plain_noting_tuples
+from sandbox.plain import BadValue, to_plain_noting_tuples
 
 RESULT, PRINTED = b"R", b"P"  # the first byte of a line
 MAX_MESSAGE = 1000
@@ -94,17 +94,24 @@ class Program:
 
 def run(request: bytes, first: int, seconds: float, channel: int) -> None:
     """Report on the inputs from `first` onwards."""
-    source, entry, inputs = json.loads(request)
-    inputs = from_plain(inputs[first:]) if b'{"$' in request else inputs[first:]
+    source, entry, inputs = marshal.loads(request)
     program = Program(source, entry, seconds)
     sys.stdout = sys.stderr = Printer(channel)
     own_pid = os.getpid()
     signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal kills, even in the middle of C code
-    for argument in inputs:
+    for argument in marshal.loads(inputs)[first:]:
         result = _attempt(program, argument)
         if os.getpid() != own_pid:
             return  # a fork of the program came back here too
         _send(channel, RESULT, result)
+    os.close(channel)
+
+
+def rehearse() -> None:
+    """Python rewrites code as it warms up. Done here once, that does not dirty the pages of every child."""
+    program = Program("def f(x): return x", "f", 1)
+    for _ in range(64):
+        _encode(_attempt(program, [[1, 2], [3, 4]]))
 
 
 def _attempt(program: Program, argument: Any) -> list[Any]:
@@ -112,12 +119,14 @@ def _attempt(program: Program, argument: Any) -> list[Any]:
     loaded = False
     try:
         try:
-            _seed("numpy" in program.source)
+            if "random" in program.source or "scipy" in program.source:
+                _seed()
             program.load()
             loaded = True
             value = program.function(argument)
         finally:
-            _BUILTINS.update(_CLEAN_BUILTINS)
+            if "builtins" in program.source:  # else not worth the pages that it would copy
+                _BUILTINS.update(_CLEAN_BUILTINS)
     except MemoryError:
         return ["memory", None, "", "ran out of memory", False]
     except BaseException as error:
@@ -130,10 +139,11 @@ def _attempt(program: Program, argument: Any) -> list[Any]:
     return ["value", plain, "", "", had_tuple]
 
 
-def _seed(uses_numpy: bool) -> None:
-    random.seed(0)
-    if uses_numpy and "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(0)
+def _seed() -> None:
+    """The worker has imported these for any program that speaks of them."""
+    for name in ("random", "numpy.random"):
+        if name in sys.modules:
+            sys.modules[name].seed(0)
 
 
 def _describe(error: BaseException, source: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import resource
 import signal
@@ -35,14 +34,15 @@ def address_space_limit() -> int:
         return int(file.read(256).split()[0]) * family.PAGE_BYTES + limits.MEMORY_BYTES
 
 
-def confine_child(address_space: int, seconds: float) -> None:
+def confine_child(address_space: int) -> None:
     os.setpgid(0, 0)
     _limit(resource.RLIMIT_AS, address_space)
-    _limit(resource.RLIMIT_CPU, int(seconds) + 2)
-    if os.getppid() != 1:  # a PID namespace dies with its first process anyway
+    if not family.OWNS_NAMESPACE:  # a PID namespace dies with its first process anyway
         syscalls.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def _limit(kind: int, amount: int) -> None:
-    with contextlib.suppress(ValueError, OSError):  # already lower, or not offered by this system
+    try:
         resource.setrlimit(kind, (amount, amount))
+    except (ValueError, OSError):
+        return  # already lower, or not offered by this system

@@ -5,9 +5,11 @@ from __future__ import annotations
 import contextlib
 import os
 import signal
+import time
 from typing import NamedTuple
 
 HAS_PROC = os.path.exists("/proc/self/stat")
+OWNS_NAMESPACE = os.getpid() == 1
 PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 
@@ -47,6 +49,11 @@ def wants_to_run(process: Process) -> bool:
     return any(fields and fields[0] in (b"R", b"D") for fields in stats)
 
 
+def cpu_seconds(pid: int) -> float:
+    """From the clock that clock_getcpuclockid(3) names on Linux, which is finer than /proc."""
+    return time.clock_gettime(~pid << 3 | 2)
+
+
 def has_ended(child: int, closed_its_pipe: bool) -> bool:
     """Leaves the child unreaped, so that its id cannot pass to another process before we signal it."""
     if not hasattr(os, "waitid"):  # macOS before Python 3.13
@@ -64,14 +71,14 @@ def end_all(child: int) -> tuple[int, float]:
         while True:
             pid, _, usage = os.wait4(-1, os.WNOHANG)
             if not pid:
-                _kill_descendants()
+                kill_descendants()
                 _, _, usage = os.wait4(-1, 0)
             seconds += usage.ru_utime + usage.ru_stime
     return status, seconds
 
 
-def _kill_descendants() -> None:
-    if os.getpid() == 1:
+def kill_descendants() -> None:
+    if OWNS_NAMESPACE:
         _kill(-1)  # the whole of our own PID namespace at once, which no fork can outrun
     else:
         for process in descendants():

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-import shutil
-import tempfile
 
 from sandbox import limits
 
@@ -12,9 +11,9 @@ from sandbox import limits
 class Scratch:
     def __init__(self, isolated: bool) -> None:
         self.isolated = isolated
-        self.path = "/tmp" if isolated else tempfile.mkdtemp(prefix="rulehunt-")
+        self.path = "/tmp" if isolated else _new_folder()
         os.chdir(self.path)
-        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = self.path
+        os.environ["HOME"] = os.environ["TMPDIR"] = self.path
 
     def is_overfull(self) -> bool:
         """For bubblewrap, which cannot limit the number of files and, in old releases, their size."""
@@ -30,7 +29,7 @@ class Scratch:
             for name in os.listdir(self.path):
                 path = os.path.join(self.path, name)
                 if os.path.isdir(path) and not os.path.islink(path):
-                    shutil.rmtree(path)
+                    _remove_tree(path)
                 else:
                     os.unlink(path)
         except (OSError, RecursionError):
@@ -39,4 +38,17 @@ class Scratch:
 
     def remove(self) -> None:
         if not self.isolated:
-            shutil.rmtree(self.path, ignore_errors=True)
+            with contextlib.suppress(OSError, RecursionError):
+                _remove_tree(self.path)
+
+
+def _new_folder() -> str:
+    import tempfile  # late, like shutil below: every module loaded makes every fork slower
+
+    return tempfile.mkdtemp(prefix="rulehunt-")
+
+
+def _remove_tree(path: str) -> None:
+    import shutil
+
+    shutil.rmtree(path)

@@ -1,7 +1,6 @@
 """The worker's main loop: greet, then answer one request at a time until the host hangs up.
 
-A message is four bytes of length and a body. A request is a line of JSON for the worker, then JSON for the
-child. A reply is a line of JSON from the worker, then the child's lines.
+A reply is a line with the CPU seconds used, then the child's lines.
 """
 
 from __future__ import annotations
@@ -10,14 +9,16 @@ import contextlib
 import gc
 import importlib.util
 import json
+import marshal
 import os
 import select
 import sys
 from typing import Any
 
-from sandbox.worker import confine
+from sandbox.worker import candidate, confine, messages
+from sandbox.worker.child import Nursery
 from sandbox.worker.scratch import Scratch
-from sandbox.worker.supervise import HostGone, Trial
+from sandbox.worker.supervise import Trial
 
 _EXTRAS = ("numpy", "scipy")
 _IDLE_SECONDS = 600  # a remote engine may never learn that the host has gone
@@ -25,7 +26,8 @@ _IDLE_SECONDS = 600  # a remote engine may never learn that the host has gone
 
 def serve(settings: dict[str, Any]) -> None:
     sys.path += settings["paths"]
-    requests, replies = _take_standard_streams()
+    requests, replies = os.dup(0), os.dup(1)  # away from where programs read and print
+    _silence(0, 1)
     scratch = Scratch(isolated=settings["kind"] != "process")
     try:
         greeting = {
@@ -33,70 +35,48 @@ def serve(settings: dict[str, Any]) -> None:
             "filtered": confine.confine_worker(settings["kind"]),
             "modules": [name for name in _EXTRAS if importlib.util.find_spec(name)],
         }
-        _silence(2)
+        candidate.rehearse()
         gc.freeze()  # so that a child's collector leaves the pages that it shares with us alone
-        with contextlib.suppress(HostGone, BrokenPipeError):
-            _send(replies, json.dumps(greeting).encode())
-            while _answer(requests, replies, scratch):
-                pass
+        _silence(2)
+        with contextlib.suppress(messages.HungUp, OSError):
+            messages.send(replies, json.dumps(greeting).encode())
+            _answer_all(requests, replies, scratch)
     finally:
         scratch.remove()
     os._exit(0)
 
 
-def _answer(requests: int, replies: int, scratch: Scratch) -> bool:
-    """Whether the worker is fit for another candidate."""
-    header, _, request = _receive(requests).partition(b"\n")
-    count, timeout, modules = json.loads(header)
-    _preload(modules)
-    trial = Trial(request, count, timeout, requests, scratch)
-    trial.run()
-    clean = scratch.wipe()
-    _send(
-        replies, b"\n".join([json.dumps([trial.cpu_seconds, clean]).encode(), *trial.results, *trial.printed])
-    )
-    return clean
+def _answer_all(requests: int, replies: int, scratch: Scratch) -> None:
+    """A worker that cannot clean up after a candidate ends, and the pool starts another."""
+    nursery = Nursery()
+    try:
+        while scratch.wipe():
+            nursery.prepare()
+            if not select.select([requests], [], [], _IDLE_SECONDS)[0]:
+                return
+            count, timeout, modules, request = marshal.loads(messages.receive(requests))
+            _preload(modules, nursery)
+            with contextlib.closing(Trial(request, count, timeout, requests, scratch)) as trial:
+                trial.run(nursery)
+                messages.send(
+                    replies, b"\n".join([b"%f" % trial.cpu_seconds, *trial.results, *trial.printed])
+                )
+    finally:
+        nursery.clear()
 
 
-def _preload(modules: list[str]) -> None:
+def _preload(modules: list[str], nursery: Nursery) -> None:
     """Import once, here, what would otherwise be charged to every candidate that uses it."""
     for name in modules:
         if name not in sys.modules:
             with contextlib.suppress(Exception):  # the candidate will meet the same error
                 importlib.import_module(name)
+                nursery.clear()
                 gc.freeze()
 
 
-def _take_standard_streams() -> tuple[int, int]:
-    """Move the line to the host away from where programs read and print."""
-    streams = os.dup(0), os.dup(1)
-    _silence(0)
-    _silence(1)
-    return streams
-
-
-def _silence(descriptor: int) -> None:
+def _silence(*descriptors: int) -> None:
     null = os.open(os.devnull, os.O_RDWR)
-    os.dup2(null, descriptor)
+    for descriptor in descriptors:
+        os.dup2(null, descriptor)
     os.close(null)
-
-
-def _receive(descriptor: int) -> bytes:
-    return _read(descriptor, int.from_bytes(_read(descriptor, 4), "big"))
-
-
-def _read(descriptor: int, size: int) -> bytes:
-    chunks = []
-    while size:
-        chunk = os.read(descriptor, size) if select.select([descriptor], [], [], _IDLE_SECONDS)[0] else b""
-        if not chunk:
-            raise HostGone
-        chunks.append(chunk)
-        size -= len(chunk)
-    return b"".join(chunks)
-
-
-def _send(descriptor: int, body: bytes) -> None:
-    message = memoryview(len(body).to_bytes(4, "big") + body)
-    while message:
-        message = message[os.write(descriptor, message) :]

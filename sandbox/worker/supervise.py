@@ -9,16 +9,14 @@ import signal
 import time
 
 from sandbox import limits
-from sandbox.worker import candidate, confine, family
+from sandbox.worker import candidate, family, messages
+from sandbox.worker.child import Child, Nursery
 from sandbox.worker.scratch import Scratch
 
 _TICK = 0.05
+_WALL_FACTOR = 30 if family.HAS_PROC else 5  # without /proc, only the clock can catch a sleeper
 _TIMED_OUT = ("timeout", "ran out of time")
 _OUT_OF_MEMORY = ("memory", "ran out of memory")
-
-
-class HostGone(Exception):
-    """Nobody is waiting for the answer any more."""
 
 
 class Trial:
@@ -30,15 +28,17 @@ class Trial:
         self.count = count
         self.timeout = timeout
         self.host = host
+        self.child: Child | None = None
         self.results: list[bytes] = []
         self.printed: list[bytes] = []
         self.cpu_seconds = 0.0
         self.asleep_seconds = 0.0
+        self.wall_seconds = 0.0
         self.room = limits.MAX_OUTPUT_BYTES
 
-    def run(self) -> None:
+    def run(self, nursery: Nursery) -> None:
         while len(self.results) < self.count:
-            failure = self.run_child() if self.seconds_left() > 0 else _TIMED_OUT
+            failure = self.run_child(nursery.take()) if self.seconds_left() > 0 else _TIMED_OUT
             missing = self.count - len(self.results)
             if failure and missing:
                 line = candidate.RESULT + json.dumps([failure[0], None, "", failure[1], False]).encode()
@@ -47,42 +47,36 @@ class Trial:
     def seconds_left(self) -> float:
         return self.timeout - self.cpu_seconds - self.asleep_seconds
 
-    def run_child(self) -> tuple[str, str] | None:
+    def run_child(self, child: Child) -> tuple[str, str] | None:
         """Gives the status and message for the input at which the child stopped, if it stopped early."""
-        address_space = confine.address_space_limit()
-        reader, writer = os.pipe()
-        child = os.fork()
-        if not child:
-            self.be_child(writer, address_space)
-        os.close(writer)
-        try:
-            failure = self.watch(child, reader)
-        finally:
-            status, seconds = family.end_all(child)
-            os.close(reader)
+        self.child = child
+        child.start(self.request, len(self.results), self.seconds_left())
+        failure = self.watch(child.pid, child.results)
+        finished = len(self.results) == self.count
+        if finished and family.OWNS_NAMESPACE:
+            self.cpu_seconds += family.cpu_seconds(child.pid)
+            family.kill_descendants()  # the reply need not wait while the kernel takes them apart
+            return None
+        self.child = None
+        status, seconds = child.end()
         self.cpu_seconds += seconds
-        return None if len(self.results) == self.count else failure or _cause_of_death(status)
+        return None if finished else failure or _cause_of_death(status)
 
-    def be_child(self, channel: int, address_space: int) -> None:
-        try:
-            os.closerange(3, channel)
-            confine.confine_child(address_space, self.seconds_left())
-            candidate.run(self.request, len(self.results), self.seconds_left(), channel)
-        except MemoryError:
-            os.kill(os.getpid(), signal.SIGKILL)
-        finally:
-            os._exit(0)
+    def close(self) -> None:
+        if self.child:
+            self.child.end()
 
     def watch(self, child: int, reader: int) -> tuple[str, str] | None:
         """Collect lines until there are enough, the child is dead or it breaks a limit."""
-        started = checked = time.monotonic()
+        checked = time.monotonic()
         pending = bytearray()
         watched = [reader, self.host]
         dead = False
+        _await_closing(reader)
         while len(self.results) < self.count:
             ready = select.select(watched, [], [], 0 if dead else _TICK if reader in watched else 0.001)[0]
             if self.host in ready:
-                raise HostGone
+                raise messages.HungUp
             if ready:
                 chunk = os.read(reader, 65536)
                 if not chunk:
@@ -96,8 +90,9 @@ class Trial:
                 dead = family.has_ended(child, reader not in watched)
             now = time.monotonic()
             if now - checked >= _TICK:
+                self.wall_seconds += min(now - checked, 1)  # a longer gap means that we were suspended
                 checked = now
-                failure = self.check_limits(now - started)
+                failure = self.check_limits()
                 if failure:
                     return failure
         return None
@@ -115,10 +110,12 @@ class Trial:
             elif line.startswith(candidate.PRINTED) and len(self.printed) < limits.MAX_PRINTED:
                 self.printed.append(line)
 
-    def check_limits(self, elapsed: float) -> tuple[str, str] | None:
+    def check_limits(self) -> tuple[str, str] | None:
         """Time on a core counts, and so does sleeping. Waiting for a core does not, so load is harmless."""
+        if self.wall_seconds > _WALL_FACTOR * (self.timeout + 1):
+            return _TIMED_OUT
         if not family.HAS_PROC:
-            return _TIMED_OUT if elapsed > 5 * self.timeout + 5 else None
+            return None
         processes = family.descendants()
         if sum(process.threads for process in processes) > limits.MAX_TASKS:
             return "crash", f"started more than {limits.MAX_TASKS} processes and threads"
@@ -131,11 +128,18 @@ class Trial:
         return _TIMED_OUT if sum(process.cpu_seconds for process in processes) > self.seconds_left() else None
 
 
+def _await_closing(pipe: int) -> None:
+    """Most candidates are done in a moment, and then their results cost one wake-up and not one each."""
+    poll = select.poll()
+    poll.register(pipe, select.POLLHUP)
+    poll.poll(5)
+
+
 def _cause_of_death(status: int) -> tuple[str, str]:
     if not os.WIFSIGNALED(status):
         return "crash", f"the program ended its process with exit code {os.WEXITSTATUS(status)}"
     number = os.WTERMSIG(status)
-    if number in (signal.SIGPROF, signal.SIGXCPU):
+    if number == signal.SIGPROF:
         return _TIMED_OUT
     if number == signal.SIGKILL:  # how the kernel enforces a container's memory limit
         return _OUT_OF_MEMORY
