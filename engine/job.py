@@ -1,7 +1,7 @@
 """What a method works with: a puzzle, a proposer, a sandbox and an oracle, all behind the journal."""
 
 import random
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Protocol
@@ -11,6 +11,7 @@ from engine.candidates import Candidate, Helper, Proposal, Trial
 from engine.events.progress import (
     CandidateScored,
     Computed,
+    Decided,
     GenerationScored,
     LibraryInherited,
     OracleQueried,
@@ -21,6 +22,8 @@ from engine.puzzle import Example, Puzzle
 from engine.settings import Settings
 from engine.values import Json, canonical, digest
 from sandbox.results import Execution, Outcome
+
+Scorer = Callable[[str, Proposal, int], Coroutine[None, None, Candidate]]
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,15 @@ class Job:
     peek: Callable[[Candidate], Awaitable[list[Trial]]] | None = None  # held-out trials; only under --peek
     candidates: list[Candidate] = field(default_factory=list)
     asked: list[Json] = field(default_factory=list)
+
+    @property
+    def uses_search(self) -> bool:
+        """The search is free, calls no tools, and answers the same request in the same way."""
+        return self.proposer is self.search
+
+    @property
+    def searches_first(self) -> bool:
+        return self.settings.search_first and not self.uses_search
 
     def seed_for(self, path: str) -> int:
         return int(digest(f"{self.seed}/{path}")[:12], 16)
@@ -96,20 +108,27 @@ class Job:
             generation=generation,
             trials=tuple(trials),
             predictions=tuple(scoring.as_grid(outcome.value) for outcome in outcomes[len(known) :]),
-            fitness=scoring.fitness(trials),
+            fitness=self.fitness(trials, known),
         )
-        return await self.keep(candidate, examples)
+        return await self.keep(candidate, None if examples is None else [each.input for each in examples])
 
-    async def score_all(self, path: str, proposals: Sequence[Proposal], generation: int) -> list[Candidate]:
+    def fitness(self, trials: Sequence[Trial], examples: Sequence[Example]) -> float:
+        if self.settings.gain_fitness:
+            return scoring.gain(trials, scoring.echo_trials(self.puzzle, examples))
+        return scoring.fitness(trials)
+
+    async def score_all(
+        self, path: str, proposals: Sequence[Proposal], generation: int, score: Scorer | None = None
+    ) -> list[Candidate]:
         return await together(
-            self.score(f"{path}/slot{slot}", proposal, generation)
+            (score or self.score)(f"{path}/slot{slot}", proposal, generation)
             for slot, proposal in enumerate(proposals, 1)
         )
 
-    async def keep(self, candidate: Candidate, examples: Sequence[Example] | None = None) -> Candidate:
+    async def keep(self, candidate: Candidate, tried_on: Sequence[Json] | None = None) -> Candidate:
         """Record a scored candidate. If the job's budget runs out, it is judged on those that it kept."""
         self.candidates.append(candidate)
-        inputs = None if examples is None else tuple(example.input for example in examples)
+        inputs = None if tried_on is None else tuple(tried_on)
         await self.journal.note(candidate.id, CandidateScored(candidate=candidate, examples=inputs))
         return candidate
 
@@ -119,6 +138,17 @@ class Job:
         await self.journal.note(
             path, GenerationScored(generation=number, best=max(scores), mean=fmean(scores), fitted=fitted)
         )
+
+    async def decide(self, path: str, decision: Decided) -> None:
+        await self.journal.note(f"{path}/{decision.subject}", decision)
+
+    async def held_out_trials(self, path: str, candidate: Candidate) -> list[Trial]:
+        """How a candidate does on the held-out tests: nothing, unless peeking at answers that are known."""
+        peek = self.peek
+        if peek is None:
+            return []
+        request = canonical([candidate.source, candidate.predictions])
+        return await self.journal.effect(path, request, list[Trial], lambda: peek(candidate), doing="sandbox")
 
     async def ask(self, path: str, value: Json, source: str) -> OracleQueried:
         """Put one input to the oracle."""
@@ -133,7 +163,7 @@ class Job:
         )
 
     async def draw(self, path: str, count: int, avoid: Sequence[Json] = ()) -> list[Json]:
-        """Up to `count` random inputs: none asked before, none in `avoid` and, unless peeking, none held out."""
+        """Up to `count` random inputs: none asked before, in `avoid` or, unless peeking, held out."""
         seed, known = self.seed_for(path), [*self.asked, *avoid]
         return await self.journal.effect(
             path,

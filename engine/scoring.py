@@ -59,3 +59,21 @@ def fitness(trials: Sequence[Trial]) -> float:
 def echo_trials(puzzle: Puzzle, examples: Sequence[Example]) -> list[Trial]:
     """How a program that returns its input would do."""
     return [trial(puzzle, example.output, Outcome("value", example.input)) for example in examples]
+
+
+def gain(trials: Sequence[Trial], echoes: Sequence[Trial]) -> float:
+    """Like `fitness`, but closeness is the share of what returning the input gets wrong that was mended."""
+    return fmean(map(_gain, trials, echoes)) if trials else 0.0
+
+
+def _gain(ours: Trial, echo: Trial) -> float:
+    if ours.passed:
+        return 2.0
+    ahead = ours.closeness - echo.closeness
+    return ahead / (1 - echo.closeness) if ahead > 0 else 0.0
+
+
+def baseline(puzzle: Puzzle, as_gain: bool) -> float:
+    """The fitness of returning the input."""
+    echoes = echo_trials(puzzle, puzzle.examples)
+    return gain(echoes, echoes) if as_gain else fitness(echoes)

@@ -1,45 +1,150 @@
 """The search strategies. To add one, write an async function in a file and list it in METHODS."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.candidates import fittest
 from engine.errors import JobBudgetSpent
 from engine.job import Job, Submission
-from engine.methods.evolve import evolve
-from engine.methods.sample import sample
+from engine.methods import (
+    active,
+    duel,
+    ensemble,
+    evolve,
+    fixed,
+    hybrid,
+    library,
+    paper_active,
+    refine,
+    sample,
+    transduce,
+)
+from engine.methods.lineage import Breeding
+from engine.proposers.requests import ProposalRequest
 from engine.puzzle import Puzzle
 from engine.settings import Settings
+
+Run = Callable[[Job], Awaitable[Submission]]
+
+
+def _from_examples(puzzle: Puzzle, _: Settings) -> ProposalRequest:
+    return ProposalRequest(puzzle=puzzle)
 
 
 @dataclass(frozen=True)
 class Method:
-    run: Callable[[Job], Awaitable[Submission]]
+    run: Run
     summary: str
     options: tuple[str, ...]  # the settings that steer it
     most_calls: Callable[[Settings], int]  # an upper bound on one job's model calls
+    # For a dry run. Where the oracle will supply the examples, the task's own stand in for them.
+    first_request: Callable[[Puzzle, Settings], ProposalRequest] = _from_examples
     grids_only: bool = False
     needs_oracle: bool = False
-    wave_size: Callable[[Settings], int] | None = (
-        None  # for a method whose later tasks learn from earlier ones
-    )
+    wave_size: Callable[[Settings], int] | None = None  # if later tasks learn from earlier ones
 
     def suits(self, puzzle: Puzzle) -> bool:
         return (puzzle.kind == "grid" or not self.grids_only) and (puzzle.has_oracle or not self.needs_oracle)
 
 
+def _evolving(
+    run: Run, breeding: Callable[[Settings], Breeding], summary: str, options: tuple[str, ...]
+) -> Method:
+    return Method(
+        run,
+        summary,
+        (*options, "gain_fitness", "search_first", "peek"),
+        lambda settings: breeding(settings).generations * breeding(settings).population,
+        lambda puzzle, settings: breeding(settings).first_request(puzzle, settings),
+        grids_only=breeding(Settings()).want != "program",
+    )
+
+
+_BREEDING = ("generations", "population", "parents", "single_parent_share", "elitism")
+_DISCIPLINES = (
+    "random_share",
+    "domain_check",
+    "memorisation_gate",
+    "complexity_gate",
+    "coverage_gate",
+    "rea",
+)
+_EVOLVE = _evolving(
+    evolve.evolve,
+    evolve.breeding,
+    "Generations of programs, each written from the best of the last",
+    _BREEDING,
+)
+
 METHODS: dict[str, Method] = {
-    "evolve": Method(
-        evolve,
-        "Generations of programs, each written from the best of the last",
-        ("generations", "population", "parents"),
-        lambda settings: settings.generations * settings.population,
-    ),
-    "sample": Method(
-        sample,
+    "evolve": _EVOLVE,
+    "sample": _evolving(
+        sample.sample,
+        sample.breeding,
         "Independent programs at the same budget: the baseline",
         ("generations", "population"),
-        lambda settings: settings.generations * settings.population,
+    ),
+    "refine": _evolving(
+        refine.refine, refine.breeding, "One program, revised up to 25 times", ("iterations", "elitism")
+    ),
+    "transduce": _evolving(
+        transduce.transduce,
+        transduce.breeding,
+        "Generations of direct answers, marked on a withheld example",
+        _BREEDING,
+    ),
+    "hybrid": _evolving(
+        hybrid.hybrid,
+        hybrid.breeding,
+        "Up to 25 turns, each a program or a direct answer",
+        ("iterations", "elitism"),
+    ),
+    "ensemble": replace(
+        _EVOLVE,
+        run=ensemble.ensemble,
+        summary="evolve and transduce side by side, then a vote",
+        most_calls=lambda settings: 2 * _EVOLVE.most_calls(settings),
+        grids_only=True,
+    ),
+    "library": replace(
+        _EVOLVE,
+        run=library.library,
+        summary="evolve, with shared helpers passed on to later generations and tasks",
+        options=(*_EVOLVE.options, "wave_size", "library_size"),
+        most_calls=lambda settings: _EVOLVE.most_calls(settings) + settings.generations,
+        wave_size=lambda settings: settings.wave_size,
+    ),
+    "fixed": Method(
+        fixed.fixed,
+        "A conversation with tools over the given examples",
+        ("iterations", "max_steps", "search_first"),
+        lambda settings: (settings.iterations or fixed.CONVERSATIONS) * settings.max_steps,
+    ),
+    "active": Method(
+        active.active,
+        "No examples: the proposer queries the oracle as it likes",
+        ("iterations", "max_queries", "max_steps", "search_first"),
+        lambda settings: (settings.iterations or active.CONVERSATIONS) * (settings.max_steps + 1),
+        lambda puzzle, _: ProposalRequest(puzzle=puzzle.model_copy(update={"examples": ()})),
+        needs_oracle=True,
+    ),
+    "paper-active": Method(
+        paper_active.paper_active,
+        "The paper's protocol: a larger batch of examples after each promotion",
+        ("iterations", "max_queries", "max_steps", *_DISCIPLINES, "search_first", "peek"),
+        paper_active.most_calls,
+        lambda puzzle, _: ProposalRequest(puzzle=puzzle.model_copy(update={"examples": puzzle.examples[:2]})),
+        needs_oracle=True,
+    ),
+    "duel": Method(
+        duel.duel,
+        "Rival programs, with queries spent where they disagree",
+        ("rivals", "predictions", "iterations", "max_queries", "parents", "search_first", "peek"),
+        lambda settings: (settings.iterations or duel.ROUNDS) * duel.rival_count(settings),
+        lambda puzzle, settings: ProposalRequest(
+            puzzle=puzzle, count=duel.rival_count(settings), rivals=True
+        ),
+        needs_oracle=True,
     ),
 }
 

@@ -1,26 +1,45 @@
 """Evolution: each generation of programs is written from the best of the one before."""
 
+from collections.abc import Awaitable, Callable, Sequence
+
 from engine.candidates import Candidate, fittest
 from engine.job import Job, Submission
-from engine.proposers.requests import ProposalRequest
+from engine.methods.lineage import Breeding, Lineage
+from engine.settings import Settings
+
+Interlude = Callable[[Lineage, int, list[Candidate]], Awaitable[list[Candidate]]]
+
+
+def breeding(settings: Settings) -> Breeding:
+    return Breeding(settings.generations, settings.population, settings.parents)
 
 
 async def evolve(job: Job) -> Submission:
-    settings = job.settings
-    parents: list[Candidate] = []
-    for generation in range(1, settings.generations + 1):
-        path = f"gen{generation}"
-        request = ProposalRequest(
-            puzzle=job.puzzle,
-            count=settings.population,
-            generation=generation,
-            generations=settings.generations,
-            parents=tuple(parents),
-            seed=job.seed_for(path),
-        )
-        children = await job.score_all(path, await job.proposer.propose(path, request), generation)
-        await job.close_generation(path, generation, children)
-        if any(child.fits for child in children):
-            return Submission(fittest(job.candidates), "fitted")
-        parents = fittest(children)[: settings.parents] or parents
+    return await evolution(Lineage(job, breeding(job.settings)))
+
+
+async def evolution(lineage: Lineage, interlude: Interlude | None = None) -> Submission:
+    """The loop that every evolving method shares. `interlude` may rewrite a generation before selection."""
+    job = lineage.job
+    if winners := await lineage.search_first():
+        return submit(job, winners, "search_fitted")
+    for generation in lineage.generations:
+        children = await lineage.breed(generation)
+        await job.close_generation(f"gen{generation}", generation, children)
+        winners = await lineage.exam.winners(children)
+        if interlude:
+            children = await interlude(lineage, generation, children)
+        if winners:
+            return submit(job, winners)
+        lineage.select(children)
     return Submission(fittest(job.candidates), "max_generations")
+
+
+def submit(job: Job, winners: Sequence[Candidate], reason: str = "fitted") -> Submission:
+    """The winners, and the rest for a second attempt. Under --peek the first winner is known to be right."""
+    if job.peek is not None:
+        return Submission(winners[:1], "peeked")
+    chosen = {each.id for each in winners}
+    return Submission(
+        [*winners, *(each for each in fittest(job.candidates) if each.id not in chosen)], reason
+    )

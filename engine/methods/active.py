@@ -1,0 +1,64 @@
+"""Free exploration: the proposer starts with no examples, and queries the oracle as it sees fit."""
+
+from engine.candidates import Candidate
+from engine.errors import JobBudgetSpent
+from engine.job import Job, Submission
+from engine.methods.evidence import Evidence
+from engine.methods.tools import INPUTS_PER_QUERY, is_plain
+from engine.methods.writer import Writer
+from engine.proposers.requests import Proposer
+
+CONVERSATIONS = 2
+MAX_QUERIES = 60
+
+
+async def active(job: Job) -> Submission:
+    evidence = Evidence(job, max_queries=job.settings.max_queries or MAX_QUERIES)
+    try:
+        return await (_in_rounds(evidence) if job.uses_search else _in_conversation(evidence))
+    except JobBudgetSpent:
+        return await evidence.submit("budget_exhausted")
+
+
+async def _in_conversation(evidence: Evidence) -> Submission:
+    job, writer = evidence.job, Writer(evidence)
+    program: Candidate | None = None
+    if job.searches_first:  # it leaves half of the queries to the model
+        await _explore(evidence, job.search, "first", evidence.queries_left // 2, None)
+    for turn in range(1, (job.settings.iterations or CONVERSATIONS) + 1):
+        path = f"turn{turn}"
+        if turn > 1 and not evidence.examples:  # a model that cannot call tools is asked for its inputs
+            await _explore(evidence, job.proposer, path, evidence.queries_left, program)
+        advice = [f"You may put {evidence.queries_left} more inputs to the hidden function."]
+        written = await writer.converse(path, turn, program, advice, oracle=True) or program
+        program = await evidence.recheck(written) if written else None
+        await job.close_generation(path, turn, [program] if program else [])
+        if program and program.fits:
+            return await evidence.submit("fitted", program)
+    return await evidence.submit("max_iterations")
+
+
+async def _in_rounds(evidence: Evidence) -> Submission:
+    """The search calls no tools, so it takes turns at choosing inputs and at writing."""
+    job, writer = evidence.job, Writer(evidence)
+    program: Candidate | None = None
+    turn = 1
+    while await _explore(evidence, job.search, path := f"turn{turn}", INPUTS_PER_QUERY, program):
+        program = await evidence.recheck(program) if program else None
+        if evidence.examples and not (program and program.fits):
+            program = await writer.converse(path, turn, program) or program
+        await job.close_generation(path, turn, [program] if program else [])
+        turn += 1
+    return await evidence.submit("domain_exhausted" if evidence.queries_left else "max_queries", program)
+
+
+async def _explore(
+    evidence: Evidence, proposer: Proposer, path: str, count: int, guess: Candidate | None
+) -> bool:
+    """Ask about inputs of the proposer's choice. False if there were none to ask about."""
+    left = evidence.queries_left
+    if count := evidence.available(min(count, left)):
+        path = f"{path}/inputs"
+        inputs = await proposer.choose_inputs(path, evidence.input_request(path, count, guess))
+        await evidence.learn(filter(is_plain, inputs[:count]), "agent")
+    return evidence.queries_left < left

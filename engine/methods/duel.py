@@ -1,0 +1,89 @@
+"""The duel: rival programs that all fit the evidence, and queries spent where they disagree.
+
+It ends when a survivor has predicted enough inputs that were asked only after it was written. New programs
+are asked for only when none survives, so that a model is paid as seldom as possible.
+"""
+
+from engine.candidates import Candidate
+from engine.errors import JobBudgetSpent
+from engine.events.progress import Decided
+from engine.job import Job, Submission
+from engine.methods.evidence import Evidence
+from engine.methods.probes import make_probes, most_disputed, searching_tests
+from engine.methods.writer import Writer
+from engine.settings import Settings
+
+ROUNDS = 10
+MAX_QUERIES = 200
+OPENING_EXAMPLES = 8
+TESTS_AT_ONCE = 10  # so that one revision can answer several counterexamples
+SEARCH_PATIENCE = 2  # rounds in a row without a fit
+
+
+def rival_count(settings: Settings) -> int:
+    return settings.rivals or (3 if settings.uses_model else 8)
+
+
+async def duel(job: Job) -> Submission:
+    evidence = Evidence(job, job.puzzle.examples, job.settings.max_queries or MAX_QUERIES)
+    try:
+        reason, survivor = await _rounds(evidence)
+    except JobBudgetSpent:
+        reason, survivor = "budget_exhausted", None
+    return await evidence.submit(reason, survivor)
+
+
+async def _rounds(evidence: Evidence) -> tuple[str, Candidate | None]:
+    job, writer = evidence.job, Writer(evidence)
+    await evidence.learn_at_random("opening", OPENING_EXAMPLES - len(evidence.examples))
+    misses = 0
+    for number in range(1, (job.settings.iterations or ROUNDS) + 1):
+        path = f"round{number}"
+        if misses:
+            await evidence.learn_at_random(path, OPENING_EXAMPLES)
+        if not evidence.examples:
+            return "no_evidence", None
+        parents = (await evidence.ranking())[: job.settings.parents]
+        programs = await writer.rivals(path, number, parents, rival_count(job.settings))
+        await job.close_generation(path, number, programs)
+        rivals = [program for program in programs if program.fits]
+        misses = 0 if rivals else misses + 1
+        if job.uses_search and misses == SEARCH_PATIENCE:
+            return "no_fit", None
+        if rivals and (ending := await _fight(evidence, path, rivals)):
+            return ending
+    return "max_iterations", None
+
+
+async def _fight(evidence: Evidence, path: str, rivals: list[Candidate]) -> tuple[str, Candidate] | None:
+    """Query until there is a reason to stop, and a survivor; None if every rival is refuted."""
+    job, step = evidence.job, 0
+    probes = await make_probes(evidence, path, rivals)
+    while rivals:
+        survivor, step = rivals[0], step + 1
+        owed = job.settings.predictions - evidence.predicted(survivor)
+        if disputed := most_disputed(evidence, probes, rivals):
+            tests = [(disputed.input, "disagreement")]
+        elif owed <= 0:
+            return await _crown(evidence, path, survivor, "confirmed")
+        else:
+            if not searching_tests(evidence, probes, survivor, 1):
+                probes = await make_probes(evidence, f"{path}/step{step}", rivals)
+            chosen = searching_tests(evidence, probes, survivor, min(owed, TESTS_AT_ONCE))
+            tests = [(probe.input, probe.kind) for probe in chosen]
+        if not tests or not evidence.queries_left:
+            return await _crown(evidence, path, survivor, "max_queries" if tests else "domain_exhausted")
+        for value, source in tests:
+            await evidence.learn([value], source)
+        rivals = [rival for rival in await evidence.recheck_all(rivals) if rival.fits]
+    await job.decide(path, Decided(subject="duel", accepted=False, reason="every rival was refuted"))
+    return None
+
+
+async def _crown(evidence: Evidence, path: str, survivor: Candidate, reason: str) -> tuple[str, Candidate]:
+    job, predicted = evidence.job, evidence.predicted(survivor)
+    words = f"the survivor predicted {predicted} fresh inputs, of the {job.settings.predictions} wanted"
+    await job.decide(
+        path, Decided(subject="duel", accepted=reason == "confirmed", reason=words, candidate=survivor.id)
+    )
+    return reason, survivor

@@ -1,0 +1,23 @@
+"""The benchmark's protocol: one conversation over the given examples, and another if one still fails."""
+
+from engine.candidates import Candidate
+from engine.job import Job, Submission
+from engine.methods.evidence import Evidence
+from engine.methods.writer import Writer
+
+CONVERSATIONS = 2
+
+
+async def fixed(job: Job) -> Submission:
+    evidence = Evidence(job, job.puzzle.examples)
+    writer = Writer(evidence)
+    program: Candidate | None = None
+    for turn in range(1, (job.settings.iterations or CONVERSATIONS) + 1):
+        path = f"turn{turn}"
+        program = await writer.converse(path, turn, program) or program
+        await job.close_generation(path, turn, [program] if program else [])
+        if program and program.fits:
+            return await evidence.submit("fitted", program)
+        if job.uses_search:
+            return await evidence.submit("no_fit")
+    return await evidence.submit("max_iterations")

@@ -1,0 +1,76 @@
+"""The IO2Code paper's protocol: a program that passes every known example earns a larger batch of them."""
+
+import sys
+
+from engine.candidates import Candidate
+from engine.errors import JobBudgetSpent
+from engine.events.progress import Decided
+from engine.job import Job, Submission
+from engine.methods.batches import ATTEMPTS, Batches
+from engine.methods.disciplines import Disciplines, Ruling
+from engine.methods.evidence import Evidence
+from engine.methods.stage_score import stage_score
+from engine.methods.writer import Writer
+from engine.settings import Settings
+
+ITERATIONS = 50
+EARLY_STOP = 5  # promotions in a row
+
+
+def most_calls(settings: Settings) -> int:
+    return (settings.iterations or ITERATIONS) * (settings.max_steps + ATTEMPTS)
+
+
+async def paper_active(job: Job) -> Submission:
+    evidence = Evidence(job, max_queries=job.settings.max_queries or sys.maxsize)
+    archive: list[Candidate] = []
+    try:
+        reason = await _iterate(evidence, archive)
+    except JobBudgetSpent:
+        reason = "budget_exhausted"
+        archive += job.candidates[-1:]  # what the broken-off conversation checked last
+    rescored = await evidence.recheck_all({each.id: each for each in archive if each.source}.values())
+    # The sort is stable, so the later program wins a tie.
+    ranked = sorted(rescored[::-1], key=lambda each: -stage_score(each, evidence.examples))
+    return evidence.commit(ranked, reason)
+
+
+async def _iterate(evidence: Evidence, archive: list[Candidate]) -> str:
+    job, writer, disciplines = evidence.job, Writer(evidence), Disciplines(evidence)
+    batches = Batches(evidence, disciplines)
+    program: Candidate | None = None
+    ruling, streak = Ruling(), 0
+    for iteration in range(1, (job.settings.iterations or ITERATIONS) + 1):
+        path = f"iteration{iteration}"
+        if ruling.grants_batch and (trouble := await batches.grant(program)):
+            return trouble
+        written = await writer.converse(path, iteration, program, ruling.advice) or program
+        program = await evidence.recheck(written) if written else None
+        archive += [program] if program else []
+        await job.close_generation(path, iteration, [program] if program else [])
+        passes = program is not None and program.fits
+        ruling = await disciplines.rule(path, program) if program and passes else _failed(program)
+        streak = 0 if ruling.objection else 1 if ruling.restarts_streak else streak + 1
+        await job.decide(path, _promotion(program, ruling, streak))
+        if streak == EARLY_STOP:
+            return "early_stop"
+        if job.uses_search and not passes:
+            return "no_fit"  # the same evidence would only give the same program
+    return "max_iterations"
+
+
+def _failed(program: Candidate | None) -> Ruling:
+    if program is None:
+        return Ruling("no program was written", grants_batch=False)
+    wrong = sum(not trial.passed for trial in program.trials)
+    return Ruling(f"it fails {wrong} of {len(program.trials)} known examples", grants_batch=False)
+
+
+def _promotion(program: Candidate | None, ruling: Ruling, streak: int) -> Decided:
+    return Decided(
+        subject="promotion",
+        accepted=not ruling.objection,
+        reason=ruling.objection or "it passes every known example",
+        candidate=program.id if program else None,
+        streak=streak,
+    )
