@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 
 from engine.proposers.search.values.conditions import conditions_from, plain_conditions
-from engine.proposers.search.values.features import Array, Features, enumerated_numbers, merge
-from engine.proposers.search.values.language.expressions import TRUE, Expr, call
+from engine.proposers.search.values.features import Array, Features, as_floats, enumerated_numbers, merge
+from engine.proposers.search.values.kinds import NUMBERS
+from engine.proposers.search.values.language.expressions import TRUE, Expr, call, const, var
 from engine.proposers.search.values.scopes import Scope, Source, View, derived_sources, plain_sources, scope
 from engine.proposers.search.values.space import Space
 
@@ -85,6 +86,7 @@ def _reductions(inside: Scope, level: int) -> Iterator[Features]:
         yield Features(totals(inside, bodies.matrix, op), costs, partial(build, op, bodies.expr, fixed(TRUE)))
     counted = partial(build, "length", fixed(inside.item), tests.expr)
     yield Features(totals(inside, tests.matrix), tests.costs + price + 1, counted)
+    yield from _positions(inside, tests.first(len(tests) // 3))
     for line in range(min(len(bodies), FILTERED_BODIES[level] + len(inside.inner.leaves) - 1)):
         some = tests.first(len(tests) // (1 + line // 2))
         for op, (_, neutral) in list(REDUCTIONS.items())[: 4 if line == 0 else 1]:
@@ -93,6 +95,36 @@ def _reductions(inside: Scope, level: int) -> Iterator[Features]:
             yield Features(
                 totals(inside, kept, op), costs, partial(build, op, fixed(bodies.expr(line)), some.expr)
             )
+
+
+def _positions(inside: Scope, tests: Features) -> Iterator[Features]:
+    """Where each test first holds, on which item, and how many items at either end pass it."""
+    if len(inside.binder.items) > 1:
+        return
+    lengths = np.diff(inside.starts)
+    positions = np.concatenate([np.arange(length) for length in lengths])
+    costs = tests.costs + inside.source.cost + 2
+
+    def found(passing: int, op: str, missing: Array | float) -> Array:
+        marked = np.where(tests.matrix == passing, positions, REDUCTIONS[op][1])
+        return np.where(np.isnan(where := totals(inside, marked, op)), missing, where)
+
+    def run_length(source: Expr, line: int) -> Expr:
+        return call("length", Expr("take_while", (source, tests.expr(line)), inside.binder.text))
+
+    def first_index(line: int) -> Expr:
+        return call("first_or", inside.each(var(inside.binder.index), tests.expr(line)), const(-1))
+
+    firsts = found(1, "min", -1)
+    yield Features(firsts, costs + 1, first_index)
+    if inside.binder.index not in {leaf.expr.text for leaf in inside.inner.leaves}:
+        yield Features(found(0, "min", lengths), costs, partial(run_length, inside.source.expr))
+        backwards = call("reverse", inside.source.expr)
+        yield Features(lengths - 1 - found(0, "max", -1), costs + 1, partial(run_length, backwards))
+    if inside.inner.leaves[0].kind in NUMBERS:
+        items = np.append(as_floats(inside.inner.leaves[0].values), np.nan)
+        chosen = items[np.where(firsts < 0, -1, firsts + inside.starts[:-1]).astype(int)]
+        yield Features(chosen, costs, lambda line: call("first", inside.each(inside.item, tests.expr(line))))
 
 
 def _quantified(inside: Scope, level: int) -> Features:

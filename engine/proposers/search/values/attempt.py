@@ -8,7 +8,8 @@ from engine.proposers.search.values.language.expressions import Expr, cost, walk
 from engine.proposers.search.values.space import Space
 
 MARGIN = 3  # a fit this much cheaper than listing the outputs is unlikely to be an accident
-SHORT_ENOUGH = (8, 14, 60, 60, 60)  # by level: a convincing fit that costs no more ends the search
+SHORT_ENOUGH = (8, 18, 60, 60, 60)  # by level: a fit that costs no more ends the search
+INEXACT_COST = 5  # for reaching integers through floating point
 MAX_DEPTH = 4
 
 
@@ -27,6 +28,7 @@ class Attempt:
         self.level = -1
         self.hits: dict[Expr, list[bool]] = {}  # everything offered, and the rows that it gets right
         self._fits: dict[Expr, int] = {}
+        self._costs: dict[Expr, int] = {}
         self._tactics = tactics
 
     @property
@@ -37,7 +39,8 @@ class Attempt:
     def near_misses(self) -> list[Expr]:
         """What was offered and is wrong somewhere, nearest first."""
         misses = [expr for expr, hits in self.hits.items() if not all(hits) and not self.memorises(expr)]
-        return sorted(misses, key=lambda expr: (-sum(self.hits[expr]), cost(expr)))
+        per_row = max(1.0, self.goal.worth / len(self.goal.rows))
+        return sorted(misses, key=lambda expr: self._costs[expr] - per_row * sum(self.hits[expr]))
 
     @property
     def cost_to_beat(self) -> float:
@@ -45,16 +48,18 @@ class Attempt:
 
     def offer(self, expr: Expr) -> None:
         if expr not in self.hits:
-            self.hits[expr] = self.goal.hits(self.space.evaluate(expr, self.goal.rows))
+            results = self.space.evaluate(expr, self.goal.rows)
+            self.hits[expr], self._costs[expr] = self.goal.hits(results), cost(expr)
             if all(self.hits[expr]) and not self.memorises(expr):
-                self._fits[expr] = cost(expr)
+                is_inexact = self.goal.kind == "int" and not self.goal.slack and float in map(type, results)
+                self._fits[expr] = self._costs[expr] + INEXACT_COST * is_inexact
 
     def memorises(self, expr: Expr) -> bool:
         """Whether `expr` spells out cases at more cost than listing the outputs would take."""
         cases = sum(node.op in ("if", "and", "or") for node in walk(expr))
         tabular = any(node.op == "look_up" for node in walk(expr))
         allowance = -1 if tabular else (12, 8, 5)[cases] if cases < 3 else 0
-        return cost(expr) > self.goal.worth + allowance
+        return self._costs[expr] > self.goal.worth + allowance
 
     def is_convincing(self, expr: Expr) -> bool:
         return expr in self._fits and self._fits[expr] + MARGIN <= self.goal.worth
@@ -86,4 +91,4 @@ class Attempt:
         best = self.fits[0]
         if self._fits[best] <= max(3, self.space.bank.complete_to + 1):
             return True
-        return self.is_convincing(best) and self._fits[best] <= SHORT_ENOUGH[self.level]
+        return self._fits[best] <= SHORT_ENOUGH[self.level] and (self.is_convincing(best) or self.level > 1)

@@ -35,6 +35,8 @@ def fingerprint(values: list[Json]) -> bytes:
 class Bank:
     def __init__(self, rows: int, literals: Literals, meter: Meter) -> None:
         self.entries: dict[str, list[Entry]] = defaultdict(list)  # by slot, cheapest first; no constants
+        # Like formatted numbers, these are only ever output or compared: their spelling means nothing.
+        self.labels: set[Expr] = set()
         self.tried = 0
         self.complete_to = 0  # no expression of this cost or less is still to come
         self._rows, self._literals, self._meter = rows, literals, meter
@@ -131,7 +133,9 @@ class Bank:
         kind = kind_of(values)
         entry = Entry(expr, values, cost, kind, len(key))
         slots = slots_of_kind(kind)
-        if cost <= SIMPLE_COST or is_leaf:
+        if expr.op in ("str", "format") or expr in self.labels:
+            slots = ("text", "label") if expr in self.labels else ("text",)
+        elif cost <= SIMPLE_COST or is_leaf:
             slots = (*slots, *narrow_slots(kind, values, cost, is_leaf))
         for slot in slots:
             self._by_cost[slot, cost].append(entry)

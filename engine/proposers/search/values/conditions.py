@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
+from engine.proposers.search.values.bank import Entry
 from engine.proposers.search.values.constants import roundest, tidy
 from engine.proposers.search.values.features import Array, Features, enumerated_numbers, merge, of_entries
+from engine.proposers.search.values.kinds import NUMBERS
 from engine.proposers.search.values.language.expressions import Expr, call, const, literal_cost, negation
+from engine.proposers.search.values.language.primitives import PRIMITIVES
 from engine.proposers.search.values.space import Space
 
 ENUMERATED = (100, 400, 1200, 2500, 5000)  # by level
@@ -39,10 +42,22 @@ def conditions_from(space: Space, level: int, numbers: Features, *more: Features
         lambda line: call(tests[line][1], tests[line][2], const(tests[line][3])),
     )
     enumerated = of_entries(space.entries("bool", level)[: ENUMERATED[level]], space)
-    found = merge([compared, enumerated, *more])
+    found = merge([compared, enumerated, _between_variables(space), *more])
     negated = Features(1 - found.matrix, found.costs, lambda line: negation(found.expr(line)))
     space.meter.spend_on_array(6 * found.matrix.size)
     return merge([found, negated])
+
+
+def _between_variables(space: Space) -> Features:
+    """The enumerator is slow to reach the dearer variables, such as a list's mean."""
+    numeric = [leaf for leaf in space.leaves if leaf.kind in NUMBERS][:16]
+    entries = [
+        Entry(call(op, a.expr, b.expr), PRIMITIVES[op].over(a.values, b.values), 1 + a.cost + b.cost, "bool")
+        for a, b in combinations(numeric, 2)
+        if a.cost == 1
+        for op in ("equal", "less", "greater")
+    ]
+    return of_entries(entries, space)
 
 
 def cut(low: float, high: float) -> tuple[str, float]:
@@ -59,7 +74,13 @@ def _number_tests(expr: Expr, values: Array, price: int, most: int) -> Iterator[
     distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
 
     def test(line: Array, op: str, constant: float) -> Test:
-        return line + failed, op, expr, constant, price + 1 + literal_cost(constant)
+        return (
+            line + failed,
+            op,
+            expr,
+            constant,
+            price + (price > 1 or op == "multiple") + literal_cost(constant),
+        )
 
     for value, count in zip(distinct.tolist(), counts.tolist()):
         if count > 1 or value in (0, 1, 2):
@@ -74,11 +95,17 @@ def _number_tests(expr: Expr, values: Array, price: int, most: int) -> Iterator[
 
 
 def _text_tests(space: Space, level: int) -> Iterator[Test]:
-    for entry in space.entries("str", level)[: COMPARED[level] + len(space.leaves)]:
+    for entry in space.entries("text", level)[: COMPARED[level] + len(space.leaves)]:
         failed = np.array([0 if isinstance(value, str) else np.nan for value in entry.values])
         counts = Counter(value for value in entry.values if isinstance(value, str))
         for value, count in counts.most_common(16):
             if count > 1 or (entry.cost == 1 and len(counts) <= len(space.rows) // 2):
                 line = np.array([other == value for other in entry.values]) + failed
                 # Naming a value that the input takes is cheap, however long its text.
-                yield line, "equal", entry.expr, value, entry.cost + 1 + min(2, literal_cost(value))
+                yield (
+                    line,
+                    "equal",
+                    entry.expr,
+                    value,
+                    entry.cost + (entry.cost > 1) + min(2, literal_cost(value)),
+                )

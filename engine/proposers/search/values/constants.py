@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from engine.values import Json, raised_type
 
 NUMBERS = (0, 1, 2, 3, 4, 5, 10, 100, 6, 7, 8, 9, 60, 1000, 12, 24)
+# Sizes that things are counted in, tried as divisors of the input's numbers.
+UNITS = (5, 7, 10, 12, 15, 20, 24, 25, 30, 50, 60, 100, 250, 360, 365, 500, 1000, 1024, 1440, 3600, 86400)
 MAX_MARKS = 5
 NUMBER_FORMATS = (
     ".2f",
@@ -37,6 +39,13 @@ class Literals:
     glues: tuple[str, ...]  # punctuation in the outputs
     symbols: tuple[Json, ...]  # the values of the inputs, if there are only a few
 
+    wording: str  # all the text of the outputs, in lower case
+
+    def are_labels(self, values: list[Json]) -> bool:
+        """Whether a column of a few texts only names choices, and leaves no trace in the outputs."""
+        texts = {value.lower() for value in values if isinstance(value, str)}
+        return any(len(text) > 1 for text in texts) and not all(text in self.wording for text in texts)
+
     @staticmethod
     def of(inputs: list[Json], outputs: list[Json]) -> "Literals":
         given, wanted = list(scalars(inputs)), list(scalars(outputs))
@@ -48,7 +57,8 @@ class Literals:
             symbol for value in given for symbol in (value if isinstance(value, str) else [value])
         )
         symbols = sorted(alphabet, key=repr) if len(alphabet) <= 4 else []
-        return Literals(frozenset(types), _punctuation(given), _punctuation(wanted), tuple(symbols))
+        wording = " ".join(dict.fromkeys(value.lower() for value in wanted if isinstance(value, str)))
+        return Literals(frozenset(types), _punctuation(given), _punctuation(wanted), tuple(symbols), wording)
 
     def by_slot(self) -> Iterator[tuple[Json, list[str]]]:
         """Each constant with the argument slots that it may fill."""

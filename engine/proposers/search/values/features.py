@@ -1,8 +1,8 @@
-"""The numbers that can be computed from a space, as one matrix, so that tactics can test thousands at once."""
+"""The numbers that a space can compute, as one matrix, so that tactics can test thousands at once."""
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
@@ -13,7 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.proposers.search.values.bank import Entry
-from engine.proposers.search.values.language.expressions import Expr, call
+from engine.proposers.search.values.constants import UNITS
+from engine.proposers.search.values.kinds import NUMBERS
+from engine.proposers.search.values.language.expressions import Expr, call, const, cost
+from engine.proposers.search.values.language.primitives import PRIMITIVES
 from engine.proposers.search.values.space import Space
 from engine.values import Json
 
@@ -99,6 +102,17 @@ def enumerated_numbers(space: Space, level: int) -> Features:
             flag._replace(expr=call("int", flag.expr), cost=flag.cost + 1)
             for flag in space.entries("bool", level)[:FLAGS_AS_NUMBERS]
         ]
-        return merge([of_entries([*space.entries("num", level), *flags], space)])
+        return merge([of_entries([*space.entries("num", level), *flags, *_in_units(space)], space)])
 
     return space.once(("enumerated numbers", level), collect)
+
+
+def _in_units(space: Space) -> Iterator[Entry]:
+    """How many whole or started blocks there are in each of the variables, and what is left over."""
+    for leaf in [leaf for leaf in space.leaves if leaf.kind in NUMBERS and leaf.cost == 1][:4]:
+        largest = np.nan_to_num(np.abs(as_floats(leaf.values))).max()
+        for unit in (unit for unit in UNITS if 2 * unit <= largest):
+            for op in ("floor_divide", "ceil_divide", "round_divide", "modulo"):
+                expr = call(op, leaf.expr, const(unit))
+                values = PRIMITIVES[op].over(leaf.values, [unit] * len(leaf.values))
+                yield Entry(expr, values, cost(expr), "int")

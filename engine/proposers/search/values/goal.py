@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from engine.proposers.search.values.bank import fingerprint
 from engine.proposers.search.values.features import Array, as_floats
 from engine.proposers.search.values.kinds import NUMBERS, kind_of
 from engine.proposers.search.values.language.expressions import BITS_PER_COST, literal_cost
-from engine.values import Json, canonical, raised_type
+from engine.values import Json, raised_type
 
 PRECISION = 1e-9  # relative; forgives a different order of floating-point operations
 
@@ -21,7 +22,7 @@ PRECISION = 1e-9  # relative; forgives a different order of floating-point opera
 class Goal:
     rows: tuple[int, ...]
     values: list[Json]
-    slack: float = 0.0  # how far off a number may be, as when the result is rounded afterwards
+    slack: tuple[float, ...] = ()  # how far off each number may be, as when it is rounded afterwards
 
     @cached_property
     def kind(self) -> str:
@@ -31,7 +32,7 @@ class Goal:
         return "mixed" if kind in NUMBERS and not np.isfinite(self.target).all() else kind
 
     @cached_property
-    def key(self) -> tuple[tuple[int, ...], bytes, float]:
+    def key(self) -> tuple[tuple[int, ...], bytes, tuple[float, ...]]:
         return self.rows, fingerprint(self.values), self.slack
 
     @cached_property
@@ -40,15 +41,18 @@ class Goal:
 
     @cached_property
     def tolerance(self) -> Array:
-        result: Array = self.slack + PRECISION * np.maximum(1, np.abs(self.target))
+        result: Array = np.array(self.slack or 0.0) + PRECISION * np.maximum(1, np.abs(self.target))
         return result
 
     @cached_property
     def worth(self) -> float:
         """The cost of simply listing the values, in the units of an expression's cost."""
-        texts = list(map(canonical, self.values))
+        values = self.values
+        if self.slack and self.kind in NUMBERS:  # digits below the slack say nothing
+            values = [round(value / (2 * slack)) for value, slack in zip(values, self.slack)]
+        texts = list(map(repr, values))
         counts = Counter(texts)
-        firsts = sum(map(_listing_cost, dict(zip(texts, self.values)).values()))
+        firsts = sum(map(_listing_cost, dict(zip(texts, values)).values()))
         repeats = sum((count - 1) * math.log2(len(texts) / count) for count in counts.values())
         return firsts + repeats / BITS_PER_COST
 
@@ -57,14 +61,22 @@ class Goal:
 
     def only(self, positions: Iterable[int]) -> "Goal":
         chosen = list(positions)
-        return Goal(tuple(self.rows[n] for n in chosen), [self.values[n] for n in chosen], self.slack)
+        slack = tuple(self.slack[n] for n in chosen if self.slack)
+        return Goal(tuple(self.rows[n] for n in chosen), [self.values[n] for n in chosen], slack)
+
+    def within(self, slack: float) -> "Goal":
+        return Goal(self.rows, self.values, (slack,) * len(self.rows) if slack else ())
+
+    def elsewhere(self, rows: tuple[int, ...], values: list[Json]) -> "Goal":
+        """A goal on other rows, such as this one's items."""
+        return Goal(rows, values).within(max(self.slack, default=0))
 
     def pick(self, column: list[Json]) -> list[Json]:
         """This goal's rows of a whole column."""
         return column if len(column) == len(self.rows) else [column[row] for row in self.rows]
 
     def hits(self, results: list[Json]) -> list[bool]:
-        return [matches(wanted, result, self.slack) for wanted, result in zip(self.values, results)]
+        return list(map(matches, self.values, results, self.slack or repeat(0.0)))
 
     def close(self, matrix: Array) -> Array:
         """Which cells of `matrix` hit a numeric goal."""

@@ -1,5 +1,6 @@
 """The types of columns of values, and which argument slots of the primitives each may fill."""
 
+import re
 from functools import cache
 
 from engine.proposers.search.values.language.primitives import FAILED
@@ -7,11 +8,12 @@ from engine.values import Json
 
 NUMBERS = ("int", "float")
 _SIMPLE = {int: "int", float: "float", bool: "bool", str: "str", dict: "dict"}
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _FAILED_TYPE = type(FAILED)
 
 
 def kind_of(values: list[Json]) -> str:
-    """`int`, `float`, `bool`, `str`, `dict`, `[kind]` for lists, or `mixed`. Failures and nulls are ignored."""
+    """`int`, `float`, `bool`, `str`, `dict`, `[kind]` or `mixed`, ignoring failures and nulls."""
     types = set(map(type, values))
     types -= {_FAILED_TYPE, type(None)}
     if types == {list}:
@@ -45,6 +47,7 @@ def slots_of_kind(kind: str) -> tuple[str, ...]:
         kind: True,
         "any": kind not in ("bool", "dict", "mixed"),
         "num": kind in NUMBERS,
+        "text": kind == "str",
         "list": is_list(kind),
         "seq": is_sequence(kind),
         "sized": is_sequence(kind),
@@ -63,12 +66,16 @@ def narrow_slots(kind: str, values: list[Json], cost: int, is_leaf: bool) -> lis
     """The slots that take only simple arguments, which keeps rarer primitives from swamping the search."""
     known = [value for value in values if value is not FAILED and value is not None]
     slots = ["optional"] if is_leaf and None in values else []
+    if kind in NUMBERS and is_leaf and cost == 1:
+        slots.append("real")
     if kind == "int":
         largest = max(map(abs, known))
         slots += ["plain"] + ["count"] * (largest <= 64) + ["wide"] * (largest >= 10)
         slots += ["variable"] * (is_leaf and cost == 1)
     elif kind == "str" and all(len(value) == 1 for value in known):
         slots.append("char")
+    elif kind == "str" and is_leaf and all(map(_DATE.fullmatch, known)):
+        slots.append("date")
     elif kind in ("[int]", "[float]") and is_leaf and cost == 1:
         slots += ["vector"] + ["point"] * all(len(value) == 2 for value in known)
     elif kind == "dict" and len({tuple(sorted(value)) for value in known}) > 1:

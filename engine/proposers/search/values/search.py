@@ -3,26 +3,26 @@
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.proposers.search.values.attempt import Attempt
-from engine.proposers.search.values.constants import Literals, scalars
+from engine.proposers.search.values.constants import Literals
 from engine.proposers.search.values.goal import Goal
 from engine.proposers.search.values.language.evaluate import outputs
 from engine.proposers.search.values.language.expressions import INPUT, LOOPS, Expr, walk
 from engine.proposers.search.values.language.primitives import FAILED
 from engine.proposers.search.values.lifting import lift_comprehensions
 from engine.proposers.search.values.meter import Meter, OutOfSteps
-from engine.proposers.search.values.space import Space, unpack
+from engine.proposers.search.values.polish import polished
+from engine.proposers.search.values.sampling import first_sample
+from engine.proposers.search.values.space import Space, text_fields, unpack
 from engine.proposers.search.values.tactics import TACTICS
 from engine.proposers.search.values.tactics.lookup import matching
 from engine.puzzle import Comparison, Example, Puzzle
-from engine.values import Json, canonical
+from engine.values import Json
 
-MAX_EXAMPLES = 120  # the search starts from a sample, and adds examples that its fits get wrong
-MAX_SIZE = 900  # in scalars and characters, over the sample's inputs
 MAX_RESAMPLES = 4
 MAX_HELPERS = 30
 LOOK_ALIKES = 16
@@ -45,7 +45,7 @@ class Hints:
 def search(puzzle: Puzzle, steps: int, level: int, hints: Hints) -> list[Finding]:
     """The fits, simplest first, then the nearest misses. There is always at least one finding."""
     meter = Meter(steps)
-    sample = _first_sample(puzzle.examples)
+    sample = first_sample(puzzle.examples, [e for p in hints.programs[:1] for e in failures(p, puzzle)])
     offered: list[Expr] = []
     for _ in range(MAX_RESAMPLES):
         attempt = _attempt(puzzle, sample, meter)
@@ -63,12 +63,15 @@ def search(puzzle: Puzzle, steps: int, level: int, hints: Hints) -> list[Finding
     for expr in dict.fromkeys(offered or [INPUT]):
         passed = len(puzzle.examples) - len(failures(expr, puzzle))
         findings.append(Finding(expr, passed, passed == len(puzzle.examples) and attempt.is_convincing(expr)))
-    return sorted(findings, key=lambda finding: -finding.passed)
+    best, *others = sorted(findings, key=lambda finding: -finding.passed)
+    allowed = len(puzzle.examples) - best.passed
+    neat = polished(best.expr, lambda expr: len(failures(expr, puzzle)) <= allowed)
+    return [replace(best, expr=neat), *(finding for finding in others if finding.expr != neat)]
 
 
 def look_alikes(puzzle: Puzzle, probes: list[Json]) -> list[Expr]:
     """Simple fits that a search would merge. Rows for the probes, with no outputs, keep them apart."""
-    attempt = _attempt(puzzle, _first_sample(puzzle.examples), Meter(LOOK_ALIKE_STEPS), probes)
+    attempt = _attempt(puzzle, first_sample(puzzle.examples), Meter(LOOK_ALIKE_STEPS), probes)
     found: list[Expr] = []
     with _within_steps():
         for attempt.level in (0, 1):
@@ -97,9 +100,10 @@ def _wrong(expr: Expr, examples: Sequence[Example], puzzle: Puzzle) -> list[Exam
 def _attempt(puzzle: Puzzle, sample: list[Example], meter: Meter, probes: Sequence[Json] = ()) -> Attempt:
     inputs, wanted = [*(example.input for example in sample), *probes], [example.output for example in sample]
     leaves = list(unpack(INPUT, inputs, is_tuple=_is_tuple(puzzle)))
+    leaves += [field for leaf in leaves for field in text_fields(leaf)]
     space = Space([{"x": value} for value in inputs], leaves, Literals.of(inputs, wanted), meter)
     is_loose = puzzle.comparison.tolerance > Comparison().tolerance and "float" in space.literals.types
-    goal = Goal(tuple(range(len(sample))), wanted, puzzle.comparison.tolerance if is_loose else 0.0)
+    goal = Goal(tuple(range(len(sample))), wanted).within(puzzle.comparison.tolerance if is_loose else 0.0)
     return Attempt(space, goal, TACTICS)
 
 
@@ -147,23 +151,3 @@ def _is_tuple(puzzle: Puzzle) -> bool:
         )
     first = puzzle.examples[0].input
     return len(puzzle.examples) >= 4 or (isinstance(first, list) and len(set(map(type, first))) > 1)
-
-
-def _first_sample(examples: Sequence[Example]) -> list[Example]:
-    distinct = list({canonical(example.input): example for example in examples}.values())
-    spread = distinct[:: 1 + (len(distinct) - 1) // MAX_EXAMPLES]
-    sample: list[Example] = []
-    room = MAX_SIZE
-    for example in sorted(spread, key=_size):
-        room -= _size(example)
-        if room < 0 and len(sample) >= 3:
-            break
-        sample.append(example)
-    return [example for example in spread if example in sample]
-
-
-def _size(example: Example) -> int:
-    """Only sequences are costly: a record's fields do not multiply the rows."""
-    fields = example.input.values() if isinstance(example.input, dict) else [example.input]
-    sequences = [field for field in fields if isinstance(field, list | str)]
-    return sum(len(s) if isinstance(s, str) else len(s) + sum(1 for _ in scalars(s)) // 4 for s in sequences)

@@ -29,7 +29,9 @@ class Space:
         self.rows, self.leaves, self.literals, self.meter = rows, leaves, literals, meter
         self.nesting = nesting
         self.hints: list[Expr] = []  # expressions that were right on some rows in an earlier search
+        self.is_derived = False  # one of its variables is a stepping stone
         self.bank = Bank(len(rows), literals, meter)
+        self.bank.labels = {leaf.expr for leaf in self.categories() if literals.are_labels(leaf.values)}
         self._kept: dict[Hashable, Any] = {}
         self._weight = sum(len(fingerprint(leaf.values)) for leaf in leaves[:2]) // (8 * len(rows) + 1)
         for leaf in leaves:
@@ -88,6 +90,25 @@ def unpack(expr: Expr, values: list[Json], cost: int = 1, *, is_tuple: bool | No
             yield from unpack(Expr("part", (expr,), f"{position}/{width}"), inner, cost)
     else:
         yield whole
+
+
+def text_fields(leaf: Entry) -> Iterator[Entry]:
+    """The fields of a text that always has the same separators, as in "12:30", with numbers parsed."""
+    if leaf.kind != "str" or len(set(leaf.values)) < 4 or not all(isinstance(t, str) for t in leaf.values):
+        return
+    for mark in dict.fromkeys(char for char in leaf.values[0] if not char.isalnum()):
+        rows = [text.split(mark) for text in leaf.values]
+        if len(set(map(len, rows))) == 1 and len(rows[0]) <= MAX_TUPLE:
+            parts = (
+                call("words", leaf.expr)
+                if mark == " " and all(map(all, rows))
+                else call("split", leaf.expr, const(mark))
+            )
+            for position, texts in enumerate(zip(*rows)):
+                part = Expr("part", (parts,), f"{position}/{len(rows[0])}")
+                yield column(part, list(texts), 2)
+                if all(text.isdecimal() and len(text) < 16 for text in texts):
+                    yield column(call("parse", part), list(map(int, texts)))
 
 
 def _record_keys(values: list[Json]) -> list[str]:

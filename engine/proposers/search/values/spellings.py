@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from engine.proposers.search.values.constants import tidy
-from engine.proposers.search.values.language.expressions import Expr, call, const
+from engine.proposers.search.values.language.expressions import Expr, call, const, cost
 
+THRESHOLDS = [digit * 10**power for power in range(6) for digit in (1, 2, 3, 4, 5)]
 ONE, HUNDRED = const(1), const(100)
 
 
 def respellings(expr: Expr) -> Iterator[Expr]:
     """Rewritings of the top operation of `expr`."""
+    yield from shifted_lines(expr)
     if expr.op == "multiply":
         amount, factor = expr.args
         yield from _rates(amount, factor)
@@ -56,3 +58,21 @@ def respelt(expr: Expr) -> Iterator[Expr]:
     for position, arg in enumerate(expr.args):
         for changed in respelt(arg):
             yield expr._replace(args=(*expr.args[:position], changed, *expr.args[position + 1 :]))
+
+
+def shifted_lines(expr: Expr) -> list[Expr]:
+    """`x * k + c` as a charge on the part above a threshold, `base + (x - t) * k`, roundest first."""
+    if expr.op not in ("add", "subtract") or expr.args[0].op != "multiply":
+        return []
+    amount, factor = expr.args[0].args
+    slope, offset = _number(factor), _number(expr.args[1])
+    if not slope or not offset:
+        return []
+    offset *= 1 if expr.op == "add" else -1
+    found = []
+    for start in dict.fromkeys((tidy(-offset / slope), *THRESHOLDS)):
+        base = tidy(round(offset + slope * start, 9))
+        above = call("multiply", call("subtract", amount, const(start)), factor)
+        if start > 0 and base >= 0:
+            found.append(call("add", const(base), above) if base else above)
+    return sorted(found, key=cost)[:4]

@@ -21,6 +21,7 @@ from engine.proposers.search.values.language.primitives import PRIMITIVES
 from engine.values import Json
 
 KEYED = ("sort_by", "sort_down_by", "max_by", "min_by", "take_while")
+VARIABLES = ("var", "field", "part")
 LOOPS = ("fold", "scan")
 BINDING = ("each", *KEYED, *LOOPS)
 FORM_COSTS = {
@@ -134,17 +135,25 @@ def cost(expr: Expr) -> int:
     def measure(node: Expr) -> int:
         if node.op == "const":
             return literal_cost(node.value)
-        if node.op in ("var", "field", "part"):
+        if node.op in VARIABLES:
             return 1 if not node.args else measure(node.args[0])
         if node in seen:
             return 2
         seen.add(node)
         own = FORM_COSTS[node.op] if node.op in FORM_COSTS else PRIMITIVES[node.op].cost
-        if node.op == "not":
+        if node.op == "not" or _is_plain_test(node):
             own = 0
+        if node.op in ("equal", "unequal") and node.args[1].op == "const" and node.args[1].text[0] == '"':
+            return own + measure(node.args[0]) + min(2, measure(node.args[1]))  # a text seen in the input
         return own + sum(measure(arg) for arg in node.args if not (node.op == "each" and arg == TRUE))
 
     return measure(expr)
+
+
+def _is_plain_test(expr: Expr) -> bool:
+    """A variable against a constant: by far the commonest test in real code."""
+    is_comparison = expr.op in ("equal", "unequal", "less", "at_most", "greater", "at_least")
+    return is_comparison and expr.args[0].op in VARIABLES and expr.args[1].op == "const"
 
 
 def walk(expr: Expr) -> Iterator[Expr]:

@@ -18,7 +18,23 @@ KEYED_TEMPLATES = {
 }
 # These read their argument once and to the end, so a generator serves as well as a list.
 CONSUMERS = ("sum", "max", "min", "product", "sorted", "join", "variety", "sorted_set", "any", "all")
-MIRRORED = {"less": "greater", "at_least": "at_most", "equal": "equal", "unequal": "unequal"}
+NEGATED = {
+    "empty": "len({0}) > 0",
+    "is_vowel": '{0} not in "aeiou"',
+    "is_any_vowel": '{0}.lower() not in "aeiou"',
+    "distinct": "len(set({0})) < len({0})",
+    "distinct_rows": "len(set(map(tuple, {0}))) < len({0})",
+    "palindrome": "{0} != {0}[::-1]",
+    "ascending": "{0} != sorted({0})",
+}
+MIRRORED = {
+    "less": "greater",
+    "at_least": "at_most",
+    "greater": "less",
+    "at_most": "at_least",
+    "equal": "equal",
+    "unequal": "unequal",
+}
 
 
 def literal(value: Json) -> str:
@@ -81,8 +97,16 @@ def _template(op: str) -> str:
 def _idiom(expr: Expr) -> str | None:
     """The way that a person would write `expr`, where that is not its template."""
     first, last = expr.args[0], expr.args[-1]
-    if first.op == "each" and expr.op in CONSUMERS:
-        return _template(expr.op).format(_comprehension(first), _fill("{0}.a", inline(last))[:-2])
+    if expr.op in CONSUMERS:
+        return _template(expr.op).format(_lazy(first), _fill("{0}.a", inline(last))[:-2])
+    if expr.op == "first_or" and first.op == "each":
+        return f"next(({_lazy(first)}), {inline(last)})"
+    if expr.op == "flatten" and first.op == "each":
+        return f"[v {_clauses(first)} for v in {_operand(inline(first.args[1]))}]"
+    if expr.op == "not" and first.op in NEGATED:
+        return _fill(NEGATED[first.op], *map(inline, first.args))
+    if expr.op == "and" and (chained := _chained(first, last)):
+        return chained
     if first.op == "each" and expr.op == "length":
         return f"sum(1 {_clauses(first._replace(args=(first.args[0], TRUE, first.args[2])))})"
     if first.op == "each" and expr.op == "dict" and first.args[1].op == "list":
@@ -90,15 +114,34 @@ def _idiom(expr: Expr) -> str | None:
         return f"{{{_operand(key)}: {value} {_clauses(first)}}}"
     if first.op == "const" and last.op != "const" and expr.op in MIRRORED:
         return inline(Expr(MIRRORED[expr.op], (last, first)))
-    if first.op == "const" and last.op != "const" and expr.op == "add":
-        return inline(Expr("add", (last, first)))
-    if expr.op == "not" and first.op == "empty":
-        return f"len({inline(first.args[0])}) > 0"
     if expr.op in ("and", "or") and last.op == expr.op:
         return inline(Expr(expr.op, (Expr(expr.op, (first, last.args[0])), last.args[1])))
     if expr.op == "recent":
         source, index, width = expr.args
         return _fill("{0}[max(0, {1} - {2}):{1} + 1]", inline(source), inline(index), str(width.value - 1))
+    return None
+
+
+def _lazy(expr: Expr) -> str:
+    """`expr` as the only argument of a call, without building a list that is read just once."""
+    code = inline(expr)
+    shape = (_shape(code) or "").removeprefix("Expression(body=")
+    if shape.startswith("ListComp"):
+        return code[1:-1]
+    return code[5:-1] if shape.startswith("Call(func=Name(id='list'") else code
+
+
+def _chained(first: Expr, second: Expr) -> str | None:
+    """`low <= n < high`."""
+    for lower, upper in ((first, second), (second, first)):
+        if (
+            lower.op in ("greater", "at_least")
+            and upper.op in ("less", "at_most")
+            and lower.args[0] == upper.args[0]
+        ):
+            signs = ["<" if test.op in ("greater", "less") else "<=" for test in (lower, upper)]
+            parts = (lower.args[1], *upper.args)
+            return _fill(f"{{0}} {signs[0]} {{1}} {signs[1]} {{2}}", *map(inline, parts))
     return None
 
 

@@ -9,6 +9,7 @@ import statistics
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from itertools import accumulate, combinations, groupby, pairwise, takewhile
 from typing import Any, Literal
@@ -22,6 +23,7 @@ ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, S
 IMPORTS: dict[str, dict[str, object]] = {
     "": {"math": math, "statistics": statistics},
     "collections": {"Counter": Counter},
+    "datetime": {"date": date},
     "itertools": {
         function.__name__: function for function in (accumulate, combinations, groupby, pairwise, takewhile)
     },
@@ -108,6 +110,10 @@ ARITHMETIC = (
     P("power", "{0} ** {1}", "num count", 2, when="0 <= {1} <= 64 and abs({0}) < 1e9", noun="power"),
     P("root", "{0} ** (1 / {1})", "plain plain", 2, when="{0} >= 0 and {1} > 0", noun="root"),
     P("sqrt", "math.sqrt({0})", "num", 2, when="{0} >= 0", needs="float", noun="root"),
+    P("hypot", "math.hypot({0}, {1})", "real real", 2, symmetric=True, noun="distance"),
+    P("times_pi", "math.pi * {0}", "num", 2, needs="float"),
+    P("log", "math.log({0})", "real", 3, when="{0} > 0", needs="float", noun="logarithm"),
+    P("exp", "math.exp({0})", "real", 3, when="{0} < 200", needs="float"),
     P("isqrt", "math.isqrt({0})", "int", 3, when="{0} >= 0", noun="root"),
     P("gcd", "math.gcd({0}, {1})", "plain plain", 2, symmetric=True, noun="divisor"),
     P("lcm", "math.lcm({0}, {1})", "plain plain", 3, symmetric=True, noun="multiple"),
@@ -135,6 +141,7 @@ ARITHMETIC = (
 
 TESTS = (
     P("equal", "{0} == {1}", "any same", symmetric=True),
+    P("same_label", "{0} == {1}", "label label", symmetric=True),
     P("less", "{0} < {1}", "num num"),
     P("multiple", "{0} % {1} == 0", "int int", when="{1}"),
     P("contains", "{1} in {0}", "seq item"),
@@ -218,11 +225,12 @@ SEQUENCES = (
     P("transpose", "[list(v) for v in zip(*{0})]", "rows", 2, noun="columns"),
     P("keys", "list({0})", "table", noun="keys"),
     P("values", "list({0}.values())", "table", noun="values"),
-    P("lookup", "{0}[{1}]", "table str", when="{1} in {0}"),
+    P("lookup", "{0}[{1}]", "table text", when="{1} in {0}"),
     P("any", "any({0})", "bools"),
     P("all", "all({0})", "bools"),
     P("dict", "dict({0})", noun="table"),
     P("slice", "{0}[{1}:{2}]", noun="part"),
+    P("first_or", "next(iter({0}), {1})", noun="first"),
     P("tuple", "({0}, {1})"),
     P("get", "{0}.get({1})", cost=0),
     P("look_up", "{0}[{1}]", noun="rate"),
@@ -272,6 +280,8 @@ TEXT = (
     P("parse", "int({0})", "str", 2, when="{0}[-1:].isdigit() and len({0}) < 40", noun="number"),
     P("parse_float", "float({0})", "str", 2, when="{0}[-1:].isdigit()", needs="float", noun="number"),
     P("ord", "ord({0})", "char", 2, noun="code"),
+    P("day_number", "date.fromisoformat({0}).toordinal()", "date", noun="day"),
+    P("weekday", "date.fromisoformat({0}).weekday()", "date", noun="weekday"),
     P("str", "str({0})", "num", needs="str", noun="text"),
     P("format", "format({0}, {1})", "num spec", needs="str", noun="text"),
     P("zfill", "{0}.zfill({1})", "str count", 3, when="{1} <= 200", noun="padded"),

@@ -20,8 +20,9 @@ from engine.proposers.search.values.language.expressions import (
 )
 from engine.proposers.search.values.language.inline import inline, literal, loop_header
 from engine.proposers.search.values.language.names import fresh_name
-from engine.proposers.search.values.language.primitives import IMPORTS, PRIMITIVES
+from engine.proposers.search.values.language.primitives import IMPORTS, PRIMITIVES, TESTS
 
+TEST_NAMES = {test.name for test in TESTS}  # a repeated test reads better than a name for it
 LINE_LENGTH = 80  # before indentation
 NOUNS = {"each": "items", "if": "value", "scan": "result", "fold": "result", "const": "table", "text": "text"}
 
@@ -143,7 +144,11 @@ class _Writer:
         """A part that deserves a variable: it is repeated, needs statements, or makes the line too long."""
         parts = [part for part in _always_run(expr)[1:] if part.op not in ("var", "raise", "zip")]
         uses = _uses(expr)
-        repeated = [part for part in parts if uses[part] > 1 and part.args and cost(part) > 1]
+        repeated = [
+            part
+            for part in parts
+            if uses[part] > 1 and part.args and cost(part) > 1 and part.op not in TEST_NAMES
+        ]
         if repeated:
             return min(repeated, key=cost)
         line = expr.args[0] if _needs_statements(expr) else expr

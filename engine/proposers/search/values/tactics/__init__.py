@@ -5,7 +5,18 @@ from collections.abc import Callable
 from engine.proposers.search.values.attempt import Tactic
 from engine.proposers.search.values.goal import Goal
 from engine.proposers.search.values.kinds import NUMBERS, is_list
-from engine.proposers.search.values.tactics import elementwise, groups, linear, lookup, loops, structure, text
+from engine.proposers.search.values.tactics import (
+    elementwise,
+    expansions,
+    groups,
+    linear,
+    lookup,
+    loops,
+    rates,
+    stones,
+    structure,
+    text,
+)
 from engine.proposers.search.values.tactics.cases import cases
 
 
@@ -32,7 +43,8 @@ TACTICS = (
     Tactic(linear.linear, _of(*NUMBERS), 3),
     Tactic(linear.polynomial, _of(*NUMBERS), 6),
     Tactic(linear.modular, _exact("int"), 3),
-    Tactic(structure.conversions, _exact("int", "str", "[int]"), 3),
+    Tactic(rates.line_for_each, _of(*NUMBERS), 6),
+    Tactic(structure.conversions, _exact("int", "float", "str", "[int]"), 3),
     Tactic(structure.rounded, _exact(*NUMBERS), 4),
     Tactic(structure.fields, _of("dict")),
     Tactic(text.concatenation, _of("str"), 3),
@@ -43,6 +55,9 @@ TACTICS = (
     Tactic(elementwise.filtered_and_mapped, _list, 5),
     Tactic(structure.members, _list, 3),
     Tactic(elementwise.joined_items, _of("str"), 5),
+    Tactic(expansions.flattened, _list, 6),
+    Tactic(expansions.joined_parts, _of("str"), 6),
+    Tactic(expansions.rewritten_characters, _of("str"), 8),
     Tactic(text.padding, _of("str"), 5),
     Tactic(loops.running_state, _of("[int]", "[float]"), 7),
     Tactic(loops.carried, _of("[int]"), 9),
@@ -51,4 +66,7 @@ TACTICS = (
     Tactic(groups.rate_table, _of(*NUMBERS, "str"), 8),
     Tactic(groups.by_category, _any, 5),
     Tactic(cases, _any, 4),
+    Tactic(rates.adjusted, _of(*NUMBERS), 8),
+    Tactic(rates.per_unit, _of(*NUMBERS), 7),
+    Tactic(stones.stepping_stones, lambda goal: goal.kind in (*NUMBERS, "str") or _list(goal), 6),
 )

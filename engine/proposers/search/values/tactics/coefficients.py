@@ -20,9 +20,8 @@ STEPS_PER_TRIAL = 500
 
 def linear_formula(terms: Sequence[Expr], matrix: Array, goal: Goal, meter: Meter) -> Expr | None:
     """A weighted sum of `terms`, whose values are the lines of `matrix`, that meets `goal`."""
-    trials = islice(_snap(matrix, goal.target, goal.tolerance, meter), MAX_TRIALS)
-    weights = next(filter(None, trials), None)
-    if weights is None:
+    weights = linear_weights(matrix, goal, meter)
+    if not weights:
         return None
     is_whole = goal.kind == "int" and not goal.slack and bool((matrix % 1 == 0).all())
     denominator = math.lcm(*(weight.denominator for weight in weights))
@@ -30,6 +29,12 @@ def linear_formula(terms: Sequence[Expr], matrix: Array, goal: Goal, meter: Mete
         scaled = weighted_sum(terms, [weight * denominator for weight in weights])
         return call("floor_divide", scaled, const(denominator))
     return weighted_sum(terms, weights)
+
+
+def linear_weights(matrix: Array, goal: Goal, meter: Meter) -> list[Fraction]:
+    """A weight for each line of `matrix` and then a constant, or nothing if there are none that fit."""
+    trials = islice(_snap(matrix, goal.target, goal.tolerance, meter), MAX_TRIALS)
+    return next(filter(None, trials), [])
 
 
 def weighted_sum(terms: Sequence[Expr], weights: Sequence[Fraction]) -> Expr:
@@ -59,7 +64,7 @@ def _number(number: Fraction) -> Expr:
 def _scaled(term: Expr, weight: Fraction) -> Expr:
     if weight == 1:
         return term
-    if weight.numerator == 1 and literal_cost(weight.denominator) < literal_cost(float(weight)):
+    if weight.numerator == 1 and weight.denominator in (2, 100, 1000, 1024):
         return call("divide", term, const(weight.denominator))
     if _is_decimal(weight):
         return call("multiply", term, _number(weight))
@@ -76,9 +81,13 @@ def _snap(matrix: Array, target: Array, tolerance: Array, meter: Meter) -> Itera
         yield [_constant(low, high)] if low <= high else None
         return
     design = np.vstack([matrix, np.ones(len(target))]).T
-    solution = np.linalg.lstsq(design, target, rcond=1e-12)[0]
+    # Rows count by their precision, which varies once a goal has been divided by a variable.
+    solution = np.linalg.lstsq(design / tolerance[:, None], target / tolerance, rcond=1e-13)[0]
     # Least squares is not minimax, so its worst error can pass the tolerance although an exact fit exists.
-    if not np.isfinite(solution).all() or (np.abs(design @ solution - target) > 2 * tolerance.max()).any():
+    if (
+        not np.isfinite(solution).all()
+        or (np.abs(design @ solution - target) > 2 * tolerance + 1e-12 * np.abs(target).max()).any()
+    ):
         yield None
         return
     leeway = 8 * float(tolerance.max()) * len(matrix) / max(float(np.ptp(matrix[0])), 1e-9)
@@ -97,7 +106,7 @@ def _roundings(weight: float, leeway: float) -> list[Fraction]:
     """Simple numbers near `weight`, simplest first."""
     decimals = [Fraction(f"{weight:.{digits}g}") for digits in range(1, MAX_DIGITS + 1)]
     fractions = [Fraction(weight).limit_denominator(limit) for limit in (12, 60, 400)]
-    reciprocal = [1 / Fraction(f"{1 / weight:.{digits}g}") for digits in (4, 6)] if weight else []
+    reciprocal = [1 / Fraction(f"{1 / weight:.{digits}g}") for digits in (2, 3, 4, 6)] if weight else []
     near = [n for n in (Fraction(0), *decimals, *fractions, *reciprocal) if abs(n - weight) <= leeway]
     return sorted(dict.fromkeys(near), key=_complexity)
 

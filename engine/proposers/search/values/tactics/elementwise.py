@@ -28,7 +28,7 @@ def aligned_sources(attempt: Attempt) -> list[Source]:
 
 
 def item_goal(inside: Scope, goal: Goal) -> Goal:
-    return Goal(inside.inner_rows(goal.rows), [item for value in goal.values for item in value], goal.slack)
+    return goal.elsewhere(inside.inner_rows(goal.rows), [item for value in goal.values for item in value])
 
 
 def mapped(attempt: Attempt) -> Iterator[Expr]:
@@ -117,7 +117,7 @@ def filtered_and_mapped(attempt: Attempt) -> Iterator[Expr]:
             for view in ("item", "context"):
                 if seeing := scope(attempt.space, source, view):
                     rows = tuple(row for row in inside.inner_rows(goal.rows) if tests.matrix[line, row] == 1)
-                    wanted = Goal(rows, [item for value in goal.values for item in value], goal.slack)
+                    wanted = goal.elsewhere(rows, [item for value in goal.values for item in value])
                     for body in attempt.solve(wanted, seeing.inner, max(0, level - rank - (view != "item"))):
                         yield seeing.each(body, tests.expr(line))
 

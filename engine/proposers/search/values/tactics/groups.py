@@ -77,7 +77,7 @@ def by_category(attempt: Attempt) -> Iterator[Expr]:
 def rate_table(attempt: Attempt) -> Iterator[Expr]:
     """The output depends on nothing but an enum, or a small number, that takes each value several times."""
     goal, space = attempt.goal, attempt.space
-    for entry in space.entries("str", attempt.level)[:10] + space.entries("int", attempt.level)[:150]:
+    for entry in space.entries("text", attempt.level)[:10] + space.entries("int", attempt.level)[:150]:
         keys = goal.pick(entry.values)
         space.meter.spend(len(keys))
         if not 4 <= len(set(keys)) <= len(keys) // 2 or not all(isinstance(key, int | str) for key in keys):

@@ -10,7 +10,7 @@ from engine.proposers.search.values.conditions import cut
 from engine.proposers.search.values.constants import tidy
 from engine.proposers.search.values.features import Array, Features, signatures
 from engine.proposers.search.values.goal import matches
-from engine.proposers.search.values.kinds import NUMBERS
+from engine.proposers.search.values.kinds import NUMBERS, is_list
 from engine.proposers.search.values.language.expressions import Expr, call, const, negation
 from engine.values import Json, raised_type
 
@@ -57,11 +57,13 @@ def matching(attempt: Attempt, count: int) -> Iterator[Expr]:
         space.meter.spend_on_array(2 * found.matrix.size)
         yield from map(found.expr, first_lines(goal.close(found.matrix).all(axis=1), count))
         return
-    entries = space.entries("list" if goal.kind.startswith("[") else goal.kind, attempt.level)
+    entries = space.entries(
+        "list" if is_list(goal.kind) else "text" if goal.kind == "str" else goal.kind, attempt.level
+    )
     space.meter.spend(4 * len(entries))
     # The longest output rules out nearly everything, so it goes first.
     row, wanted = max(zip(goal.rows, goal.values), key=lambda pair: len(repr(pair[1])))
-    likely = (entry for entry in entries if matches(wanted, entry.values[row], goal.slack))
+    likely = (entry for entry in entries if matches(wanted, entry.values[row], max(goal.slack, default=0)))
     fitting = (entry.expr for entry in likely if all(goal.hits(goal.pick(entry.values))))
     yield from (expr for expr, _ in zip(fitting, range(count)))
 

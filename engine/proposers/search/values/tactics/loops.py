@@ -1,7 +1,7 @@
 """Loops with state: scans whose state is the output, carries, and recurrences whose state is hidden."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -49,9 +49,9 @@ def running_state(attempt: Attempt) -> Iterator[Expr]:
         if not later:
             continue
         inner = attempt.space.once(
-            (source.expr, "state", goal.key), lambda: _with_state(inside, whole, later)
+            (source.expr, "state", goal.key), partial(_with_state, inside, whole, later)
         )
-        wanted = Goal(tuple(range(len(later))), [whole.values[n] for n in later], goal.slack)
+        wanted = goal.elsewhere(tuple(range(len(later))), [whole.values[n] for n in later])
         starts = [const(0), const(1), call("first", source.expr)]
         for update in attempt.solve(wanted, inner):
             if STATE.text in free_variables(update):
@@ -197,7 +197,7 @@ READINGS: dict[str, Callable[[list[Json]], Json]] = {
 
 
 def _readings(update: Update, cases: list[tuple[Json, Json]]) -> Iterator[tuple[str, tuple[int, int]]]:
-    """The ways to start the loop and read its result that are right, but for at most the two shortest cases."""
+    """The ways to start the loop and read its result that are right, the very shortest cases aside."""
     telling = [case for case in cases if len(case[0]) > 1] or cases
     for starts in ((0, 0), (0, 1), (1, 1), (2, 1), (1, 0)) if update.looks_back else ((0, 0), (0, 1)):
         readings = [name for name in READINGS if update.looks_back or name != "previous"]

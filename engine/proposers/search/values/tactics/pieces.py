@@ -10,7 +10,7 @@ from engine.proposers.search.values.aggregates import numbers
 from engine.proposers.search.values.attempt import Attempt
 from engine.proposers.search.values.features import Array
 from engine.proposers.search.values.goal import matches
-from engine.proposers.search.values.kinds import NUMBERS, is_sequence, kind_of
+from engine.proposers.search.values.kinds import NUMBERS, is_sequence
 from engine.proposers.search.values.language.expressions import Expr, call
 from engine.proposers.search.values.tactics.coefficients import linear_formula
 from engine.proposers.search.values.tactics.linear import variables
@@ -68,7 +68,7 @@ def _enumerated_numbers(attempt: Attempt) -> Iterator[Expr]:
 
 def _enumerated_sequences(attempt: Attempt) -> Iterator[Expr]:
     goal = attempt.goal
-    entries = attempt.space.entries(kind_of(goal.values), attempt.level)[:4000]
+    entries = attempt.space.entries("text" if goal.kind == "str" else goal.kind, attempt.level)[:4000]
     attempt.space.meter.spend(len(entries) * (10 + len(goal.rows) // 2))
     hits = np.array([list(map(_equal, goal.pick(entry.values), goal.values)) for entry in entries], bool)
     lines = np.flatnonzero(hits.sum(axis=1) > 1) if entries else []

@@ -5,8 +5,9 @@ from itertools import islice
 from json import dumps
 
 from engine.proposers.search.values.attempt import Attempt
+from engine.proposers.search.values.constants import tidy
 from engine.proposers.search.values.goal import Goal
-from engine.proposers.search.values.kinds import kind_of
+from engine.proposers.search.values.kinds import is_list
 from engine.proposers.search.values.language.expressions import Expr, call, const
 from engine.proposers.search.values.scopes import scope, sources
 from engine.proposers.search.values.spellings import respelt
@@ -51,7 +52,7 @@ def fields(attempt: Attempt) -> Iterator[Expr]:
         return
     for source in sources(attempt.space, attempt.level)[:6]:
         inside = scope(attempt.space, source, "context") if min(source.lengths(goal.rows)) >= 0 else None
-        for key in inside.inner.entries("str", 0)[:6] if inside else ():
+        for key in inside.inner.entries("text", 0)[:6] if inside else ():
             named = goal.pick(inside.regroup(key.values)) if inside else []
             if inside and all(set(names) == value.keys() for names, value in zip(named, goal.values)):
                 wanted = [value[name] for names, value in zip(named, goal.values) for name in names]
@@ -61,7 +62,7 @@ def fields(attempt: Attempt) -> Iterator[Expr]:
 
 
 def conversions(attempt: Attempt) -> Iterator[Expr]:
-    """A truth value written as 0 or 1, a character from its code, or a number as its digits."""
+    """A truth value written as 0 or 1, a character from its code, a number's digits, or a square root."""
     goal = attempt.goal
     if goal.kind == "int" and set(goal.values) <= {0, 1}:
         yield from (call("int", test) for test in attempt.solve(goal.wanting(list(map(bool, goal.values)))))
@@ -70,10 +71,17 @@ def conversions(attempt: Attempt) -> Iterator[Expr]:
             yield from (
                 call("chr", code) for code in attempt.solve(goal.wanting(list(map(ord, goal.values))))
             )
-    elif goal.kind == "[int]" and all(map(_is_numeral, goal.values)):
-        if all(kind_of(leaf.values) != "[int]" or leaf.cost > 1 for leaf in attempt.space.leaves):
-            wholes = [int("".join(map(str, digits))) for digits in goal.values]
-            yield from (call("digits", number) for number in attempt.solve(goal.wanting(wholes)))
+    elif goal.kind == "[int]" and all(map(_is_numeral, goal.values)) and _has_no_lists(attempt):
+        wholes = [int("".join(map(str, digits))) for digits in goal.values]
+        yield from (call("digits", number) for number in attempt.solve(goal.wanting(wholes)))
+    elif goal.kind == "float" and attempt.level and attempt.depth == 0 and min(goal.values) >= 0:
+        squares = goal.wanting([tidy(value * value) if value < 1e100 else 0 for value in goal.values])
+        if squares.worth < goal.worth:
+            yield from (call("sqrt", number) for number in attempt.solve(squares))
+
+
+def _has_no_lists(attempt: Attempt) -> bool:
+    return not any(is_list(leaf.kind) and leaf.cost == 1 for leaf in attempt.space.leaves)
 
 
 def _is_numeral(digits: list[Json]) -> bool:
@@ -89,15 +97,27 @@ def rounded(attempt: Attempt) -> Iterator[Expr]:
         return
     if places:
         for digits in dict.fromkeys((places, max(places, 2))):
-            inner = attempt.inner(Goal(goal.rows, goal.values, 0.5 * 10.0**-digits))
+            inner = attempt.inner(goal.within(0.5 * 10.0**-digits))
             for number in inner.fits[:3]:
                 yield from _spelt_right(attempt, call("round_to", number, const(digits)))
         return
     for op, shift in (("floor", 0.5), ("round", 0.0), ("ceil", -0.5)) if attempt.level else ():
         # The interval is open at one end, and an exact integer must fall on the closed one.
         centres = [value + shift * (1 - 1e-4) for value in goal.values]
-        for number in attempt.solve(Goal(goal.rows, centres, 0.5), level=attempt.level - 1):
+        for number in attempt.solve(goal.wanting(centres).within(0.5), level=attempt.level - 1):
+            yield from _whole_division(op, number)
             yield from _spelt_right(attempt, call(op, number))
+
+
+def _whole_division(op: str, number: Expr) -> Iterator[Expr]:
+    """`n * 15 // 100` for the floor of `n * 0.15`, which has no floating-point error."""
+    if op == "floor" and number.op == "divide":
+        yield call("floor_divide", *number.args)
+    if op == "floor" and number.op == "multiply" and number.args[1].op == "const":
+        for scale in (100, 1000, 10_000):
+            if isinstance(share := tidy(number.args[1].value * scale), int):
+                yield call("floor_divide", call("multiply", number.args[0], const(share)), const(scale))
+                return
 
 
 def _spelt_right(attempt: Attempt, expr: Expr) -> Iterator[Expr]:

@@ -35,7 +35,7 @@ def concatenation(attempt: Attempt) -> Iterator[Expr]:
 
 def concatenations(attempt: Attempt, goal: Goal, level: int) -> Iterator[Expr]:
     """A beam search from left to right, in which every part must be right on all rows at once."""
-    parts = _substrings(attempt, goal, attempt.space.entries("str", level))
+    parts = _substrings(attempt, goal, attempt.space.entries("text", level))
     leaves = [(leaf.expr, goal.pick(leaf.values)) for leaf in attempt.space.leaves if leaf.kind == "str"]
     beam: list[tuple[list[Expr], list[str], int]] = [([], goal.values, 0)]
     best = attempt.cost_to_beat
@@ -116,7 +116,7 @@ def _formatted(attempt: Attempt, texts: list[str]) -> Expr | None:
     for spec in ("", *NUMBER_FORMATS, ".3f", ".4f", "06d", "08d"):
         if PRIMITIVES["format"].over(values, [spec] * len(values)) == texts:
             slack = 0.5 * 10.0 ** -int(spec[-2]) if spec.endswith("f") else 0.0
-            for number in attempt.solve(Goal(attempt.goal.rows, values, slack))[:1]:
+            for number in attempt.solve(Goal(attempt.goal.rows, values).within(slack))[:1]:
                 return call("format", number, const(spec)) if spec else call("str", number)
             break
     return None
