@@ -96,7 +96,7 @@ def _need(method: str) -> str:
 
 
 def _waves(pairs: Sequence[tuple[Task, str]], settings: Settings) -> dict[tuple[str, str], int]:
-    waves = {}
+    waves: dict[tuple[str, str], int] = {}
     for name, method in METHODS.items():
         if method.wave_size:
             ids = [task.id for task, chosen in pairs if chosen == name]

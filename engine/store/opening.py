@@ -11,7 +11,7 @@ import aiosqlite
 from engine.errors import UserError
 from engine.store import schema
 from engine.store.locks import Locks
-from engine.store.store import Store
+from engine.store.store import Store, cause_of
 
 BUSY_SECONDS = 60
 SMALLEST_PAGE = 512
@@ -25,7 +25,7 @@ async def open_store(path: Path | str, *, create: bool = True) -> AsyncIterator[
         try:
             store = await _open(path, create, stack)
         except (sqlite3.Error, OSError) as error:
-            raise UserError(f"cannot open {path}: {getattr(error, 'strerror', None) or error}") from None
+            raise UserError(f"cannot open {path}: {cause_of(error)}") from None
         stack.push_async_callback(store.flush)
         yield store
 

@@ -20,6 +20,15 @@ class StoreError(RunHalted):
     """The database cannot be written just now. What it holds is intact."""
 
 
+def cause_of(error: Exception) -> str:
+    cause = str(getattr(error, "strerror", None) or error)
+    return (
+        f"{cause} (is the disk full, or read-only?)"
+        if "I/O error" in cause or "unable to open" in cause
+        else cause
+    )
+
+
 class Store(Reader):
     def __init__(
         self, path: Path, locks: Locks, reader: aiosqlite.Connection, writer: aiosqlite.Connection | None
@@ -49,9 +58,7 @@ class Store(Reader):
                     await self._writer.rollback()
                     raise
         except (sqlite3.OperationalError, OSError) as error:
-            raise StoreError(
-                f"cannot write to {self.path}: {getattr(error, 'strerror', None) or error}"
-            ) from error
+            raise StoreError(f"cannot write to {self.path}: {cause_of(error)}") from error
 
     async def append(self, run: int, entry: Entry) -> None:
         """Return once the entry is on disk. Entries that wait together share a commit, in order."""

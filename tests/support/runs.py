@@ -75,6 +75,11 @@ def start_rulehunt(folder, *arguments, **options):
         return subprocess.Popen([*COMMAND, *map(str, arguments)], cwd=folder, **options)
 
 
+def results(output):
+    """The jobs of a JSON document, without what depends on the clock."""
+    return [{**job, "seconds": 0, "cpu_seconds": 0} for job in json.loads(output)["jobs"]]
+
+
 def query(database, sql, *parameters):
     """Rows of a database that an engine may be writing; none if it is not there yet."""
     try:

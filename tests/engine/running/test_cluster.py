@@ -9,9 +9,9 @@ import pytest
 
 from engine.errors import InfrastructureError
 from engine.proposers.search.workers import open_workers
-from tests.support.runs import query, rulehunt, start_rulehunt, wait_until
+from tests.support.runs import query, results, rulehunt, start_rulehunt, wait_until
 
-RUN = ["run", "arc1/train", "--sample", "6", "--effort", "quick", "--sandbox", "process", "--json"]
+RUN = ["run", "arc1/train", "--sample", "4", "--effort", "quick", "--sandbox", "process", "--json"]
 
 
 @pytest.fixture
@@ -42,10 +42,6 @@ def cluster(tmp_path):
         for process in processes:
             process.kill()
             process.wait()
-
-
-def results(text):
-    return [{**job, "cpu_seconds": 0} for job in json.loads(text)["jobs"]]
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path, cluster):

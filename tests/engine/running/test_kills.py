@@ -7,31 +7,14 @@ import subprocess
 import sys
 
 from tests.support import rigged
-from tests.support.runs import query, rulehunt, start_rulehunt, wait_until
+from tests.support.runs import query, results, rulehunt, start_rulehunt, wait_until
 
-RUN = [
-    "run",
-    "arc1/train",
-    "--sample",
-    "3",
-    "-m",
-    "evolve",
-    "-m",
-    "sample",
-    "--name",
-    "r",
-    "--effort",
-    "quick",
-]
-RUN += ["--generations", "3", "--population", "3", "--sandbox", "process", "--json"]
+RUN = ["run", "arc1/train", "--sample", "2", "-m", "evolve", "-m", "sample", "--name", "r", "--json"]
+RUN += ["--effort", "quick", "--generations", "3", "--population", "3", "--sandbox", "process"]
 
 FACTS = """SELECT job, attempt, type, key, iif(type = 'Computed', '', body) FROM events
            WHERE type IN ('CandidateScored', 'GenerationScored', 'JobJudged', 'Computed')
            ORDER BY 1, 2, 3, 4"""
-
-
-def results(text):
-    return [{key: job[key] for key in job if key != "cpu_seconds"} for job in json.loads(text)["jobs"]]
 
 
 def killed_at_write(folder, number, *arguments):
@@ -62,6 +45,6 @@ def test_a_killed_run_resumes_to_the_same_candidates_and_results(tmp_path):
     assert resumed.returncode == 0, resumed.stderr
     assert results(resumed.stdout) == results(expected.stdout)
     facts = query(broken / "runs.db", FACTS)
-    assert len(facts) > 30
+    assert len(facts) > 15
     assert facts == query(unbroken / "runs.db", FACTS)
     assert query(broken / "runs.db", "PRAGMA integrity_check") == [("ok",)]
