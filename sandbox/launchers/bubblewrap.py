@@ -1,5 +1,6 @@
 """A worker under bubblewrap, which sees the system's libraries, Python, numpy and scipy, and nothing else."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -33,7 +34,10 @@ class BubblewrapLauncher(Launcher):
         if program is None:
             raise SandboxUnavailable("Bubblewrap is not installed")
         self.paths = [str(_PACKAGES)]
-        self._command = [program, *_ISOLATION, *_files(), *_writable_parts(program)]
+        try:
+            self._command = [program, *_ISOLATION, *_files(), *_writable_parts(program)]
+        except OSError as error:
+            raise SandboxUnavailable(f"Bubblewrap cannot be set up: {error}") from error
 
     async def launch(self) -> Link:
         environment = {**wire.ENVIRONMENT, "PYTHONHOME": str(_PYTHON)}
@@ -61,10 +65,11 @@ def _files() -> Iterator[str]:
 def _private_folders(tree: Path) -> list[Path]:
     """What must be hidden in a tree of libraries. Installed packages hold the answers to the ARC tasks."""
     installed = [*tree.glob("python*/*-packages"), *(Path(p) for p in sys.path if p.endswith("-packages"))]
+    home = Path(os.path.expanduser("~"))  # unlike Path.home, fine for a user who has none
     standard_library = Path(sysconfig.get_path("stdlib")).resolve()
     folders = {
         folder
-        for folder in map(Path.resolve, [*installed, Path(sys.prefix), Path.cwd(), Path("~").expanduser()])
+        for folder in map(Path.resolve, [*installed, Path(sys.prefix), Path.cwd(), home])
         if tree in folder.parents and folder.is_dir() and not standard_library.is_relative_to(folder)
     }
     return sorted(folder.relative_to(tree) for folder in folders if folders.isdisjoint(folder.parents))
