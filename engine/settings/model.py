@@ -23,7 +23,7 @@ class ModelOptions(Options):
     max_output_tokens: int = Field(16_000, ge=1, description="the cap on one reply, reasoning included")
     reasoning_effort: str | None = Field(None, description="passed to the model")
     temperature: float | None = Field(None, ge=0, le=2, description="passed to the model")
-    max_steps: int = Field(30, ge=1, description="calls in one conversation with tools")
+    max_steps: int = Field(100, ge=1, description="calls in one conversation with tools")
     stream: bool = Field(True, description="receive replies as they are written")
     calls_at_once: int = Field(256, ge=1, le=10_000, description="the most model calls in flight")
     call_timeout: float = Field(900.0, gt=0, le=86_400, description="seconds for one whole call")

@@ -1,0 +1,181 @@
+"""One job's calls: each is admitted, tried until it gives a reply, charged and journalled."""
+
+import random
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Protocol
+
+from engine.errors import InfrastructureError, RunHalted
+from engine.events.calls import CallFailed, ModelCalled
+from engine.journal import Journal
+from engine.proposers.model.budget import Amount, Ledger
+from engine.proposers.model.connection import Connection
+from engine.proposers.model.failures import Failure, Trouble
+from engine.proposers.model.messages import Conversation, Reply, Usage
+from engine.proposers.model.prices import Price
+from engine.proposers.model.throttle import Throttle
+from engine.proposers.model.tokens import most_input_tokens
+from engine.settings import Settings
+from engine.values import canonical
+
+LONGEST_BACK_OFF = 60
+LONGEST_ASKED_WAIT = 900
+
+_HALTS = {
+    Trouble.KEY: "{host} refused the key ({said}); check {s.api_key_env}, then resume",
+    Trouble.CREDIT: "the account at {host} is out of credit ({said}); add some, then resume",
+    Trouble.MODEL: "{host} does not serve model {s.model!r} ({said}); "
+    "check --model, --base-url and --wire, then resume",
+    Trouble.SETTING: "{host} refused a setting ({said}); change it and resume",
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    """The endpoint as it is set up at one moment. A try keeps to one, whatever a resume changes meanwhile."""
+
+    settings: Settings
+    connection: Connection
+    price: Price | None
+
+    def cost(self, usage: Usage, at: datetime) -> float | None:
+        return self.price.cost(usage, at) if self.price else usage.billed
+
+    def most(self, conversation: Conversation) -> Amount:
+        read, written = most_input_tokens(conversation), self.settings.max_output_tokens
+        return Amount.of(read + written, self.price.most(read, written) if self.price else None)
+
+
+class Shared(Protocol):
+    """What the calls of all jobs have in common."""
+
+    line: Line
+    ledger: Ledger
+    throttle: Throttle
+
+
+class Call:
+    def __init__(
+        self, shared: Shared, journal: Journal, job: int, path: str, conversation: Conversation
+    ) -> None:
+        self._shared, self._journal, self._job = shared, journal, job
+        self._path, self._conversation = path, conversation
+        self._failures = 0
+        self._successes_seen = shared.throttle.successes
+        self._retry_in = 0.0
+
+    async def make(self) -> Reply:
+        while True:
+            try:
+                return await self._once(self._shared.line)
+            except Failure as failure:
+                doing = "rate limit" if failure.trouble is Trouble.RATE else "retry"
+            await self._journal.wait(self._path, self._retry_in, doing)
+
+    async def _once(self, line: Line) -> Reply:
+        return await self._journal.effect(
+            self._path,
+            _identity(self._conversation, line.settings),
+            Reply,
+            lambda: self._try(line),
+            doing="model",
+            facts=lambda reply: [self._fact(reply, line.settings.model)],
+            admission=lambda: self._admission(line),
+        )
+
+    @asynccontextmanager
+    async def _admission(self, line: Line) -> AsyncIterator[None]:
+        shared = self._shared
+        async with shared.ledger.reserve(self._job, line.most(self._conversation)), shared.throttle.slot():
+            yield
+
+    async def _try(self, line: Line) -> Reply:
+        throttle, live = self._shared.throttle, self._journal.activities[self._path].text
+        at, started, started_in_round = datetime.now(UTC), time.monotonic(), throttle.round
+        try:
+            reply = await line.connection.send(self._conversation, line.settings, live, throttle.open_up)
+            throttle.succeeded()
+        except Failure as failure:
+            if failure.trouble is Trouble.RATE:
+                throttle.slow_down(started_in_round)
+            if failure.trouble not in (Trouble.TOO_LONG, Trouble.POLICY):
+                raise await self._give_up_or_retry(failure, line, at) from None
+            # The same request would meet the same answer, but the job's other requests may not.
+            too_long = failure.trouble is Trouble.TOO_LONG
+            reply = Reply(
+                text=failure.message, outcome="rejected" if too_long else "refused", usage=failure.usage
+            )
+        cost = line.cost(reply.usage, at)
+        self._shared.ledger.charge(self._job, Amount.of(reply.usage.tokens, cost))
+        return reply.model_copy(update={"cost": cost, "seconds": time.monotonic() - started})
+
+    async def _give_up_or_retry(self, failure: Failure, line: Line, at: datetime) -> Exception:
+        """Store the failure, and return what to raise: the failure itself if there is to be another try."""
+        verdict = self._verdict(failure, line)
+        if isinstance(verdict, RunHalted):
+            self._shared.throttle.refuse(str(verdict))
+        cost = line.cost(failure.usage, at) or 0.0
+        self._shared.ledger.charge(self._job, Amount.of(failure.usage.tokens, cost))
+        await self._journal.announce(
+            CallFailed(
+                path=self._path,
+                reason=failure.message,
+                retry_in=self._retry_in if verdict is failure else None,
+                tokens=failure.usage.tokens,
+                cost=cost,
+            )
+        )
+        return verdict
+
+    def _verdict(self, failure: Failure, line: Line) -> Exception:
+        settings, trouble = line.settings, failure.trouble
+        if trouble in _HALTS:
+            return RunHalted(
+                _HALTS[trouble].format(host=line.connection.access.host, said=failure, s=settings)
+            )
+        if trouble is Trouble.REQUEST:
+            return InfrastructureError(f"the endpoint refused a request ({failure})")
+        if trouble is Trouble.DIALECT:
+            self._retry_in = 0.0
+            return failure
+        # While other calls get through, a rate limit is a queue and no outage.
+        seen, self._successes_seen = self._successes_seen, self._shared.throttle.successes
+        if trouble is not Trouble.RATE or seen == self._successes_seen:
+            self._failures += 1
+        if self._failures > settings.retries:
+            tries = "once" if self._failures == 1 else f"{self._failures} times"
+            return InfrastructureError(f"a model call failed {tries} ({failure})")
+        back_off = min(LONGEST_BACK_OFF, settings.retry_wait * 2 ** min(30, max(0, self._failures - 1)))
+        self._retry_in = max(
+            back_off * random.uniform(0.75, 1.25), min(failure.wait or 0, LONGEST_ASKED_WAIT)
+        )
+        return failure
+
+    def _fact(self, reply: Reply, model: str) -> ModelCalled:
+        return ModelCalled(
+            path=self._path,
+            model=model,
+            prompt=self._conversation.news(),
+            reply=reply.text,
+            reasoning=reply.reasoning,
+            tool_calls=reply.tool_calls,
+            outcome=reply.outcome,
+            input_tokens=reply.usage.input_tokens,
+            output_tokens=reply.usage.output_tokens,
+            cached_tokens=reply.usage.cached_tokens,
+            reasoning_tokens=reply.usage.reasoning_tokens,
+            estimated=reply.usage.estimated,
+            cost=reply.cost,
+            seconds=reply.seconds,
+        )
+
+
+def _identity(conversation: Conversation, settings: Settings) -> str:
+    """Who is asked what. The route to the model and the limits on it are left out: they may change freely."""
+    said = conversation.model_dump(
+        include={"messages": {"__all__": {"text", "pictures", "tool_calls"}}, "tools": True}
+    )
+    return canonical([settings.model, settings.reasoning_effort, settings.temperature, said])

@@ -1,0 +1,94 @@
+"""A run's endpoint: its connection, budgets and limit on calls, shared by all jobs."""
+
+import resource
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+
+from engine.errors import UserError
+from engine.journal import Journal
+from engine.proposers.model.access import Access, find_access
+from engine.proposers.model.budget import Ledger
+from engine.proposers.model.calls import Call, Line
+from engine.proposers.model.connection import Connection
+from engine.proposers.model.prices import Price, find_price
+from engine.proposers.model.prompts import Prompts
+from engine.proposers.model.proposer import ModelProposer
+from engine.proposers.model.throttle import Throttle
+from engine.settings import Settings
+from engine.state import JobState
+
+_OPEN_FILES = 10_240  # each call in flight holds one, and the usual soft limit is 256 or 1,024
+
+
+class Endpoint:
+    def __init__(self, settings: Settings, jobs: Sequence[JobState], modules: tuple[str, ...]) -> None:
+        self._connections: dict[Access, Connection] = {}
+        self._prompts = Prompts(settings, modules)
+        self.line = self._line(settings)
+        self.ledger = Ledger(settings, jobs)
+        self.throttle = Throttle(settings.calls_at_once)
+
+    def configure(self, settings: Settings) -> None:
+        """Take up new settings, and a new key in .env. If they cannot work, the next call halts the run."""
+        self.throttle.configure(settings.calls_at_once)
+        self.ledger.configure(settings)
+        try:
+            self.line = self._line(settings)
+        except UserError as error:
+            self.throttle.refuse(str(error))
+
+    def proposer(self, journal: Journal, job: JobState) -> ModelProposer:
+        call = partial(Call, self, journal, job.index)
+        return ModelProposer(
+            lambda path, conversation: call(path, conversation).make(),
+            journal,
+            self._prompts,
+            self.line.settings.max_steps,
+        )
+
+    async def close(self) -> None:
+        for connection in self._connections.values():
+            await connection.close()
+
+    def _line(self, settings: Settings) -> Line:
+        access, price = _access_and_price(settings)
+        if access not in self._connections:
+            self._connections[access] = Connection(access)
+        return Line(settings, self._connections[access], price)
+
+
+def check_endpoint(settings: Settings) -> None:
+    """Raise UserError if a run could not call its model, as far as that is known without a call."""
+    _access_and_price(settings)
+
+
+@asynccontextmanager
+async def open_endpoint(
+    settings: Settings, jobs: Sequence[JobState], modules: tuple[str, ...]
+) -> AsyncIterator[Endpoint]:
+    _allow_open_files()
+    endpoint = Endpoint(settings, jobs, modules)
+    try:
+        yield endpoint
+    finally:
+        await endpoint.close()
+
+
+def _access_and_price(settings: Settings) -> tuple[Access, Price | None]:
+    access = find_access(settings)
+    price = find_price(settings, access.url)
+    if price is None and (settings.budget_cost or settings.job_budget_cost):
+        raise UserError(
+            f"a cost budget needs a price, and none is known for {settings.model!r} at {access.host}; "
+            "give --input-price and --output-price, or set a budget in tokens"
+        )
+    return access, price
+
+
+def _allow_open_files() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
