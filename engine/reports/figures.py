@@ -112,7 +112,7 @@ def group_name(job: JobState) -> str:
 
 def is_scored(job: JobState) -> bool:
     """Whether the job's task has answers to be scored against."""
-    return job.solved is not None if job.verdict else getattr(job, "has_answers", True)
+    return job.solved is not None if job.verdict else job.has_answers
 
 
 def is_well_tested(job: JobState) -> bool:

@@ -81,7 +81,7 @@ def _data_caveats(runs: Sequence[RunState]) -> list[str]:
         for suite, version in run.data_versions.items():
             versions.setdefault(suite, set()).add(version or "unknown")
     return [
-        f"The runs have different data for {suite} ({', '.join(sorted(found))}), so like-named tasks may differ."
+        f"The data of {suite} differs ({', '.join(sorted(found))}), so tasks of one name may differ too."
         for suite, found in versions.items()
         if len(found) > 1
     ]

@@ -69,7 +69,7 @@ def rate(solved: Rate) -> str:
 
 
 def interval(solved: Rate) -> str:
-    """10.8–60.3%."""
+    """The ends of the 95% interval, as percentages."""
     ends = solved.interval
     return "" if ends is None else f"{percent(ends[0])[:-1]}–{percent(ends[1])}"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import UserError
-from engine.reports.exports import arc, io2code, rows
+from engine.reports.exports import arc, html, io2code, python, rows
 from engine.reports.exports.files import is_stream, whole_file, whole_folder
 from engine.reports.exports.names import file_name
 from engine.reports.exports.source import AddFile, Source, Write
@@ -18,11 +18,13 @@ from engine.store.reading import Reader
 
 # With each writer of one file goes how that file opens, by which an earlier export is known.
 _FILES: dict[str, tuple[Callable[[Source, Write], Awaitable[None]], str]] = {
+    "html": (html.write_html, html.HTML_OPENING),
     "csv": (rows.write_csv, rows.CSV_OPENING),
     "jsonl": (rows.write_trace, rows.TRACE_OPENING),
     "kaggle": (arc.write_kaggle, arc.KAGGLE_OPENING),
 }
 _FOLDERS: dict[str, Callable[[Source, AddFile], Awaitable[None]]] = {
+    "python": python.write_python,
     "arc-agi-benchmarking": arc.write_benchmarking,
     "io2code": io2code.write_io2code,
 }

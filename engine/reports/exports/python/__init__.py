@@ -1,0 +1,124 @@
+"""Each program as a module that stands in for the original function, with its evidence as tests."""
+
+import ast
+import textwrap
+import warnings
+
+from engine.errors import UserError
+from engine.events.progress import OracleQueried
+from engine.reports import wording
+from engine.reports.exports.names import distinct, module_name
+from engine.reports.exports.python.calling import PLAIN, Calling, calling
+from engine.reports.exports.python.literals import literal
+from engine.reports.exports.python.renaming import mentions, renamed
+from engine.reports.exports.source import AddFile, Source
+from engine.reports.exports.templating import template
+from engine.state import JobState
+from engine.tasks.task import Task
+from engine.values import Json, canonical, raised_type
+
+Cases = list[tuple[Json, Json]]
+
+
+async def write_python(source: Source, add: AddFile) -> None:
+    labels = {
+        job.index: job.task if source.one_job_per_task else f"{job.task}/{job.method}" for job in source.jobs
+    }
+    modules = distinct(labels.values(), module_name)
+    written = []
+    for job in source.jobs:
+        judged = await source.judgement(job)
+        if judged and judged.programs and (tree := _parsed(judged.programs[0])):
+            files = await _files(source, job, modules[labels[job.index]], judged.programs[0], tree)
+            for name, text in files.items():
+                add(name, text)
+            written.append(job)
+    if not written:
+        raise UserError("no job has submitted a program, so there is nothing to export as Python")
+    if without := len(source.jobs) - len(written):
+        source.notes.append(f"Left out: {wording.count(without, 'job')} with no program.")
+    if wrong := sum(job.solved is False for job in written):
+        source.notes.append(f"{wrong} of {wording.count(len(written), 'program')} failed held-out tests.")
+    source.notes.append("The tests run the programs outside any sandbox: read them first.")
+
+
+async def _files(
+    source: Source, job: JobState, module: str, program: str, tree: ast.Module
+) -> dict[str, str]:
+    task = await source.task(job)
+    entry, call = _entry(tree, task.puzzle.entry), calling(task)
+    heading = _heading(source, job)
+    files = _stand_in(module, program, tree, entry, call) if call else {f"{module}.py": program}
+    files[f"test_{module}.py"] = template("test_program.py.jinja").render(
+        module=module,
+        function=call.name if call else entry,
+        arguments=call.unpacked("given") if call else "given",
+        evidence={
+            name: list(map(_case, cases)) for name, cases in (await _evidence(source, job, task)).items()
+        },
+        rule="grid" if job.kind == "grid" else task.puzzle.comparison.rule,
+        tolerance=task.puzzle.comparison.tolerance,
+    )
+    return {name: f"{heading}\n{text.strip()}\n" for name, text in files.items()}
+
+
+def _stand_in(module: str, program: str, tree: ast.Module, entry: str, call: Calling) -> dict[str, str]:
+    """The program itself renamed; else with a wrapper; and if their names clash, in two files."""
+    mentioned = {name for name, _ in mentions([tree])}
+    clash = bool(mentioned & ({call.name, PLAIN, "*"} - {entry}))
+    helper = "\n\n" + template("plain.py.jinja").render() if call.needs_helper else ""
+    if not clash and (text := renamed(program, tree, entry, call)):
+        return {f"{module}.py": text.rstrip() + "\n" + helper}
+    if not clash and entry not in (call.name, *call.parameters):
+        return {f"{module}.py": f"{program.rstrip()}\n\n\n{_wrapper(call, entry)}{helper}"}
+    imported = f"from {module}_program import {entry} as _program"
+    return {
+        f"{module}.py": f"{imported}\n\n\n{_wrapper(call, '_program')}{helper}",
+        f"{module}_program.py": program,
+    }
+
+
+def _wrapper(call: Calling, entry: str) -> str:
+    return "\n    ".join([call.header, *call.conversions, f"return {entry}({call.packed})"]) + "\n"
+
+
+def _parsed(program: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(program)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _entry(tree: ast.Module, expected: str) -> str:
+    """As in the sandbox, a program's only function will do under another name."""
+    functions = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
+    others = [node for node in tree.body if not isinstance(node, ast.FunctionDef)]
+    defined = expected in functions or any(name == expected for name, _ in mentions(others))
+    return functions.pop() if len(functions) == 1 and not defined else expected
+
+
+def _heading(source: Source, job: JobState) -> str:
+    """Comments, and the first two lines our own, since Python looks there for an encoding."""
+    origin = (
+        f"Task {job.task}, method {job.method}, model {source.run.settings.model}, run {source.run.name}."
+    )
+    sentences = [origin, *wording.grounds(job)]
+    lines = [line for sentence in sentences for line in textwrap.wrap(wording.one_line(sentence, 600), 98)]
+    return f"# Found by rulehunt: {wording.verdict(job)}.\n#\n" + "".join(f"# {line}\n" for line in lines)
+
+
+async def _evidence(source: Source, job: JobState, task: Task) -> dict[str, Cases]:
+    queries = await source.events(job, OracleQueried)
+    evidence = {
+        "EXAMPLES": [(example.input, example.output) for example in task.puzzle.examples],
+        "QUERIES": list({canonical(q.input): (q.input, q.output) for q in queries if not q.failure}.values()),
+        "HELD_OUT": list(zip(task.held_out_inputs, task.held_out_outputs or ())),
+    }
+    return {name: cases for name, cases in evidence.items() if cases}
+
+
+def _case(case: tuple[Json, Json]) -> str:
+    given, expected = case
+    error = raised_type(expected)
+    return f"({literal(given)}, {f'Raises({literal(error)})' if error else literal(expected)})"
