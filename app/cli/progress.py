@@ -64,7 +64,9 @@ class Progress:
             return f"Pausing ({run.reason or 'as ordered'}): waiting for the work in flight"
         if run.status == "running" and run.sandbox:
             setup = f"model {run.settings.model}, sandbox {run.sandbox.kind}"
-            return f"{run.name}: {len(self._jobs)} jobs, {setup}" + (", peeked" if run.settings.peek else "")
+            return f"{run.name}: {format.count(len(self._jobs), 'job')}, {setup}" + (
+                ", peeked" if run.settings.peek else ""
+            )
         return ""
 
     def _report(self, before: JobState, job: JobState) -> None:

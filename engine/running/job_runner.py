@@ -45,7 +45,7 @@ class JobRunner:
 
     async def run(self) -> None:
         task = await self._store.task(self._run, self._index)
-        baseline = scoring.fitness(scoring.echo_trials(task.puzzle, task.puzzle.examples))
+        baseline = scoring.baseline(task.puzzle, self._settings.gain_fitness)
         await self._record([JobStarted(baseline=baseline)])
         if (await self._store.job(self._run, self._index)).start_afresh:
             await self._record([AttemptStarted(reason="trying again with fresh calls", replays=False)])
@@ -61,7 +61,9 @@ class JobRunner:
         )
         if self._stopping.is_set() or not state.runnable:
             return JobSuspended()
-        async with Oracle(task.oracle) if task.oracle else nullcontext() as oracle:
+        # A resume may name another variable for the key, which the oracle must not inherit either.
+        spec = task.oracle and task.oracle.model_copy(update={"key_variable": self._settings.key_variable})
+        async with Oracle(spec) if spec else nullcontext() as oracle:
             work = asyncio.create_task(self._solve(task, state, oracle))
             stopping = asyncio.create_task(self._stopping.wait())
             try:
