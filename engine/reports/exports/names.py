@@ -19,7 +19,7 @@ _TAKEN_MODULES = sys.stdlib_module_names | {
 
 def file_name(text: str) -> str:
     """`text` itself where that is a plain name on every system."""
-    name = _shortened(re.sub(r"[^\w.,+=@() -]", "_", text)).strip(". ").lstrip("-") or "task"
+    name = _shortened(re.sub(r"[^\w.,+=@() -]", "_", text)).rstrip(". ").lstrip(". -") or "task"
     return f"_{name}" if _DEVICES.fullmatch(name) else name
 
 
