@@ -1,0 +1,183 @@
+"""The Textual application: which screen is in front, what is said to the user, and leaving."""
+
+import time
+import traceback
+from collections.abc import Callable, Coroutine, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.screen import Screen
+
+from app import format as words
+from app.dashboard.help import HelpScreen, described
+from app.dashboard.history.screen import HistoryScreen
+from app.dashboard.new_run.screen import NewRunScreen
+from app.dashboard.orders import Orders
+from app.dashboard.page import EXPECTED, Page
+from app.dashboard.run.screen import RunScreen
+from app.dashboard.themes import DARK, LIGHT
+from app.dashboard.widgets.dialogs import Choice
+from app.view.feed import RunFeed
+from app.view.lines import one_line, text_lines
+from engine.errors import UserError
+from engine.running import control
+from engine.settings import Settings
+from engine.state import LIVE, RunState
+from engine.store.store import Store
+
+
+class Dashboard(App[None]):
+    TITLE = "rulehunt"
+    CSS_PATH = sorted(Path(__file__).parent.rglob("*.tcss"))
+    ESCAPE_TO_MINIMIZE = False  # each screen has its own order of things that escape undoes
+    BINDINGS = (
+        Binding("q", "quit", show=False),
+        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
+        Binding("question_mark,f1", "help", show=False),
+    )
+
+    def __init__(
+        self, store: Store, run: RunState | None = None, clock: Callable[[], float] = time.time
+    ) -> None:
+        super().__init__()
+        self.store = store
+        self.orders = Orders(self)
+        self.attended: set[int] = set()  # runs that were opened or started here
+        self.digits = self.no_color
+        self.animation_level = "none"
+        self._first_run = run
+        self._clock = clock
+        self._leaving: Choice | None = None
+        self._demo_starting = False
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = DARK.name
+
+    def get_default_screen(self) -> Screen[None]:
+        return HistoryScreen()
+
+    def on_mount(self) -> None:
+        if self._first_run:
+            self.open_run(self._first_run)
+
+    def open_run(self, run: RunState, replay: bool = False) -> None:
+        self.show_history()
+        self.attended.add(run.id)
+        feed = RunFeed(self.store, run, self._clock)
+        if replay:
+            feed.seek(1)
+        self.push_screen(RunScreen(feed))
+
+    def show_history(self) -> None:
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+        self._leaving = None
+
+    def tell(self, text: str, seconds: float = 4) -> None:
+        self.notify("\n".join(text_lines(text[:2000])), timeout=seconds, markup=False)
+
+    def complain(self, error: Exception) -> None:
+        reason = str(error) if isinstance(error, EXPECTED) else f"{type(error).__name__}: {error}"
+        self.notify(one_line(reason), title="That did not work", severity="error", timeout=12, markup=False)
+
+    def attempt(self, work: Coroutine[Any, Any, object]) -> None:
+        """In the background. A failure is reported, and the dashboard goes on."""
+
+        async def guarded() -> None:
+            try:
+                await work
+            except Exception as error:
+                self.complain(error)
+
+        self.run_worker(guarded())
+
+    def action_help(self) -> None:
+        if isinstance(self.screen, Page):
+            self.push_screen(HelpScreen(self.screen))
+
+    def action_new_run(self, settings: Settings | None = None) -> None:
+        self.push_screen(NewRunScreen(settings))
+
+    def action_demo(self) -> None:
+        async def start() -> None:
+            try:
+                await self.orders.start_demo()
+            finally:
+                self._demo_starting = False
+
+        if not self._demo_starting:
+            self._demo_starting = True
+            self.attempt(start())
+
+    def action_flip_theme(self) -> None:
+        self.theme = LIGHT.name if self.current_theme.dark else DARK.name
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, Page):
+            for key, binding in described(screen):
+                yield SystemCommand(
+                    binding.description, f"Key: {key}", partial(screen.run_action, binding.action)
+                )
+        if not isinstance(screen, HistoryScreen):
+            yield SystemCommand("History", "Every run in this database", self.show_history)
+            yield SystemCommand("New run", "Choose tasks, methods and a model", self.action_new_run)
+        yield SystemCommand("Light or dark", "Switch between the two", self.action_flip_theme)
+        yield SystemCommand("Theme", "Choose from all themes", self.action_change_theme)
+        yield SystemCommand("Help", "Key: ?", self.action_help)
+        yield SystemCommand("Quit", "Key: q", self.action_quit)
+
+    async def live_runs(self) -> list[RunState]:
+        runs = []
+        for run_id in sorted(self.attended):
+            try:
+                runs.append(await self.store.run(run_id))
+            except UserError:  # it has been deleted
+                self.attended.discard(run_id)
+        return [run for run in runs if run.status in LIVE]
+
+    async def action_quit(self) -> None:
+        """Asked again, it takes the answer that spends nothing more."""
+        if self._leaving:
+            self._leaving.answer("p")
+        else:
+            self.attempt(self._leave())
+
+    async def _leave(self) -> None:
+        try:
+            running = [run for run in await self.live_runs() if run.status == "running"]
+        except EXPECTED:  # a database that cannot be read must not keep anyone here
+            running = []
+        if running and not self._leaving:
+            title = (
+                f"{running[0].name} is running"
+                if len(running) == 1
+                else f"{words.count(len(running), 'run')} are running"
+            )
+            text = "A pause keeps all work, and can be resumed. A run that is left running goes on without this window"
+            text += ", and goes on spending." if any(run.settings.uses_model for run in running) else "."
+            self._leaving = Choice(
+                title, text, [("p", "Pause and quit"), ("l", "Leave running"), ("s", "Stay")]
+            )
+            answer = await self.push_screen_wait(self._leaving)
+            self._leaving = None
+            if answer not in ("p", "l"):
+                return
+            for run in running if answer == "p" else ():
+                await control.pause(self.store, run.id)
+        elif running:
+            return
+        self.exit()
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual's own report prints local variables, and one of them may hold a key."""
+        self._return_code = 1
+        if self._exception is None:
+            self._exception = error
+            self._exception_event.set()
+        cause = getattr(error, "error", error)  # a worker's failure is wrapped
+        report = "".join(traceback.format_exception(cause if isinstance(cause, BaseException) else error))
+        self.panic(Text("\n".join([*text_lines(report), "The dashboard crashed. No run was harmed."])))

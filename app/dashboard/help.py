@@ -1,0 +1,57 @@
+"""Help and the command palette. Both are made from the bindings, so neither can fall behind."""
+
+from collections.abc import Iterator
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.keys import format_key
+from textual.screen import ModalScreen
+
+from app.dashboard.page import Page
+from app.dashboard.widgets.text import Document
+from app.view.lines import Line, heading, side_by_side, wrap
+
+EVERYWHERE = (
+    ("↑ ↓ j k", "Move; g and G go to the ends"),
+    ("enter", "Open"),
+    ("tab", "Next pane"),
+    ("ctrl+p", "Commands and themes"),
+    ("? f1", "Help"),
+    ("q ctrl+c", "Quit"),
+)
+
+
+def described(page: Page) -> Iterator[tuple[str, Binding]]:
+    """The page's own bindings that have a description, with their keys as they are typed."""
+    for kind in type(page).__mro__:
+        for binding in vars(kind).get("BINDINGS", ()) if issubclass(kind, Page) else ():
+            if binding.description:
+                yield format_key(binding.key.split(",")[0]), binding
+
+
+class HelpScreen(ModalScreen[None]):
+    BINDINGS = (Binding("escape,question_mark,f1,q", "dismiss", show=False),)
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._keys = [*((key, binding.description) for key, binding in described(page)), *EVERYWHERE]
+        self._text = page.HELP
+
+    def compose(self) -> ComposeResult:
+        document = Document("Help", "help")
+        document.label("Help", "↓ scrolls, escape closes")
+        document.show(self._lines)
+        yield document
+
+    def _lines(self, width: int, _: int) -> list[Line]:
+        half = -(-len(self._keys) // 2)
+        lines = side_by_side([_column(self._keys[:half]), _column(self._keys[half:])], width)
+        for number, text in enumerate(self._text.splitlines()):
+            lines += [[]] if number else [[], heading("Reading this screen", width)]
+            lines += wrap([(text, "")], width)
+        return lines
+
+
+def _column(keys: list[tuple[str, str]]) -> list[Line]:
+    size = max(len(key) for key, _ in keys)
+    return [[(f"{key:>{size}} ", "key"), (text, "")] for key, text in keys]

@@ -1,0 +1,1 @@
+"""Past runs, and comparisons between them."""

@@ -1,0 +1,214 @@
+"""The job screen: the candidates on the left, and whatever the tab says of the chosen one on the right."""
+
+import time
+from collections.abc import Sequence
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+
+from app.dashboard.run.watching import Watching
+from app.dashboard.widgets.keys import Hint
+from app.dashboard.widgets.table import Table
+from app.dashboard.widgets.text import Band, Document
+from app.view import job_header
+from app.view.feed import RunFeed
+from app.view.job import JobView, load_job
+from app.view.job_tabs import Focus, Tab, parents_of, tabs_for
+from app.view.lineage import Branch, lineage, lineage_columns
+from app.view.lines import Line
+from app.view.programs import save_program
+from engine.candidates import Candidate
+from engine.errors import UserError
+from engine.state import JobState
+
+WATCH_SECONDS = 10
+
+
+class TabBar(Band):
+    def __init__(self, screen: "JobScreen") -> None:
+        super().__init__(self._compose_line)
+        self._page = screen
+        self._places: list[range] = []
+
+    def _compose_line(self, width: int) -> list[Line]:
+        line, self._places = job_header.tab_line(list(self._page.tabs), self._page.tab, width)
+        return [line]
+
+    def on_click(self, event: events.Click) -> None:
+        for number, place in enumerate(self._places, 1):
+            if (offset := event.get_content_offset(self)) and offset.x in place:
+                self._page.action_tab(number)
+
+
+class JobScreen(Watching):
+    AUTO_FOCUS = "#candidates"
+    HELP = """\
+Each candidate hangs under its first parent. ✓ fits the examples that it was tried on, ✗ was refuted by a \
+later query, ! has no program or only errors, and ★ was submitted. The cursor follows the best until you move it.
+Wrong cells are marked >< or ✗, or mapped beside a grid that is too small for marks. Held-out answers appear \
+once the job has been judged.
+In a replay, [ and ] step through this job's own events."""
+    BINDINGS = (
+        Binding("c", "copy", "Copy the program"),
+        Binding("w", "save", "Save the program to a file"),
+        Binding("o", "other_parent", "Diff against the other parent"),
+        Binding("right,l", "turn(1)", "Next tab (or its digit)", priority=True),
+        Binding("left,h", "turn(-1)", "Previous tab", priority=True),
+        Binding("pagedown", "page(1)", "Scroll the tab down", priority=True),
+        Binding("pageup", "page(-1)", "Scroll the tab up", priority=True),
+        *(Binding(str(number), f"tab({number})", show=False) for number in range(1, 8)),
+    )
+
+    def __init__(self, feed: RunFeed, index: int, tab: str | None = None) -> None:
+        super().__init__(feed)
+        self._index = index
+        self.tab = tab or ("Log" if self.job.reason and not self.job.candidates else "Examples")
+        self.tabs: dict[str, Tab] = {}
+        self.top, self.tab_bar = Band(id="top"), TabBar(self)
+        self.candidates = Table[Branch]("Candidates", lambda row: row.candidate.id, "candidates", "None yet.")
+        self.page = Document(self.tab, "page")
+        self._detail: JobView | None = None
+        self._following = True  # the cursor goes to the best candidate
+        self._parent_choice = 0
+        self._drawn: tuple[object, object] = (None, None)
+        self._watched_until = 0.0
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(self.top, self.tab_bar, id="heading")
+        yield Horizontal(self.candidates, self.page)
+        yield Vertical(self.timeline, self.keys, id="bottom")
+
+    @property
+    def job(self) -> JobState:
+        return self.feed.view.jobs[self._index]
+
+    @property
+    def candidate(self) -> Candidate | None:
+        return row.candidate if (row := self.candidates.selected) else None
+
+    def hints(self) -> Sequence[Hint]:
+        hints = [("esc", "back"), ("pgdn", "scroll"), ("z", "zoom")]
+        if self.candidate and self.candidate.source:
+            hints += [("c", "copy"), ("w", "save")]
+        if self.tab == "Diff" and self._detail and len(parents_of(self._detail, self.candidate)) > 1:
+            hints.append(("o", "other parent"))
+        if self.tab == "Examples" and self.job.kind == "grid":
+            hints.append(("d", "colours" if self.dashboard.digits else "digits"))
+        return [*self.order_hints(), *hints] if self.feed.replaying else [*hints, *self.order_hints()]
+
+    async def poll(self) -> bool:
+        if await self.feed.refresh() or self._detail is None or self._detail.seq != self.feed.view.seq:
+            store, run = self.dashboard.store, self.feed.current.id
+            self._detail = await load_job(store, run, self._index, self.feed.view.seq, self._detail)
+            self.draw()
+        await self._ask_for_text_in_flight()
+        return self.busy
+
+    async def _ask_for_text_in_flight(self) -> None:
+        wanted = self.tab == "Model" and self._index in self.feed.view.waiting
+        if wanted and time.monotonic() > self._watched_until:
+            self._watched_until = time.monotonic() + WATCH_SECONDS / 2
+            async with self.dashboard.store.transaction() as transaction:
+                await transaction.watch(self.feed.current.id, self._index, WATCH_SECONDS)
+
+    def draw(self) -> None:
+        view, job = self.feed.view, self.job
+        self.top.show(lambda width: job_header.job_header(view, job, width))
+        self.timeline.show()
+        if detail := self._detail:
+            self.tabs = tabs_for(view.run, job, detail)
+            self.tab = self.tab if self.tab in self.tabs else next(iter(self.tabs))
+            self.candidates.show(lineage_columns(detail), lineage(detail))
+            if self._following and (best := detail.best):
+                self.candidates.select(best.id)
+            self.candidates.label("Candidates", str(len(detail.candidates)))
+        self._draw_page()
+
+    def _draw_page(self) -> None:
+        self.tab_bar.show()
+        self.keys.show()
+        if (detail := self._detail) is None:
+            return
+        view, candidate, tab = self.feed.view, self.candidate, self.tabs[self.tab]
+        waiting = view.waiting.get(self._index) if self.tab == "Model" else None
+        text, digits = waiting.text if waiting else "", self.dashboard.digits
+        focus = Focus(view.run, self.job, detail, candidate, self._parent_choice, digits, text)
+        # Examples keep their place from one candidate to the next, so that the two can be compared.
+        place = self.tab, candidate.id if candidate and self.tab in ("Code", "Diff", "Model") else None
+        content = (
+            candidate and candidate.id,
+            len(detail.records),
+            self.job.status,
+            self._parent_choice,
+            digits,
+            text,
+        )
+        if (place, content) != self._drawn:
+            self.page.label(*job_header.page_labels(self.tab, detail, candidate))
+            moved = place != self._drawn[0] and not (
+                self._following and self.page.scroll_offset.y and self.tab == self._shown_tab
+            )
+            self.page.show(lambda width, height: tab(focus, width, height), from_top=moved)
+            self._drawn, self._shown_tab = (place, content), self.tab
+
+    _shown_tab = ""
+
+    def on_table_moved(self) -> None:
+        self._following, self._parent_choice = False, 0
+        self._draw_page()
+
+    def on_table_chosen(self) -> None:
+        self.set_focus(self.page)
+
+    def action_tab(self, number: int) -> None:
+        if number <= len(self.tabs):
+            self.tab = list(self.tabs)[number - 1]
+            self._draw_page()
+
+    def action_turn(self, step: int) -> None:
+        if self.tabs:
+            self.action_tab((list(self.tabs).index(self.tab) + step) % len(self.tabs) + 1)
+
+    def action_page(self, pages: int) -> None:
+        self.page.scroll_relative(y=pages * max(1, self.page.size.height - 1), animate=False)
+
+    def action_zoom(self) -> None:
+        self.set_focus(self.candidates if self.maximized else self.page)
+        super().action_zoom()
+
+    def action_back(self) -> None:
+        self.action_zoom() if self.maximized else super().action_back()
+
+    def action_other_parent(self) -> None:
+        self._parent_choice += self.tab == "Diff"
+        self.tab = "Diff"
+        self._draw_page()
+
+    def action_copy(self) -> None:
+        self.attempt(self._copy())
+
+    def action_save(self) -> None:
+        self.attempt(self._save())
+
+    def action_step(self, events: int) -> None:
+        if self.feed.replaying or events < 0:
+            self.attempt(self.feed.step_within(self._index, events))
+
+    async def _copy(self) -> None:
+        candidate, source = self._program()
+        self.app.copy_to_clipboard(source)
+        self.dashboard.tell(
+            f"Sent {candidate.id} to the terminal's clipboard. If it does not arrive, w saves it."
+        )
+
+    async def _save(self) -> None:
+        candidate, source = self._program()
+        path = save_program(self.feed.view.run, self.job, candidate.id, source)
+        self.dashboard.tell(f"Saved {path}")
+
+    def _program(self) -> tuple[Candidate, str]:
+        if (candidate := self.candidate) is None or candidate.source is None:
+            raise UserError("there is no program here; choose a candidate that has one")
+        return candidate, candidate.source

@@ -1,0 +1,75 @@
+"""Opening the dashboard in this terminal, and leaving the terminal as it was however that ends."""
+
+import asyncio
+import gc
+import os
+import shlex
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from app.dashboard.application import Dashboard
+from app.dashboard.page import EXPECTED
+from app.view.lines import one_line
+from engine.store.opening import open_store
+
+GRACE_SECONDS = 5  # for leaving in good order after a signal
+
+
+def open_dashboard(database: Path, run: str | None = None) -> int:
+    """Show the run of that name, or else the history. Returns the exit code."""
+    return asyncio.run(_serve(database, run))
+
+
+async def _serve(database: Path, name: str | None) -> int:
+    async with open_store(database) as store:
+        app = Dashboard(store, None if name is None else await store.run_named(name))
+        first_theme = _recall_theme(app)
+        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, _stop, app, number)
+        gc.freeze()  # or each full collection would go through every imported module, and be felt as a stutter
+        await app.run_async()
+        if app.theme != first_theme:
+            _remember_theme(app.theme)
+        with suppress(*EXPECTED):
+            for run in await app.live_runs():
+                _say_farewell(run.name, run.status, database)
+        return app.return_code or 0
+
+
+def _stop(app: Dashboard, number: signal.Signals) -> None:
+    """Runs go on, since each has an engine of its own."""
+    if number == signal.SIGHUP and not os.isatty(1):  # writing to a terminal that is gone would fail
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, 1)
+        os.dup2(nowhere, 2)
+    signal.alarm(GRACE_SECONDS)
+    app.exit(return_code=128 + number)
+
+
+def _say_farewell(name: str, status: str, database: Path) -> None:
+    where = [] if Path(database) == Path("runs.db") else ["--db", str(database)]
+    verb = "pause" if status == "running" else "resume"
+    command = one_line(shlex.join(["rulehunt", verb, name, *where]))
+    state = "goes on in the background" if status == "running" else "pauses once its work in flight is done"
+    print(f"{one_line(name)} {state}. To {verb} it: {command}", file=sys.stderr)
+
+
+def _theme_file() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state").expanduser() / "rulehunt" / "theme"
+
+
+def _recall_theme(app: Dashboard) -> str:
+    with suppress(OSError, ValueError, RuntimeError):
+        if (
+            name := os.environ.get("TEXTUAL_THEME") or _theme_file().read_text().strip()
+        ) in app.available_themes:
+            app.theme = name
+    return app.theme
+
+
+def _remember_theme(name: str) -> None:
+    with suppress(OSError, RuntimeError):
+        _theme_file().parent.mkdir(parents=True, exist_ok=True)
+        _theme_file().write_text(name + "\n")

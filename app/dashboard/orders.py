@@ -1,0 +1,173 @@
+"""What a person can tell a run to do, asking first where money or work is at stake."""
+
+import asyncio
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from app import format as words
+from app.dashboard.widgets.dialogs import Blank, Choice, Questions
+from app.view.form import estimate, read_fields, text_of
+from engine.reports.exports import export_run, formats_for
+from engine.reports.figures import figures
+from engine.running import control, planning, process
+from engine.running.demo import demo_plan
+from engine.running.resources import check_resources
+from engine.settings import Settings
+from engine.state import FAILED, LIVE, OPEN, JobState, RunState
+
+if TYPE_CHECKING:
+    from app.dashboard.application import Dashboard
+
+LIMITS = ("budget_cost", "budget_tokens", "concurrency")
+
+
+class Orders:
+    """Each method is run by `Dashboard.attempt`, and reads the run afresh: another window may have changed it."""
+
+    def __init__(self, app: "Dashboard") -> None:
+        self._app, self._store = app, app.store
+
+    async def start(self, plan: planning.Plan) -> RunState:
+        await check_resources(plan.settings, self._app.tell)
+        claim = await control.create(self._store, plan)
+        self._spawn(claim)
+        return await self._store.run(claim.run)
+
+    async def start_demo(self) -> None:
+        self._app.tell("Starting the demo…")
+        plan = await asyncio.to_thread(demo_plan, await control.unused_name(self._store, "demo"))
+        self._app.open_run(await self.start(plan))
+
+    async def run_again(self, run_id: int) -> None:
+        run = await self._store.run(run_id)
+        plan = await planning.again(self._store, run)
+        text = f"A new run with the same tasks, seed and settings. {await asyncio.to_thread(estimate, plan)}"
+        if await self._confirm(f"Run {run.name} again?", text, "Start"):
+            self._app.open_run(await self.start(plan))
+
+    async def toggle_run(self, run_id: int) -> None:
+        run = await self._store.run(run_id)
+        if run.status == "running":
+            await control.pause(self._store, run.id)
+        elif run.status in ("finished", "cancelled"):
+            self._app.tell(f"{run.name} is {run.status}: there is nothing to pause or resume.")
+        elif run.status == "pausing" or not run.settings.uses_model:
+            await self._resume(run)
+        elif (changes := await self._ask_limits(run, "Resume")) is not None:
+            await self._resume(run, changes=changes)
+
+    async def toggle_task(self, run_id: int, task: str) -> None:
+        run = await self._store.run(run_id)
+        jobs = [job for job in await self._store.jobs(run) if job.task == task and job.status in OPEN]
+        if not jobs:
+            self._app.tell(f"{task} has ended: there is nothing to pause or resume.")
+        elif would_pause(run, jobs):
+            await control.pause(self._store, run.id, task)
+        else:
+            await self._resume_task(run, task)
+
+    async def retry_failures(self, run_id: int) -> None:
+        run = await self._store.run(run_id)
+        jobs = await self._store.jobs(run)
+        failed = [job for job in jobs if job.status in FAILED]
+        if not failed:
+            return self._app.tell("No job has failed.")
+        if run.status in ("running", "finished") and not any(job.held for job in jobs):
+            await self._resume(run)
+        else:  # what is paused stays so
+            for task in dict.fromkeys(job.task for job in failed):
+                await self._resume_task(await self._store.run(run_id), task)
+        return self._app.tell(f"Retrying {words.count(len(failed), 'job')}.")
+
+    async def change_limits(self, run_id: int) -> None:
+        run = await self._store.run(run_id)
+        if run.status in ("finished", "cancelled"):
+            return self._app.tell(f"{run.name} is {run.status}.")
+        verb = "Apply" if run.status == "running" else "Resume"
+        if (changes := await self._ask_limits(run, verb)) is None:
+            return None
+        if run.status == "running":
+            return await control.change(self._store, run.id, changes)
+        return await self._resume(run, changes=changes)
+
+    async def cancel(self, run_id: int, task: str | None = None) -> None:
+        run = await self._store.run(run_id)
+        if not any(task in (None, job.task) and job.status in OPEN for job in await self._store.jobs(run)):
+            return self._app.tell(f"{task or run.name} has already ended.")
+        text = "Work in flight is dropped, and it cannot be resumed. Results so far are kept."
+        if await self._confirm(f"Cancel {f'task {task}' if task else f'run {run.name}'}?", text, "Cancel it"):
+            await control.cancel(self._store, run.id, task)
+        return None
+
+    async def delete(self, run_id: int) -> None:
+        run = await self._store.run(run_id)
+        if run.status in LIVE:
+            return self._app.tell(f"{run.name} is {run.status}; pause or cancel it first.")
+        total = figures(await self._store.jobs(run))
+        paid = f", {words.count(total.model_calls, 'model call')} (cost: {words.cost(total.spend.cost)})"
+        text = (
+            f"Its {words.count(total.jobs, 'job')}{paid * bool(total.model_calls)} and programs go for good."
+        )
+        if await self._confirm(f"Delete {run.name}?", text, "Delete"):
+            await control.delete(self._store, run.id)
+            self._app.tell(f"Deleted {run.name}.")
+        return None
+
+    async def export(self, run_id: int) -> None:
+        run = await self._store.run(run_id)
+        jobs = await self._store.jobs(run)
+        formats, methods = formats_for(jobs), ["all", *dict.fromkeys(job.method for job in jobs)]
+        blanks = [
+            Blank("format", "format", formats[0], choices=formats),
+            Blank("method", "method", methods[0], choices=methods),
+            Blank("path", "path", hint="named after the run, in this folder"),
+        ]
+        typed = await self._app.push_screen_wait(Questions(f"Export {run.name}", "", blanks, "Export", dict))
+        if typed is not None:
+            path, method = typed["path"].strip(), None if typed["method"] == "all" else typed["method"]
+            done = await export_run(self._store, run, typed["format"], Path(path) if path else None, method)
+            self._app.tell("\n".join([done.summary, *done.notes]), seconds=10)
+
+    async def _resume_task(self, run: RunState, task: str) -> None:
+        if run.status == "interrupted":  # or all its other tasks would start too
+            await control.pause(self._store, run.id)
+        await self._resume(run, task)
+
+    async def _resume(
+        self, run: RunState, task: str | None = None, changes: Mapping[str, Any] | None = None
+    ) -> None:
+        if claim := await control.resume(self._store, run.id, task, changes):
+            self._spawn(claim)
+        self._app.attended.add(run.id)
+
+    def _spawn(self, claim: control.Claim) -> None:
+        self._app.attended.add(claim.run)
+        process.spawn(self._store, claim)
+
+    async def _confirm(self, title: str, text: str, verb: str) -> bool:
+        return await self._app.push_screen_wait(Choice(title, text, [("n", "Back"), ("y", verb)])) == "y"
+
+    async def _ask_limits(self, run: RunState, verb: str) -> dict[str, Any] | None:
+        spend = figures(await self._store.jobs(run)).spend
+        text = f"Spent so far: {words.tokens(spend.tokens)} tokens; cost: {words.cost(spend.cost)}. Budgets count that too."
+        blanks = [
+            Blank(
+                name,
+                name.replace("_", " "),
+                text_of(getattr(run.settings, name)),
+                Settings.model_fields[name].description or "",
+            )
+            for name in LIMITS
+        ]
+
+        def read(typed: dict[str, str]) -> dict[str, Any]:
+            defaults = {name: Settings.model_fields[name].default for name in LIMITS}
+            return control.settings_changes(run.settings, defaults | read_fields(typed))
+
+        return await self._app.push_screen_wait(Questions(f"Limits of {run.name}", text, blanks, verb, read))
+
+
+def would_pause(run: RunState, open_jobs: list[JobState]) -> bool:
+    """Whether `p` on the task of these jobs pauses it, rather than resumes it."""
+    return run.status == "running" and not any(job.held for job in open_jobs)

@@ -1,0 +1,95 @@
+"""What all full screens share: polling while in sight, the key bar, help and zoom."""
+
+import asyncio
+import sqlite3
+from collections.abc import Coroutine, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, ClassVar, cast
+
+from textual.binding import Binding
+from textual.screen import Screen
+
+from app.dashboard.widgets.keys import Hint, KeyBar
+from app.dashboard.widgets.text import Pane
+from engine.errors import RunHalted, UserError
+
+if TYPE_CHECKING:
+    from app.dashboard.application import Dashboard
+
+POLL_SECONDS = 0.25
+IDLE_POLL_SECONDS = 1.0
+EXPECTED = (UserError, RunHalted, sqlite3.Error, OSError)  # their messages say all there is to say
+
+
+class Page(Screen[None]):
+    HELP: ClassVar[str] = ""  # what the screen's figures mean
+    ALLOW_IN_MAXIMIZED_VIEW = "#top, #heading, #bottom"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-medium"), (150, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (40, "-tall")]
+    BINDINGS = (Binding("escape", "back", "Go back"),)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.keys = KeyBar(self.hints, self.lasting_hints())
+        self._due = asyncio.Event()
+
+    @property
+    def dashboard(self) -> "Dashboard":
+        return cast("Dashboard", self.app)
+
+    def hints(self) -> Sequence[Hint]:
+        return ()
+
+    def lasting_hints(self) -> Sequence[Hint]:
+        return ("?", "help"), ("q", "quit")
+
+    async def poll(self) -> bool:
+        """Read what is new and draw it. Returns whether more is to be expected soon."""
+        return False
+
+    def poll_soon(self) -> None:
+        self._due.set()
+
+    def attempt(self, work: Coroutine[Any, Any, object]) -> None:
+        """Do something in the background, and show its effect at once."""
+
+        async def then_poll() -> None:
+            await work
+            self.poll_soon()
+
+        self.dashboard.attempt(then_poll())
+
+    def on_mount(self) -> None:
+        self.run_worker(self._keep_polling())
+
+    def on_screen_resume(self) -> None:
+        self.poll_soon()
+
+    async def _keep_polling(self) -> None:
+        complaint = ""
+        while True:
+            self._due.clear()
+            busy = False
+            try:
+                busy = self.is_active and await self.poll()
+                complaint = ""
+            except EXPECTED as error:
+                if str(error) != complaint:  # said once, however long it lasts
+                    self.could_not_read(error)
+                complaint = str(error)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(POLL_SECONDS if busy else IDLE_POLL_SECONDS):
+                    await self._due.wait()
+
+    def could_not_read(self, error: Exception) -> None:
+        self.dashboard.complain(error)
+
+    def action_back(self) -> None:
+        if len(self.app.screen_stack) > 1 and self.is_active:
+            self.app.pop_screen()
+
+    def action_zoom(self) -> None:
+        if self.maximized:
+            self.minimize()
+        elif isinstance(self.focused, Pane):
+            self.maximize(self.focused, container=False)

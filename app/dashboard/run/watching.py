@@ -1,0 +1,158 @@
+"""What the run screen and the job screen share: orders, and the replay."""
+
+from collections.abc import Sequence
+
+from textual import events
+from textual.binding import Binding
+
+from app.dashboard.orders import would_pause
+from app.dashboard.page import Page
+from app.dashboard.widgets.keys import Hint
+from app.dashboard.widgets.text import Band
+from app.view.feed import RunFeed
+from app.view.header import timeline
+from app.view.lines import Line
+from engine.errors import UserError
+from engine.state import LIVE, OPEN, JobState
+
+LEAP = 20  # leaps in a whole run
+
+
+class Timeline(Band):
+    """A click on its track seeks."""
+
+    def __init__(self, page: "Watching") -> None:
+        super().__init__(self._compose_line)
+        self._page = page
+        self._track = range(0)
+
+    def _compose_line(self, width: int) -> list[Line]:
+        if not self._page.feed.replaying:
+            return []
+        line, self._track = timeline(self._page.feed, width)
+        return [line]
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) and offset.x in self._track:
+            share = (offset.x - self._track.start) / max(len(self._track) - 1, 1)
+            self._page.seek(1 + round(share * (self._page.feed.last_seq - 1)))
+
+
+class Watching(Page):
+    BINDINGS = (
+        Binding("p", "toggle_task", "Pause or resume the task"),
+        Binding("P", "toggle_run", "Pause or resume the run"),
+        Binding("r", "retry", "Retry failed jobs"),
+        Binding("b", "limits", "Change budgets and concurrency"),
+        Binding("x", "cancel_task", "Cancel the task"),
+        Binding("X", "cancel_run", "Cancel the run"),
+        Binding("e", "export", "Export the run"),
+        Binding("d", "digits", "Show grids as digits or colours"),
+        Binding("z", "zoom", "Zoom the pane"),
+        Binding("R", "replay", "Start or leave the replay"),
+        Binding("space", "play", "Replay: play or stop"),
+        Binding("[", "step(-1)", "Replay: one event back"),
+        Binding("]", "step(1)", "Replay: one event on"),
+        Binding("{", "leap(-1)", "Replay: leap back"),
+        Binding("}", "leap(1)", "Replay: leap on"),
+        Binding("plus,equals_sign", "speed(1)", "Replay: faster"),
+        Binding("minus", "speed(-1)", "Replay: slower"),
+    )
+
+    def __init__(self, feed: RunFeed) -> None:
+        super().__init__()
+        self.feed = feed
+        self.timeline = Timeline(self)
+
+    @property
+    def job(self) -> JobState | None:
+        """The one that orders are for."""
+        raise NotImplementedError
+
+    def order_hints(self) -> Sequence[Hint]:
+        view, job = self.feed.view, self.job
+        if self.feed.replaying:
+            play = "stop" if self.feed.playing else "play"
+            return [("space", play), ("] [", "step"), ("} {", "leap"), ("+ -", "speed"), ("R", "leave")]
+        hints = []
+        if job and (jobs := [each for each in view.jobs_of(job.task) if each.status in OPEN]):
+            hints.append(("p", "pause task" if would_pause(view.run, jobs) else "resume task"))
+        if view.run.status not in ("finished", "cancelled"):
+            hints.append(("P", "pause run" if view.run.status == "running" else "resume run"))
+        return hints
+
+    @property
+    def busy(self) -> bool:
+        return self.feed.playing or self.feed.current.status in LIVE
+
+    def could_not_read(self, error: Exception) -> None:
+        if isinstance(error, UserError):  # the run has been deleted
+            self.dashboard.show_history()
+        super().could_not_read(error)
+
+    def seek(self, seq: int) -> None:
+        self.feed.seek(seq)
+        self.timeline.show()
+        self.poll_soon()
+
+    def _in_the_present(self) -> bool:
+        """The past is no ground for an order: the same key might do the opposite now."""
+        if self.feed.replaying:
+            self.dashboard.tell("This is a replay. Leave it with R to control the run.")
+        return not self.feed.replaying
+
+    def action_toggle_task(self) -> None:
+        if self.job and self._in_the_present():
+            self.attempt(self.dashboard.orders.toggle_task(self.feed.current.id, self.job.task))
+
+    def action_toggle_run(self) -> None:
+        if self._in_the_present():
+            self.attempt(self.dashboard.orders.toggle_run(self.feed.current.id))
+
+    def action_retry(self) -> None:
+        if self._in_the_present():
+            self.attempt(self.dashboard.orders.retry_failures(self.feed.current.id))
+
+    def action_limits(self) -> None:
+        if self._in_the_present():
+            self.attempt(self.dashboard.orders.change_limits(self.feed.current.id))
+
+    def action_cancel_task(self) -> None:
+        if self.job and self._in_the_present():
+            self.attempt(self.dashboard.orders.cancel(self.feed.current.id, self.job.task))
+
+    def action_cancel_run(self) -> None:
+        if self._in_the_present():
+            self.attempt(self.dashboard.orders.cancel(self.feed.current.id))
+
+    def action_export(self) -> None:
+        self.attempt(self.dashboard.orders.export(self.feed.current.id))
+
+    def action_digits(self) -> None:
+        self.dashboard.digits = not self.dashboard.digits
+        self.draw()
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def action_replay(self) -> None:
+        self.feed.follow() if self.feed.replaying else self.feed.seek(1)
+        self.poll_soon()
+
+    def action_play(self) -> None:
+        if self.feed.replaying:
+            self.feed.toggle_play()
+            self.draw()
+            self.poll_soon()
+
+    def action_step(self, events: int) -> None:
+        if self.feed.replaying or events < 0:
+            self.seek(self.feed.position + events)
+
+    def action_leap(self, leaps: int) -> None:
+        if self.feed.replaying or leaps < 0:
+            self.seek(self.feed.position + leaps * max(1, self.feed.last_seq // LEAP))
+
+    def action_speed(self, steps: int) -> None:
+        self.feed.change_speed(steps)
+        self.timeline.show()

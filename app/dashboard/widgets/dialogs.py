@@ -1,0 +1,125 @@
+"""Questions that must be answered before anything happens."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import HorizontalGroup, VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Button, Input, Label, Select
+
+from app.dashboard.widgets.text import Band
+from app.view.lines import one_line, paragraph, wrap_all
+from engine.errors import UserError
+
+Answer = TypeVar("Answer")
+
+
+class Dialog(ModalScreen[Answer | None]):
+    """Escape answers None."""
+
+    BINDINGS = (
+        Binding("escape", "dismiss", show=False),
+        Binding("left,up", "app.focus_previous", show=False),
+        Binding("right,down", "app.focus_next", show=False),
+    )
+
+    def __init__(self, title: str, text: str) -> None:
+        super().__init__()
+        self._heading, self._text = title, text
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog", can_focus=False) as box:
+            box.border_title = Content(one_line(self._heading))
+            yield Band(lambda width: wrap_all(paragraph(self._text), width), id="question")
+            yield from self.controls()
+
+    def controls(self) -> ComposeResult:
+        yield from ()
+
+    def answer(self, answer: Answer | None) -> None:
+        if self.is_active:  # a second key may arrive before the dialog has gone
+            self.dismiss(answer)
+
+
+class Choice(Dialog[str]):
+    """Answers with the key of one of the options. Enter takes the first, so the first does no harm."""
+
+    def __init__(self, title: str, text: str, options: Sequence[tuple[str, str]]) -> None:
+        super().__init__(title, text)
+        self._options = dict(options)
+
+    def controls(self) -> ComposeResult:
+        with HorizontalGroup(classes="buttons"):
+            for key, label in self._options.items():
+                yield Button(Content.assemble((key, "bold underline"), f" {label}"), name=key, compact=True)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.character in self._options:
+            event.stop()
+            self.answer(event.character)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.answer(event.button.name)
+
+
+@dataclass(frozen=True)
+class Blank:
+    name: str
+    label: str
+    value: str = ""
+    hint: str = ""
+    choices: Sequence[str] = ()
+
+
+class Questions(Dialog[Answer]):
+    """A small form. It stays open, and says why, for as long as `read` refuses what was typed."""
+
+    def __init__(
+        self,
+        title: str,
+        text: str,
+        blanks: Sequence[Blank],
+        verb: str,
+        read: Callable[[dict[str, str]], Answer],
+    ) -> None:
+        super().__init__(title, text)
+        self._blanks, self._verb, self._read = blanks, verb, read
+
+    def controls(self) -> ComposeResult:
+        for blank in self._blanks:
+            with HorizontalGroup(classes="field"):
+                yield Label(blank.label, markup=False)
+                yield field_for(blank)
+        yield Band(id="refusal")
+        with HorizontalGroup(classes="buttons"):
+            yield Button(self._verb, id="confirm", compact=True)
+            yield Button("Back", compact=True)
+
+    def on_input_submitted(self) -> None:
+        self._submit()
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self._submit() if event.button.id == "confirm" else self.answer(None)
+
+    def _submit(self) -> None:
+        typed = {field.name or "": field.value for field in self.query(Input)}
+        typed |= {field.name or "": str(field.value) for field in self.query(Select)}
+        try:
+            self.answer(self._read(typed))
+        except UserError as error:
+            reason = paragraph(f"✗ {error}", "bad")
+            self.query_one("#refusal", Band).show(lambda width: wrap_all(reason, width))
+
+
+def field_for(blank: Blank) -> Input | Select[str]:
+    if blank.choices:
+        options = [(Content(choice), choice) for choice in blank.choices]
+        return Select(options, value=blank.value, allow_blank=False, name=blank.name, compact=True)
+    field = Input(one_line(blank.value, 10_000), placeholder=blank.hint, name=blank.name, compact=True)
+    field.cursor_blink = False
+    return field

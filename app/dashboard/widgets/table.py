@@ -1,0 +1,180 @@
+"""A table that costs the same to draw however many rows it has, and whose cursor stays on its item."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from textual import events
+from textual.binding import Binding
+from textual.geometry import Size
+from textual.message import Message
+from textual.strip import Strip
+
+from app.dashboard.themes import paint
+from app.dashboard.widgets.text import Pane
+from app.view.columns import GAP, Column, Row, row_line, share
+from app.view.lines import Line, clip, fit, join, wrap
+
+
+class Table(Pane, Generic[Row]):
+    BINDINGS = (
+        Binding("up,k", "move(-1)", show=False),
+        Binding("down,j", "move(1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        Binding("home,g", "jump(False)", show=False),
+        Binding("end,G", "jump(True)", show=False),
+        Binding("enter", "choose", show=False),
+    )
+
+    @dataclass
+    class Moved(Message):
+        table: "Table[Any]"
+
+    @dataclass
+    class Chosen(Message):
+        table: "Table[Any]"
+
+    def __init__(
+        self, title: str, key: Callable[[Row], Hashable], id: str, empty: str = "", headed: bool = True
+    ) -> None:
+        super().__init__(title, id)
+        self.empty = empty
+        self.rows: Sequence[Row] = ()
+        self.cursor = 0
+        self._key = key
+        self._head = int(headed)
+        self._given: Sequence[Row] = ()
+        self._columns: Sequence[Column[Row]] = ()
+        self._fitted: list[tuple[Column[Row], int]] = []
+        self._sorted_by: str | None = None
+        self._descending = False
+        self._wanted: Hashable = None  # the cursor's item, remembered while a filter hides it
+
+    @property
+    def selected(self) -> Row | None:
+        return self.rows[self.cursor] if self.rows else None
+
+    def show(self, columns: Sequence[Column[Row]], rows: Sequence[Row]) -> None:
+        in_sight = 0 <= self.cursor - self.scroll_offset.y < self._page
+        self._columns, self._given = columns, rows
+        order = next((column.order for column in columns if column.title == self._sorted_by), None)
+        self.rows = sorted(rows, key=order, reverse=self._descending) if order else rows
+        if self._wanted is None and self.rows:
+            self._wanted = self._key(self.rows[0])
+        self.cursor = next(
+            (place for place, row in enumerate(self.rows) if self._key(row) == self._wanted), 0
+        )
+        self.virtual_size = Size(0, len(self.rows) + self._head)
+        self._fitted = share(columns, self.room - 1)
+        if in_sight:
+            self._reveal()
+        self.refresh()
+
+    def select(self, key: Hashable) -> None:
+        self._wanted = key
+        self.show(self._columns, self._given)
+        self._reveal()
+
+    def sort_next(self) -> None:
+        """By the next column in sight, and after the last, in the rows' own order."""
+        titles: list[str | None] = [None, *(column.title for column, _ in self._fitted if column.order)]
+        place = titles.index(self._sorted_by) if self._sorted_by in titles else 0
+        self._sort(titles[(place + 1) % len(titles)])
+
+    def reverse(self) -> None:
+        self._sort(self._sorted_by or next((column.title for column in self._columns if column.order), None))
+
+    def _sort(self, title: str | None) -> None:
+        first = any(column.descending for column in self._columns if column.title == title)
+        self._descending = not self._descending if title == self._sorted_by else first
+        self._sorted_by = title
+        self.show(self._columns, self._given)
+
+    def action_move(self, rows: int) -> None:
+        if self.rows:
+            before, self.cursor = self.cursor, max(0, min(self.cursor + rows, len(self.rows) - 1))
+            self._wanted = self._key(self.rows[self.cursor])
+            self._reveal()
+            self.refresh_line(before + self._head)
+            self.refresh_line(self.cursor + self._head)
+            self.post_message(self.Moved(self))
+
+    def action_page(self, pages: int) -> None:
+        self.action_move(pages * self._page)
+
+    def action_jump(self, to_end: bool) -> None:
+        self.action_move(len(self.rows) if to_end else -len(self.rows))
+
+    def action_choose(self) -> None:
+        if self.rows:
+            self._wanted = self._key(self.rows[self.cursor])
+            self.post_message(self.Chosen(self))
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) is None:
+            return
+        if offset.y < self._head:
+            edge = 1
+            for column, width in self._fitted:
+                if column.order and edge <= offset.x < edge + width + len(GAP):
+                    self._sort(column.title)
+                edge += width + len(GAP)
+        elif (row := offset.y - self._head + self.scroll_offset.y) < len(self.rows):
+            self.action_move(row - self.cursor)
+            if event.chain > 1:
+                self.action_choose()
+
+    def on_resize(self) -> None:
+        self._fitted = share(self._columns, self.room - 1)
+        self._reveal()
+
+    def render_line(self, y: int) -> Strip:
+        row, width = y - self._head + self.scroll_offset.y, self.size.width
+        if not self.rows:
+            lines = wrap([(self.empty, "muted")], self.room - 1)
+            return paint(self, [(" ", ""), *lines[y]] if y < len(lines) else [], width)
+        if y < self._head:
+            return paint(self, self._heading(), width)
+        if row >= len(self.rows):
+            return paint(self, [], width)
+        line = clip(row_line(self._fitted, self.rows[row]), self.room - 1)
+        if row != self.cursor or not self._shows_cursor():
+            return paint(self, [(" ", ""), *line], width)
+        return paint(self, [("▌", "primary"), *line], width, "cursor" if self.has_focus else "resting")
+
+    def _shows_cursor(self) -> bool:
+        return True
+
+    def _heading(self) -> Line:
+        def title(column: Column[Row]) -> Line:
+            if column.title != self._sorted_by:
+                return [(column.title, "muted")]
+            return [(("▾" if self._descending else "▴") + column.title, "key")]
+
+        return [(" ", ""), *join((fit(title(c), width, c.align) for c, width in self._fitted), GAP)]
+
+    @property
+    def _page(self) -> int:
+        return max(1, self.size.height - self._head)
+
+    def _reveal(self) -> None:
+        top = min(max(self.scroll_offset.y, self.cursor - self._page + 1), self.cursor)
+        if self.size.height and top != self.scroll_offset.y:
+            self.scroll_to(y=top, animate=False, force=True)
+
+
+class Stream(Table[Row]):
+    """The latest items, newest first. It holds still while someone reads further down."""
+
+    @property
+    def held(self) -> bool:
+        return self.scroll_offset.y > 0 or (self.cursor > 0 and self.has_focus)
+
+    def feed(self, columns: Sequence[Column[Row]], rows: Sequence[Row]) -> None:
+        if not self.held:
+            self._wanted = None
+            self.show(columns, rows)
+
+    def _shows_cursor(self) -> bool:
+        return self.has_focus

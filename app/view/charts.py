@@ -1,0 +1,81 @@
+"""Small charts on fixed scales, so that equal heights always mean equal values."""
+
+import math
+from collections.abc import Sequence
+from typing import TypeVar
+
+from app.view.lines import Line, fit
+
+Item = TypeVar("Item")
+
+TOP_FITNESS = 2.0
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
+_AXIS = 4  # cells
+
+
+def is_number(value: float | None) -> bool:
+    return value is not None and math.isfinite(value)
+
+
+def fitness(value: float | None) -> str:
+    """Rounded down, so that only a perfect fit reads 2.00."""
+    return f"{math.floor(value * 100 + 1e-6) / 100:.2f}" if value is not None and is_number(value) else "–"
+
+
+def thin(items: Sequence[Item], count: int) -> list[Item]:
+    """At most `count` items, evenly spaced and ending with the last."""
+    if len(items) <= count:
+        return list(items)
+    return [items[(place + 1) * len(items) // count - 1] for place in range(count)]
+
+
+def _level(value: float | None, steps: int) -> int:
+    """0 is for no value, and the top step for a perfect fit alone."""
+    if value is None or not is_number(value):
+        return 0
+    return 1 + int(min(max(value / TOP_FITNESS, 0.0), 1.0) * (steps - 1))
+
+
+def sparkline(values: Sequence[float | None], width: int) -> str:
+    return "".join(_EIGHTHS[_level(value, 8)] for value in thin(values, width))
+
+
+def meter(part: float, whole: float, width: int, tone: str) -> Line:
+    """A bar that is neither empty nor full unless the figures are."""
+    filled = min(width, int(width * part / whole)) if whole > 0 and is_number(part) else 0
+    filled = max(filled, min(1, width)) if part > 0 else 0
+    return [("━" * filled, tone), ("─" * (width - filled), "faint")]
+
+
+def generation_chart(
+    curve: Sequence[tuple[float, float]], baseline: float, slots: int, width: int, height: int
+) -> list[Line]:
+    """A pair of bars for each generation, best then mean, before a dashed line at the baseline."""
+    room = width - _AXIS
+    shown = thin(list(enumerate(curve, 1)), max(1, room // 3))
+    step = max(3, min(8, room // max(slots, len(shown), 1)))
+    mean_width = max(1, (step - 1) // 3)
+    best_width = max(1, step - mean_width - (2 if step > 5 else 1))
+    rows = height - 1
+    dashed = (_level(baseline, rows * 8) - 1) // 8
+    lines: list[Line] = []
+    for row in reversed(range(rows)):
+        blank = "╌" if row == dashed else " "
+        label = "2" if row == rows - 1 else "0" if row == 0 else "1" if row == rows // 2 and rows % 2 else ""
+        line: Line = [(f"{label:>2}", "muted"), (" ┤" if label else " │", "faint")]
+        for _, (best, mean) in shown:
+            line.append((blank * (step - best_width - mean_width), "muted"))
+            for value, size, tone in ((best, best_width, "primary"), (mean, mean_width, "dim")):
+                eighths = min(8, _level(value, rows * 8) - row * 8)
+                line.append((_EIGHTHS[eighths] * size, tone) if eighths > 0 else (blank * size, "muted"))
+        lines.append([*line, (blank * (room - step * len(shown)), "muted")])
+    return [*lines, fit([("gen " + _ticks([number for number, _ in shown], step), "muted")], width)]
+
+
+def _ticks(numbers: Sequence[int], step: int) -> str:
+    text = ""
+    for place, number in enumerate(numbers):
+        start = place * step + (step + 1) // 2 - len(str(number)) // 2
+        if start > len(text):
+            text = text.ljust(start) + str(number)
+    return text

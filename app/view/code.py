@@ -1,0 +1,66 @@
+"""Programs, highlighted, and the difference between two of them."""
+
+from difflib import SequenceMatcher
+
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
+
+from app.view.lines import Line, text_lines, wrap
+
+_TONES = (
+    (Comment, "muted"),
+    (String.Doc, "muted"),
+    (String, "good"),
+    (Number, "warn"),
+    (Keyword, "keyword"),
+    (Operator.Word, "keyword"),
+    (Name.Function, "key"),
+    (Name.Class, "key"),
+    (Name.Builtin, "accent"),
+)
+LONGEST_HIGHLIGHTED = 30_000  # characters; the lexer would hold up the screen
+LONGEST_DIFFED = 2_000  # lines
+CONTEXT = 3
+
+
+def highlighted(source: str) -> list[Line]:
+    plain = text_lines(source)
+    text = "\n".join(plain)
+    if len(text) > LONGEST_HIGHLIGHTED:
+        return [[(line, "")] for line in plain]
+    lines: list[Line] = [[]]
+    for _, kind, token in PythonLexer().get_tokens_unprocessed(text + "\n"):
+        tone = next((tone for family, tone in _TONES if kind in family), "")
+        first, *rest = token.split("\n")
+        lines[-1].append((first, tone))
+        lines += [[(part, tone)] for part in rest]
+    return lines[:-1]
+
+
+def listing(source: str, width: int) -> list[Line]:
+    lines = highlighted(source)
+    digits = len(str(len(lines)))
+    return [
+        row
+        for number, line in enumerate(lines, 1)
+        for row in _beside(f"{number:>{digits}} ", "dim", line, width)
+    ]
+
+
+def diff(old: str, new: str, width: int) -> list[Line]:
+    """Empty if they are the same."""
+    before, after = text_lines(old), text_lines(new)
+    lines: list[Line] = []
+    matcher = SequenceMatcher(None, before, after, autojunk=max(len(before), len(after)) > LONGEST_DIFFED)
+    for hunk in matcher.get_grouped_opcodes(CONTEXT):
+        lines.append([(f"@@ line {hunk[0][3] + 1}", "accent")])
+        for change, start, end, new_start, new_end in hunk:
+            parts = [("- ", "bad", before[start:end]), ("+ ", "good", after[new_start:new_end])]
+            for sign, tone, texts in [("  ", "muted", before[start:end])] if change == "equal" else parts:
+                lines += [row for text in texts for row in _beside(sign, tone, [(text, tone)], width)]
+    return lines
+
+
+def _beside(margin: str, tone: str, line: Line, width: int) -> list[Line]:
+    first, *rest = wrap(line, width - len(margin), 4)
+    return [[(margin, tone), *first], *([(" " * len(margin), ""), *row] for row in rest)]

@@ -1,0 +1,115 @@
+"""The lines above and below a run: how far it is, what it has spent, and what needs attention."""
+
+from app import format as words
+from app.view.charts import meter
+from app.view.feed import RunFeed
+from app.view.lines import Line, first_that_fits, join, one_line, spread, width_of, wrap
+from app.view.run import RunView
+from app.view.states import PEEKED, badge
+from engine.reports.figures import Figures
+from engine.state import FAILED
+
+
+def breadcrumbs(*names: str) -> Line:
+    return join([[("rulehunt", "key")], *([(one_line(name), "title")] for name in names)], " › ")
+
+
+def run_header(view: RunView, total: Figures, width: int, replaying: bool = False) -> list[Line]:
+    run = view.run
+    peeked = PEEKED if run.settings.peek else []
+    status = badge(run.status, f"replay: {run.status}" if replaying else "")
+    sandbox = run.sandbox.kind if run.sandbox else "–"
+    model = one_line(run.settings.model, 40)
+    setup = [
+        [("model ", "muted"), (model, ""), ("  sandbox ", "muted"), (sandbox, "")],
+        [(f"{one_line(model, 18)} · {sandbox}", "muted")],
+        [],
+    ]
+    crumbs = breadcrumbs(run.name)
+    choices = [join([each, peeked, status]) for each in setup]
+    title = spread(crumbs, first_that_fits(choices, width - min(width_of(crumbs), 30) - 2), width)
+    return [title, _progress(view, total, width)]
+
+
+def _progress(view: RunView, total: Figures, width: int) -> Line:
+    ended = total.jobs - total.open
+    left = view.seconds_left()
+    for roomy in (True, False):
+        counts = join(
+            [
+                [(f"{ended:,}/{total.jobs:,}", "title"), (" jobs" * roomy, "muted")],
+                badge("solved", f"{total.solved.hits:,} solved") if total.solved.total else badge("unscored"),
+                badge("overfitted", f"{total.overfitted:,} overfitted") if total.overfitted and roomy else [],
+                badge("crashed", f"{total.failed:,} failed") if total.failed and roomy else [],
+                [] if left is None else [(f"~{words.duration(max(left, 10))} left", "muted")],
+            ]
+        )
+        spend = _spend(view, total, roomy)
+        if (room := width - width_of(counts) - width_of(spend) - 3) >= 10:
+            break
+    bar = meter(ended, total.jobs, min(room, 40), "primary") if room >= 3 else []
+    return spread(join([bar, counts], " "), spend, width)
+
+
+def _spend(view: RunView, total: Figures, roomy: bool) -> Line:
+    settings, spend = view.run.settings, total.spend
+
+    def against(used: float | None, budget: float | None, text: str, limit: str) -> Line:
+        near = budget is not None and used is not None and used >= 0.9 * budget
+        return [
+            (text, "warn" if near else ""),
+            (f"{' of ' if roomy else '/'}{limit}" if budget else "", "muted"),
+        ]
+
+    tokens = against(
+        spend.tokens,
+        settings.budget_tokens,
+        words.tokens(spend.tokens),
+        words.tokens(settings.budget_tokens or 0),
+    )
+    cost = "cost unknown" if spend.cost is None else words.cost(spend.cost)
+    dollars = against(spend.cost, settings.budget_cost, cost, words.cost(settings.budget_cost))
+    return join([[*tokens, (" tokens" if roomy else " tok", "muted")], dollars])
+
+
+def notice(view: RunView, total: Figures, width: int, replaying: bool = False) -> list[Line]:
+    """Why the run stands still, and what has gone wrong, if anything."""
+    lines = wrap(stop, width, 2)[:3] if (stop := _stop(view, replaying)) else []
+    if failed := [job for job in view.jobs if job.status in FAILED]:
+        latest = max(failed, key=lambda job: job.last_event_at)
+        retry = "" if replaying else " (r retries)"
+        text = f"{words.count(total.failed, 'job')} failed{retry}. {latest.task} {latest.method}: {latest.reason}"
+        lines.append(badge("crashed", one_line(text)))
+    if retried := [job for job in view.jobs if job.status == "running" and job.retries and job.reason]:
+        latest = max(retried, key=lambda job: job.last_event_at)
+        calls = words.count(sum(job.retries for job in retried), "call")
+        lines.append(badge("retrying", one_line(f"{calls} of running jobs failed: {latest.reason}")))
+    return lines
+
+
+def _stop(view: RunView, replaying: bool) -> Line:
+    run = view.run
+    why = f": {one_line(run.reason).rstrip('.')}" if run.reason else ""
+    resume = "" if replaying else " P resumes."
+    if run.status == "pausing":
+        busy = words.count(sum(job.status == "running" for job in view.jobs), "job")
+        return badge("pausing", f"Pausing{why}. Nothing new starts; {busy} still finishing work in flight.")
+    if run.status == "paused":
+        return badge("paused", f"Paused{why}.{resume}")
+    if run.status == "interrupted":
+        said = f" Its last words: {view.last_words}" if view.last_words else ""
+        return badge("interrupted", f"The engine is gone. Finished work is kept.{resume}{said}")
+    return []
+
+
+def timeline(feed: RunFeed, width: int) -> tuple[Line, range]:
+    """The replay's line, and the cells that its track takes."""
+    state = f"{'▶ playing' if feed.playing else '‖ stopped'} {feed.speed}×"
+    elapsed = words.duration(max(0.0, feed.view.now - feed.view.run.created_at))
+    last = f"{feed.last_seq:,}"
+    left: Line = [(" replay ", "alarm"), (f" {state:<15}", "")]
+    right: Line = [(f" {feed.view.seq:>{len(last)},}/{last}", ""), (f" {elapsed:>7}", "muted")]
+    start, size = width_of(left), max(1, width - width_of(left) - width_of(right))
+    knob = (size - 1) * (feed.position - 1) // max(feed.last_seq - 1, 1)
+    track: Line = [("━" * knob, "warn"), ("●", "warn"), ("─" * (size - knob - 1), "faint")]
+    return [*left, *track, *right], range(start, start + size)

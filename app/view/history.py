@@ -1,0 +1,83 @@
+"""The list of runs, and what is said of the one under the cursor."""
+
+from collections.abc import Collection, Sequence
+
+from app import format as words
+from app.view.charts import meter
+from app.view.columns import Column
+from app.view.lines import Line, one_line
+from app.view.states import badge
+from engine.store.reading import RunListing
+
+
+def matching_runs(listings: Sequence[RunListing], query: str) -> list[RunListing]:
+    """Each word must occur in the name, status, model, methods, tasks or date; `!word` must not."""
+
+    def text(listing: RunListing) -> str:
+        run, settings = listing.run, listing.run.settings
+        flags = ["peeked"] * settings.peek + ["failed"] * bool(listing.failed)
+        facts = [run.name, run.status, settings.model, words.moment(run.created_at)]
+        return " ".join([*facts, *settings.methods, *settings.tasks, *flags]).lower()
+
+    terms = [term for term in query.lower().split() if term != "!"]
+    return [
+        listing
+        for listing in listings
+        if all((term.removeprefix("!") in text(listing)) != term.startswith("!") for term in terms)
+    ]
+
+
+def run_columns(listings: Sequence[RunListing], marked: Collection[int]) -> list[Column[RunListing]]:
+    def name(each: RunListing, _: int) -> Line:
+        return [("◆ " if each.run.id in marked else "  ", "accent"), (one_line(each.run.name), "")]
+
+    def muted(text: str) -> Line:
+        return [(one_line(text), "muted")]
+
+    longest = max((len(each.run.name) for each in listings), default=0) + 2
+    digits = len(str(max((each.jobs for each in listings), default=0)))
+    peeked = any(each.run.settings.peek for each in listings)
+    return [
+        Column(
+            "  run", min(max(longest, 6), 18), name, min(max(longest - 18, 0), 40), order=lambda e: e.run.name
+        ),
+        Column("status", 13, lambda each, _: badge(each.run.status), order=lambda each: each.run.status),
+        Column("ended", max(6, 2 * digits + 1), _ended, grow=11, align="right"),
+        Column(
+            "solved", 8 + 7 * peeked, _solved, align="right", order=lambda each: each.solved, descending=True
+        ),
+        Column("failed", 6, _failed, spare=1, align="right", order=lambda each: each.failed, descending=True),
+        Column("tokens", 7, lambda each, _: muted(words.tokens(each.tokens)), spare=4, align="right"),
+        Column("cost", 8, lambda each, _: [(words.cost(each.cost), "")], 0, 0, "right", _cost, True),
+        Column(
+            "started",
+            16,
+            lambda e, _: muted(words.moment(e.run.created_at)),
+            spare=2,
+            order=lambda e: e.run.id,
+        ),
+        Column("model", 10, lambda each, _: muted(each.run.settings.model), grow=10, spare=3),
+        Column("methods", 14, lambda each, _: muted(" ".join(each.run.settings.methods) or "default"), 22, 5),
+        Column("tasks", 14, lambda each, _: muted(" ".join(each.run.settings.tasks)), grow=100, spare=6),
+    ]
+
+
+def _ended(each: RunListing, width: int) -> Line:
+    text = f"{each.ended}/{each.jobs}"
+    bar = meter(each.ended, each.jobs, 8, "primary") if width >= len(text) + 10 else []
+    return [*bar, (text.rjust(width - 8 * bool(bar)), "")]
+
+
+def _solved(each: RunListing, _: int) -> Line:
+    if getattr(each, "unscored", 0) == each.jobs:
+        return [("unscored", "muted")]
+    count: Line = [(f"✓ {each.solved}", "good" if each.solved else "muted")]
+    return [("peeked ", "warn"), *count] if each.run.settings.peek else count
+
+
+def _failed(each: RunListing, _: int) -> Line:
+    return badge("crashed", str(each.failed)) if each.failed else []
+
+
+def _cost(each: RunListing) -> float:
+    return float("inf") if each.cost is None else each.cost

@@ -1,0 +1,89 @@
+"""One job in detail: its candidates, calls, queries and decisions, folded from its events."""
+
+from typing import TypeVar
+
+from engine.candidates import Candidate, fittest
+from engine.events import Event, Record
+from engine.events.lifecycle import AttemptStarted, JobJudged
+from engine.events.progress import CandidateScored, Computed, OracleQueried, ProgramRefuted
+from engine.puzzle import Example
+from engine.store.reading import Reader
+from engine.tasks.task import Task
+from engine.values import Json, canonical
+
+Kind = TypeVar("Kind", bound=Event)
+PAGE = 200  # events read between two chances for the screen to draw
+
+
+class JobView:
+    def __init__(self, index: int, task: Task) -> None:
+        self.index = index
+        self.task = task
+        self.seq = 0  # it holds the job's events up to this one of the run
+        self.records: list[Record] = []  # of every attempt; all that follows is of the latest alone
+        self.candidates: dict[str, Candidate] = {}
+        self.refutations: dict[str, ProgramRefuted] = {}  # by candidate
+        self.judged: JobJudged | None = None
+        self._tried_on: dict[str, tuple[Json, ...]] = {}
+        self._known = {canonical(each.input): each.output for each in task.puzzle.examples}
+        self._attempt_start = 0
+
+    def apply(self, record: Record) -> None:
+        if not isinstance(record.event, Computed):
+            self.records.append(record)
+        match record.event:
+            case CandidateScored(candidate=candidate, examples=inputs):
+                self.candidates[candidate.id] = candidate
+                if inputs is not None:
+                    self._tried_on[candidate.id] = inputs
+            case OracleQueried(failure="") as query:
+                self._known[canonical(query.input)] = query.output
+            case ProgramRefuted() as refutation:
+                self.refutations.setdefault(refutation.candidate, refutation)
+            case JobJudged() as judged:
+                self.judged = judged
+            case AttemptStarted():
+                self.candidates, self.refutations, self._tried_on, self.judged = {}, {}, {}, None
+                self._attempt_start = len(self.records)
+
+    @property
+    def events(self) -> list[Event]:
+        return [record.event for record in self.records[self._attempt_start :]]
+
+    def of_kind(self, kind: type[Kind]) -> list[Kind]:
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def submitted(self) -> tuple[str, ...]:
+        return self.judged.candidates if self.judged else ()
+
+    @property
+    def best(self) -> Candidate | None:
+        """What was submitted first, or else the fittest that has not been refuted."""
+        if chosen := next((name for name in self.submitted if name in self.candidates), None):
+            return self.candidates[chosen]
+        ranked = fittest(self.candidates.values()) or list(self.candidates.values())
+        return next(
+            (each for each in ranked if each.id not in self.refutations), ranked[0] if ranked else None
+        )
+
+    def examples_of(self, candidate: Candidate | None) -> list[Example]:
+        """The examples that the candidate's trials stand for, in their order."""
+        if candidate is None or candidate.id not in self._tried_on:
+            return list(self.task.puzzle.examples)
+        inputs = self._tried_on[candidate.id]
+        return [Example(input=value, output=self._known.get(canonical(value))) for value in inputs]
+
+
+async def load_job(store: Reader, run: int, index: int, seq: int, known: JobView | None) -> JobView:
+    """The job as it stood after event `seq`. `known` is brought up to date if it can be."""
+    if known is None or known.index != index:
+        known = JobView(index, await store.task(run, index))
+    elif known.seq > seq:
+        known = JobView(index, known.task)
+    while known.seq < seq:
+        page = await store.events(run, job=index, after=known.seq, until=seq, first=PAGE)
+        for record in page:
+            known.apply(record)
+        known.seq = page[-1].seq if len(page) == PAGE else seq
+    return known

@@ -1,0 +1,182 @@
+"""What each tab of the job screen says."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from app import format as words
+from app.view import code
+from app.view.charts import fitness
+from app.view.job import JobView
+from app.view.ledger import ledger, ruling
+from app.view.lines import Line, heading, join, one_line, paragraph, wrap, wrap_all
+from app.view.trials import trials
+from engine.candidates import Candidate
+from engine.events import Event
+from engine.events.calls import CallFailed, ModelCalled, ToolUsed
+from engine.events.lifecycle import AttemptStarted, Commanded, JobFailed, JobJudged, JobStarted, JobSuspended
+from engine.events.progress import Decided, GenerationScored, LibraryExtended, LibraryInherited
+from engine.state import JobState, RunState
+
+
+@dataclass(frozen=True)
+class Focus:
+    """What the reader has picked."""
+
+    run: RunState
+    job: JobState
+    view: JobView
+    candidate: Candidate | None
+    parent: int = 0  # which of its parents to compare it with
+    digits: bool = False
+    in_flight: str = ""  # the text of calls that have not ended
+
+
+Tab = Callable[[Focus, int, int], list[Line]]
+
+
+def tabs_for(run: RunState, job: JobState, view: JobView) -> dict[str, Tab]:
+    tabs: dict[str, Tab] = {"Examples": _examples, "Code": _code, "Diff": _diff}
+    if run.settings.uses_model:
+        tabs["Model"] = _model
+    if view.task.puzzle.has_oracle:
+        tabs["Queries"] = lambda focus, width, _: ledger(focus.view, focus.run.settings.max_queries, width)
+    if job.wave is not None:
+        tabs["Library"] = _library
+    return tabs | {"Log": _log}
+
+
+def _say(text: str, width: int, tone: str = "muted") -> list[Line]:
+    return wrap_all(paragraph(text, tone), width)
+
+
+def _section(title: str, text: str, width: int, tone: str = "") -> list[Line]:
+    return [heading(one_line(title), width), *_say(text, width, tone), []] if text.strip() else []
+
+
+def _examples(focus: Focus, width: int, height: int) -> list[Line]:
+    return trials(focus.view, focus.candidate, width, height, focus.digits)
+
+
+def _code(focus: Focus, width: int, _: int) -> list[Line]:
+    if (candidate := focus.candidate) is None:
+        return _say("No candidate yet.", width)
+    if candidate.source is None:
+        lines = _say(candidate.problem or "This is a direct answer, with no program behind it.", width)
+    else:
+        lines = code.listing(candidate.source, width)
+    errors = "\n\n".join(dict.fromkeys(trial.error for trial in candidate.trials if trial.error))
+    lines += [[], *_section("Errors", "" if candidate.problem else errors, width, "bad")]
+    return lines + _section("Reasoning", candidate.reasoning, width)
+
+
+def parents_of(view: JobView, candidate: Candidate | None) -> list[Candidate]:
+    names = candidate.parents if candidate else ()
+    return [view.candidates[name] for name in names if name in view.candidates]
+
+
+def _diff(focus: Focus, width: int, _: int) -> list[Line]:
+    candidate, parents = focus.candidate, parents_of(focus.view, focus.candidate)
+    if candidate is None or not parents:
+        return _say(
+            "No parent: this was written from the examples alone." if candidate else "No candidate yet.",
+            width,
+        )
+    place = focus.parent % len(parents)
+    parent = parents[place]
+    change = f"fitness {fitness(parent.fitness)} → {fitness(candidate.fitness)}"
+    which = f", parent {place + 1} of {len(parents)}" if len(parents) > 1 else ""
+    changes = code.diff(parent.source or "", candidate.source or "", width)
+    title = heading(f"From {one_line(parent.id)}", width, [(change + which, "muted")])
+    return [title, *(changes or _say("The program is the same.", width))]
+
+
+def _model(focus: Focus, width: int, _: int) -> list[Line]:
+    """The conversation behind the candidate. With no candidate, it is the latest conversation."""
+    lines = _section("Being written now", focus.in_flight, width, "accent")
+    steps = [event for event in focus.view.events if isinstance(event, ModelCalled | ToolUsed)]
+    calls = [step for step in steps if isinstance(step, ModelCalled)]
+    if focus.candidate and focus.candidate.call is None:
+        return lines + _say("No model call is behind this candidate.", width)
+    path = focus.candidate.call if focus.candidate else calls[-1].path if calls else None
+    if path is None:
+        return lines or _say("No call has ended yet.", width)
+    folder = path.rpartition("/")[0]
+    for step in steps:
+        if step.path == path or step.path.startswith(f"{folder or path}/"):
+            lines += _call(step, width) if isinstance(step, ModelCalled) else _tool(step, width)
+    return lines
+
+
+def _call(call: ModelCalled, width: int) -> list[Line]:
+    lines = [*wrap(_call_summary(call), width, 2), []]
+    lines += _section("Prompt", call.prompt, width, "muted")
+    lines += _section("Reasoning", call.reasoning, width, "muted") + _section("Reply", call.reply, width)
+    for tool in call.tool_calls:
+        lines += _section(f"Calls {tool.name}", tool.arguments, width, "accent")
+    return lines
+
+
+def _tool(tool: ToolUsed, width: int) -> list[Line]:
+    return _section(f"Result of {tool.name}", tool.result or "(nothing)", width)
+
+
+def _call_summary(call: ModelCalled) -> Line:
+    tokens = f"{'about ' * call.estimated}{words.tokens(call.input_tokens)} tokens in, {words.tokens(call.output_tokens)} out"
+    cost = "cost unknown" if call.cost is None else words.cost(call.cost)
+    outcome: Line = [] if call.outcome == "complete" else [(f"! {words.status(call.outcome)}", "bad")]
+    facts = f"{one_line(call.model)}, {tokens}, {cost}, {words.duration(call.seconds)}"
+    return join([[(one_line(call.path), "key")], outcome, [(facts, "muted")]])
+
+
+def _library(focus: Focus, width: int, _: int) -> list[Line]:
+    lines: list[Line] = []
+    for kind, title in ((LibraryExtended, "Added by this job"), (LibraryInherited, "From earlier tasks")):
+        helpers = [
+            helper for event in focus.view.events if isinstance(event, kind) for helper in event.helpers
+        ]  # type: ignore[attr-defined]
+        lines.append(heading(title, width, [(words.count(len(helpers), "helper"), "muted")]))
+        for helper in helpers:
+            lines += [*code.listing(helper.source, width), []]
+        lines += [] if helpers else [[]]
+    return lines
+
+
+def _log(focus: Focus, width: int, _: int) -> list[Line]:
+    job, records = focus.job, focus.view.records
+    lines = [heading("Verdict", width)]
+    for sentence in words.grounds(job):
+        lines += _say(sentence, width, "warn" if sentence.startswith(("Warning", "Peeked")) else "")
+    lines += [[], heading("History", width)]
+    for record in records:
+        stamp = f"{words.duration(max(0.0, record.at - records[0].at)):>7}  "
+        for entry in _entries(record.event):
+            lines += wrap([(stamp, "muted"), *entry], width, len(stamp))
+            stamp = " " * len(stamp)
+    return lines
+
+
+def _entries(event: Event) -> Iterator[Line]:
+    match event:
+        case JobStarted():
+            yield [("started", ""), (f"; returning the input scores {fitness(event.baseline)}", "muted")]
+        case GenerationScored():
+            text = f"generation {event.generation}: best {fitness(event.best)}, mean {fitness(event.mean)}"
+            yield [(text, ""), (" ✓ fits" * event.fitted, "good")]
+        case ModelCalled():
+            yield _call_summary(event)
+        case CallFailed(retry_in=wait):
+            then = "no further try" if wait is None else f"retry in {words.duration(wait)}"
+            yield [(f"↻ {one_line(event.path)}: {one_line(event.reason)}; {then}", "warn")]
+        case Decided():
+            yield ruling(event)
+        case Commanded():
+            yield [(f"told to {event.action}", "warn")]
+        case JobSuspended():
+            yield [("‖ stopped, with nothing in flight", "warn")]
+        case AttemptStarted():
+            yield [(f"↻ started over: {one_line(event.reason)}", "warn")]
+        case JobFailed():
+            yield from paragraph(f"! {words.status(event.status)}: {event.reason}", "bad")
+            yield from paragraph(event.details, "muted") if event.details else ()
+        case JobJudged():
+            yield [("judged", "title"), (" (peeked)" * event.verdict.peeked, "warn")]

@@ -1,0 +1,85 @@
+"""How a function was reconstructed: each query, the programs that it refuted, and each ruling."""
+
+from collections import Counter
+
+from app import format as words
+from app.view.columns import aligned, titles
+from app.view.job import JobView
+from app.view.lines import Line, heading, join, one_line, wrap, wrap_all
+from app.view.values import value_text
+from engine import domain
+from engine.events.progress import Decided, OracleQueried, ProgramRefuted
+from engine.values import canonical
+
+
+def ledger(view: JobView, limit: int | None, width: int) -> list[Line]:
+    """In the order in which it happened, so that a ruling follows the queries that led to it."""
+    queries = view.of_kind(OracleQueried)
+    refuted: dict[str, list[ProgramRefuted]] = {}
+    for refutation in view.refutations.values():
+        refuted.setdefault(canonical(refutation.input), []).append(refutation)
+    head, *rows = aligned(
+        [titles("#", "source", "input", "output"), *map(_row, enumerate(queries, 1))], width, (0,)
+    )
+    lines = [*wrap_all(_summary(view, queries, limit), width, 10), [], heading("Ledger", width), head]
+    remaining, indent = iter(rows), " " * (len(str(len(queries))) + 2)
+    for event in view.events:
+        if isinstance(event, OracleQueried):
+            lines.append(next(remaining))
+            for each in refuted.pop(canonical(event.input), []):
+                text = f"{indent}↳ refuted {one_line(each.candidate)}, which said {value_text(each.predicted, 80)}"
+                lines += wrap([(text, "bad")], width, len(indent) + 2)
+        elif isinstance(event, Decided):
+            lines += wrap(ruling(event), width, 2)
+    return lines
+
+
+def ruling(decision: Decided) -> Line:
+    sign, tone = ("✓", "good") if decision.accepted else ("✗", "warn")
+    details = [
+        decision.candidate or "",
+        "" if decision.streak is None else f"streak {decision.streak}",
+        f"missing: {', '.join(decision.missing)}" if decision.missing else "",
+    ]
+    more = one_line("; ".join(filter(None, details)))
+    said = [(f"{sign} {one_line(decision.subject)}: ", tone), (one_line(decision.reason), "")]
+    return [*said, (f" ({more})", "muted")] if more else said
+
+
+def _row(numbered: tuple[int, OracleQueried]) -> list[Line]:
+    number, query = numbered
+    output = (
+        (f"✗ {one_line(query.failure)}", "bad") if query.failure else (value_text(query.output), "accent")
+    )
+    return [
+        [(str(number), "muted")],
+        [(one_line(query.source), "muted")],
+        [(value_text(query.input), "")],
+        [output],
+    ]
+
+
+def _summary(view: JobView, queries: list[OracleQueried], limit: int | None) -> list[Line]:
+    decisions = view.of_kind(Decided)
+    sources = ", ".join(
+        f"{count} {source}" for source, count in Counter(q.source for q in queries).most_common()
+    )
+    streak = next((each.streak for each in reversed(decisions) if each.streak is not None), None)
+    coverage = next(
+        (each for each in reversed(decisions) if each.subject == "coverage" or each.missing), None
+    )
+    schema = view.task.puzzle.domain
+    facts = {
+        "input": "" if schema is None else domain.describe(schema),
+        "queries": f"{len(queries)}{f' of {limit}' if limit else ''}{f': {sources}' if sources else ''}",
+        "refuted": words.count(len(view.refutations), "program") if view.refutations else "",
+        "streak": ""
+        if streak is None
+        else f"{'●' * min(streak, 20)} {words.count(streak, 'promotion')} in a row",
+        "coverage": "" if coverage is None else _coverage(coverage),
+    }
+    return [join([[(f"{name:<8}", "muted")], [(one_line(text), "")]]) for name, text in facts.items() if text]
+
+
+def _coverage(decision: Decided) -> str:
+    return f"missing {', '.join(decision.missing)}" if decision.missing else decision.reason

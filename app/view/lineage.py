@@ -1,0 +1,63 @@
+"""A job's candidates as a tree, each under its first parent."""
+
+from dataclasses import dataclass
+
+from app.view.charts import fitness
+from app.view.columns import Column
+from app.view.job import JobView
+from app.view.lines import Line, one_line
+from engine.candidates import Candidate, birth_order
+
+
+@dataclass(frozen=True)
+class Branch:
+    guides: str
+    candidate: Candidate
+
+
+def lineage(view: JobView) -> list[Branch]:
+    """An only child is not indented, so that a long chain of revisions stays narrow."""
+    children: dict[str | None, list[Candidate]] = {}
+    seen: set[str] = set()
+    for candidate in sorted(view.candidates.values(), key=birth_order):
+        parent = next((name for name in candidate.parents if name in seen), None)
+        children.setdefault(parent, []).append(candidate)
+        seen.add(candidate.id)
+    rows: list[Branch] = []
+    pending = [("", "", root) for root in reversed(children.get(None, []))]
+    while pending:
+        guides, below, candidate = pending.pop()
+        rows.append(Branch(guides, candidate))
+        family = children.get(candidate.id, [])
+        if len(family) == 1:
+            pending.append((below + "↳", below, family[0]))
+        elif family:
+            pending.append((below + "└", below + " ", family[-1]))
+            pending += [(below + "├", below + "│", child) for child in reversed(family[:-1])]
+    return rows
+
+
+def standing(view: JobView, candidate: Candidate) -> tuple[str, str, str]:
+    """A sign, its meaning and a tone."""
+    if candidate.id in view.refutations:
+        return "✗", "refuted by a query", "bad"
+    if candidate.fits:
+        return "✓", "fits" if candidate.source is not None else "got a withheld example right", "good"
+    if candidate.problem or (candidate.trials and all(trial.error for trial in candidate.trials)):
+        return "!", "no program" if candidate.problem else "fails with errors", "bad"
+    return " ", "", "muted"
+
+
+def lineage_columns(view: JobView) -> list[Column[Branch]]:
+    def name(branch: Branch, width: int) -> Line:
+        label = one_line(branch.candidate.id)
+        room = max(2, width - len(label))
+        guides = branch.guides if len(branch.guides) <= room else "…" + branch.guides[1 - room :]
+        return [(guides, "dim"), (label, "")]
+
+    def score(branch: Branch, _: int) -> Line:
+        sign, _meaning, tone = standing(view, branch.candidate)
+        star = "★" if branch.candidate.id in view.submitted else " "
+        return [(fitness(branch.candidate.fitness), ""), (f" {sign}", tone), (star, "warn")]
+
+    return [Column("candidate", 10, name, grow=60), Column("fitness", 7, score)]

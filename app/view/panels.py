@@ -1,0 +1,156 @@
+"""The live panels of a run: generation scores, held-out results, oracle queries and problems."""
+
+import heapq
+from collections.abc import Mapping
+
+from app.view.charts import fitness, generation_chart, meter, sparkline
+from app.view.columns import Column, aligned, titles
+from app.view.curves import MethodCurve
+from app.view.lines import Line, clip, fit, join, one_line, side_by_side, spread, width_of
+from app.view.run import Problem, Query, RunView
+from app.view.states import PEEKED, badge, verdict_badge
+from engine.reports.figures import WELL_TESTED, Figures
+
+CHART_WIDTH, CHART_HEIGHT = 24, 7  # the least that reads well, with its title and axis
+LATEST_VERDICTS = 30
+
+
+def scores(view: RunView, width: int, height: int) -> list[Line]:
+    """A chart for each method where they all fit, and otherwise a row."""
+    across = max(1, min(len(view.curves), (width + 2) // (CHART_WIDTH + 2)))
+    down = max(1, -(-len(view.curves) // across))
+    across = max(1, -(-len(view.curves) // down))
+    each = min(13, (height - 1) // down - (down > 1))
+    if width < CHART_WIDTH or each < CHART_HEIGHT:
+        return _score_rows(view, width)
+    size = min(60, (width + 2) // across - 2)
+    slots = max([view.run.settings.generations, *(len(curve.points) for curve in view.curves.values())])
+    charts = [_chart(method, curve, slots, size, each) for method, curve in view.curves.items()]
+    legend: Line = [
+        ("██", "primary"),
+        (" best  ", "muted"),
+        ("█", "dim"),
+        (" mean  ╌ returning the input", "muted"),
+    ]
+    return [*side_by_side(charts, width), legend]
+
+
+def _chart(method: str, curve: MethodCurve, slots: int, width: int, height: int) -> list[Line]:
+    points = curve.points
+    bars = (height - 2 - (height % 2 == 0)) + 1  # an odd number of rows has a middle one, for the 1
+    latest: Line = (
+        [(fitness(points[-1][0]), "primary"), (f" {fitness(points[-1][1])}", "muted")] if points else []
+    )
+    return [
+        spread([(method, "title")], latest, width),
+        *generation_chart(points, curve.baseline, slots, width, bars),
+    ]
+
+
+def _score_rows(view: RunView, width: int) -> list[Line]:
+    name = max(map(len, ["method", *view.curves]))
+    spark = max(0, min(width - name - 16, 30))
+
+    def row(method: Line, trend: Line, *figures: Line) -> Line:
+        return join([fit(method, name), fit(trend, spark), *(fit(each, 4, "right") for each in figures)], " ")
+
+    lines = [row(*titles("method", "", "best", "mean", "echo"))]
+    for method, curve in view.curves.items():
+        points = curve.points
+        best, mean = points[-1] if points else (None, None)
+        lines.append(
+            row(
+                [(method, "")],
+                [(sparkline([best for best, _ in points], spark), "primary")],
+                [(fitness(best), "")],
+                [(fitness(mean), "muted")],
+                [(fitness(curve.baseline if points else None), "muted")],
+            )
+        )
+    return lines
+
+
+def held_out(view: RunView, methods: Mapping[str, Figures], width: int) -> list[Line]:
+    """Of the jobs that were judged, how many fitted their examples and how many passed held-out tests."""
+    lines = _held_out_table(methods, width) if width >= 50 else _held_out_rows(methods, width)
+    if view.run.settings.peek:
+        lines.insert(0, join([PEEKED, [("not on unseen tests", "warn")]], " "))
+    judged = heapq.nlargest(LATEST_VERDICTS, (j for j in view.jobs if j.verdict), lambda j: j.last_event_at)
+    if width >= 50 and judged:
+        rows = [[[(one_line(job.task), "")], [(job.method, "muted")], verdict_badge(job)] for job in judged]
+        lines += [[], *aligned([titles("latest", "", ""), *rows], width)]
+    return lines
+
+
+def _judged(figures: Figures) -> int:
+    return figures.jobs - figures.open - sum(figures.unjudged.values())
+
+
+def _held_out_rows(methods: Mapping[str, Figures], width: int) -> list[Line]:
+    name = max(3, min(max(map(len, ["method", *methods])), width - 14))
+    size = max(6, min(9, (width - name) // 2 - 1))
+
+    def row(method: Line, *cells: Line) -> Line:
+        return join([fit(method, name), *(fit(cell, size, "right") for cell in cells)], " ")
+
+    lines = [row(*titles("method", "fitted", "passed"))]
+    for method, figures in methods.items():
+        passed: Line = [(f"{figures.solved.hits}/{_judged(figures)}", "good" if figures.solved.hits else "")]
+        passed = [("▲" * bool(figures.overfitted), "warn"), *passed]
+        if not figures.solved.total:
+            passed = [("unscored" if size >= 8 else "?", "muted")]
+        lines.append(row([(method, "")], [(f"{figures.fitted}/{_judged(figures)}", "")], passed))
+    return lines
+
+
+def _held_out_table(methods: Mapping[str, Figures], width: int) -> list[Line]:
+    digits = len(str(max((figures.jobs for figures in methods.values()), default=0)))
+    tested = width >= 70 and any(figures.well_tested is not None for figures in methods.values())
+    size = max(3, min(20, (width - 42 - 4 * digits - 12 * tested) // 2))
+
+    def share(part: int, figures: Figures, tone: str) -> Line:
+        whole = _judged(figures)
+        return [*meter(part, whole, size, tone), (f" {part:>{digits}}", ""), (f"/{whole}", "muted")]
+
+    rows = [
+        titles("method", "fitted examples", "passed held-out", "overfit", f"≥{WELL_TESTED} unseen" * tested)
+    ]
+    for method, figures in methods.items():
+        rows.append(
+            [
+                [(method, "")],
+                share(figures.fitted, figures, "primary"),
+                share(figures.solved.hits, figures, "good") if figures.solved.total else badge("unscored"),
+                badge("overfitted", str(figures.overfitted)) if figures.overfitted else [],
+                [(str(figures.well_tested), "")] if tested and figures.well_tested is not None else [],
+            ]
+        )
+    return aligned([row[: 4 + tested] for row in rows], width, right=(3, 4))
+
+
+def query_columns(view: RunView) -> list[Column[Query]]:
+    def exchange(query: Query, width: int) -> Line:
+        output = clip(
+            [(query.output, "bad" if query.failed else "accent")],
+            max(width // 2 - 2, width - 3 - len(query.input)),
+        )
+        arrow = (" ✗ ", "bad") if query.failed else (" → ", "muted")
+        return [*clip([(query.input, "")], width - 3 - width_of(output)), arrow, *output]
+
+    return [
+        Column("task", 16, lambda query, _: [(one_line(view.jobs[query.job].task), "")], spare=1),
+        Column("source", 12, lambda query, _: [(query.source, "muted")], spare=2),
+        Column("input → output", 20, exchange, grow=400),
+    ]
+
+
+def problem_columns(view: RunView) -> list[Column[Problem]]:
+    def job(problem: Problem, _: int) -> Line:
+        state = view.jobs[problem.job]
+        return [(one_line(state.task), ""), (f" {state.method}", "muted")]
+
+    return [
+        Column("job", 18, job, grow=6),
+        Column("what", 15, lambda each, _: badge("crashed" if each.final else "retrying", each.what), grow=7),
+        Column("why", 12, lambda each, _: [(each.reason, "")], grow=500),
+    ]

@@ -1,0 +1,92 @@
+"""The figures of one run or several, as `show` and `compare` give them."""
+
+from collections.abc import Sequence
+
+from app.view.charts import meter
+from app.view.columns import aligned, titles
+from app.view.lines import Line, heading, one_line, width_of, wrap, wrap_all
+from engine.reports import findings, tables
+from engine.reports.comparison import Comparison, Pair
+from engine.reports.record import RunRecord
+
+MOST_TASKS_NAMED = 200
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
+
+
+def report(comparison: Comparison, records: Sequence[tuple[str, RunRecord]], width: int) -> list[Line]:
+    lines = wrap_all(([(f"! {one_line(text)}", "warn")] for text in findings.caveats(comparison)), width, 2)
+    lines += [[]] if lines else []
+    lines += _rates(comparison, width)
+    for table in tables.tables(comparison):
+        lines += _table(table, width)
+    lines += _table(tables.solved_against_spend(comparison), width) + _curves(comparison, width)
+    for pair in comparison.pairs:
+        lines += _pair(pair, width) if pair.shared else []
+    for name, record in records:
+        facts = ([(f"{key:<10}", "muted"), (one_line(text, 4000), "")] for key, text in record.lines())
+        lines += [heading(f"Record of {one_line(name)}", width), *wrap_all(facts, width, 10), []]
+    return lines
+
+
+def _rates(comparison: Comparison, width: int) -> list[Line]:
+    rows = []
+    for arm in comparison.arms:
+        if (solved := arm.figures.solved).total:
+            bar = meter(solved.hits, solved.total, max(5, min(50, width // 3)), "good")
+            rows.append([[(one_line(arm.label), "")], bar, [(f"{solved.hits}/{solved.total} solved", "")]])
+    return [*aligned(rows, width), []] if rows else []
+
+
+def _table(table: tables.Table, width: int) -> list[Line]:
+    """One that is too wide goes on underneath, so that no figure is cut."""
+    if not table.rows:
+        return []
+    rows = [titles(*table.columns), *([[(one_line(cell), "")] for cell in row] for row in table.rows)]
+    sizes = [max(map(width_of, cells)) + 2 for cells in zip(*rows)]
+    names = 2 if table.columns[0] == "group" else 1
+    parts: list[list[int]] = [[]]
+    for column in range(names, len(sizes)):
+        if parts[-1] and sum(sizes[each] for each in (*range(names), *parts[-1], column)) - 2 > width:
+            parts.append([])
+        parts[-1].append(column)
+    lines = [heading(table.title, width)]
+    for part in parts:
+        lines += [*aligned([[*row[:names], *(row[each] for each in part)] for row in rows], width), []]
+    return [*lines[:-1], *(wrap([(table.note, "muted")], width) if table.note else []), []]
+
+
+def _curves(comparison: Comparison, width: int) -> list[Line]:
+    """For each arm, the tasks solved as the spend allowed on one task grows, all on one scale."""
+    curves = [(arm.label, arm.solved_against(comparison.measure)) for arm in comparison.arms]
+    top_spend = max((curve[-1][0] for _, curve in curves if curve), default=0.0)
+    top = max((curve[-1][1] for _, curve in curves if curve), default=0)
+    if not top_spend:
+        return []
+    name, say = tables.MEASURES[comparison.measure]
+    size = max(10, min(80, width - max(len(label) for label, _ in curves) - 10))
+    rows = []
+    for label, curve in curves:
+        caps = [top_spend * (step + 1) / size for step in range(size - 1)] + [top_spend]
+        counts = [max((count for spend, count in curve if spend <= cap), default=0) for cap in caps]
+        bars = "".join(_EIGHTHS[-(-count * 8 // top)] for count in counts)
+        rows.append([[(one_line(label), "")], [(bars, "good")], [(str(counts[-1]), "")]])
+    axis: Line = [("0".ljust(size - len(say(top_spend))) + say(top_spend), "muted")]
+    return [
+        heading(f"Solved against {name} for each task", width),
+        *aligned([*rows, [[], axis, []]], width),
+        [],
+    ]
+
+
+def _pair(pair: Pair, width: int) -> list[Line]:
+    lines: list[Line] = [
+        [(findings.tally(pair), "")],
+        [(one_line(findings.conclusion(pair)), "good" if pair.winner else "muted")],
+    ]
+    for arm, tasks in ((pair.first, pair.only_first), (pair.second, pair.only_second)):
+        if tasks:
+            more = f" and {len(tasks) - MOST_TASKS_NAMED} more" * (len(tasks) > MOST_TASKS_NAMED)
+            names = ", ".join(map(one_line, tasks[:MOST_TASKS_NAMED]))
+            lines.append([(f"Only {one_line(arm.label)}: ", "accent"), (names + more, "")])
+    title = one_line(f"{pair.first.label} against {pair.second.label}")
+    return [heading(title, width), *wrap_all(lines, width, 2), []]

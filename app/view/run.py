@@ -1,0 +1,110 @@
+"""A run as the dashboard knows it. Its size depends on the number of jobs, not of events."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from app.view.curves import MethodCurve
+from app.view.lines import one_line
+from app.view.values import value_text
+from engine.events import Record
+from engine.events.calls import CallFailed
+from engine.events.lifecycle import AttemptStarted, JobFailed
+from engine.events.progress import OracleQueried
+from engine.state import LIVE, JobState, RunState, fold_job, fold_run
+from engine.store.reading import Waiting
+
+TAIL = 200  # of queries, and of problems
+PROBLEM_TYPES = (CallFailed, JobFailed, AttemptStarted)
+JOBS_TO_ESTIMATE = 3
+
+
+@dataclass(frozen=True)
+class Query:
+    seq: int
+    job: int
+    source: str
+    input: str
+    output: str
+    failed: bool
+
+
+@dataclass(frozen=True)
+class Problem:
+    seq: int
+    job: int
+    what: str
+    reason: str
+    final: bool  # the job has ended
+
+
+class RunView:
+    def __init__(self, run: RunState, jobs: Iterable[JobState] = ()) -> None:
+        self.run = run
+        self.jobs: list[JobState] = []
+        self.curves: dict[str, MethodCurve] = {}
+        self.waiting: Mapping[int, Waiting] = {}
+        self.queries: deque[Query] = deque(maxlen=TAIL)
+        self.problems: deque[Problem] = deque(maxlen=TAIL)
+        self.seq = 0  # the latest event that it reflects
+        self.now = 0.0  # the time that it shows
+        self.last_words = ""  # of an engine that died
+        self.put(jobs)
+
+    @property
+    def live(self) -> bool:
+        return self.run.status in LIVE
+
+    @property
+    def has_functions(self) -> bool:
+        return any(job.kind == "value" for job in self.jobs)
+
+    def put(self, jobs: Iterable[JobState]) -> None:
+        """Take in jobs that changed. New ones must come in order."""
+        for job in jobs:
+            old = self.jobs[job.index] if job.index < len(self.jobs) else None
+            if job.method not in self.curves:
+                self.curves[job.method] = MethodCurve()
+            self.curves[job.method].replace(old, job)
+            self.jobs[job.index : job.index + 1] = [job]
+
+    def apply(self, record: Record) -> None:
+        """Move on by one event."""
+        if record.job is None:
+            self.run = fold_run(self.run, record)
+        else:
+            self.put([fold_job(self.jobs[record.job], record)])
+        self.note(record)
+        self.seq, self.now = record.seq, record.at
+
+    def note(self, record: Record) -> None:
+        """Add an event to the latest queries or problems, if it is one."""
+        if (job := record.job) is None:
+            return
+        match record.event:
+            case OracleQueried() as query:
+                output = one_line(query.failure) or value_text(query.output)
+                shown = one_line(query.source), value_text(query.input), output
+                self.queries.append(Query(record.seq, job, *shown, bool(query.failure)))
+            case CallFailed(reason=reason, retry_in=wait):
+                what = "call failed" if wait is None else f"retry in {wait:.0f}s"
+                self.problems.append(Problem(record.seq, job, what, one_line(reason), False))
+            case JobFailed(status=status, reason=reason):
+                self.problems.append(
+                    Problem(record.seq, job, status.replace("_", " "), one_line(reason), True)
+                )
+            case AttemptStarted(reason=reason):
+                self.problems.append(Problem(record.seq, job, "started over", one_line(reason), False))
+
+    def seconds_left(self) -> float | None:
+        """From the time worked for each job that has finished, or None while too few have."""
+        finished = sum(job.status == "finished" for job in self.jobs)
+        remaining = sum(job.runnable for job in self.jobs)
+        if self.run.status != "running" or finished < JOBS_TO_ESTIMATE or not remaining:
+            return None
+        # Time in unfinished jobs counts too, because the quick ones finish first.
+        each = sum(job.seconds for job in self.jobs) / finished
+        return each * remaining / min(remaining, self.run.settings.concurrency)
+
+    def jobs_of(self, task: str) -> list[JobState]:
+        return [job for job in self.jobs if job.task == task]
