@@ -12,12 +12,15 @@ from engine.methods.evidence import Evidence
 from engine.methods.probes import make_probes, most_disputed, searching_tests
 from engine.methods.writer import Writer
 from engine.settings import Settings
+from engine.values import Json
 
 ROUNDS = 10
 MAX_QUERIES = 200
 OPENING_EXAMPLES = 8
 TESTS_AT_ONCE = 10  # so that one revision can answer several counterexamples
-SEARCH_PATIENCE = 2  # rounds in a row without a fit
+SEARCH_ROUNDS = 20  # its rounds are free, and closing in on a threshold takes several
+SEARCH_PATIENCE = 4  # rounds in a row without a fit
+FOLLOW_UP = 4  # queries around a counterexample; doubled for each round without a fit
 
 
 def rival_count(settings: Settings) -> int:
@@ -37,9 +40,12 @@ async def _rounds(evidence: Evidence) -> tuple[str, Candidate | None]:
     job, writer = evidence.job, Writer(evidence)
     await evidence.learn_at_random("opening", OPENING_EXAMPLES - len(evidence.examples))
     misses = 0
-    for number in range(1, (job.settings.iterations or ROUNDS) + 1):
+    for number in range(1, (job.settings.iterations or (SEARCH_ROUNDS if job.uses_search else ROUNDS)) + 1):
         path = f"round{number}"
-        if misses:
+        parents = (await evidence.ranking())[: job.settings.parents]
+        if job.uses_search and parents:
+            await evidence.learn(await _chosen(evidence, path, parents, FOLLOW_UP << misses), "agent")
+        elif misses:
             await evidence.learn_at_random(path, OPENING_EXAMPLES)
         if not evidence.examples:
             return "no_evidence", None
@@ -48,7 +54,7 @@ async def _rounds(evidence: Evidence) -> tuple[str, Candidate | None]:
         await job.close_generation(path, number, programs)
         rivals = [program for program in programs if program.fits]
         misses = 0 if rivals else misses + 1
-        if job.uses_search and misses == SEARCH_PATIENCE:
+        if job.uses_search and misses and (misses == SEARCH_PATIENCE or not evidence.queries_left):
             return "no_fit", None
         if rivals and (ending := await _fight(evidence, path, rivals)):
             return ending
@@ -69,8 +75,12 @@ async def _fight(evidence: Evidence, path: str, rivals: list[Candidate]) -> tupl
         else:
             if not searching_tests(evidence, probes, survivor, 1):
                 probes = await make_probes(evidence, f"{path}/step{step}", rivals)
-            chosen = searching_tests(evidence, probes, survivor, min(owed, TESTS_AT_ONCE))
-            tests = [(probe.input, probe.kind) for probe in chosen]
+            count = min(owed, TESTS_AT_ONCE)
+            # Only the search's own programs can be taken apart to find their thresholds.
+            share = count // 2 if survivor.recipe else 0
+            aimed = await _chosen(evidence, f"{path}/step{step}", rivals, share)
+            spread = searching_tests(evidence, probes, survivor, count - len(aimed))
+            tests = [(value, "agent") for value in aimed] + [(probe.input, probe.kind) for probe in spread]
         if not tests or not evidence.queries_left:
             return await _crown(evidence, path, survivor, "max_queries" if tests else "domain_exhausted")
         for value, source in tests:
@@ -78,6 +88,14 @@ async def _fight(evidence: Evidence, path: str, rivals: list[Candidate]) -> tupl
         rivals = [rival for rival in await evidence.recheck_all(rivals) if rival.fits]
     await job.decide(path, Decided(subject="duel", accepted=False, reason="every rival was refuted"))
     return None
+
+
+async def _chosen(evidence: Evidence, path: str, programs: list[Candidate], count: int) -> list[Json]:
+    """The inputs that the search would ask about, given these programs."""
+    if not (count := evidence.available(min(count, evidence.queries_left))):
+        return []
+    request = evidence.input_request(path, count, None).model_copy(update={"programs": tuple(programs)})
+    return await evidence.job.search.choose_inputs(f"{path}/inputs", request)
 
 
 async def _crown(evidence: Evidence, path: str, survivor: Candidate, reason: str) -> tuple[str, Candidate]:

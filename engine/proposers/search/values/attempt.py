@@ -1,10 +1,12 @@
 """The search for one goal: it runs the tactics at ever higher levels, and keeps what they find."""
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.proposers.search.values.goal import Goal
 from engine.proposers.search.values.language.expressions import Expr, cost, walk
+from engine.proposers.search.values.language.primitives import ERRORS
 from engine.proposers.search.values.space import Space
 
 MARGIN = 3  # a fit this much cheaper than listing the outputs is unlikely to be an accident
@@ -70,8 +72,7 @@ class Attempt:
             self.level += 1
             for tactic in self._tactics:
                 if tactic.applies(self.goal) and tactic.least_cost < self.cost_to_beat:
-                    for expr in tactic.run(self):
-                        self.offer(expr)
+                    self._run(tactic)
 
     def inner(self, goal: Goal, space: Space | None = None, level: int | None = None) -> "Attempt":
         """The attempt at a goal that this one leads to, searched up to `level` (by default, this one's)."""
@@ -84,6 +85,14 @@ class Attempt:
     def solve(self, goal: Goal, space: Space | None = None, level: int | None = None) -> list[Expr]:
         """The best few fits for a goal that this one leads to."""
         return self.inner(goal, space, level).fits[:3]
+
+    def _run(self, tactic: Tactic) -> None:
+        try:
+            for expr in tactic.run(self):
+                self.offer(expr)
+        except ERRORS:
+            # Examples may hold anything, such as a null among numbers. The other tactics can still succeed.
+            logging.getLogger(__name__).debug("%s gave up", tactic.run.__name__, exc_info=True)
 
     def _is_settled(self) -> bool:
         if not self._fits or self.level < 0:

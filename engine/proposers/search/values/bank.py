@@ -130,13 +130,15 @@ class Bank:
             known = next(value for value in values if value is not FAILED)
             if values.count(known) + failures == self._rows:
                 return  # as good as a constant
-        kind = kind_of(values)
+        kind = kind_of(values, at_a_glance=not is_leaf)
         entry = Entry(expr, values, cost, kind, len(key))
         slots = slots_of_kind(kind)
         if expr.op in ("str", "format") or expr in self.labels:
             slots = ("text", "label") if expr in self.labels else ("text",)
         elif cost <= SIMPLE_COST or is_leaf:
             slots = (*slots, *narrow_slots(kind, values, cost, is_leaf))
+        if "char" in slots:
+            slots = ("char", "letters", "text", "any")
         for slot in slots:
             self._by_cost[slot, cost].append(entry)
             self.entries[slot].append(entry)

@@ -30,22 +30,33 @@ def plain_conditions(space: Space, level: int) -> Features:
 
 
 def conditions_from(space: Space, level: int, numbers: Features, *more: Features) -> Features:
-    """Each condition comes with its negation."""
-    tests = list(_text_tests(space, level))
-    for line in range(min(len(numbers), COMPARED[level] + len(space.leaves))):
-        expr, price = numbers.expr(line), int(numbers.costs[line])
-        tests += _number_tests(expr, numbers.matrix[line], price, MAX_CUTS if line < 8 else MAX_CUTS // 4)
-    space.meter.spend(len(tests) * (80 + len(space.rows) // 8))
-    compared = Features(
-        np.array([test[0] for test in tests], dtype=float).reshape(len(tests), len(space.rows)),
+    compared = compared_with_constants(numbers.first(COMPARED[level] + len(space.leaves)), space)
+    named = _as_features(list(_text_tests(space, level)), len(space.rows))
+    enumerated = of_entries(space.entries("bool", level)[: ENUMERATED[level]], space)
+    found = merge([named, compared, enumerated, _between_variables(space), *more])
+    space.meter.spend_on_array(6 * found.matrix.size)
+    return with_negations(found)
+
+
+def with_negations(tests: Features) -> Features:
+    return merge([tests, Features(1 - tests.matrix, tests.costs, lambda line: negation(tests.expr(line)))])
+
+
+def compared_with_constants(numbers: Features, space: Space) -> Features:
+    tests: list[Test] = []
+    for line, values in enumerate(numbers.matrix):
+        cuts = MAX_CUTS if line < 8 else MAX_CUTS // 4
+        tests += _number_tests(numbers.expr(line), values, int(numbers.costs[line]), cuts)
+    space.meter.spend(len(tests) * (80 + numbers.matrix.shape[1] // 8))
+    return _as_features(tests, numbers.matrix.shape[1])
+
+
+def _as_features(tests: list[Test], width: int) -> Features:
+    return Features(
+        np.array([test[0] for test in tests], dtype=float).reshape(len(tests), width),
         np.array([test[4] for test in tests], int),
         lambda line: call(tests[line][1], tests[line][2], const(tests[line][3])),
     )
-    enumerated = of_entries(space.entries("bool", level)[: ENUMERATED[level]], space)
-    found = merge([compared, enumerated, _between_variables(space), *more])
-    negated = Features(1 - found.matrix, found.costs, lambda line: negation(found.expr(line)))
-    space.meter.spend_on_array(6 * found.matrix.size)
-    return merge([found, negated])
 
 
 def _between_variables(space: Space) -> Features:

@@ -67,7 +67,7 @@ class Literals:
         for number in (-1, -2):
             yield number, ["count"]
         for text in dict.fromkeys(("", *self.marks, *self.glues)):
-            slots = ["mark", "str"] * (text in self.marks) + ["glue"] * (text in ("", *self.glues))
+            slots = ["mark", "text"] * (text in self.marks) + ["glue"] * (text in ("", *self.glues))
             yield text, slots
         for symbol in self.symbols:
             yield symbol, [f"symbol {type(symbol).__name__}"]

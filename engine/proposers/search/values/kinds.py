@@ -12,12 +12,17 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _FAILED_TYPE = type(FAILED)
 
 
-def kind_of(values: list[Json]) -> str:
-    """`int`, `float`, `bool`, `str`, `dict`, `[kind]` or `mixed`, ignoring failures and nulls."""
+def kind_of(values: list[Json], *, at_a_glance: bool = False) -> str:
+    """`int`, `float`, `bool`, `str`, `dict`, `[kind]` or `mixed`, ignoring failures and nulls.
+
+    At a glance, a list is judged by its first item.
+    """
     types = set(map(type, values))
     types -= {_FAILED_TYPE, type(None)}
     if types == {list}:
-        return f"[{kind_of([value[0] for value in values if value and value is not FAILED])}]"
+        lists = [value for value in values if value and value is not FAILED]
+        items = [value[0] for value in lists] if at_a_glance else [item for value in lists for item in value]
+        return f"[{kind_of(items, at_a_glance=at_a_glance)}]"
     if types == {int, float}:
         return "float"
     return _SIMPLE.get(types.pop(), "mixed") if len(types) == 1 else "mixed"
@@ -37,7 +42,7 @@ def is_sequence(kind: str) -> bool:
 
 def comparable(kind: str) -> str:
     """The slot that holds everything which can be compared with `kind`."""
-    return "num" if kind in NUMBERS else kind
+    return "num" if kind in NUMBERS else "text" if kind == "str" else kind
 
 
 @cache
@@ -48,6 +53,7 @@ def slots_of_kind(kind: str) -> tuple[str, ...]:
         "any": kind not in ("bool", "dict", "mixed"),
         "num": kind in NUMBERS,
         "text": kind == "str",
+        "letters": kind == "str",
         "list": is_list(kind),
         "seq": is_sequence(kind),
         "sized": is_sequence(kind),
@@ -78,6 +84,6 @@ def narrow_slots(kind: str, values: list[Json], cost: int, is_leaf: bool) -> lis
         slots.append("date")
     elif kind in ("[int]", "[float]") and is_leaf and cost == 1:
         slots += ["vector"] + ["point"] * all(len(value) == 2 for value in known)
-    elif kind == "dict" and len({tuple(sorted(value)) for value in known}) > 1:
+    elif kind == "dict" and len(set(map(frozenset, known))) > 1:
         slots += ["table", "sized"]
     return slots

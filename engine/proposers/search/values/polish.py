@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 
+from engine.proposers.search.values.goal import matches
+from engine.proposers.search.values.language.evaluate import evaluate
 from engine.proposers.search.values.language.expressions import (
+    MIRRORED,
     TRUE,
     Binder,
     Expr,
@@ -11,10 +14,11 @@ from engine.proposers.search.values.language.expressions import (
     cost,
     negation,
     rewrite,
+    substitute,
     var,
     walk,
 )
-from engine.proposers.search.values.language.primitives import PRIMITIVES
+from engine.proposers.search.values.language.primitives import FAILED, PRIMITIVES
 from engine.proposers.search.values.spellings import shifted_lines
 
 NEGATIVE = ("not", "unequal", "not_multiple", "lacks")
@@ -23,7 +27,7 @@ ZERO, ONE = const(0), const(1)
 
 def polished(expr: Expr, is_as_good: Callable[[Expr], bool]) -> Expr:
     """Floating point can tell equal formulas apart, so `is_as_good` checks the result of each rule."""
-    for rule in (_plain_arithmetic, _from_threshold, _ordered, _plain_branches, _plain_comprehension):
+    for rule in (_plain_arithmetic, _ordered, _plain_branches, _from_threshold, _plain_comprehension):
         if (better := rewrite(expr, rule)) != expr and is_as_good(better):
             expr = better
     return expr
@@ -45,13 +49,38 @@ def _plain_arithmetic(expr: Expr) -> Expr:
 
 
 def _from_threshold(expr: Expr) -> Expr:
-    """`(x - 12000) * 0.2` says more than `x * 0.2 - 2400`."""
-    shifted = [other for other in shifted_lines(expr) if cost(other) <= cost(expr)]
-    return shifted[0] if shifted and expr.op == "subtract" else expr
+    """Above a threshold, `7600 + (x - 50000) * 0.4` says more than `x * 0.4 - 12400`."""
+    if expr.op == "larger" and expr.args[1].op == "const" and not expr.args[1].value:
+        shifted = [line for line in shifted_lines(expr.args[0], ()) if cost(line) <= cost(expr.args[0])]
+        return call("larger", *shifted[:1], expr.args[1]) if shifted else expr
+    if expr.op != "if" or expr.args[0].op not in MIRRORED or expr.args[0].args[1].op != "const":
+        return expr
+    test, then, otherwise = expr.args
+    amount, threshold = test.args
+    above = then if test.op in ("greater", "at_least") else otherwise
+    below = otherwise if above is then else then
+    for line in _cases(above):
+        for shifted in shifted_lines(line, [threshold.value]):
+            starts_here = call("subtract", amount, threshold) in walk(shifted)
+            if starts_here and _meets(shifted, below, amount, threshold):
+                return substitute(expr, line, shifted)
+    return expr
+
+
+def _cases(expr: Expr) -> list[Expr]:
+    return _cases(expr.args[1]) + _cases(expr.args[2]) if expr.op == "if" else [expr]
+
+
+def _meets(first: Expr, second: Expr, amount: Expr, threshold: Expr) -> bool:
+    """Whether both have the same value at the threshold."""
+    values = [evaluate(substitute(expr, amount, threshold), [{}])[0] for expr in (first, second)]
+    return FAILED not in values and matches(*values, 1e-6)
 
 
 def _ordered(expr: Expr) -> Expr:
     """Puts a constant last, and variables in the order of their names."""
+    if expr.op in MIRRORED and expr.args[1].op == "var" and expr.args[0].op in ("field", "part"):
+        return call(MIRRORED[expr.op], *expr.args[::-1])
     if expr.op not in PRIMITIVES or not PRIMITIVES[expr.op].symmetric:
         return expr
     first, second = expr.args

@@ -1,5 +1,6 @@
 """Answers a request for programs."""
 
+from functools import partial
 from random import Random
 
 from engine import domain
@@ -7,9 +8,10 @@ from engine.candidates import Candidate, Helper, Proposal
 from engine.proposers.requests import Effort, ProposalRequest
 from engine.proposers.search.values.language.expressions import INPUT, Expr, cost, from_json, to_json
 from engine.proposers.search.values.language.render import render
+from engine.proposers.search.values.polish import polished
 from engine.proposers.search.values.probes import edge_probes, general_probes
 from engine.proposers.search.values.rivals import differing, fitting_variants
-from engine.proposers.search.values.search import Finding, Hints, failures, look_alikes, search
+from engine.proposers.search.values.search import Finding, Hints, failures, fits, look_alikes, search
 from engine.puzzle import Puzzle
 from engine.values import Json, canonical, digest
 
@@ -38,7 +40,7 @@ def propose(request: ProposalRequest, effort: Effort) -> list[Proposal]:
         hints = Hints(tuple(parents), tuple(filter(None, map(expression_of, request.library))))
         findings = search(puzzle, steps, TOP_LEVEL[effort], hints)
     if request.rivals and findings[0].passed == len(puzzle.examples):
-        findings = _with_rivals(findings, puzzle, Random(request.seed))
+        findings = _with_rivals(findings, puzzle, request.count, Random(request.seed))
     lineage = tuple(parent.id for parent in parents.values())
     return [
         Proposal(
@@ -70,7 +72,7 @@ def _standing(parents: dict[Expr, Candidate], puzzle: Puzzle, stamp: str) -> lis
     return findings if findings and (findings[0].convincing or is_repeat) else []
 
 
-def _with_rivals(findings: list[Finding], puzzle: Puzzle, rng: Random) -> list[Finding]:
+def _with_rivals(findings: list[Finding], puzzle: Puzzle, count: int, rng: Random) -> list[Finding]:
     """The best fit, then fits that differ from it and from each other on some input."""
     best, total = findings[0], len(puzzle.examples)
     known: list[Json] = [example.input for example in puzzle.examples]
@@ -83,7 +85,10 @@ def _with_rivals(findings: list[Finding], puzzle: Puzzle, rng: Random) -> list[F
     edges = edge_probes(best.expr, schema, known, rng)
     probes += rng.sample(edges, min(len(edges), PROBES))
     rivals = differing([best.expr, *sorted(others, key=cost)], probes, puzzle)[1:]
-    return [best, *(Finding(rival, total) for rival in rivals)]
+    return [
+        best,
+        *(Finding(polished(rival, partial(fits, puzzle=puzzle)), total) for rival in rivals[: count - 1]),
+    ]
 
 
 def _reasoning(finding: Finding, total: int) -> str:

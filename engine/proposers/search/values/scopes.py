@@ -128,7 +128,7 @@ def _plain_sources(space: Space) -> Iterator[Source]:
                     )
         elif leaf.kind == "int" and len(space.leaves) == 1 and max(map(abs, known)) >= 100:
             yield _apply("digits", leaf)
-        elif leaf.kind == "dict" and len({tuple(sorted(value)) for value in known}) > len(known) / 4:
+        elif leaf.kind == "dict" and len(set(map(frozenset, known))) > len(known) / 4:
             yield _apply("entries", leaf)
 
 

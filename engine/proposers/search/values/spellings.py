@@ -1,6 +1,6 @@
 """Other ways to write the same arithmetic. In floating point they differ, and a rounding can show it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.proposers.search.values.constants import tidy
 from engine.proposers.search.values.language.expressions import Expr, call, const, cost
@@ -60,7 +60,7 @@ def respelt(expr: Expr) -> Iterator[Expr]:
             yield expr._replace(args=(*expr.args[:position], changed, *expr.args[position + 1 :]))
 
 
-def shifted_lines(expr: Expr) -> list[Expr]:
+def shifted_lines(expr: Expr, thresholds: Sequence[float] = THRESHOLDS) -> list[Expr]:
     """`x * k + c` as a charge on the part above a threshold, `base + (x - t) * k`, roundest first."""
     if expr.op not in ("add", "subtract") or expr.args[0].op != "multiply":
         return []
@@ -70,7 +70,7 @@ def shifted_lines(expr: Expr) -> list[Expr]:
         return []
     offset *= 1 if expr.op == "add" else -1
     found = []
-    for start in dict.fromkeys((tidy(-offset / slope), *THRESHOLDS)):
+    for start in dict.fromkeys((*thresholds, tidy(-offset / slope))):
         base = tidy(round(offset + slope * start, 9))
         above = call("multiply", call("subtract", amount, const(start)), factor)
         if start > 0 and base >= 0:

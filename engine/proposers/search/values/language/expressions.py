@@ -41,6 +41,7 @@ FORM_COSTS = {
     **dict.fromkeys(KEYED, 2),
 }
 BITS_PER_COST = 2.3  # the number of distinct programs grows about fivefold with each unit of cost
+MIRRORED = {"less": "greater", "greater": "less", "at_most": "at_least", "at_least": "at_most"}
 OPPOSITES = {
     "equal": "unequal",
     "less": "at_least",

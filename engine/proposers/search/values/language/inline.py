@@ -4,7 +4,7 @@ import ast
 import json
 from functools import lru_cache
 
-from engine.proposers.search.values.language.expressions import TRUE, Binder, Expr, free_variables
+from engine.proposers.search.values.language.expressions import MIRRORED, TRUE, Binder, Expr, free_variables
 from engine.proposers.search.values.language.primitives import PRIMITIVES
 from engine.values import Json
 
@@ -26,14 +26,6 @@ NEGATED = {
     "distinct_rows": "len(set(map(tuple, {0}))) < len({0})",
     "palindrome": "{0} != {0}[::-1]",
     "ascending": "{0} != sorted({0})",
-}
-MIRRORED = {
-    "less": "greater",
-    "at_least": "at_most",
-    "greater": "less",
-    "at_most": "at_least",
-    "equal": "equal",
-    "unequal": "unequal",
 }
 
 
@@ -112,8 +104,8 @@ def _idiom(expr: Expr) -> str | None:
     if first.op == "each" and expr.op == "dict" and first.args[1].op == "list":
         key, value = map(inline, first.args[1].args)
         return f"{{{_operand(key)}: {value} {_clauses(first)}}}"
-    if first.op == "const" and last.op != "const" and expr.op in MIRRORED:
-        return inline(Expr(MIRRORED[expr.op], (last, first)))
+    if first.op == "const" and last.op != "const" and expr.op in (*MIRRORED, "equal", "unequal"):
+        return inline(Expr(MIRRORED.get(expr.op, expr.op), (last, first)))
     if expr.op in ("and", "or") and last.op == expr.op:
         return inline(Expr(expr.op, (Expr(expr.op, (first, last.args[0])), last.args[1])))
     if expr.op == "recent":

@@ -23,8 +23,16 @@ from engine.proposers.search.values.language.names import fresh_name
 from engine.proposers.search.values.language.primitives import IMPORTS, PRIMITIVES, TESTS
 
 TEST_NAMES = {test.name for test in TESTS}  # a repeated test reads better than a name for it
+SHORT_CHOICE = 45
 LINE_LENGTH = 80  # before indentation
-NOUNS = {"each": "items", "if": "value", "scan": "result", "fold": "result", "const": "table", "text": "text"}
+NOUNS = {
+    "each": "items",
+    "if": "amount",
+    "scan": "result",
+    "fold": "result",
+    "const": "rates",
+    "text": "text",
+}
 
 Sink = Callable[[str], str]  # the statement that delivers a value, given its code
 
@@ -94,6 +102,12 @@ def _needs_statements(expr: Expr) -> bool:
     return expr.op in (*LOOPS, "if")
 
 
+def _is_short_choice(expr: Expr) -> bool:
+    """An `if` that reads well inside another expression."""
+    is_simple = not any(node.op in ("if", "raise", *LOOPS) for arg in expr.args for node in walk(arg))
+    return expr.op == "if" and is_simple and len(inline(expr)) <= SHORT_CHOICE
+
+
 class _Writer:
     def __init__(self, expr: Expr) -> None:
         self.taken = {name for node in walk(expr) if node.op in BINDING for name in Binder.of(node).names}
@@ -125,7 +139,7 @@ class _Writer:
         lines, expr = self._name_steps(expr)
         if expr.op == "raise":
             return [f"raise {expr.text}"]
-        if not _needs_statements(expr):
+        if not _needs_statements(expr) or (sink is not _returned and _is_short_choice(expr)):
             return [*lines, sink(inline(expr))]
         if expr.op == "if":
             return lines + self._branches(expr, sink)
@@ -154,7 +168,9 @@ class _Writer:
         line = expr.args[0] if _needs_statements(expr) else expr
         on_line = [part for part in parts if part in _always_run(line)]
         for part in on_line:
-            if _needs_statements(part) or (part.op == "const" and part.text.startswith('{"')):
+            if (_needs_statements(part) and not _is_short_choice(part)) or (
+                part.op == "const" and part.text.startswith('{"')
+            ):
                 return part
         if line.op == "raise" or len(inline(line)) <= LINE_LENGTH:
             return None

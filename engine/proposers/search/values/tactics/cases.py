@@ -1,15 +1,14 @@
 """Splits the rows into cases: a beam search for the cheapest chain of `if` tests over partial answers."""
 
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.proposers.search.values.aggregates import conditions
 from engine.proposers.search.values.attempt import Attempt
-from engine.proposers.search.values.constants import tidy
-from engine.proposers.search.values.features import Array, Features, as_floats, merge
+from engine.proposers.search.values.features import Array, merge
 from engine.proposers.search.values.kinds import NUMBERS
 from engine.proposers.search.values.language.expressions import (
     LOOPS,
@@ -18,12 +17,11 @@ from engine.proposers.search.values.language.expressions import (
     call,
     const,
     cost,
-    literal_cost,
     negation,
     walk,
 )
-from engine.proposers.search.values.tactics.linear import variables
 from engine.proposers.search.values.tactics.pieces import pieces
+from engine.proposers.search.values.tactics.thresholds import crossings, separating
 
 TESTS = (500, 1500, 3000, 6000, 12000)  # by level
 BEAM = (3, 5, 8, 12, 20)
@@ -85,26 +83,8 @@ def _clamps(exprs: list[Expr], covers: Array) -> Iterator[Expr]:
     triples = [triple for triple in combinations(simple, 3) if covers[list(triple)].any(axis=0).all()]
     for triple in triples[: 0 if pairs else 2]:
         middle, *ends = sorted((exprs[n] for n in triple), key=lambda expr: expr.op == "const")
-        yield from (call(op, middle, call(op, *ends)) for op in ("larger", "smaller"))
         for low, high in (ends, ends[::-1]):
             yield call("larger", low, call("smaller", middle, high))
-
-
-def _crossings(attempt: Attempt, exprs: list[Expr]) -> Features:
-    """Thresholds at which two pieces meet. Tariffs seldom jump, so these are the likeliest of all."""
-    goal, tests, lines = attempt.goal, [], []
-    known = variables(attempt, 3) if goal.kind in NUMBERS else []
-    values = [as_floats(attempt.space.evaluate(expr, goal.rows)) for expr in exprs[: 8 if known else 0]]
-    for (variable, xs), (first, second) in product(known, combinations(values, 2)):
-        gaps, low, high = first - second, xs.argmin(), xs.argmax()
-        slope = (gaps[high] - gaps[low]) / (xs[high] - xs[low])
-        if abs(slope) > 1e-9 and np.allclose(gaps, gaps[low] + slope * (xs - xs[low])):
-            point = tidy(round(xs[low] - gaps[low] / slope, 6))
-            if xs[low] < point < xs[high] and literal_cost(point) <= 6:
-                tests += [call("at_most", variable, const(point)), call("greater", variable, const(point))]
-                lines += [xs <= point, xs > point]
-    matrix = np.array(lines, float).reshape(len(tests), len(goal.rows))
-    return Features(matrix, np.full(len(tests), 2), tests.__getitem__)
 
 
 class _ChainSearch:
@@ -112,7 +92,7 @@ class _ChainSearch:
         self.attempt, self.exprs, self.covers = attempt, exprs, covers
         self.prices = np.array([0 if expr in (TRUE, FALSE) else cost(expr) for expr in exprs])
         tests = conditions(attempt.space, attempt.level).first(TESTS[attempt.level]).on(attempt.goal.rows)
-        self.tests = merge([_crossings(attempt, exprs), tests])
+        self.tests = merge([crossings(attempt, exprs), tests, separating(attempt, covers)])
         self.holds = (self.tests.matrix == 1).astype(np.float32)
         self.fails = np.isnan(self.tests.matrix).astype(np.float32)
         self.per_row = max(0.5, attempt.goal.worth / len(attempt.goal.rows))

@@ -11,7 +11,7 @@ from engine.proposers.search.values.attempt import Attempt
 from engine.proposers.search.values.features import Array
 from engine.proposers.search.values.goal import matches
 from engine.proposers.search.values.kinds import NUMBERS, is_sequence
-from engine.proposers.search.values.language.expressions import Expr, call
+from engine.proposers.search.values.language.expressions import Expr, call, cost
 from engine.proposers.search.values.tactics.coefficients import linear_formula
 from engine.proposers.search.values.tactics.linear import variables
 from engine.proposers.search.values.tactics.lookup import constant_for, usable_numbers
@@ -22,6 +22,7 @@ CONSTANTS = 12
 ENUMERATED = 10
 LINES = 16
 SLOPED = (3, 12, 30, 60, 100)  # how many enumerated numbers are tried as the variable of a line, by level
+PLAIN_COST = 4  # rows that so simple a piece gets right need no other
 MAX_SEEDS = 150
 
 Term = tuple[Expr, Array]
@@ -30,18 +31,26 @@ Term = tuple[Expr, Array]
 def pieces(attempt: Attempt) -> Iterator[Expr]:
     goal = attempt.goal
     yield from attempt.space.hints
-    values = dict(zip(map(canonical, goal.values), goal.values))
-    counts = Counter(map(canonical, goal.values))
-    for text in sorted(counts, key=lambda text: (-counts[text], len(text)))[:CONSTANTS]:
-        if counts[text] > 1 or len(text) <= 6 or "$raises" in text:
-            yield constant_for(values[text])
-    if goal.kind in NUMBERS and len(values) > 2:
+    if goal.kind in NUMBERS and len(set(goal.values)) > 2:
         yield from _enumerated_numbers(attempt)
         yield from _lines(attempt)
     elif is_sequence(goal.kind):
         yield from _enumerated_sequences(attempt)
         if goal.kind == "str":
             yield from _texts(attempt)
+    yield from _constants(attempt)
+
+
+def _constants(attempt: Attempt) -> Iterator[Expr]:
+    """The outputs that recur, and short ones that the nearest miss gets wrong."""
+    goal = attempt.goal
+    texts = list(map(canonical, goal.values))
+    values, counts = dict(zip(texts, goal.values)), Counter(texts)
+    likely = [text for text, count in counts.most_common(CONSTANTS) if count > 1]
+    hits = attempt.hits[attempt.near_misses[0]] if attempt.near_misses else [False] * len(texts)
+    missed = [text for text, hit in zip(texts, hits) if not hit and (len(text) <= 12 or "$raises" in text)]
+    likely += sorted(dict.fromkeys(missed), key=len)[: CONSTANTS // 2]
+    return (constant_for(values[text]) for text in likely)
 
 
 def _best_covers(hits: Array, costs: Array, worth: float) -> Iterator[int]:
@@ -85,8 +94,8 @@ def _texts(attempt: Attempt) -> Iterator[Expr]:
     """Concatenations learnt from a few outputs that end alike or are alike in length."""
     goal = attempt.goal
     explained = np.zeros(len(goal.rows), bool)
-    for hits in attempt.hits.values():
-        explained |= np.array(hits) & (sum(hits) > 2)
+    for expr, hits in attempt.hits.items():
+        explained |= np.array(hits) & (sum(hits) > 2 and cost(expr) <= PLAIN_COST)
     open_rows = np.flatnonzero(~explained).tolist()
     orders = (
         sorted(open_rows, key=lambda n: goal.values[n][::-1]),

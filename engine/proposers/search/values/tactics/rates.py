@@ -34,7 +34,7 @@ def _categories(attempt: Attempt) -> Iterator[tuple[Entry, Groups]]:
 def _choice(leaf: Entry, table: dict[Json, float]) -> Expr:
     """The number that `table` gives for the value of `leaf`."""
     rates = [tidy(rate) for rate in table.values()]
-    usual = max(rates, key=lambda rate: (rates.count(rate), rate in (0, 1)))
+    usual = tidy(table[False]) if False in table else max(rates, key=lambda n: (rates.count(n), n in (0, 1)))
     unusual = [value for value, rate in zip(table, rates) if rate != usual]
     if len(unusual) > 1:
         return call("look_up", const(dict(sorted(zip(table, rates)))), leaf.expr)
@@ -137,11 +137,13 @@ def _agreed(ranges: list[Range], least: int) -> Range | None:
 
 
 def _rebased(table: dict[Json, float], op: str) -> dict[Json, float]:
-    """Counts from the least value, or from the greatest, if that makes the numbers shorter."""
+    """Counts from the flag being off, or else from the value that makes the numbers shortest."""
 
     def relative_to(base: float) -> dict[Json, float]:
         return {v: tidy(float(f"{n / base:.8g}") if op == "multiply" else n - base) for v, n in table.items()}
 
+    if False in table:
+        return relative_to(table[False])
     options = [relative_to(base) for base in sorted(table.values())]
     return min(options, key=lambda option: sum(len(str(n)) for n in option.values()))
 
