@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import socket
 import time
+import uuid
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +13,7 @@ import docker
 from sandbox import limits, wire
 from sandbox.launchers import docker_image
 from sandbox.launchers.docker_engine import connect, failures_as
+from sandbox.launchers.docker_janitor import Janitor
 from sandbox.launchers.docker_stream import Demultiplexer, plain_socket
 from sandbox.link import Launcher, Link
 from sandbox.results import ImageMissing, SandboxError
@@ -30,8 +32,11 @@ class DockerLauncher(Launcher):
         self.client = client
         self.image = self.detail = image
         self._python = "python3"
+        self._owner = uuid.uuid4().hex
+        self._janitor: Janitor | None = None
 
     async def launch(self) -> Link:
+        self._janitor = self._janitor or Janitor(f"{LABEL}={self._owner}")
         try:
             container, connection = await in_thread(self._start)
         except SandboxError as error:
@@ -45,6 +50,8 @@ class DockerLauncher(Launcher):
 
     def close(self) -> None:
         self.client.close()
+        if self._janitor:
+            self._janitor.dismiss()
 
     def _start(self) -> tuple[str, socket.socket]:
         with failures_as(f"Docker could not start {self.image}"), contextlib.ExitStack() as undo:
@@ -69,7 +76,7 @@ class DockerLauncher(Launcher):
             hostname="sandbox",
             working_dir="/",
             healthcheck={"test": ["NONE"]},
-            labels={LABEL: ""},
+            labels={LABEL: self._owner},
             host_config=self.client.create_host_config(**_restrictions(read_only=["/dev/mqueue", *volumes])),
         )
         return str(created["Id"])
@@ -121,7 +128,7 @@ def _remove(client: docker.APIClient, container: str) -> None:
 
 
 def sweep(client: docker.APIClient, older_than: float = _ABANDONED_SECONDS) -> None:
-    """Remove containers whose engine died between creating and starting them. The rest end unaided."""
+    """Remove containers that were never started, and whose janitor died with their engine."""
     with failures_as("Docker could not list its containers"):
         for container in client.containers(all=True, filters={"label": LABEL, "status": "created"}):
             if container["Created"] <= time.time() - older_than:

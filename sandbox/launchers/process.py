@@ -1,7 +1,9 @@
 """A worker as a plain process: limits on time and memory, but the user's own files and network."""
 
 import asyncio
+import contextlib
 import importlib.util
+import shutil
 import socket
 import subprocess
 import sys
@@ -24,10 +26,17 @@ class ProcessLauncher(Launcher):
         self.paths = sorted({str(folder.parent) for folder in extra_packages()})
 
     async def launch(self) -> Link:
-        return ProcessLink([sys.executable, *PYTHON_ARGUMENTS], wire.ENVIRONMENT)
+        scratch = tempfile.mkdtemp(prefix="rulehunt-")
+        link = ProcessLink(
+            [sys.executable, *PYTHON_ARGUMENTS], {**wire.ENVIRONMENT, "RULEHUNT_SCRATCH": scratch}
+        )
+        link.scratch = scratch
+        return link
 
 
 class ProcessLink(Link):
+    scratch: str | None = None  # the worker removes it if we are killed, and we do if the worker is
+
     def __init__(self, command: list[str], environment: dict[str, str]) -> None:
         ours, theirs = socket.socketpair()
         super().__init__(ours)
@@ -56,6 +65,9 @@ class ProcessLink(Link):
             if time.monotonic() > deadline:
                 self.process.kill()
             await asyncio.sleep(0.005)
+        if self.scratch:
+            with contextlib.suppress(OSError, RecursionError):
+                shutil.rmtree(self.scratch)
         with self.errors:
             self.errors.seek(0)
             return self.errors.read(65536).decode(errors="replace")

@@ -12,8 +12,7 @@ _ORDERS = struct.Struct("qd")  # the first input to run, and the seconds allowed
 
 
 class Child:
-    def __init__(self) -> None:
-        address_space = confine.address_space_limit()
+    def __init__(self, address_space: int) -> None:
         orders, self.orders = os.pipe()
         self.results, results = os.pipe()
         self.pid = os.fork()
@@ -38,15 +37,18 @@ class Nursery:
 
     def __init__(self) -> None:
         self.waiting: Child | None = None
+        self.address_space = confine.address_space_limit()
 
     def prepare(self) -> None:
-        self.waiting = Child()
+        self.waiting = Child(self.address_space)
 
     def take(self) -> Child:
-        child, self.waiting = self.waiting or Child(), None
+        child, self.waiting = self.waiting or Child(self.address_space), None
         return child
 
     def clear(self) -> None:
+        """For when the worker has changed since the last fork."""
+        self.address_space = confine.address_space_limit()
         if self.waiting:
             self.take().end()
 

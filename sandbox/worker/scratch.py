@@ -11,7 +11,7 @@ from sandbox import limits
 class Scratch:
     def __init__(self, isolated: bool) -> None:
         self.isolated = isolated
-        self.path = "/tmp" if isolated else _new_folder()
+        self.path = "/tmp" if isolated else os.environ.pop("RULEHUNT_SCRATCH")
         os.chdir(self.path)
         os.environ["HOME"] = os.environ["TMPDIR"] = self.path
 
@@ -42,13 +42,7 @@ class Scratch:
                 _remove_tree(self.path)
 
 
-def _new_folder() -> str:
-    import tempfile  # late, like shutil below: every module loaded makes every fork slower
-
-    return tempfile.mkdtemp(prefix="rulehunt-")
-
-
 def _remove_tree(path: str) -> None:
-    import shutil
+    import shutil  # late: every module loaded makes every fork slower
 
     shutil.rmtree(path)

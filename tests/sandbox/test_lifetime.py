@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import docker
@@ -15,6 +16,7 @@ from sandbox.pool import Pool
 from sandbox.results import Outcome, SandboxError
 from tests.support.sandboxes import base_image, eventually, living, named, naming, new_name, opened
 
+ROOT = Path(__file__).parents[2]
 ECHO = "def solve(x): return x"
 PARENT = "import os\ndef solve(x): return os.getppid()"
 
@@ -89,9 +91,8 @@ async def test_nothing_outlives_an_engine_that_is_killed(kind):
     name = new_name()
     source = f"import os\nif not os.fork(): os.setsid()\n{sleeper(name)}"
     command = [sys.executable, "-c", ENGINE, kind, base_image() if kind == "docker" else "", name, source]
-    root = Path(__file__).parents[2]
     with subprocess.Popen(
-        command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+        command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
     ) as engine:
         try:
             await eventually(lambda: len(named(name)) == 2)
@@ -109,7 +110,17 @@ async def test_nothing_outlives_an_engine_that_is_killed(kind):
             await eventually(lambda: not client.containers(all=True, filters={"label": name}))
 
 
-async def test_idle_workers_that_all_died_cost_one_attempt():
+async def test_a_container_that_its_engine_did_not_live_to_start_is_removed(image):
+    name = new_name()
+    die_at_start = "import docker, os\ndocker.APIClient.start = lambda *_: os.kill(os.getpid(), 9)\n"
+    command = [sys.executable, "-c", die_at_start + ENGINE, "docker", image, name, ECHO]
+    assert subprocess.run(command, cwd=ROOT).returncode == -signal.SIGKILL
+    client = docker.from_env().api
+    await eventually(lambda: not client.containers(all=True, filters={"label": name}))
+
+
+async def test_idle_workers_that_all_died_cost_one_attempt(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     async with opened("process", size=4) as pool:
         slow = "import os, time\ndef solve(x):\n    time.sleep(0.1)\n    return os.getppid()"
         workers = set()
@@ -122,6 +133,7 @@ async def test_idle_workers_that_all_died_cost_one_attempt():
         (outcome,) = (await pool.run(PARENT, "solve", [0], 5)).outcomes
         assert outcome.status == "value"
         assert outcome.value not in workers
+    assert list(tmp_path.iterdir()) == []
 
 
 async def test_a_launcher_that_keeps_failing_is_an_error_and_not_a_result():
