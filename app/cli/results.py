@@ -33,7 +33,7 @@ async def list_runs(store: Store, as_json: bool) -> int:
     if not runs:
         print_sections([[f"There are no runs in {store.path}. For a free one: rulehunt demo"]])
         return 0
-    columns = ("run", "status", "created", "model", "solved", "on ≥10 unseen", "cost", "of the jobs")
+    columns = ("run", "status", "created", "model", "jobs solved", "on ≥10 unseen", "cost", "no score")
     listed = tables.table("", columns, [_listing_row(run, total) for run, total in runs])
     print_sections([aligned([listed.columns, *listed.rows], indent="")])
     return 0
@@ -54,9 +54,13 @@ async def show(store: Store, name: str, task: str | None, as_json: bool) -> int:
         [
             sections.heading(run, jobs) + sections.caveats(comparison),
             *map(table_lines, tables.tables(comparison)),
-            *sections.paired_tests(comparison),
-            *(await _details(store, run, jobs, 1) if len(jobs) <= FEW_JOBS else [_job_list(run, jobs)]),
-            sections.failures(run, jobs),
+            *sections.paired_tests(comparison, most_in_full=3),
+            *(
+                await _details(store, run, jobs, 1)
+                if len(jobs) <= FEW_JOBS
+                else [_job_list(store, run, jobs)]
+            ),
+            sections.failures(jobs, _command(store, "resume", run)),
             sections.record(await run_record(store, run)),
         ]
     )
@@ -72,7 +76,7 @@ async def compare(store: Store, names: list[str], as_json: bool) -> int:
             sections.runs_table(comparison),
             sections.caveats(comparison),
             *map(table_lines, [*tables.tables(comparison), tables.solved_against_spend(comparison)]),
-            *sections.paired_tests(comparison),
+            *sections.paired_tests(comparison, most_in_full=10),
         ]
     )
     return 0
@@ -94,13 +98,16 @@ async def print_summary(store: Store, run: RunState) -> int:
     if len(jobs) <= FEW_JOBS:
         body = [*await _details(store, run, jobs, 1), table_lines(tables.spending(comparison))]
     else:
-        body = [*map(table_lines, tables.tables(comparison)), *sections.paired_tests(comparison)]
+        body = [
+            *map(table_lines, tables.tables(comparison)),
+            *sections.paired_tests(comparison, most_in_full=1),
+        ]
     print_sections(
         [
             sections.heading(run, jobs) + sections.caveats(comparison),
             *body,
-            sections.failures(run, jobs),
-            [f"More: rulehunt show {shlex.quote(run.name)} [TASK]"],
+            sections.failures(jobs, _command(store, "resume", run)),
+            [f"More: {_command(store, 'show', run)} [TASK]"],
         ]
     )
     return 0
@@ -116,14 +123,19 @@ async def _details(
     ]
 
 
-def _job_list(run: RunState, jobs: Sequence[JobState]) -> list[str]:
-    name = shlex.quote(run.name)
+def _command(store: Store, verb: str, run: RunState) -> str:
+    elsewhere = [] if store.path == Path("runs.db").resolve() else ["--db", str(store.path)]
+    return shlex.join(["rulehunt", verb, *elsewhere, run.name])
+
+
+def _job_list(store: Store, run: RunState, jobs: Sequence[JobState]) -> list[str]:
+    show_task = f"{_command(store, 'show', run)} TASK"
     if len(jobs) <= MOST_JOBS_LISTED:
-        return [*sections.job_table(jobs), f"  For a task's programs: rulehunt show {name} TASK"]
+        return [*sections.job_table(jobs), f"  For a task's programs: {show_task}"]
     return [
         "Jobs",
-        f"  One task: rulehunt show {name} TASK",
-        f"  All {len(jobs):,}: rulehunt export {name} --format csv --out -",
+        f"  One task: {show_task}",
+        f"  All {len(jobs):,}: {_command(store, 'export', run)} --format csv --out -",
     ]
 
 

@@ -1,17 +1,15 @@
 """The parts that `show`, `compare` and a run's closing summary are made of. Each is a list of lines."""
 
-import shlex
 import textwrap
 from collections.abc import Sequence
 
 from app import format as words
 from app.cli.layout import INDENT, aligned, table_lines, wrapped
 from engine.events.lifecycle import JobJudged
-from engine.reports import findings
+from engine.reports import findings, tables
 from engine.reports.comparison import Comparison
 from engine.reports.figures import split
 from engine.reports.record import RunRecord
-from engine.reports.tables import table
 from engine.state import FAILED, JobState, RunState
 
 MOST_NAMED = 12  # tasks in one sentence
@@ -28,7 +26,9 @@ def caveats(comparison: Comparison) -> list[str]:
     return [line for caveat in findings.caveats(comparison) for line in wrapped(f"! {caveat}", "")]
 
 
-def paired_tests(comparison: Comparison) -> list[list[str]]:
+def paired_tests(comparison: Comparison, most_in_full: int) -> list[list[str]]:
+    if len(comparison.pairs) > most_in_full:
+        return [table_lines(tables.paired_tests(comparison))]
     sections = []
     for pair in comparison.pairs:
         lines = wrapped(f"{pair.first.label} against {pair.second.label}", "")
@@ -55,15 +55,15 @@ def job_table(jobs: Sequence[JobState]) -> list[str]:
         for job in jobs
     ]
     columns = ("task", "method", "verdict", "seen", "queries", "tokens", "cost", "time", "warning")
-    return table_lines(table("Jobs", columns, rows))
+    return table_lines(tables.table("Jobs", columns, rows))
 
 
-def failures(run: RunState, jobs: Sequence[JobState]) -> list[str]:
+def failures(jobs: Sequence[JobState], resume: str) -> list[str]:
     """Grouped by reason, since one outage fails many jobs."""
     by_reason = split((job for job in jobs if job.status in FAILED), lambda job: (job.status, job.reason))
     if not by_reason:
         return []
-    lines = [f"Failures (to retry them: rulehunt resume {shlex.quote(run.name)})"]
+    lines = [f"Failures (to retry them: {resume})"]
     for (status, reason), failed in sorted(by_reason.items(), key=lambda item: -len(item[1]))[:MOST_REASONS]:
         tasks = _some(list(dict.fromkeys(job.task for job in failed)))
         lines += wrapped(f"{len(failed)} {words.status(status)}: {reason} ({tasks})")

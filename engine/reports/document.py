@@ -83,7 +83,10 @@ def figures_document(total: Figures) -> Document:
     }
     return {
         "jobs": total.jobs,
+        "tasks": total.tasks,
         **_rate(total.solved, total.well_tested),
+        # Several methods on one task are not independent trials, so their pooled rate has no interval.
+        **({"interval": None} if total.tasks < total.jobs else {}),
         "fitted": total.fitted,
         "overfitted": total.overfitted,
         "unscored": total.unscored,

@@ -34,6 +34,7 @@ class ArcScores:
 @dataclass(frozen=True)
 class Figures:
     jobs: int
+    tasks: int
     solved: Rate  # of all jobs whose answers are known, judged or not
     well_tested: int | None  # solves on enough unseen tests; None for grids, and if peeked
     fitted: int  # judged jobs that fitted their examples
@@ -71,6 +72,7 @@ def figures(jobs: Sequence[JobState]) -> Figures:
     fitted = [job for job in jobs if job.verdict and job.verdict.fitted]
     return Figures(
         jobs=len(jobs),
+        tasks=len({job.task for job in jobs}),
         solved=_solved(scored),
         well_tested=sum(map(is_well_tested, scored)) if countable else None,
         fitted=len(fitted),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.reports.chance import FEWEST_DISAGREEMENTS
 from engine.reports.comparison import Comparison, Pair
 from engine.reports.figures import Figures, figures
-from engine.reports.wording import count, status
+from engine.reports.wording import count, p_value, status
 from engine.state import RunState
 
 
@@ -58,9 +58,9 @@ def tally(pair: Pair) -> str:
 
 def conclusion(pair: Pair) -> str:
     disagreements = len(pair.only_first) + len(pair.only_second)
-    test = f"exact McNemar {_p(pair.p_value)}"
-    if _p(pair.adjusted_p_value) != _p(pair.p_value):
-        test += f"; {_p(pair.adjusted_p_value)} allowing for the other pairs"
+    test = f"exact McNemar {p_value(pair.p_value)}"
+    if p_value(pair.adjusted_p_value) != p_value(pair.p_value):
+        test += f"; {p_value(pair.adjusted_p_value)} allowing for the other pairs"
     if pair.winner:
         return f"{pair.winner.label} solves more, by more than chance explains ({test})."
     if disagreements < FEWEST_DISAGREEMENTS:
@@ -69,10 +69,6 @@ def conclusion(pair: Pair) -> str:
             f"and it takes at least {FEWEST_DISAGREEMENTS} to tell two methods apart ({test})."
         )
     return f"This proves nothing either way: chance could well give such a split ({test})."
-
-
-def _p(value: float) -> str:
-    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
 
 
 def _data_caveats(runs: Sequence[RunState]) -> list[str]:

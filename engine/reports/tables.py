@@ -41,8 +41,8 @@ def solve_rates(comparison: Comparison) -> Table:
     for union in comparison.unions:
         label = "union (peeked)" if union.peeked else "union"
         rows.append((label, *_rate_cells(union.solved, union.well_tested), "", ""))
-    note = "The union counts tasks that any method solved: a ceiling, since choosing takes the answers."
-    columns = ("method", *_RATE_COLUMNS, "fitted", "of the jobs")
+    note = "The union is what any method solved: a ceiling that no one method scores."
+    columns = ("method", *_RATE_COLUMNS, "fitted", "no score")
     return table("Solve rates", columns, rows, note if comparison.unions else "")
 
 
@@ -53,7 +53,7 @@ def groups(comparison: Comparison) -> Table:
         for group, part in by_group(arm.jobs.values()).items()
     ]
     rows = sorted(rows, key=lambda row: row[0]) if len({row[0] for row in rows}) > 1 else []
-    return table("By group", ("group", "method", *_RATE_COLUMNS, "fitted", "of the jobs"), rows)
+    return table("By group", ("group", "method", *_RATE_COLUMNS, "fitted", "no score"), rows)
 
 
 def arc_scores(comparison: Comparison) -> Table:
@@ -92,6 +92,22 @@ def solved_against_spend(comparison: Comparison) -> Table:
         for arm, curve in zip(comparison.arms, curves)
     ]
     return table(f"Tasks solved, by the {name} spent on each", ("method", *caps), rows if caps else [])
+
+
+def paired_tests(comparison: Comparison) -> Table:
+    rows = [
+        (
+            pair.first.label,
+            pair.second.label,
+            str(pair.shared),
+            f"{len(pair.only_first)}:{len(pair.only_second)}",
+            wording.p_value(pair.adjusted_p_value),
+            f"{pair.winner.label} solves more" if pair.winner else "proves nothing",
+        )
+        for pair in comparison.pairs
+    ]
+    note = "Exact McNemar tests on the tasks where both have a verdict, allowing for the number of pairs."
+    return table("Paired tests", ("first", "second", "tasks", "solved alone", "test", "result"), rows, note)
 
 
 def exceptions(figures: Figures) -> str:

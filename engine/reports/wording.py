@@ -74,6 +74,10 @@ def interval(solved: Rate) -> str:
     return "" if ends is None else f"{percent(ends[0])[:-1]}–{percent(ends[1])}"
 
 
+def p_value(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+
+
 def status(name: str) -> str:
     return name.replace("_", " ")
 

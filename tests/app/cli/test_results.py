@@ -82,6 +82,15 @@ async def test_the_summary_of_a_small_run_shows_its_program(store, printed):
     assert "def solve(x): return x" in printed()
     await results.print_summary(store, await store.run_named("grids"))
     assert "def solve" not in (text := printed()) and "Solve rates" in text
+    assert f"rulehunt resume --db {store.path} grids" in text
+
+
+async def test_many_pairs_are_a_table(store, printed):
+    tasks = [small_grid_task(f"t{n}") for n in range(9)]
+    jobs = [(task, method, judged(task, wrong=method != "a")) for task in tasks for method in "abcd"]
+    await store_run(store, "many", jobs)
+    await results.show(store, "many", None, False)
+    assert "a d 9 9:0 p = 0.023 a solves more b c 9 0:0 p = 1.000 proves nothing" in printed()
 
 
 async def test_the_document_keeps_the_contract(store, capsys):
@@ -109,6 +118,7 @@ async def test_the_document_keeps_the_contract(store, capsys):
     assert (document["jobs"][7]["solved"], document["jobs"][7]["cost"], document["totals"]["cost"]) == (
         None,
     ) * 3
+    assert document["totals"]["interval"] is None and document["methods"][0]["interval"]
     assert document["methods"][0]["arc"] == {"whole_tasks": 0.4, "partial_credit": 0.7, "test_outputs": 0.7}
 
 

@@ -158,7 +158,8 @@ async def test_the_report_stands_alone_and_text_stays_text(store):
     page = Page((await exported(store, run, "html")).read_text())
     tags = [tag for tag, _ in page.tags]
     assert (tags.count("script"), tags.count("details"), tags.count("img")) == (1, 2, 5)
-    assert all(each.get("src", "data:").startswith("data:") and "href" not in each for _, each in page.tags)
+    links = [each[key] for _, each in page.tags for key in ("src", "href") if key in each]
+    assert all(link.startswith(("data:", "#")) for link in links)
     for said in (
         f"Not judged: {HOSTILE}",
         "Fitness by generation",
