@@ -4,10 +4,11 @@ import random
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from engine import scoring
 from engine.candidates import Candidate, Helper, Proposal, Trial
+from engine.errors import JobBudgetSpent
 from engine.events.progress import (
     CandidateScored,
     Computed,
@@ -22,6 +23,8 @@ from engine.puzzle import Example, Puzzle
 from engine.settings import Settings
 from engine.values import Json, canonical, digest
 from sandbox.results import Execution, Outcome
+
+T = TypeVar("T")
 
 Scorer = Callable[[str, Proposal, int], Coroutine[None, None, Candidate]]
 
@@ -180,3 +183,11 @@ class Job:
         )
         await self.journal.note("library", LibraryInherited(helpers=tuple(helpers)))
         return helpers
+
+
+async def within_budget(step: Awaitable[T]) -> T | None:
+    """None if the job's budget is spent, so that steps beside this one can use what they have paid for."""
+    try:
+        return await step
+    except JobBudgetSpent:
+        return None

@@ -1,6 +1,6 @@
 """The search strategies. To add one, write an async function in a file and list it in METHODS."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 
 from engine.candidates import fittest
@@ -147,6 +147,13 @@ METHODS: dict[str, Method] = {
         needs_oracle=True,
     ),
 }
+
+
+def idle_options(settings: Settings, methods: Iterable[str]) -> list[str]:
+    """The settings that were changed from their defaults, yet steer none of these methods."""
+    heeded = {option for name in methods for option in METHODS[name].options}
+    steering = {option for method in METHODS.values() for option in method.options}
+    return [name for name in settings.model_dump(exclude_defaults=True) if name in steering - heeded]
 
 
 async def run_method(name: str, job: Job) -> Submission:

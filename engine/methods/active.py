@@ -30,8 +30,7 @@ async def _in_conversation(evidence: Evidence) -> Submission:
         if turn > 1 and not evidence.examples:  # a model that cannot call tools is asked for its inputs
             await _explore(evidence, job.proposer, path, evidence.queries_left, program)
         advice = [f"You may put {evidence.queries_left} more inputs to the hidden function."]
-        written = await writer.converse(path, turn, program, advice, oracle=True) or program
-        program = await evidence.recheck(written) if written else None
+        program = await writer.converse(path, turn, program, advice, oracle=True)
         await job.close_generation(path, turn, [program] if program else [])
         if program and program.fits:
             return await evidence.submit("fitted", program)
@@ -46,7 +45,7 @@ async def _in_rounds(evidence: Evidence) -> Submission:
     while await _explore(evidence, job.search, path := f"turn{turn}", INPUTS_PER_QUERY, program):
         program = await evidence.recheck(program) if program else None
         if evidence.examples and not (program and program.fits):
-            program = await writer.converse(path, turn, program) or program
+            program = await writer.converse(path, turn, program)
         await job.close_generation(path, turn, [program] if program else [])
         turn += 1
     return await evidence.submit("domain_exhausted" if evidence.queries_left else "max_queries", program)

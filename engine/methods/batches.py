@@ -7,6 +7,7 @@ from engine.events.progress import Decided
 from engine.methods.disciplines import Disciplines
 from engine.methods.evidence import Evidence
 from engine.methods.tools import failure_kind, is_plain, shown
+from engine.proposers.requests import Proposer
 from engine.values import Json, canonical
 
 ATTEMPTS = 3
@@ -19,14 +20,14 @@ class Batches:
         self._disciplines = disciplines
         self._granted = 0
 
-    async def grant(self, guess: Candidate | None) -> str | None:
+    async def grant(self, proposer: Proposer, guess: Candidate | None) -> str | None:
         """Add the next batch to the evidence: 2 examples, then 4, 6 and so on. Else, the reason to stop."""
         evidence = self._evidence
         self._granted += 1
         path, before = f"batch{self._granted}", len(evidence.examples)
         size = self._room(2 * self._granted)
         await evidence.learn_at_random(path, round(size * self._disciplines.random_share))
-        if self._job.uses_search:  # it cannot read a description of what is missing
+        if proposer is self._job.search:  # it cannot read a description of what is missing
             witnesses = [self._disciplines.coverage.witnesses[kind] for kind in self._disciplines.missing()]
             await evidence.learn(witnesses[: before + size - len(evidence.examples)], "coverage")
         rejections: tuple[str, ...] = ()
@@ -34,7 +35,7 @@ class Batches:
             count = self._room(before + size - len(evidence.examples))
             if not count:
                 break
-            fault = await self._attempt(f"{path}/try{attempt}", count, guess, rejections)
+            fault = await self._attempt(proposer, f"{path}/try{attempt}", count, guess, rejections)
             if not fault:
                 return None
             rejections += (f"Your last list was rejected: {fault}.",)
@@ -48,7 +49,7 @@ class Batches:
         return self._evidence.available(min(count, self._evidence.queries_left))
 
     async def _attempt(
-        self, path: str, count: int, guess: Candidate | None, rejections: tuple[str, ...]
+        self, proposer: Proposer, path: str, count: int, guess: Candidate | None, rejections: tuple[str, ...]
     ) -> str | None:
         request = self._evidence.input_request(path, count, guess).model_copy(
             update={
@@ -57,7 +58,7 @@ class Batches:
                 "advice": rejections[-1:],
             }
         )
-        inputs = await self._job.proposer.choose_inputs(path, request)
+        inputs = await proposer.choose_inputs(path, request)
         is_last = len(rejections) == ATTEMPTS - 1
         fault = self._fault(inputs, count) or await self._ask(inputs, is_last)
         await self._job.decide(

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from engine.candidates import Candidate, fittest
 from engine.job import Job, Submission
+from engine.methods.exam import Exam
 from engine.methods.lineage import Breeding, Lineage
 from engine.settings import Settings
 
@@ -22,7 +23,7 @@ async def evolution(lineage: Lineage, interlude: Interlude | None = None) -> Sub
     """The loop that every evolving method shares. `interlude` may rewrite a generation before selection."""
     job = lineage.job
     if winners := await lineage.search_first():
-        return submit(job, winners, "search_fitted")
+        return submit(lineage.exam, winners, "search_fitted")
     for generation in lineage.generations:
         children = await lineage.breed(generation)
         await job.close_generation(f"gen{generation}", generation, children)
@@ -30,16 +31,16 @@ async def evolution(lineage: Lineage, interlude: Interlude | None = None) -> Sub
         if interlude:
             children = await interlude(lineage, generation, children)
         if winners:
-            return submit(job, winners)
+            return submit(lineage.exam, winners)
         lineage.select(children)
     return Submission(fittest(job.candidates), "max_generations")
 
 
-def submit(job: Job, winners: Sequence[Candidate], reason: str = "fitted") -> Submission:
+def submit(exam: Exam, winners: Sequence[Candidate], reason: str = "fitted") -> Submission:
     """The winners, and the rest for a second attempt. Under --peek the first winner is known to be right."""
-    if job.peek is not None:
+    if exam.peeked:
         return Submission(winners[:1], "peeked")
     chosen = {each.id for each in winners}
     return Submission(
-        [*winners, *(each for each in fittest(job.candidates) if each.id not in chosen)], reason
+        [*winners, *(each for each in fittest(exam.job.candidates) if each.id not in chosen)], reason
     )

@@ -34,10 +34,11 @@ def withhold(puzzle: Puzzle, index: int | None) -> Puzzle:
     return puzzle.model_copy(update={"examples": shown, "test_inputs": asked})
 
 
-@dataclass(frozen=True)
+@dataclass
 class Exam:
     job: Job
     withheld: int | None
+    peeked: bool = False  # the held-out tests have had a say
 
     async def mark(self, path: str, proposal: Proposal, generation: int) -> Candidate:
         if proposal.source is not None or proposal.answers is None:
@@ -60,6 +61,7 @@ class Exam:
     async def winners(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Those that fit; under --peek, those that get the held-out tests right."""
         peeked = await together(self.job.held_out_trials(f"{each.id}/peek", each) for each in candidates)
+        self.peeked = self.peeked or any(peeked)
         return [
             each
             for each, trials in zip(candidates, peeked)
@@ -82,7 +84,7 @@ class Exam:
             return ()
         if self.withheld is not None:
             return ("A program above passes the examples, yet is wrong on the last test input.",)
-        if self.job.peek is not None:
+        if self.peeked:
             return ("A program above passes the examples, yet is wrong on the test.",)
         return ("A program above passes the examples, but perhaps by accident. Look for the real rule.",)
 

@@ -14,7 +14,7 @@ async def fixed(job: Job) -> Submission:
     program: Candidate | None = None
     for turn in range(1, (job.settings.iterations or CONVERSATIONS) + 1):
         path = f"turn{turn}"
-        program = await writer.converse(path, turn, program) or program
+        program = await writer.converse(path, turn, program)
         await job.close_generation(path, turn, [program] if program else [])
         if program and program.fits:
             return await evidence.submit("fitted", program)

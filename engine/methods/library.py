@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from engine import scoring
 from engine.candidates import Candidate, Helper, fittest
 from engine.events.progress import Decided, LibraryExtended
-from engine.job import Job, Submission
+from engine.job import Job, Submission, within_budget
 from engine.journal import together
 from engine.methods.evolve import breeding, evolution
 from engine.methods.lineage import Lineage
 from engine.methods.linking import defines, helpers_used, link
-from engine.proposers.requests import AbstractionRequest
+from engine.proposers.requests import Abstraction, AbstractionRequest
 from engine.values import canonical
 
 
@@ -29,7 +29,16 @@ async def _abstraction_phase(lineage: Lineage, generation: int, children: list[C
     request = AbstractionRequest(
         puzzle=job.puzzle, programs=tuple(best), library=lineage.library, seed=job.seed_for(path)
     )
-    abstraction = await job.proposer.abstract(path, request)
+    abstraction = await within_budget(job.proposer.abstract(path, request))
+    rewritten = await _adopt(lineage, path, best, abstraction) if abstraction else {}
+    return [each.model_copy(update={"source": rewritten.get(each.id, each.source)}) for each in children]
+
+
+async def _adopt(
+    lineage: Lineage, path: str, best: Sequence[Candidate], abstraction: Abstraction
+) -> dict[str, str]:
+    """Add the helpers that change no behaviour. Returns the faithful rewritings, by candidate."""
+    job = lineage.job
     on_trial = _merged([*lineage.library, *_well_formed(abstraction.helpers, job)])
     drafts = [(each, abstraction.rewritten[each.id]) for each in best if each.id in abstraction.rewritten]
     linked = {each.id: link(draft, on_trial, job.puzzle.entry) for each, draft in drafts}
@@ -43,8 +52,7 @@ async def _abstraction_phase(lineage: Lineage, generation: int, children: list[C
     if kept:
         await job.journal.note(path, LibraryExtended(helpers=tuple(kept)))
         lineage.library = _merged([*lineage.library, *kept], job.settings.library_size)
-    rewritten = {each.id: {"source": linked[each.id]} for (each, _), alike in zip(drafts, same) if alike}
-    return [each.model_copy(update=rewritten.get(each.id)) for each in children]
+    return {each.id: linked[each.id] for (each, _), alike in zip(drafts, same) if alike}
 
 
 def _merged(helpers: Sequence[Helper], most: int = 0) -> tuple[Helper, ...]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.candidates import Candidate, Helper, Proposal, fittest
-from engine.job import Job
+from engine.errors import JobBudgetSpent
+from engine.job import Job, within_budget
 from engine.journal import together
 from engine.methods.exam import Exam, withheld_index, withhold
 from engine.methods.linking import link
@@ -62,18 +63,20 @@ class Lineage:
         request = self._request(path, generations=1, count=count)
         found = await self._mark(path, 0, await self.job.search.propose(path, request))
         self.select(found)
-        # Getting a withheld example right is convincing in itself.
-        trusted = [each for each in found if each.convincing or self.exam.withheld is not None]
-        winners = await self.exam.winners(trusted)
         await self.job.close_generation(path, 0, found)
-        return winners
+        winners = await self.exam.winners(found)
+        tested = self.exam.peeked or self.exam.withheld is not None  # on an output that it never saw
+        return [each for each in winners if each.convincing or tested]
 
     async def breed(self, generation: int) -> list[Candidate]:
         path = f"{self._prefix}gen{generation}"
         broods = await together(
-            self._propose(path + name, generation, parents, count) for name, parents, count in self._broods()
+            within_budget(self._propose(path + name, generation, parents, count))
+            for name, parents, count in self._broods()
         )
-        return await self._mark(path, generation, [proposal for brood in broods for proposal in brood])
+        if all(brood is None for brood in broods):
+            raise JobBudgetSpent
+        return await self._mark(path, generation, [each for brood in broods for each in brood or ()])
 
     def select(self, children: Sequence[Candidate]) -> None:
         """A generation with nothing usable in it leaves the parents as they were."""

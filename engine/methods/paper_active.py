@@ -30,9 +30,8 @@ async def paper_active(job: Job) -> Submission:
         reason = "budget_exhausted"
         archive += job.candidates[-1:]  # what the broken-off conversation checked last
     rescored = await evidence.recheck_all({each.id: each for each in archive if each.source}.values())
-    # The sort is stable, so the later program wins a tie.
-    ranked = sorted(rescored[::-1], key=lambda each: -stage_score(each, evidence.examples))
-    return evidence.commit(ranked, reason)
+    rescored.sort(key=lambda each: stage_score(each, evidence.examples))  # the later wins a tie
+    return evidence.commit(rescored[::-1], reason)
 
 
 async def _iterate(evidence: Evidence, archive: list[Candidate]) -> str:
@@ -42,10 +41,10 @@ async def _iterate(evidence: Evidence, archive: list[Candidate]) -> str:
     ruling, streak = Ruling(), 0
     for iteration in range(1, (job.settings.iterations or ITERATIONS) + 1):
         path = f"iteration{iteration}"
-        if ruling.grants_batch and (trouble := await batches.grant(program)):
+        if ruling.grants_batch and (trouble := await batches.grant(writer.lead, program)):
             return trouble
-        written = await writer.converse(path, iteration, program, ruling.advice) or program
-        program = await evidence.recheck(written) if written else None
+        provisional = streak + 1 < EARLY_STOP
+        program = await writer.converse(path, iteration, program, ruling.advice, provisional=provisional)
         archive += [program] if program else []
         await job.close_generation(path, iteration, [program] if program else [])
         passes = program is not None and program.fits

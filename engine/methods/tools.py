@@ -2,12 +2,13 @@
 
 import asyncio
 import json
+from collections.abc import Sequence
 
 from engine.candidates import Candidate, Proposal, Trial
 from engine.methods.evidence import Evidence
 from engine.proposers.requests import Tool
 from engine.puzzle import Example
-from engine.values import Json
+from engine.values import Json, storable
 
 MISMATCHES_SHOWN = 5
 INPUTS_PER_QUERY = 20
@@ -22,9 +23,10 @@ def scratch(given):
 class Workbench:
     """The tools of one conversation. A resumed job calls them again, and the journal answers."""
 
-    def __init__(self, evidence: Evidence, turn: int) -> None:
+    def __init__(self, evidence: Evidence, turn: int, parents: Sequence[str] = ()) -> None:
         self._evidence = evidence
         self._turn = turn
+        self._parents = tuple(parents)
         self._in_order = asyncio.Lock()  # what a call sees must not depend on how fast the others are
         self.checked: list[Candidate] = []
 
@@ -56,7 +58,9 @@ class Workbench:
         if not isinstance(code := arguments.get("code"), str):
             return "Error: `code` must be a string."
         async with self._in_order:
-            program = await self._evidence.score(path, Proposal(source=code), self._turn)
+            parents = (self.checked[-1].id,) if self.checked else self._parents
+            draft = Proposal(source=storable(code), parents=parents)
+            program = await self._evidence.score(path, draft, self._turn)
             self.checked.append(program)
         wrong = [_mismatch(e, t) for e, t in zip(self._evidence.examples, program.trials) if not t.passed]
         total = len(program.trials)
@@ -68,7 +72,10 @@ class Workbench:
         if not isinstance(code := arguments.get("code"), str):
             return "Error: `code` must be a string."
         async with self._in_order:
-            given = {"code": code, "examples": [[e.input, e.output] for e in self._evidence.examples]}
+            given = {
+                "code": storable(code),
+                "examples": [[e.input, e.output] for e in self._evidence.examples],
+            }
             run = await self._evidence.job.execute(f"{path}/run", SCRATCH, [given], "scratch")
         ending = run.outcomes[0]
         problem = "" if ending.status == "value" else ending.message or ending.status

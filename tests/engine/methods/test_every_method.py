@@ -1,0 +1,142 @@
+"""What must hold for each method in the registry, and for any that is added to it."""
+
+import json
+
+import pytest
+
+from engine.candidates import Helper, Proposal
+from engine.methods import METHODS, idle_options
+from engine.proposers.requests import Abstraction
+from engine.settings import Settings
+from engine.tasks.suites.schemas import integers
+from engine.tasks.task import OracleSpec
+from tests.support.model_server import ModelServer, Say, answer, program
+from tests.support.runs import grid_task, plan_of, run_plan
+from tests.support.scripted import Scripted, function_task, run, solve, transform
+
+GRIDS = [[[n, 0], [0, n + 1]] for n in range(1, 6)]
+GRID_TASK = grid_task(lambda grid: grid[::-1], GRIDS, tests=2)
+FUNCTION_TASK = function_task(abs, integers(-500, 500), shown=[1, 2, 3], held_out=[77, 78])
+# It fails the examples, so the methods go on; on the held-out tests it is right or wrong as they are set.
+LUCKY = transform("grid[::-1] if grid[0][0] > 3 else grid")
+SHORT = {"generations": 2, "population": 2, "iterations": 3, "max_steps": 3, "max_queries": 20}
+
+
+def task_for(method):
+    return FUNCTION_TASK if METHODS[method].needs_oracle else GRID_TASK
+
+
+def model(call):
+    if '{"inputs"' in call.prompt:
+        used = call.prompt.count("\n")
+        count = int(call.prompt.split("Choose exactly ")[1].split()[0])
+        return json.dumps({"inputs": [-10 * used - n for n in range(count)]})
+    source = solve("x") if "solve(x)" in call.prompt else LUCKY
+    if call.tools and not call.tool_results:
+        queries = [("query_oracle", {"inputs": [-4, 4]})] * ("query_oracle" in call.tools)
+        return Say(tools=[*queries, ("check_candidate", {"code": source})])
+    if "Write no code" in call.prompt or ("Either:" in call.prompt and "Earlier" not in call.prompt):
+        return answer(*GRID_TASK.held_out_outputs, [[0]])
+    return program(source)
+
+
+async def requests_sent(folder, name, method, task, **settings):
+    (folder / "hidden.py").write_text("def hidden(x):\n    return abs(x)\n")
+    if task.puzzle.has_oracle:
+        oracle = OracleSpec(
+            kind="python", path=str(folder / "hidden.py"), function="hidden", folder=str(folder)
+        )
+        task = task.model_copy(update={"oracle": oracle})
+    settings = {"name": name, "methods": [method], "model": "scripted", **SHORT, **settings}
+    with ModelServer(model) as server:
+        plan = plan_of([task], base_url=server.url, **settings)
+        (job,) = (await run_plan(folder / "runs.db", plan))["jobs"]
+    assert job["status"] == "finished"
+    assert 1 < len(server.calls) <= METHODS[method].most_calls(plan.settings)
+    return sorted(json.dumps(call.body) for call in server.calls), job["solved"]
+
+
+def with_other_answers(task):
+    other = [[[7, 7], [7, 7]] if task.puzzle.kind == "grid" else -1 for _ in task.held_out_inputs]
+    return task.model_copy(update={"held_out_outputs": tuple(other)})
+
+
+@pytest.mark.parametrize("method", METHODS)
+async def test_the_requests_sent_do_not_depend_on_the_test_outputs(method, tmp_path):
+    task = task_for(method)
+    sent, solved = await requests_sent(tmp_path, "true", method, task)
+    sent_again, solved_again = await requests_sent(tmp_path, "changed", method, with_other_answers(task))
+    assert sent == sent_again
+    assert (solved, solved_again) == (True, False)
+
+
+async def test_under_peek_they_do(tmp_path):
+    sent, _ = await requests_sent(tmp_path, "true", "evolve", GRID_TASK, peek=True)
+    sent_again, _ = await requests_sent(
+        tmp_path, "changed", "evolve", with_other_answers(GRID_TASK), peek=True
+    )
+    assert sent != sent_again
+
+
+def proposer_for(task):
+    async def converse(request, use):
+        if request.want == "answer":
+            return Proposal(answers=request.puzzle.test_inputs)
+        if task.puzzle.kind == "grid":
+            return transform("grid")
+        if not request.puzzle.examples:
+            await use("query_oracle", inputs=[-4, 4])
+        return solve("abs(x)" if request.parents else "x")
+
+    def abstract(request):
+        same = Helper(name="same", source="def same(grid): return grid")
+        return Abstraction(helpers=[same], rewritten={request.programs[0].id: transform("same(grid)")})
+
+    return Scripted(converse, abstraction=abstract)
+
+
+@pytest.mark.parametrize("options", [{}, {"peek": True, "rea": True, "single_parent_share": 0.5}], ids=str)
+@pytest.mark.parametrize("method", METHODS)
+async def test_a_replay_gives_the_same_result_and_does_nothing_new(method, options):
+    task, settings = task_for(method), {**SHORT, **options, "oracle": abs}
+    first_proposer, second_proposer = proposer_for(task), proposer_for(task)
+    first = await run(method, task, first_proposer, **settings)
+    again = await run(method, task, second_proposer, after=first, **settings)
+    assert len({effect.path for effect in first.effects}) == len(first.effects)
+    assert first.events
+    assert (again.effects, again.events) == ([], [])
+    assert again.judged == first.judged
+    assert sorted(map(repr, second_proposer.requests)) == sorted(map(repr, first_proposer.requests))
+
+
+@pytest.mark.parametrize("method", METHODS)
+async def test_a_proposer_that_never_answers_ends_the_job_unsolved(method):
+    result = await run(method, task_for(method), Scripted([[]], [[]]), oracle=abs, **SHORT)
+    assert (result.verdict.solved, result.verdict.fitted) == (False, False)
+
+
+@pytest.mark.parametrize("method", [name for name, method in METHODS.items() if method.needs_oracle])
+async def test_an_oracle_that_never_answers_ends_the_job_unsolved(method):
+    task = function_task(abs, integers(-500, 500), held_out=[-77])
+    result = await run(method, task, Scripted([solve("x")]), oracle=lambda x: 1 / 0, **SHORT)
+    assert (result.verdict.solved, result.verdict.fitted) == (False, False)
+
+
+@pytest.mark.parametrize("method", [name for name, method in METHODS.items() if not method.needs_oracle])
+async def test_a_dry_run_shows_the_first_request_that_would_be_made(method):
+    proposer = proposer_for(GRID_TASK)
+    await run(method, GRID_TASK, proposer, **SHORT)
+    foreseen = METHODS[method].first_request(GRID_TASK.puzzle, Settings(**SHORT))
+    assert proposer.requests[0].model_copy(update={"seed": 0}) == foreseen
+
+
+def test_every_listed_option_is_a_setting():
+    assert {
+        option for method in METHODS.values() for option in method.options
+    } <= Settings.model_fields.keys()
+
+
+def test_options_that_steer_none_of_the_chosen_methods_are_found():
+    settings = Settings(rea=True, max_queries=9, seed=3)
+    assert idle_options(settings, ["duel"]) == ["rea"]
+    assert idle_options(settings, ["duel", "paper-active"]) == []

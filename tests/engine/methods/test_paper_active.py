@@ -1,0 +1,140 @@
+"""The protocol, pinned."""
+
+import pytest
+
+from engine.candidates import Proposal
+from engine.errors import JobBudgetSpent
+from engine.events.progress import OracleQueried, ProgramRefuted
+from engine.proposers.requests import InputRequest
+from engine.tasks.suites.schemas import integers
+from tests.support.scripted import Scripted, fresh_inputs, function_task, run, solve
+
+RIGHT, WRONG = solve("2 * x"), solve("x")
+
+
+def double(x):
+    return 2 * x
+
+
+TASK = function_task(double, integers(1, 500), shown=[3, 4, 5], held_out=[401, 402])
+
+
+async def paper_active(proposer, task=TASK, oracle=double, **settings):
+    return await run("paper-active", task, proposer, oracle=oracle, **settings)
+
+
+async def test_batches_grow_by_two_and_the_fifth_promotion_stops():
+    proposer = Scripted([RIGHT])
+    result = await paper_active(proposer)
+    assert [request.count for request in proposer.asked_for(InputRequest)] == [2, 4, 6, 8, 10]
+    assert [len(request.puzzle.examples) for request in proposer.asked_for()] == [2, 6, 12, 20, 30]
+    assert result.streaks == [1, 2, 3, 4, 5]
+    assert [query.source for query in result.of(OracleQueried)] == ["agent"] * 30
+    assert (result.verdict.stop_reason, result.verdict.solved) == ("early_stop", True)
+    assert result.verdict.evidence == 28
+
+
+async def test_a_failure_resets_the_streak_and_earns_no_batch():
+    proposer = Scripted([RIGHT, WRONG, RIGHT])
+    result = await paper_active(proposer)
+    assert result.streaks == [1, 0, 1, 2, 3, 4, 5]
+    assert [len(request.puzzle.examples) for request in proposer.asked_for()] == [2, 6, 6, 12, 20, 30, 42]
+    assert result.decisions("promotion")[1].reason == "it fails 6 of 6 known examples"
+
+
+async def test_feedback_is_recomputed_after_a_batch_and_the_refuting_query_is_recorded():
+    proposer = Scripted([solve("x + 2 if x == 2 else 2"), RIGHT], [[1, 2], [7, 8, 9, 10], fresh_inputs])
+    result = await paper_active(proposer)
+    (parent,) = proposer.asked_for()[1].parents
+    assert [trial.passed for trial in parent.trials] == [True, True, False, False, False, False]
+    (refuted,) = result.of(ProgramRefuted)
+    assert (refuted.candidate, refuted.input, refuted.predicted, refuted.expected) == (parent.id, 7, 2, 14)
+
+
+async def test_fifty_iterations_are_the_limit():
+    result = await paper_active(Scripted([WRONG]))
+    assert (result.verdict.stop_reason, result.streaks) == ("max_iterations", [0] * 50)
+
+
+def fussy(x):
+    if x == 13:
+        raise ValueError("a secret of the hidden function")
+    return 2 * x
+
+
+@pytest.mark.parametrize(
+    ("inputs", "reason"),
+    [
+        ([7], "it had 1 inputs, not 4"),
+        ([7, 8, 9, float("nan")], "an input is not plain JSON"),
+        ([7, 8, 9, "\ud800"], "an input is not plain JSON"),
+        ([7, 8, 9, 1], "1 is a repeat"),
+        ([7, 8, 9, 7], "7 is a repeat"),
+        ([13, 8, 9000, 8], "8 is a repeat"),
+        ([13, 8, 9000, 9], "9000 is outside the range"),
+        ([7, 13, 8, 9], "the function gave no answer for 13 (ValueError)"),
+    ],
+)
+async def test_a_bad_proposal_is_rejected_whole_and_told_why(inputs, reason):
+    proposer = Scripted([RIGHT], [[1, 2], inputs, [20, 21, 22, 7], fresh_inputs])
+    result = await paper_active(proposer, oracle=fussy, domain_check=True, iterations=2)
+    assert [(each.accepted, each.reason) for each in result.decisions("proposal")][1] == (False, reason)
+    assert reason in proposer.asked_for(InputRequest)[2].advice[0]
+    assert [example.input for example in proposer.asked_for()[1].puzzle.examples] == [1, 2, 20, 21, 22, 7]
+    assert [query.input for query in result.of(OracleQueried)].count(7) == 1
+
+
+async def test_three_rejections_end_the_job_and_its_program_is_still_judged():
+    proposer = Scripted([RIGHT], [[1, 2], []])
+    result = await paper_active(proposer)
+    assert [each.accepted for each in result.decisions("proposal")] == [True, False, False, False]
+    assert (result.verdict.stop_reason, result.verdict.solved) == ("proposer_failed", True)
+
+
+async def test_an_oracle_that_often_fails_does_not_end_the_job():
+    result = await paper_active(Scripted([RIGHT]), oracle=lambda x: 2 * x + 0 // (x % 3))
+    assert (result.verdict.stop_reason, result.verdict.solved) == ("early_stop", True)
+    assert any(query.failure for query in result.of(OracleQueried))
+
+
+async def test_the_final_pick_rescores_every_program_on_the_final_examples():
+    early_fit = solve("{1: 2, 2: 4}.get(x)")
+    proposer = Scripted([early_fit, RIGHT, WRONG], [[1, 2], fresh_inputs])
+    assert (await paper_active(proposer, iterations=3)).program == RIGHT
+
+
+async def test_the_final_pick_prefers_the_simpler_and_then_the_later():
+    branching, twin = solve("2 * x if x else 0"), solve("x + x")
+    assert (await paper_active(Scripted([RIGHT, branching]))).program == RIGHT
+    assert (await paper_active(Scripted([RIGHT, twin]))).program == twin
+
+
+async def test_a_spent_budget_still_gets_the_final_pick():
+    result = await paper_active(Scripted([RIGHT, WRONG, JobBudgetSpent()]))
+    assert (result.verdict.stop_reason, result.program) == ("budget_exhausted", RIGHT)
+
+
+async def test_a_tiny_domain_ends_cleanly_and_counts_the_tests_that_were_seen():
+    proposer = Scripted([RIGHT])
+    result = await paper_active(proposer, function_task(double, integers(0, 8), held_out=[0, 1, 2]))
+    assert [request.count for request in proposer.asked_for(InputRequest)] == [2, 4, 3]
+    assert (result.verdict.stop_reason, result.verdict.held_out_seen) == ("domain_exhausted", 3)
+
+
+async def test_a_cap_on_queries_holds():
+    result = await paper_active(Scripted([RIGHT]), max_queries=9)
+    assert (result.verdict.stop_reason, len(result.of(OracleQueried))) == ("max_queries", 9)
+
+
+async def test_the_search_is_not_asked_the_same_thing_twice():
+    search = Scripted([WRONG])
+    result = await paper_active(search, search=search)
+    assert (result.verdict.stop_reason, len(search.asked_for())) == ("no_fit", 1)
+
+
+@pytest.mark.parametrize(("convincing", "calls"), [(True, 0), (False, 1)])
+async def test_search_first_leaves_the_model_out_if_its_last_fit_convinces(convincing, calls):
+    model = Scripted([RIGHT])
+    search = Scripted([RIGHT] * 4 + [Proposal(source=RIGHT, convincing=convincing)])
+    result = await paper_active(model, search=search, search_first=True)
+    assert (result.verdict.stop_reason, len(model.requests)) == ("early_stop", calls)
