@@ -20,7 +20,8 @@ from engine import scoring
 from engine.candidates import Candidate, Proposal, fittest
 from engine.judge import vote
 from engine.proposers.requests import Effort, ProposalRequest
-from engine.proposers.search.grids.passes import PASSES, Context, Pass
+from engine.proposers.search.grids.compose import Context
+from engine.proposers.search.grids.passes import PASSES, Pass
 from engine.proposers.search.grids.problem import Guess
 from engine.proposers.search.grids.proposals import propose_with
 from engine.proposers.search.grids.search import EFFORTS, passes_for

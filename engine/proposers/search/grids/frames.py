@@ -1,6 +1,7 @@
 """Normalisation: strategies see every task with background 0, and if asked in a standard position."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -8,7 +9,7 @@ from engine.proposers.search.grids.problem import Problem
 from engine.proposers.search.grids.terms import GRID, Term
 from engine.proposers.search.grids.vocabulary import basics, frames, panels
 
-INVERSES = {
+INVERSES: dict[object, Callable[..., basics.Grid]] = {
     basics.swap_colours: basics.swap_colours,
     frames.turned: frames.turned_back,
     frames.squeezed: frames.unsqueezed,

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from itertools import chain
 
 from engine.proposers.requests import Effort
-from engine.proposers.search.grids.passes import PASSES, START, Context, Pass
+from engine.proposers.search.grids.compose import START, Context
+from engine.proposers.search.grids.passes import PASSES, Pass
 from engine.proposers.search.grids.problem import Guess, Problem, Values, size_of
 from engine.proposers.search.grids.terms import Term
 from engine.proposers.search.grids.vocabulary.basics import OUTSIDE, flip_columns, flip_rows
 
-SURE = 4.5  # a fit with no more doubt ends the search
+SURE = 3.4  # a fit with no more doubt ends the search
 CONVINCING = 6.5  # a fit with no more doubt is seldom an accident
 EFFORTS = ("quick", "normal", "deep")
 ODDNESS = 0.6
@@ -47,19 +48,17 @@ def passes_for(generation: int, generations: int, effort: Effort) -> list[Pass]:
 
 
 def search(
-    problem: Problem,
-    passes: Sequence[Pass],
-    parents: Sequence[Guess],
-    library: Sequence[Term],
+    problem: Problem, passes: Sequence[Pass], parents: Sequence[Guess], library: Sequence[Term]
 ) -> list[Finding]:
-    """The distinct findings, best first. Stops after the first pass that finds a sure fit."""
+    """The distinct findings, best first. Stops once there is a sure fit."""
     findings = _assess(problem, [START, *parents])
     context = Context(problem, list(library))
     for entry in passes:
+        # The opening passes are so cheap that all run, in case one has a simpler fit or a second attempt.
+        if findings[0].sure and entry.start:
+            break
         context.misses = [finding.guess for finding in findings if not finding.fits]
         findings = _assess(problem, chain((finding.guess for finding in findings), entry.run(context)))
-        if findings[0].sure:
-            break
     return findings
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from engine.proposers.search.grids.vocabulary.basics import freeze, height, width
 from engine.proposers.search.grids.vocabulary.resizing import linear
 
-SIZE_FORMULAS = (height, width, linear)  # the sizes alone settle these, so they do not count as steps
+SIZE_FORMULAS = (height, width, linear)  # the sizes alone settle these, so they are no steps
 
 
 class Term:
@@ -20,7 +20,7 @@ class Term:
         self._hash = hash((function, args))
         self.size: int = bool(args) + sum([arg.size for arg in args if type(arg) is Term])
         if function in SIZE_FORMULAS:
-            self.size = 0
+            self.size = self.size - 1 if function is linear else min(1, self.size - 1)
 
     def __hash__(self) -> int:
         return self._hash

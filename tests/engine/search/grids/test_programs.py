@@ -68,6 +68,7 @@ def test_source_and_recipe_do_what_the_term_did(problem, other):
 @given(same_size_problems(), st.randoms(use_true_random=False))
 def test_bit_masks_equal_the_masks_that_are_emitted(problem, rng):
     pool = Pool(problem, GRID, maps_of(problem, GRID, True, 1))
+    pool.index()
     count = len(pool.test_costs)
     kept = pool.counts(pool.tests, pool.known)
     for index in rng.sample(range(count), min(count, 40)):
@@ -114,7 +115,9 @@ def test_vocabulary_names_are_unique_and_need_only_the_standard_library():
         for node in ast.parse(Path(module.__file__).read_text()).body:
             assert not isinstance(node, ast.Import)
             if isinstance(node, ast.ImportFrom):
-                assert node.module.startswith((vocabulary.__name__, "collections", "itertools", "typing"))
+                assert node.module.startswith(
+                    (vocabulary.__name__, "collections", "itertools", "math", "typing")
+                )
             elif isinstance(node, ast.FunctionDef):
                 names[node.name] += 1
     assert max(names.values()) == 1

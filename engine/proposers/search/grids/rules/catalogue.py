@@ -57,8 +57,18 @@ def feature_maps(problem: Problem, source: Term) -> Iterator[Map]:
     yield from _lines(source)
     yield from _positions(source)
     for group in object_groups(problem, source):
-        yield from _object_colours(source, group)
-        yield from _object_numbers(source, group)
+        if holds_changes(problem, source, group):
+            yield from _object_colours(source, group)
+            yield from _object_numbers(source, group)
+        yield from _places_in_boxes(source, group)
+
+
+def holds_changes(problem: Problem, source: Term, group: Term) -> bool:
+    """False if no cell of these objects ever changes, so that nothing said about them can matter."""
+    if not problem.has_output_size(source):
+        return True
+    pairs = zip(problem[group], problem.outputs)
+    return any(output[r][c] != v for items, output in pairs for item in items for r, c, v in item)
 
 
 def _whole_grid(source: Term) -> Iterator[Map]:
@@ -165,7 +175,12 @@ def _object_numbers(source: Term, group: Term) -> Iterator[Map]:
         *((1.0, measures.size), (1.4, measures.is_rectangle), (1.4, measures.hole_count)),
         *((1.6, measures.variety), (1.6, measures.ink), (1.6, measures.specks), (1.6, measures.is_mirrored)),
         *((1.8, measures.tallness), (1.8, measures.wideness), (1.8, measures.aspect)),
-        *((1.8, measures.size_parity), (2.2, measures.symmetry), (2.2, measures.box_area)),
+        *(
+            (1.8, measures.size_parity),
+            (2.0, measures.corner_count),
+            (2.2, measures.symmetry),
+            (2.2, measures.box_area),
+        ),
     ):
         yield number(cost + extra, relations.measured, source, group, measure)
     for cost, measure in (
@@ -179,6 +194,9 @@ def _object_numbers(source: Term, group: Term) -> Iterator[Map]:
         yield number(1.6 + extra, relations.twins, source, group, kind)
     yield number(1.4 + extra, relations.on_edge, source, group)
     yield number(2.0 + extra, relations.touching_count, source, group)
+
+
+def _places_in_boxes(source: Term, group: Term) -> Iterator[Map]:
     if group.function in (objects.pieces, objects.loose_clumps, panels.panels, objects.gaps):
         up, left, right, down = insets = [Term(relations.inset, source, group, way) for way in STRAIGHT]
         yield from (Map(inset, 2.0, Kind.NUMBER) for inset in insets)
@@ -191,6 +209,7 @@ def colour_maps(problem: Problem, source: Term, colours: list[Term | int]) -> It
     groups = usable(
         problem, [Term(cut, source) for cut in (objects.loose_clumps, panels.panels, objects.pieces)]
     )
+    groups = [group for group in groups if holds_changes(problem, source, group)]
     for part in problem.distinct(Term(basics.only_colour, source, v) for v in colours):
         extra = 0.3 * part.size
         yield from (layer(1.4 + extra, features.seen, part, way) for way in AROUND)

@@ -5,7 +5,7 @@ from itertools import chain
 
 from engine.proposers.search.grids.problem import Problem
 from engine.proposers.search.grids.rules.catalogue import AXES, Kind, Map, layer, number, opposite
-from engine.proposers.search.grids.strategies.chains import choices, usable
+from engine.proposers.search.grids.strategies.chains import choices, panelings, usable
 from engine.proposers.search.grids.terms import GRID, Routine, Term
 from engine.proposers.search.grids.vocabulary import (
     analogy,
@@ -33,7 +33,7 @@ def parts_of(problem: Problem, source: Term, colours: list[Term | int]) -> list[
     for colour in colours:
         costs[Term(basics.only_colour, source, colour)] = 0.5 if isinstance(colour, int) else 0.8
     costs[Term(basics.without_colour, source, Term(basics.ranked_colour, source, 0))] = 1.0
-    for cut in (objects.loose_clumps, objects.pieces):
+    for cut in (objects.pieces, objects.loose_clumps):
         for pick in (objects.highest, objects.lowest):
             choice = Term(pick, Term(cut, source), measures.size)
             costs[Term(objects.show, source, choice)] = 1.0
@@ -59,9 +59,9 @@ def drawings(problem: Problem, part: Term, cost: float) -> Iterator[Map]:
     yield Map(part, 0.5 + cost, Kind.LAYER)
     for ways in (AROUND, STRAIGHT, DIAGONAL):
         yield layer(1.0 + cost, drawing.halo, part, ways)
-    for ways in (*BEAMS, AROUND):
-        yield layer(1.2 + cost, drawing.links, part, ways)
-        yield layer(1.2 + cost, drawing.rays, part, ways)
+    for beams in (*BEAMS, AROUND):
+        yield layer(1.2 + cost, drawing.links, part, beams)
+        yield layer(1.2 + cost, drawing.rays, part, beams)
     yield layer(1.6 + cost, drawing.prolong, part)
     yield layer(2.0 + cost, drawing.halo, Term(drawing.halo, part, AROUND), AROUND)
     for group in few(
@@ -110,8 +110,8 @@ def copies(problem: Problem, source: Term, part: Term, cost: float) -> Iterator[
 
 def moves(problem: Problem, source: Term, parts: list[tuple[Term, float]]) -> Iterator[Map]:
     """The whole grid after the objects of one part have moved."""
-    sparse = [(part, cost) for part, cost in parts if most_cells(problem, part) <= FEW_CELLS]
-    for part, cost in sparse[:8]:
+    sparse = [(part, cost) for part, cost in parts if most_cells(problem, part) <= 2 * FEW_CELLS]
+    for part, cost in [pair for pair in sparse if most_cells(problem, pair[0]) <= FEW_CELLS][:9]:
         for anchor, more in sparse[1:6]:
             yield layer(1.8 + cost + more, motion.centre_on, source, part, anchor)
             if part != anchor and most_cells(problem, anchor) <= 8:
@@ -126,7 +126,9 @@ def moves(problem: Problem, source: Term, parts: list[tuple[Term, float]]) -> It
                 both = cost + more
                 yield layer(1.4 + both, motion.attract, source, group, magnet, 1)
                 yield layer(1.8 + both, motion.trails, source, group, magnet)
+                yield layer(2.0 + both, motion.flip_toward, source, group, magnet)
                 if magnet == source:
+                    yield layer(1.6 + both, motion.go_home, source, group)
                     yield layer(1.8 + both, motion.attract, source, group, magnet, -1)
                 elif part == source:
                     yield from (layer(1.8 + both, motion.align, source, group, magnet, w) for w in STRAIGHT)
@@ -172,7 +174,7 @@ def stamps(problem: Problem, source: Term, colours: list[Term | int]) -> Iterato
 
 def panel_layers(problem: Problem, source: Term) -> Iterator[Map]:
     """Panels copied onto each other, and effects on the table that has one cell for each panel."""
-    cuts = [Term(panels.panels, source), Term(panels.panels_between, source, 0), Term(panels.squares, source)]
+    cuts = [*panelings(problem, source)[:2], Term(panels.squares, source)]
     for group in problem.distinct([*cuts, Term(objects.boxed, source, Term(objects.loose_clumps, source))]):
         if min(map(len, problem[group])) < 2 or max(map(len, problem[group])) > 150:
             continue
@@ -207,7 +209,7 @@ def patterns(problem: Problem, source: Term) -> Iterator[Map]:
     keys += [Term(merge, up, side) for merge in (features.total, features.greatest) for side in (left, right)]
     for key in keys:
         yield layer(1.8, analogy.fill_alike, source, key)
-        yield layer(2.0, analogy.fill_cyclic, source, key)
+        yield from (layer(2.0, analogy.fill_cyclic, source, key, spaced) for spaced in (0, 1))
     yield layer(2.0, analogy.reverse_colours, source, rings)
 
 

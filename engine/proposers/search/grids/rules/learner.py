@@ -1,7 +1,7 @@
 """Learns a list of rules greedily: each is right wherever it applies, and mends as much as it can."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,9 +43,11 @@ class Learner:
         self.test_costs = self.full_test_costs = pool.test_costs + bans[pool.test_maps]
         self.paid: set[Term] = set()
 
-    def learn(self) -> list[Rule]:
-        rules: list[Rule] = []
-        spent = 0.0
+    def learn(self, given: Sequence[Rule] = ()) -> list[Rule]:
+        """The given rules, followed by new ones."""
+        rules, spent = list(given), sum(rule.cost for rule in given)
+        for earlier in given:
+            self._adopt(earlier)
         while self.todo and (rule := self._best_rule()):
             mended = (rule.covers & self.todo).bit_count()
             spent += rule.cost
@@ -123,8 +125,8 @@ class Learner:
         picks += _top(worth + 0.1 * precision, self.style.starts // 2)
         for index in dict.fromkeys(picks):
             paint = pool.maps[pool.paints[index % len(pool.paints)]].term
-            tests = (Term(painting.differs, paint, 0),) if index >= len(pool.paints) else ()
-            plain.append((paint, tests, float(self.paint_costs[index])))
+            inked = (Term(painting.differs, paint, 0),) if index >= len(pool.paints) else ()
+            plain.append((paint, inked, float(self.paint_costs[index])))
         tried = set()
         for colours, tests, cost in plain:
             stroke = make_stroke(pool, colours, tuple(dict.fromkeys(self.scope + tests)))
@@ -177,7 +179,8 @@ class Learner:
 
 def _top(scores: Array, count: int) -> list[int]:
     """The places of the best real scores. They are rounded, so that ties fall alike on every machine."""
-    scores, places = np.round(scores, 3), []
+    scores = np.round(scores, 3)
+    places: list[int] = []
     while len(places) < min(count, len(scores)) and scores[best := int(scores.argmax())] > -15:
         places.append(best)
         scores[best] = -99

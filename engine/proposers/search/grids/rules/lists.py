@@ -1,6 +1,8 @@
 """Learned rule lists as guesses: how far each can be trusted, and its rivals."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 from engine.proposers.search.grids.problem import Guess
 from engine.proposers.search.grids.rules.learner import Learner, Style
@@ -9,7 +11,7 @@ from engine.proposers.search.grids.rules.strokes import Rule, as_term
 from engine.proposers.search.grids.terms import Term
 from engine.proposers.search.grids.vocabulary import resizing
 
-HOPELESS = 18.0  # a fit that costs more is not worth cross-validating
+HOPELESS = 15.0  # a fit that costs more is not worth cross-validating
 MOST_FOLDS = 4
 
 
@@ -30,7 +32,7 @@ def _bases(pool: Pool) -> list[Term]:
 
 def _lists(pool: Pool, base: Term, style: Style) -> Iterator[tuple[list[Rule], float]]:
     learner = Learner(pool, base, style, pool.known)
-    rules = learner.learn()
+    rules = _polished(pool, base, style, learner, learner.learn())
     sound = _sound_start(pool, learner, rules)
     if sound and learner.mistakes(sound):
         yield sound, _doubt(pool, learner, sound)
@@ -50,7 +52,21 @@ def _lists(pool: Pool, base: Term, style: Style) -> Iterator[tuple[list[Rule], f
             yield other, _doubt(pool, learner, other) * factor + 0.01 * place
 
 
-def _bans(pool: Pool, rules: list[Rule]) -> list[set[Term | int]]:
+def _polished(pool: Pool, base: Term, style: Style, learner: Learner, rules: list[Rule]) -> list[Rule]:
+    """Learn again from some of the rules: beneath the others, a rule need not keep clear of them."""
+    if not 1 < len(rules) <= 6:
+        return rules
+    starts = [[other for other in rules if other is not rule] for rule in rules[:-1][:3]]
+    starts += [[rules[1]]] if len(rules) > 2 else []
+    fits = [] if learner.mistakes(rules) else [rules]
+    for start in starts:
+        if not learner.mistakes(start) & reduce(or_, (rule.covers for rule in start)):
+            again = Learner(pool, base, style, pool.known).learn(start)
+            fits += [] if learner.mistakes(again) else [again]
+    return min(fits, key=lambda found: _doubt(pool, learner, found), default=rules)
+
+
+def _bans(pool: Pool, rules: list[Rule]) -> list[set[Term]]:
     """Sets of maps to do without, so that a different explanation is found."""
     strokes = [stroke for rule in rules for stroke in rule.strokes]
     paints = {stroke.paint for stroke in strokes if isinstance(stroke.paint, Term)}

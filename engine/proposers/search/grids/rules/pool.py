@@ -25,7 +25,7 @@ TWINS: dict[Callable[..., Any], Callable[..., Array]] = {
     painting.matches: np.equal,
     painting.mismatches: np.not_equal,
 }
-_PAIRS = [
+_PAIRS: list[tuple[Any, Any]] = [
     (painting.equals, painting.differs),
     (painting.above, painting.at_most),
     (painting.matches, painting.mismatches),
@@ -60,6 +60,10 @@ class Pool:
     def add(self, maps: Iterable[Map]) -> None:
         self.maps = self._distinct([*self.maps, *maps])
         self.table = np.array([self.cells(entry.term) for entry in self.maps])
+        self.paints = [index for index, entry in enumerate(self.maps) if entry.kind is not Kind.NUMBER]
+
+    def index(self) -> None:
+        """Packs the tests and paints for the learner. Call it once the maps are all added."""
         self._gather_tests()
         self._gather_paints()
 
@@ -158,7 +162,6 @@ class Pool:
 
     def _gather_paints(self) -> None:
         """Each map paints twice over: with its background, and in the second half without."""
-        self.paints = [index for index, entry in enumerate(self.maps) if entry.kind is not Kind.NUMBER]
         table = self.table[self.paints, : len(self.wanted)]
         covers = np.concatenate([table < OUTSIDE, (table < OUTSIDE) & (table > 0)])
         right = np.concatenate([table == self.wanted] * 2)

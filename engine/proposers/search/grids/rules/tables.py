@@ -16,28 +16,41 @@ PARTNERS = 6  # the best single maps, each of which is paired with every other
 
 def tables(pool: Pool) -> Iterator[Guess]:
     known = len(pool.wanted)
-    canvas = pool.cells(pool.canvas)
-    assert canvas is not None
-    entries = [index for index, entry in enumerate(pool.maps) if entry.kind is not Kind.LAYER]
-    values = pool.table[entries].astype(np.intp)
-    target = np.where(canvas[:known] == pool.wanted, KEEP, pool.wanted)
-    errors = [_errors(row[:known], target) for row in values]
-    partners = sorted(range(len(entries)), key=lambda k: errors[k] * (1 + 0.2 * pool.maps[entries[k]].cost))
+    target = np.where(pool.table[0, :known] == pool.wanted, KEEP, pool.wanted)
+    features = [index for index, entry in enumerate(pool.maps) if entry.kind is not Kind.LAYER]
+    errors = {k: _errors(pool.table[k, :known], target) * (1 + 0.2 * pool.maps[k].cost) for k in features}
     found = []
-    scratch = np.zeros(1 << 16, np.uint8)
-    for first in dict.fromkeys([0, *partners[:PARTNERS]]):
-        for second, keys in enumerate(values[first] * 256 + values):
-            for wanted in (pool.wanted, target) if first else (pool.wanted,):
-                scratch[keys[:known]] = wanted
-                if np.array_equal(scratch[keys[:known]], wanted):
-                    maps = [pool.maps[entries[k]] for k in dict.fromkeys((first, second))]
-                    found.append(_guess(pool, maps, keys, wanted, target != KEEP))
+    for first in dict.fromkeys([0, *sorted(features, key=errors.__getitem__)[:PARTNERS]]):
+        seconds = features if first else list(range(len(pool.maps)))
+        for wanted in (pool.wanted, target) if first else (pool.wanted,):
+            for second in _settling(pool.table[:, :known], first, seconds, wanted):
+                maps = [pool.maps[k] for k in dict.fromkeys((first, second))]
+                keys = pool.table[first].astype(np.intp) * 256 + pool.table[second]
+                found.append(_guess(pool, maps, keys, wanted, target != KEEP))
     yield from sorted(found, key=lambda guess: guess.doubt)[:2]
+
+
+def _settling(table: Array, first: int, seconds: list[int], wanted: Array) -> Iterator[int]:
+    """The maps that, together with the first, settle the wanted value of every cell."""
+    # Pairs of cells that the first map cannot tell apart, but must be, rule out most maps at once.
+    order = np.argsort(table[first], kind="stable")
+    clash = (
+        (table[first][order[1:]] == table[first][order[:-1]]) & (wanted[order[1:]] != wanted[order[:-1]])
+    ).nonzero()[0]
+    apart = (table[:, order[clash]] != table[:, order[clash + 1]]).all(axis=1)
+    scratch, high = np.zeros(1 << 16, np.uint8), table[first].astype(np.intp) * 256
+    for second in filter(apart.__getitem__, seconds):
+        keys = high + table[second]
+        scratch[keys] = wanted
+        if np.array_equal(scratch[keys], wanted):
+            yield second
 
 
 def _errors(keys: Array, wanted: Array) -> int:
     """How many cells the best table over these keys gets wrong."""
-    votes = np.bincount(keys * 11 + wanted, minlength=256 * 11).reshape(-1, 11)
+    votes = np.bincount(keys.astype(np.intp) * 11 + wanted, minlength=11 * (int(keys.max()) + 1)).reshape(
+        -1, 11
+    )
     return len(keys) - int(votes.max(axis=1).sum())
 
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from itertools import chain
 
 from engine.proposers.search.grids.problem import Guess, Problem
-from engine.proposers.search.grids.rules.catalogue import Kind, Map, feature_maps, number
+from engine.proposers.search.grids.rules.catalogue import Kind, Map, colour, feature_maps, layer, number
 from engine.proposers.search.grids.rules.learner import Style
 from engine.proposers.search.grids.strategies.cells import cell_rules, maps_of
-from engine.proposers.search.grids.strategies.chains import AMOUNTS
+from engine.proposers.search.grids.strategies.chains import AMOUNTS, Chains, panelings
 from engine.proposers.search.grids.terms import GRID, Term
 from engine.proposers.search.grids.vocabulary import basics, features, objects, panels, resizing
 
 MOST_LAYERS = 500
+MOST_FITTED = 40
 CARRIERS = (
     *(resizing.scale_to, resizing.tile_to, resizing.mirror_to, resizing.frame_to, resizing.half),
     *(resizing.trim, resizing.vote_to, objects.cut_out),
@@ -21,7 +22,7 @@ CARRIERS = (
 
 def stacked_panels(problem: Problem) -> Iterator[Guess]:
     """Logic on panels that each have the output's size."""
-    cuts = [Term(panels.panels, GRID), Term(panels.panels_between, GRID, 0), Term(panels.squares, GRID)]
+    cuts = [*panelings(problem, GRID), Term(panels.squares, GRID)]
     cuts += [
         Term(panels.tiles, GRID, *problem.sizes[0]),
         Term(objects.boxed, GRID, Term(objects.loose_clumps, GRID)),
@@ -58,13 +59,28 @@ def _likeness(problem: Problem, term: Term) -> float:
     return total / len(problem.outputs) / 2
 
 
-def on_canvas(problem: Problem, canvas: Term, others: list[Term], parts: int) -> Iterator[Guess]:
+def on_canvas(chains: Chains, canvas: Term, others: list[Term], parts: int) -> Iterator[Guess]:
+    problem = chains.problem
     layers = sorted(others, key=lambda term: term.size)[:MOST_LAYERS]
     maps = [Map(term, _cost(term), Kind.COLOUR if _cost(term) < 2 else Kind.LAYER) for term in layers]
     maps += maps_of(problem, canvas, True, parts)
+    maps += _fitted(canvas, [GRID, *sorted(chains.parts, key=lambda term: term.size)[:MOST_FITTED]])
     for carrier in dict.fromkeys([canvas, *layers[:2]]):
         maps += _carried(problem, carrier)
     return cell_rules(problem, Guess(canvas, _cost(canvas) - 0.5, ""), maps, [Style()])
+
+
+def _fitted(canvas: Term, parts: list[Term]) -> Iterator[Map]:
+    """Other parts of the input, and its colours, brought to the canvas's size."""
+    size = Term(basics.height, canvas), Term(basics.width, canvas)
+    for rank in (0, -1, 1):
+        yield colour(1.2, features.everywhere, canvas, Term(basics.ranked_colour, GRID, rank))
+    for part in parts:
+        cost = 1.2 + 0.4 * part.size
+        yield from (layer(cost, resize, part, *size) for resize in (resizing.scale_to, resizing.tile_to))
+        yield from (layer(cost + 0.2, resizing.frame_to, part, *size, side) for side in ((0, 0), (-1, -1)))
+        inside = Term(resizing.scale_to, part, *(Term(resizing.linear, side, 1, -2, 1) for side in size))
+        yield layer(cost + 0.4, resizing.frame_to, inside, *size, (0, 0))
 
 
 def _cost(term: Term) -> float:

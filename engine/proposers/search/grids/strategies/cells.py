@@ -18,6 +18,8 @@ from engine.proposers.search.grids.strategies.sprites import sprite_maps
 from engine.proposers.search.grids.terms import Term
 from engine.proposers.search.grids.vocabulary import basics
 
+AMPLE_AREA = 1800  # tasks with more input cells than this get pieces from fewer parts
+
 
 def colours_in(problem: Problem, source: Term) -> list[Term | int]:
     """The colours that most inputs have, first those that spread or shrink; then the commonest and rarest."""
@@ -38,7 +40,7 @@ def maps_of(problem: Problem, source: Term, features: bool, parts: int) -> Itera
         yield from feature_maps(problem, source)
         yield from colour_maps(problem, source, colours)
     if parts:
-        yield from piece_maps(problem, source, colours, parts)
+        yield from piece_maps(problem, source, colours, min(parts, 3 + parts * AMPLE_AREA // problem.area))
         yield from sprite_maps(problem, source)
 
 
@@ -52,6 +54,7 @@ def cell_rules(
     if leads:
         more = (entry for lead in _leads(pool, leads) for entry in follow_ups(problem, lead))
         pool.add(screened(problem, start.term, more))
+    pool.index()
     guesses = [*tables(pool), *_nearest_piece(pool)]
     for style in styles:
         guesses += rule_lists(pool, style)

@@ -1,6 +1,6 @@
 """Enumeration of short chains of steps, with equal results merged."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 from engine.proposers.search.grids.problem import Guess, Problem, Values
@@ -29,7 +29,7 @@ SIMPLE_STEPS = (
     *basics.TURNS[1:],
     *(basics.crop, resizing.trim, resizing.merge_repeats, resizing.drop_empty_lines, resizing.unit_tile),
     *(basics.invert, basics.swap_main_colours, resizing.drop_plain_lines, resizing.distinct_lines),
-    *(resizing.merge_rows, resizing.merge_columns),
+    *(resizing.merge_rows, resizing.merge_columns, resizing.downscale),
     *(resizing.colour_column, resizing.colour_order, resizing.histogram),
 )
 RESIZERS = (
@@ -49,13 +49,19 @@ def usable(problem: Problem, groups: list[Term]) -> list[Term]:
     return [group for group in found if all(0 < len(items) <= MOST_OBJECTS for items in problem[group])]
 
 
+def panelings(problem: Problem, source: Term) -> list[Term]:
+    """The ways in which every input divides into panels, first by lines of one fixed colour."""
+    groups = [Term(panels.panels_between, source, colour) for colour in problem.shared_colours]
+    groups += [Term(panels.panels, source), Term(panels.panels_between, source, 0)]
+    return [group for group in problem.distinct(groups) if min(map(len, problem[group])) > 1]
+
+
 def groupings(problem: Problem, source: Term, wide: bool) -> list[Term]:
-    groups = [Term(cut, source) for cut in (*CUTS, panels.panels)]
+    groups = [*(Term(cut, source) for cut in CUTS), *panelings(problem, source)[: 3 if wide else 1]]
     if wide:
         groups += [
             Term(cut, source) for cut in (panels.squares, objects.rooms, objects.clusters, objects.gaps)
         ]
-        groups += [Term(panels.panels_between, source, 0)]
         groups += [Term(objects.boxed, source, group) for group in usable(problem, groups[:3])]
         if len(set(problem.sizes)) == 1:
             groups.append(Term(panels.tiles, source, *problem.sizes[0]))
@@ -68,6 +74,7 @@ def groupings(problem: Problem, source: Term, wide: bool) -> list[Term]:
 def choices(problem: Problem, groups: list[Term], wide: bool) -> list[Term]:
     """The distinct ways to pick objects out of these groups."""
     amounts, kinds = (AMOUNTS, KINDS) if wide else (AMOUNTS[:1], KINDS[:1])
+    picks: list[tuple[Callable[..., objects.Objects], objects.Measure]]
     picks = [(pick, measure) for measure in amounts for pick in (objects.highest, objects.lowest)]
     picks[4:4] = [(pick, measure) for measure in kinds for pick in (objects.rarest, objects.commonest)]
     terms = [Term(pick, group, measure) for pick, measure in picks for group in groups]
@@ -142,6 +149,7 @@ class Chains:
         """`work` limits the number of cells that are read to go beyond the first step."""
         self.problem = problem
         self.work = work
+        self.parts: list[Term] = []  # what one step cuts out of the input
         self.found: dict[Values, Term] = {problem.inputs: GRID}
         views = [GRID, Term(basics.crop, GRID)]
         self.sizes = (
@@ -160,7 +168,7 @@ class Chains:
         problem = self.problem
         steps = self.add(simple_steps(problem, GRID))
         if not problem.keeps_size:
-            parts = self.add(extractions(problem, GRID, wide))
+            parts = self.parts = self.add(extractions(problem, GRID, wide))
             self.add(resizings(GRID, self.sizes))
             sources = self._affordable(sorted(steps + parts, key=self._promise), 60)
             seconds = [term for source in sources for term in self.add(self._onward(source))]

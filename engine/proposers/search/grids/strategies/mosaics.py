@@ -1,11 +1,12 @@
 """Outputs that are a table of copies of the input, or of a part of it."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from engine.proposers.search.grids.problem import Guess, Problem
-from engine.proposers.search.grids.strategies.chains import colours_of, recoloured
+from engine.proposers.search.grids.strategies.chains import colours_of, panelings, recoloured
 from engine.proposers.search.grids.terms import GRID, Term
-from engine.proposers.search.grids.vocabulary import basics, painting, resizing
+from engine.proposers.search.grids.vocabulary import basics, measures, objects, painting, panels, resizing
 
 TILE_STEPS = (*basics.TURNS, resizing.emptied, basics.invert, basics.swap_main_colours)
 
@@ -13,17 +14,34 @@ TILE_STEPS = (*basics.TURNS, resizing.emptied, basics.invert, basics.swap_main_c
 def mosaics(problem: Problem) -> Iterator[Guess]:
     if problem.keeps_size:
         return
-    views = [GRID, *(Term(step, GRID) for step in (basics.crop, resizing.merge_repeats, resizing.unit_tile))]
-    views.append(Term(resizing.merge_repeats, views[1]))
-    views = [view for view in problem.distinct(views) if problem.grids(view)]
+    views = _views(problem)
     for view in views:
         if term := _fixed_layout(problem, view):
             yield Guess(term, term.size + 1, "A table of turned and mirrored copies.")
         for term in _fractals(problem, view, views):
             if problem.fits(term):
-                yield Guess(term, term.size, "A copy of the picture for each of its chosen cells.")
+                yield Guess(term, len(term.parts()), "A copy of the picture for each of its chosen cells.")
             elif guess := recoloured(problem, term):
                 yield guess
+
+
+def _views(problem: Problem) -> list[Term]:
+    """The input and the parts of it whose sides divide the output's."""
+    parts = [GRID, Term(basics.crop, GRID)]
+    for group in (
+        Term(panels.squares, GRID),
+        *panelings(problem, GRID)[:1],
+        Term(objects.loose_clumps, GRID),
+    ):
+        picks = product((objects.highest, objects.lowest), (measures.variety, measures.size))
+        parts += [Term(objects.lift_out, Term(pick, group, measure)) for pick, measure in picks]
+    steps = (resizing.merge_repeats, resizing.unit_tile, resizing.downscale)
+    views = problem.distinct([*parts, *(Term(step, part) for part in parts for step in steps)])
+    return [
+        view
+        for view in filter(problem.grids, views)
+        if all(h % len(grid) == w % len(grid[0]) == 0 for grid, (h, w) in zip(problem[view], problem.sizes))
+    ]
 
 
 def _fixed_layout(problem: Problem, view: Term) -> Term | None:
@@ -45,9 +63,11 @@ def _fixed_layout(problem: Problem, view: Term) -> Term | None:
 
 def _fractals(problem: Problem, view: Term, views: list[Term]) -> Iterator[Term]:
     for other in views:
-        if problem.has_output_size(Term(resizing.fractal, view, other)):
+        pairs = zip(problem[view], problem[other], problem.sizes)
+        if all((len(a) * len(b), len(a[0]) * len(b[0])) == size for a, b, size in pairs):
+            terms = [Term(resizing.tinted_fractal, view, other)]
             colours = [0, Term(basics.commonest_colour, view), *colours_of(problem, view)]
             plans = [view, *(Term(painting.equals, view, colour) for colour in colours)]
             tiles = [other, *(Term(step, other) for step in TILE_STEPS[-2:])]
-            terms = (Term(resizing.fractal, plan, tile) for plan in plans for tile in tiles)
+            terms += [Term(resizing.fractal, plan, tile) for plan in plans for tile in tiles]
             yield from filter(problem.has_output_size, terms)

@@ -1,27 +1,33 @@
 """Tasks in which the same thing happens in each object's box or each panel: every box is an example."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from engine.proposers.search.grids.problem import Guess, Problem, size_of
-from engine.proposers.search.grids.strategies.chains import usable
+from engine.proposers.search.grids.strategies.chains import panelings, usable
 from engine.proposers.search.grids.terms import GRID, Routine, Term
-from engine.proposers.search.grids.vocabulary import basics, objects, panels
+from engine.proposers.search.grids.vocabulary import basics, objects
 
 MOST_BOXES = 60
 
 
-def in_parts(problem: Problem, solve: Callable[[Problem], Iterable[Guess]], tries: int) -> Iterator[Guess]:
-    if not problem.keeps_size:
-        return
-    cuts = (panels.panels, objects.loose_clumps, objects.clusters, objects.colour_groups, objects.rooms)
-    tried = 0
-    for group in usable(problem, [Term(cut, GRID) for cut in cuts]):
+def in_parts(
+    problem: Problem, solve: Callable[[Problem], Iterable[Guess]], first: int, last: int
+) -> Iterator[Guess]:
+    """Solves a slice of the ways to divide the task."""
+    for group, margin, smaller in islice(_divisions(problem), first, last):
+        for guess in solve(smaller):
+            term = Term(objects.in_boxes, GRID, group, margin, Routine(guess.term))
+            yield Guess(term, guess.doubt + 1, f"In each box: {guess.reasoning.lower()}")
+
+
+def _divisions(problem: Problem) -> Iterator[tuple[Term, int, Problem]]:
+    cuts = (objects.loose_clumps, objects.clusters, objects.colour_groups, objects.rooms)
+    groups = [*panelings(problem, GRID)[:1], *(Term(cut, GRID) for cut in cuts)] if problem.keeps_size else []
+    for group in usable(problem, groups):
         for margin in (0, 1, 3):
-            if tried < tries and (smaller := _boxes(problem, group, margin)):
-                tried += 1
-                for guess in solve(smaller):
-                    term = Term(objects.in_boxes, GRID, group, margin, Routine(guess.term))
-                    yield Guess(term, guess.doubt + 1, f"In each box: {guess.reasoning.lower()}")
+            if smaller := _boxes(problem, group, margin):
+                yield group, margin, smaller
                 break
 
 
@@ -31,7 +37,7 @@ def _boxes(problem: Problem, group: Term, margin: int) -> Problem | None:
         [objects.widened(grid, item, margin) for item in items]
         for grid, items in zip(problem.inputs, problem[group])
     ]
-    examples = {}
+    examples: dict[basics.Grid, basics.Grid] = {}
     for before, after, found in zip(problem.inputs, problem.outputs, boxes):
         inside = [
             (r, c, after[r][c])

@@ -42,7 +42,8 @@ def _holes(problem: Problem) -> Iterator[tuple[Term, Term | int]]:
         elif all(len(found) == 1 for found in hidden):
             yield GRID, varying
         return
-    for hole in (0, *problem.shared_colours, varying):
+    holes: list[Term | int] = [0, *problem.shared_colours, varying]
+    for hole in holes:
         if problem.has_output_size(Term(symmetry.cut_where, GRID, GRID, hole)):
             yield GRID, hole
     growth = {(h - len(grid), w - len(grid[0])) for grid, (h, w) in zip(problem.inputs, problem.sizes)}

@@ -29,7 +29,8 @@ def output_sizes(problem: Problem, sources: list[Term]) -> list[tuple[Length, Le
         formulas.append(
             [f for values, f in reversed(by_values.items()) if 0 < min(values) <= max(values) <= 60]
         )
-    return list(product(*formulas))[:: 3 if len(formulas[0]) == len(formulas[1]) == 2 else 1]
+    rows, columns = formulas
+    return list(zip(rows, columns) if len(rows) == len(columns) else product(rows, columns))
 
 
 def _formulas(
@@ -42,8 +43,10 @@ def _formulas(
         if place and len(set(values)) == 1:
             continue
         for times, over in RATIOS:
-            plus, *rest = {length - value * times // over for length, value in zip(wanted, values)}
-            if not rest and abs(plus) <= 4:
+            plus, *rest = {length * over - value * times for length, value in zip(wanted, values)}
+            # A line through two points proves nothing, unless it allows for margins or dividing lines.
+            usual = plus == 0 or abs(plus) == max(times, over) - 1 or (times == over and abs(plus) <= 2)
+            if not rest and (usual or (len(set(values)) > 2 and abs(plus) <= 8)):
                 plain = (times, over, plus) == (1, 1, 0)
                 cost = 2 * bool(place) + (times != over) + 2 * bool(plus)
-                yield cost, quantity if plain else Term(resizing.linear, quantity, times, over, plus)
+                yield cost, quantity if plain else Term(resizing.linear, quantity, times, plus, over)

@@ -1,7 +1,7 @@
 """Cells and objects that take after others that are like them."""
 
 from collections import Counter
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any
 
 from engine.proposers.search.grids.vocabulary.basics import Grid, Way, draw, draw_alone, freeze
@@ -16,15 +16,17 @@ def fill_alike(grid: Grid, keys: Grid) -> Grid:
     return freeze([colours.get(key, 0) for key in row] for row in keys)
 
 
-def fill_cyclic(grid: Grid, keys: Grid) -> Grid:
-    """Like fill_alike, and the sequence of colours along the keys is carried on in a cycle."""
+def fill_cyclic(grid: Grid, keys: Grid, spaced: int) -> Grid:
+    """Like fill_alike, and the colours repeat along the keys; if `spaced`, so do the gaps."""
     colours = {key: v for key, v in zip(chain(*keys), chain(*fill_alike(grid, keys))) if v}
     order = sorted(colours)
-    run = [colours.get(key, 0) for key in range(order[0], order[-1] + 1)]
-    gap = order[1] - order[0]
-    run += [0] * (gap - 1) if all(b - a == gap for a, b in pairwise(order)) else []
-    period = next(p for p in range(1, len(run) + 1) if run[p:] == run[:-p])
-    return freeze([run[(key - order[0]) % period] for key in row] for row in keys)
+    longest = order[-1] - order[0] + order[1] - order[0]
+    known = {key: colours.get(key, 0) for key in range(order[0], order[0] + longest)} if spaced else colours
+    for period in range(1, longest + 1):
+        cycle = {key % period: v for key, v in known.items()}
+        if len(cycle) == period and all(cycle[key % period] == v for key, v in known.items()):
+            return freeze([cycle[key % period] for key in row] for row in keys)
+    return grid
 
 
 def reverse_colours(grid: Grid, keys: Grid) -> Grid:

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from engine.proposers.search.grids.vocabulary.basics import (
+    DIAGONAL,
     TURNS,
     Grid,
     flip_columns,
@@ -126,3 +127,13 @@ def hole_count(item: Object) -> int:
     patch = picture(item)
     h, w = len(patch), len(patch[0])
     return sum(all(0 < r < h - 1 and 0 < c < w - 1 for r, c, _ in gap) for gap in gaps(patch))
+
+
+def corner_count(item: Object) -> int:
+    """The number of corners that point inward."""
+    places = {(r, c) for r, c, _ in item}
+    return sum(
+        (r + dr, c) in places and (r, c + dc) in places and (r + dr, c + dc) not in places
+        for r, c in places
+        for dr, dc in DIAGONAL
+    )

@@ -218,3 +218,21 @@ def sort_lines(grid: Grid, way: Way) -> Grid:
     if way[1]:
         return transpose(sort_lines(transpose(grid), (way[1], 0)))
     return tuple(sorted(grid, key=lambda row: -way[0] * row.count(0)))
+
+
+def go_home(grid: Grid, objects: Objects) -> Grid:
+    """Each object slides to the rest of its colour; one that has no such home vanishes."""
+    rest = erase(grid, objects)
+    homes = {v for row in rest for v in row}
+    kept = tuple(item for item in objects if item[0][2] in homes)
+    return attract(rest, kept, rest, 1)
+
+
+def flip_toward(grid: Grid, objects: Objects, mirror: Grid) -> Grid:
+    """Each object's image in the nearest part of a mirror."""
+    targets, cells = cells_of(erase(mirror, objects)), []
+    for item in objects:
+        steps, (dr, dc) = way_to(item, targets)
+        if not (dr and dc):
+            cells += moved(flipped(item, (dr, dc)), dr * (2 * steps - 1), dc * (2 * steps - 1))
+    return draw_alone(grid, cells)

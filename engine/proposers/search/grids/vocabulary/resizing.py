@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import chain, groupby
+from math import gcd
 
 from engine.proposers.search.grids.vocabulary.basics import (
     Grid,
@@ -12,14 +13,15 @@ from engine.proposers.search.grids.vocabulary.basics import (
     freeze,
     palette,
     solid,
+    tint,
     transpose,
     window,
 )
 
 
-def linear(value: int, times: int, over: int, plus: int) -> int:
-    """value * times / over + plus, rounded down."""
-    return value * times // over + plus
+def linear(value: int, times: int, plus: int, over: int) -> int:
+    """(value * times + plus) / over, rounded down."""
+    return (value * times + plus) // over
 
 
 def product(first: int, second: int) -> int:
@@ -119,6 +121,17 @@ def emptied(grid: Grid) -> Grid:
 def fractal(plan: Grid, tile: Grid) -> Grid:
     """A copy of the tile for each coloured cell of the plan."""
     return join([[tile if v else emptied(tile) for v in row] for row in plan])
+
+
+def tinted_fractal(plan: Grid, tile: Grid) -> Grid:
+    """A copy of the tile for each cell of the plan, in that cell's colour."""
+    return join([[tint(tile, v) for v in row] for row in plan])
+
+
+def downscale(grid: Grid) -> Grid:
+    """Undo the largest scaling that the grid could have come from."""
+    sides = [len(list(run)) for lines in (grid, transpose(grid)) for _, run in groupby(lines)]
+    return tuple(row[:: gcd(*sides)] for row in grid[:: gcd(*sides)])
 
 
 def upscale(grid: Grid, factor: int) -> Grid:

@@ -54,7 +54,8 @@ def symmetries(grid: Grid, hole: int) -> list[Motion]:
     known = [cell for cell in placed(grid, 0, 0) if cell[2] != hole]
     # Rare colours first, scattered over the grid: most motions then fail within a few cells.
     known.sort(key=lambda cell: (counts[cell[2]], (cell[0] * 7 + cell[1] * 11) % 13))
-    found = []
+    rarity = {v: len(known) - count + 1 for v, count in counts.items()}
+    found, known = [], known[:900]
     for motion in chain(mirrors(h, w), rotations(h, w), repeats(h, w)):
         a, b, down, d, e, across = motion
         support = 0
@@ -63,7 +64,7 @@ def symmetries(grid: Grid, hole: int) -> list[Motion]:
             if 0 <= y < h and 0 <= x < w and grid[y][x] != hole:
                 if grid[y][x] != v:
                     break
-                support += len(known) - counts[v] + 1 if (y, x) != (r, c) else 0
+                support += rarity[v] if (y, x) != (r, c) else 0
         else:
             found.append((support, motion))
     found.sort(key=lambda pair: -pair[0])
