@@ -29,6 +29,7 @@ _HALTS = {
     Trouble.CREDIT: "the account at {host} is out of credit ({said}); add some, then resume",
     Trouble.MODEL: "{host} does not serve model {s.model!r} ({said}); "
     "check --model, --base-url and --wire, then resume",
+    Trouble.WIRE: "{host} wants the other protocol ({said}); resume with --wire responses",
     Trouble.SETTING: "{host} refused a setting ({said}); change it and resume",
 }
 
@@ -63,7 +64,8 @@ class Call:
     ) -> None:
         self._shared, self._journal, self._job = shared, journal, job
         self._path, self._conversation = path, conversation
-        self._failures = 0
+        self._tries = 0
+        self._failures = 0  # the tries that count against --retries
         self._successes_seen = shared.throttle.successes
         self._retry_in = 0.0
 
@@ -141,18 +143,22 @@ class Call:
         if trouble is Trouble.DIALECT:
             self._retry_in = 0.0
             return failure
-        # While other calls get through, a rate limit is a queue and no outage.
-        seen, self._successes_seen = self._successes_seen, self._shared.throttle.successes
-        if trouble is not Trouble.RATE or seen == self._successes_seen:
-            self._failures += 1
+        self._tries += 1
+        self._failures += not (trouble is Trouble.RATE and self._merely_queueing())
         if self._failures > settings.retries:
-            tries = "once" if self._failures == 1 else f"{self._failures} times"
+            tries = "once" if self._tries == 1 else f"{self._tries} times"
             return InfrastructureError(f"a model call failed {tries} ({failure})")
-        back_off = min(LONGEST_BACK_OFF, settings.retry_wait * 2 ** min(30, max(0, self._failures - 1)))
+        back_off = min(LONGEST_BACK_OFF, settings.retry_wait * 2 ** min(30, self._tries - 1))
         self._retry_in = max(
             back_off * random.uniform(0.75, 1.25), min(failure.wait or 0, LONGEST_ASKED_WAIT)
         )
         return failure
+
+    def _merely_queueing(self) -> bool:
+        """A rate limit is no outage while other calls get through, or while fewer could be sent."""
+        throttle = self._shared.throttle
+        seen, self._successes_seen = self._successes_seen, throttle.successes
+        return seen != throttle.successes or not throttle.at_its_lowest
 
     def _fact(self, reply: Reply, model: str) -> ModelCalled:
         return ModelCalled(

@@ -98,6 +98,8 @@ class Connection:
                     await response.aclose()
         except openai.APIStatusError as error:
             raise complaint(error.body, error.status_code, error.response.headers) from None
+        except Failure as failure:
+            trouble = failure
         except TimeoutError:
             trouble = Failure(f"no complete reply in {settings.call_timeout:g} s", Trouble.DEADLINE)
         except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError, OSError) as error:

@@ -19,6 +19,7 @@ class Trouble(Enum):
     KEY = auto()
     CREDIT = auto()
     MODEL = auto()
+    WIRE = auto()
     SETTING = auto()  # every call would be refused for the same parameter
     TOO_LONG = auto()
     POLICY = auto()
@@ -49,8 +50,9 @@ _KEY = re.compile(r"invalid_api_key|authentication_error|api key not valid|valid
 _MODEL = re.compile(
     r"model_not_found|not a valid model|(invalid|unknown) model|model\b.{0,80}not (exist|found)"
 )
+_USE_RESPONSES = re.compile(r"(use|only supported in)( the)? /?v1/responses")
 _SETTING = re.compile(
-    r"temperature|effort|max_\w*tokens|image|multimodal|stream|unsupported_(parameter|value)|/responses"
+    r"temperature|effort|max_\w*tokens|image|multimodal|stream|unsupported_(parameter|value)"
     r"|support.{0,20}(thinking|reasoning)"
 )
 
@@ -82,6 +84,8 @@ def _trouble(text: str, status: int | None, invited_back: bool) -> Trouble:
         return Trouble.KEY
     if status is None or status in (408, 409, 425) or status >= 500:
         return Trouble.PASSING
+    if _USE_RESPONSES.search(text):
+        return Trouble.WIRE
     if status in (404, 405, 410) or status < 400 or _MODEL.search(text):
         return Trouble.MODEL
     return Trouble.SETTING if _SETTING.search(text) else Trouble.REQUEST

@@ -63,6 +63,10 @@ class Throttle:
             self.round += 1
             self._limit = max(1.0, min(self._limit, self._in_flight + len(self._queue)) / 2)
 
+    @property
+    def at_its_lowest(self) -> bool:
+        return self._limit < 2
+
     def refuse(self, reason: str) -> None:
         self._refusal = self._refusal or reason
         self.open_up()

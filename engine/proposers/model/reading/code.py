@@ -51,7 +51,8 @@ def fenced_blocks(text: str) -> list[str]:
 
 def unfenced_blocks(text: str) -> list[str]:
     """Each stretch that starts like Python, as far as it parses."""
-    lines, blocks = re.split(r"\r\n|\r|\n", _CODE_TAG.sub("\n.", text)), []
+    lines = re.split(r"\r\n|\r|\n", _CODE_TAG.sub("\n.", text))
+    blocks: list[str] = []
     start = 0
     while start < len(lines) and len(blocks) < _MOST_TRIMS:
         if _CODE_START.match(lines[start]):

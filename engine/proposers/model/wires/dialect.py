@@ -12,11 +12,9 @@ _REFUSALS = {
     "store": re.compile(r"\bstore\b"),
     "summary": re.compile(r"reasoning\.summary|reasoning summar"),
     "tool_choice": re.compile(r"tool_choice"),
-    # A model that has tools on the other wire should not quietly go without them.
     "tools": re.compile(
-        r"^(?!.*/responses).*(not support.{0,12}(tool|function)|(tools?|function calling)\b.{0,20}not support"
-        r"|support tool use|enable-auto-tool-choice|tools param requires)",
-        re.DOTALL,
+        r"not support.{0,12}(tool|function)|(tools?|function calling)\b.{0,20}not support"
+        r"|support tool use|enable-auto-tool-choice|tools param requires"
     ),
 }
 

@@ -1,6 +1,7 @@
 """Server-sent events, read in blocks: the SDK's typed stream takes a whole core for a few dozen calls."""
 
 import json
+from collections.abc import Iterator
 
 from engine.proposers.model.failures import Failure, complaint
 from engine.proposers.model.wires.base import Object
@@ -18,13 +19,15 @@ class EventReader:
         self.is_stream = False
         self.done = False
 
-    def feed(self, block: bytes) -> list[Object]:
+    def feed(self, block: bytes) -> Iterator[Object]:
         self._unended += block
         if b"\n" not in block:
-            return []
+            return
         *lines, rest = bytes(self._unended).split(b"\n")
         self._unended = bytearray(rest)
-        return [event for line in lines if (event := self._take(line.rstrip(b"\r"))) is not None]
+        for line in lines:
+            if (event := self._take(line.rstrip(b"\r"))) is not None:
+                yield event
 
     def whole(self) -> Object:
         """The body, where it held no events."""

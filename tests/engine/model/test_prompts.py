@@ -1,0 +1,106 @@
+"""What a prompt shows, and what it must not."""
+
+from engine.candidates import Candidate, Helper, Trial
+from engine.proposers.model.prompts import Prompts
+from engine.proposers.requests import AbstractionRequest, InputRequest, ProposalRequest
+from engine.puzzle import Example, Puzzle
+from engine.settings import make_settings
+from engine.values import raises
+from tests.support.model_bench import PUZZLE, bench_for
+
+RIGHT = Trial(passed=True, closeness=1)
+ECHO = Candidate(
+    id="gen1/slot1",
+    source="def transform(grid): return grid  # {{ 7 * 7 }}",
+    reasoning="Nothing moves.",
+    trials=[
+        Trial(passed=False, closeness=0, error="KeyError: 5"),
+        Trial(passed=False, closeness=1 / 3, output=[[3, 0, 7]]),
+    ],
+)
+NUMBERS = Puzzle(
+    kind="value",
+    examples=[Example(input=n, output=raises("ValueError") if n == 1 else [n, None]) for n in range(15)],
+    domain={"type": "integer", "minimum": -777, "maximum": 888},
+)
+
+
+def prompts(**settings):
+    return Prompts(make_settings(settings), ("numpy",))
+
+
+def shown(settings=None, **fields):
+    return prompts(**settings or {}).proposal(ProposalRequest(**{"puzzle": PUZZLE, **fields})).whole
+
+
+def test_grid_forms():
+    assert "[[3, 0, 0]]" in shown() and "3 0 0" not in shown()
+    assert "3 0 0" in (text := shown({"grid_form": ["text"]})) and "[[3" not in text
+    assert "3>0 . 0>3" in (text := shown({"grid_form": ["changes"]})) and "[[3, 0, 0]]" in text
+    assert "[[3" not in (text := shown({"grid_form": ["image"]})) and "3 is green" in text
+
+
+def test_a_parent_comes_with_its_results_and_stays_text():
+    text = shown(parents=[ECHO], advice=["Too long."], library=[Helper(name="f", source="def f(): ...")])
+    for part in ("{{ 7 * 7 }}", "Nothing moves.", "0 of 2", "KeyError: 5", "33%", "[[3, 0, 7]]", "Too long."):
+        assert part in text
+    assert "def f(): ..." in text
+    assert text.startswith(shown().partition("# Your task")[0])  # so that a provider can cache it
+
+
+def test_terse_feeds_back_code_alone():
+    text = shown({"terse": True}, parents=[ECHO])
+    assert ECHO.source in text
+    assert not any(part in text for part in ("Nothing moves.", "KeyError", "[[3, 0, 7]]", "<reasoning>"))
+
+
+def test_a_direct_answer_learns_only_right_or_wrong():
+    puzzle = PUZZLE.model_copy(update={"test_inputs": ([[4, 5]], [[6, 7]])})
+
+    def after(trials, **settings):
+        parent = Candidate(id="a", answers=[[[8, 8]], [[7, 6]]], trials=trials)
+        return shown({"grid_form": ["changes"], **settings}, puzzle=puzzle, want="answer", parents=[parent])
+
+    near, far = (Trial(passed=False, closeness=closeness, output=[[7, 6]]) for closeness in (0.5, 0))
+    assert after([near]) == after([far])
+    assert "input 2 was wrong:\n[[7, 6]]" in after([near])
+    assert "input 2 was right" in after([RIGHT]) and "[[7, 6]]" not in after([RIGHT])
+    assert "input 1 was right" in after([RIGHT, far], peek=True)
+
+
+def test_a_trial_beyond_the_examples_on_show_is_left_out():
+    hidden = Trial(passed=False, closeness=0.5, output=[[9, 9]], error="secret")
+    longer = ECHO.model_copy(update={"trials": (*ECHO.trials, hidden)})
+    assert shown(parents=[longer]) == shown(parents=[ECHO])
+
+
+def test_values_are_shown_as_python_with_at_most_ten_failures():
+    parent = Candidate(id="a", source="x", trials=[Trial(passed=False, closeness=0, output="z" * 9000)] * 15)
+    text = shown(puzzle=NUMBERS, parents=[parent])
+    assert "0 -> [0, None]" in text and "1 -> raises ValueError" in text and "`solve(x)`" in text
+    assert text.count("expected:") == text.count("(cut short)") == 10
+    assert "777" not in text
+
+
+def test_the_range_of_inputs_is_shown_only_if_it_may_be():
+    def asking(**fields):
+        return (
+            prompts()
+            .inputs(InputRequest(puzzle=NUMBERS, count=4, used=[-5], wanted=["a zero"], **fields))
+            .text
+        )
+
+    assert "-777" in asking() and "777" not in asking(reveal_range=False)
+    assert asking().count(" -> ") == 12
+    assert all(part in asking(programs=[ECHO]) for part in ("exactly 4", "\n-5\n", "a zero", ECHO.source))
+
+
+async def test_inputs_and_helpers_come_from_one_call_each():
+    helpers = "<helpers>\ndef same(g): return g\n</helpers><program 1>\ndef transform(g): return same(g)"
+    async with bench_for(['{"inputs": [1, 1, "x"]}', helpers]) as bench:
+        inputs = await bench.proposer.choose_inputs("batch1", InputRequest(puzzle=NUMBERS, count=2))
+        found = await bench.proposer.abstract("gen1", AbstractionRequest(puzzle=PUZZLE, programs=[ECHO]))
+    assert inputs == [1, 1, "x"]
+    assert ECHO.source in bench.server.calls[1].prompt
+    assert [helper.name for helper in found.helpers] == ["same"]
+    assert found.rewritten == {ECHO.id: "def transform(g): return same(g)\n"}
