@@ -96,7 +96,9 @@ async def print_summary(store: Store, run: RunState) -> int:
     jobs = await store.jobs(run)
     comparison = compare_runs([(run, jobs)])
     if len(jobs) <= FEW_JOBS:
-        body = [*await _details(store, run, jobs, 1), table_lines(tables.spending(comparison))]
+        # Programs can be long, so the verdicts of several are told again where the eye lands.
+        recap = sections.job_table(jobs) if len(jobs) > 1 else []
+        body = [*await _details(store, run, jobs, 1), recap, table_lines(tables.spending(comparison))]
     else:
         body = [
             *map(table_lines, tables.tables(comparison)),

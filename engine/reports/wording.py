@@ -107,7 +107,7 @@ def grounds(job: JobState) -> list[str]:
         return [f"Not judged: {job.reason or status(job.status)}"]
     tests = count(judged.held_out_total, "held-out test")
     if judged.solved is None:
-        lines = [f"Not scored: the answers to its {tests} are unknown."]
+        lines = [f"Not scored: no answer is known for its {tests}."]
     else:
         attempts = ", with up to two attempts at each" if job.kind == "grid" else ""
         lines = [f"Passed {judged.held_out_passed} of {tests}{attempts}."]

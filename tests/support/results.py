@@ -12,9 +12,10 @@ from engine.events.lifecycle import (
 )
 from engine.puzzle import Example, Puzzle
 from engine.settings import Settings
-from engine.state import JobPlan, JobState
+from engine.state import JobState
 from engine.store.writing import Entry
 from engine.tasks.task import Task
+from tests.support.runs import plan_of
 
 IDENTITY = "def solve(x):\n    return x\n"
 
@@ -96,16 +97,7 @@ CANCEL = Commanded(action="cancel")
 async def store_run(store, name, jobs, status="finished", **settings):
     """`jobs` holds a task, a method and then the events of each job. One with no events stays queued."""
     plans = [
-        JobPlan(
-            index=index,
-            task=task.id,
-            method=method,
-            suite=task.suite,
-            group=task.group,
-            kind=task.puzzle.kind,
-            held_out_total=len(task.held_out_inputs),
-            has_answers=task.held_out_outputs is not None,
-        )
+        plan_of([task], methods=["evolve"]).jobs[0][0].model_copy(update={"index": index, "method": method})
         for index, (task, method, *_) in enumerate(jobs)
     ]
     created = RunCreated(
