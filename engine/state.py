@@ -65,6 +65,8 @@ class JobState(JobPlan):
     output_tokens: int = 0
     priced_cost: float = 0.0
     unpriced_calls: int = 0
+    failed_tokens: int = 0  # estimated for tries that broke off; budgets count them, since they may be billed
+    failed_cost: float = 0.0
     cpu_seconds: float = 0.0
     seconds: float = 0.0  # spent running, up to its latest event
     last_event_at: float = 0.0
@@ -130,7 +132,12 @@ def _job_changes(job: JobState, event: Event) -> dict[str, Any]:
         case ModelCalled():
             return _charge(job, event)
         case CallFailed():
-            return {"retries": job.retries + 1, "reason": event.reason}
+            return {
+                "retries": job.retries + 1,
+                "reason": event.reason,
+                "failed_tokens": job.failed_tokens + event.tokens,
+                "failed_cost": job.failed_cost + (event.cost or 0.0),
+            }
         case Commanded():
             return _obey(job, event)
         case JobStarted() if job.status in OPEN:
