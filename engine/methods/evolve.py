@@ -6,6 +6,7 @@ from engine.candidates import Candidate, fittest
 from engine.job import Job, Submission
 from engine.methods.exam import Exam
 from engine.methods.lineage import Breeding, Lineage
+from engine.methods.stage_score import stage_score
 from engine.settings import Settings
 
 Interlude = Callable[[Lineage, int, list[Candidate]], Awaitable[list[Candidate]]]
@@ -40,6 +41,9 @@ def submit(exam: Exam, winners: Sequence[Candidate], reason: str = "fitted") -> 
     """The winners, and the rest for a second attempt. Under --peek the first winner is known to be right."""
     if exam.peeked:
         return Submission(winners[:1], "peeked")
+    puzzle = exam.job.puzzle
+    if puzzle.kind == "value" and winners[0].recipe is None:  # the search ranks its own fits
+        winners = sorted(winners, key=lambda each: -stage_score(each, puzzle.examples))
     chosen = {each.id for each in winners}
     return Submission(
         [*winners, *(each for each in fittest(exam.job.candidates) if each.id not in chosen)], reason

@@ -5,13 +5,14 @@ import json
 import pytest
 
 from engine.candidates import Helper, Proposal
+from engine.events.lifecycle import AttemptStarted
 from engine.methods import METHODS, idle_options
 from engine.proposers.requests import Abstraction
 from engine.settings import Settings
 from engine.tasks.suites.schemas import integers
 from engine.tasks.task import OracleSpec
-from tests.support.model_server import ModelServer, Say, answer, program
-from tests.support.runs import grid_task, plan_of, run_plan
+from tests.support.model_server import ModelServer, Say, answer, error, program
+from tests.support.runs import events_of, grid_task, plan_of, resume_run, run_plan
 from tests.support.scripted import Scripted, function_task, run, solve, transform
 
 GRIDS = [[[n, 0], [0, n + 1]] for n in range(1, 6)]
@@ -40,16 +41,17 @@ def model(call):
     return program(source)
 
 
-async def requests_sent(folder, name, method, task, **settings):
-    (folder / "hidden.py").write_text("def hidden(x):\n    return abs(x)\n")
+def plan_for(folder, server, method, task, **settings):
     if task.puzzle.has_oracle:
-        oracle = OracleSpec(
-            kind="python", path=str(folder / "hidden.py"), function="hidden", folder=str(folder)
-        )
+        (file := folder / "hidden.py").write_text("def hidden(x):\n    return abs(x)\n")
+        oracle = OracleSpec(kind="python", path=str(file), function="hidden", folder=str(folder))
         task = task.model_copy(update={"oracle": oracle})
-    settings = {"name": name, "methods": [method], "model": "scripted", **SHORT, **settings}
+    return plan_of([task], methods=[method], model="scripted", base_url=server.url, **SHORT, **settings)
+
+
+async def requests_sent(folder, name, method, task, **settings):
     with ModelServer(model) as server:
-        plan = plan_of([task], base_url=server.url, **settings)
+        plan = plan_for(folder, server, method, task, name=name, **settings)
         (job,) = (await run_plan(folder / "runs.db", plan))["jobs"]
     assert job["status"] == "finished"
     assert 1 < len(server.calls) <= METHODS[method].most_calls(plan.settings)
@@ -76,6 +78,18 @@ async def test_under_peek_they_do(tmp_path):
         tmp_path, "changed", "evolve", with_other_answers(GRID_TASK), peek=True
     )
     assert sent != sent_again
+
+
+@pytest.mark.parametrize("method", METHODS)
+async def test_a_run_that_was_halted_goes_on_without_paying_twice(method, tmp_path):
+    database = tmp_path / "runs.db"
+    refusal = error(401, "Incorrect API key provided")
+    with ModelServer(lambda call: refusal if call.number == 3 else model(call)) as server:
+        plan = plan_for(tmp_path, server, method, task_for(method), name="halted")
+        assert (await run_plan(database, plan))["status"] == "paused"
+        (job,) = (await resume_run(database, "halted"))["jobs"]
+    assert (job["solved"], job["model_calls"]) == (True, len(server.calls) - 1)
+    assert not await events_of(database, "halted", types=[AttemptStarted])
 
 
 def proposer_for(task):

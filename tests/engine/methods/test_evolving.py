@@ -126,3 +126,9 @@ async def test_search_first_hands_a_doubtful_fit_to_the_model(method):
 async def test_one_brood_running_out_of_budget_does_not_waste_the_others():
     proposer = Scripted([[ECHO, BLANK], JobBudgetSpent(), RIGHT, JobBudgetSpent()])
     assert (await run("evolve", TASK, proposer, single_parent_share=0.6)).verdict.solved
+
+
+async def test_of_several_fitting_functions_the_lookup_table_loses():
+    task = function_task(abs, integers(-9, 9), [-5, 6], [-7])
+    result = await run("evolve", task, Scripted([[solve("{-5: 5, 6: 6}[x]"), solve("abs(x)")]]))
+    assert result.verdict.solved
