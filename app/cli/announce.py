@@ -6,11 +6,16 @@ from dataclasses import asdict
 from app.cli.progress import say
 from app.format import printable
 from engine import domain
+from engine.methods import idle_options
 from engine.running.planning import Plan
+from engine.settings import flag
 
 
 def announce(plan: Plan) -> None:
-    """The domains and caveats of the user's own tasks. A suite's are shown with each verdict."""
+    """Idle flags, and the domains and caveats of the user's own tasks. A suite's come with each verdict."""
+    methods = list(dict.fromkeys(job.method for job, _ in plan.jobs))
+    for option in idle_options(plan.settings, methods):
+        say(f"warning: {flag(option)} has no effect on {', '.join(methods)}")
     for task in plan.tasks:
         if task.suite == "own":
             if task.puzzle.domain is not None:

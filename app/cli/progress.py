@@ -76,7 +76,7 @@ class Progress:
         elif job.attempt > before.attempt:
             self._say(f"{job.task} {job.method}: attempt {job.attempt}: {job.reason}")
         elif job.retries > before.retries and not before.retries:
-            self._say(f"{job.task} {job.method}: retrying: {job.reason}")
+            self._say(f"{job.task} {job.method}: a call failed: {job.reason}")
 
     def _totals(self, *, bar: bool) -> str:
         jobs = self._jobs.values()

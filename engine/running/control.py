@@ -95,6 +95,13 @@ async def resume(
     raise UserError("the run's last engine has not exited yet; try again")
 
 
+async def change(store: Store, run_id: int, changes: Mapping[str, Any]) -> None:
+    """Change what a resume may change, without resuming anything."""
+    async with store.transaction() as transaction:
+        if changed := settings_changes((await transaction.run(run_id)).settings, changes):
+            await transaction.append(run_id, [Entry(None, [SettingsChanged(changes=changed)])])
+
+
 async def delete(store: Store, run_id: int) -> None:
     async with store.transaction() as transaction:
         run = await transaction.run(run_id)

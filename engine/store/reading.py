@@ -29,6 +29,7 @@ class RunListing:
     failed: int
     tokens: int
     cost: float | None
+    unscored: int  # jobs whose tasks have no answers
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,8 @@ class Reader:
         rows = await self.rows(
             f"""SELECT run, count(*), sum(status NOT IN {_sql_list(OPEN)}), coalesce(sum(solved), 0),
                        sum(status IN {_sql_list(FAILED)}), sum(tokens),
-                       iif(count(cost) = count(*), total(cost), NULL)
+                       iif(count(cost) = count(*), total(cost), NULL),
+                       count(json_extract(state, '$.has_answers') = 0 OR NULL)
                 FROM jobs GROUP BY run ORDER BY run DESC"""
         )
         return [RunListing(await self.run(run), *totals) for run, *totals in rows]
