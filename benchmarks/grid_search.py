@@ -9,12 +9,13 @@ import argparse
 import os
 import random
 import resource
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from engine import scoring
 from engine.candidates import Candidate, Proposal, fittest
@@ -31,6 +32,8 @@ from engine.tasks.loading import load_tasks
 from engine.tasks.task import Task
 from engine.values import Json
 from sandbox.results import Outcome
+
+T = TypeVar("T")
 
 GENERATIONS, POPULATION, PARENTS = 5, 5, 2
 
@@ -139,6 +142,15 @@ def disguised(task: Task, rng: random.Random) -> Task:
     )
 
 
+def collect(results: Iterable[T], solved: Callable[[T], bool]) -> list[T]:
+    done: list[T] = []
+    for result in results:
+        done.append(result)
+        if len(done) % 25 == 0:
+            print(f"so far {sum(map(solved, done))} of {len(done)}", file=sys.stderr)
+    return done
+
+
 def print_totals(scores: list[Score]) -> None:
     claims = [each for each in scores if each.convincing]
     print(f"solved in two attempts   {sum(each.solved for each in scores)} of {len(scores)}")
@@ -175,9 +187,13 @@ def main() -> None:
     tasks = [disguised(task, rng) for task in tasks] if options.disguise else tasks
     with ProcessPoolExecutor(options.processes) as executor:
         if options.ablate:
-            print_ablation(list(executor.map(partial(ablate, options.effort), tasks)))
+            print_ablation(
+                collect(executor.map(partial(ablate, options.effort), tasks), lambda each: each[""])
+            )
         else:
-            print_totals(list(executor.map(partial(score_at, options.effort), tasks)))
+            print_totals(
+                collect(executor.map(partial(score_at, options.effort), tasks), lambda each: each.solved)
+            )
 
 
 if __name__ == "__main__":
