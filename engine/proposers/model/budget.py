@@ -77,7 +77,9 @@ class Ledger:
         self._jobs: dict[int, _Account] = defaultdict(_Account)
         self._waiting: list[_Claim] = []
         for job in jobs:
-            self.charge(job.index, Amount.of(job.tokens, job.priced_cost))
+            self.charge(
+                job.index, Amount.of(job.tokens + job.failed_tokens, job.priced_cost + job.failed_cost)
+            )
         self.configure(settings)
 
     def configure(self, settings: Settings) -> None:

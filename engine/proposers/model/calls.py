@@ -58,6 +58,10 @@ class Shared(Protocol):
     throttle: Throttle
 
 
+class _Outdated(Exception):
+    """A resume changed the settings while this try was queued."""
+
+
 class Call:
     def __init__(
         self, shared: Shared, journal: Journal, job: int, path: str, conversation: Conversation
@@ -73,6 +77,8 @@ class Call:
         while True:
             try:
                 return await self._once(self._shared.line)
+            except _Outdated:
+                continue
             except Failure as failure:
                 doing = "rate limit" if failure.trouble is Trouble.RATE else "retry"
             await self._journal.wait(self._path, self._retry_in, doing)
@@ -92,6 +98,8 @@ class Call:
     async def _admission(self, line: Line) -> AsyncIterator[None]:
         shared = self._shared
         async with shared.ledger.reserve(self._job, line.most(self._conversation)), shared.throttle.slot():
+            if (line.settings, line.connection) != (shared.line.settings, shared.line.connection):
+                raise _Outdated
             yield
 
     async def _try(self, line: Line) -> Reply:

@@ -10,7 +10,7 @@ import openai
 
 from engine.proposers.model.access import Access
 from engine.proposers.model.failures import Failure, Trouble, complaint
-from engine.proposers.model.messages import Conversation, Reply
+from engine.proposers.model.messages import Conversation, Reply, Usage
 from engine.proposers.model.reading.thoughts import split_thoughts
 from engine.proposers.model.tokens import likely_usage
 from engine.proposers.model.wires import WIRES
@@ -59,22 +59,20 @@ class Connection:
         body = dialect.adapt(
             _common_fields(conversation, settings) | wire.body(conversation, settings, origin)
         )
+        cap = settings.max_output_tokens
         try:
             await self._exchange(wire, body, settings, live, accepted)
             reply = wire.reply()
         except Failure as error:
             failure = error
         else:
-            written = "".join(wire.written) or reply.reasoning + reply.text
-            usage = wire.usage or likely_usage(conversation, written, settings.max_output_tokens)
+            usage = wire.usage or likely_usage(conversation, "".join(wire.written) or reply.text, cap)
             return self._tidy(reply.model_copy(update={"usage": usage, "origin": origin}))
         # Made anew outside the handler, so that no traceback leads to the endpoint's own words.
         told = Failure(self._one_line(failure.message), failure.trouble, failure.wait)
         if name := dialect.learn(failure, body):
             told = Failure(f"the endpoint takes no {name}, so calls go without: {told}", Trouble.DIALECT)
-        if wire.usage or any(wire.written) or failure.trouble is Trouble.DEADLINE:
-            written = "".join(wire.written)
-            told.usage = wire.usage or likely_usage(conversation, written, settings.max_output_tokens)
+        told.usage = wire.usage or _used_in_vain(conversation, "".join(wire.written), cap, failure)
         raise told
 
     async def _exchange(
@@ -177,3 +175,9 @@ def _common_fields(conversation: Conversation, settings: Settings) -> Object:
     if conversation.tools and conversation.closing:
         fields["tool_choice"] = "none"
     return fields
+
+
+def _used_in_vain(conversation: Conversation, written: str, cap: int, failure: Failure) -> Usage:
+    if failure.trouble is Trouble.DEADLINE:  # the model may have been reasoning unseen all that time
+        return likely_usage(conversation, "", cap).model_copy(update={"output_tokens": cap})
+    return likely_usage(conversation, written, cap) if written else Usage()

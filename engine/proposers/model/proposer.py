@@ -92,7 +92,12 @@ class ModelProposer:
                 )
 
     async def _ask(self, path: str, conversation: Conversation) -> Reply:
-        reply = await self._call(path, conversation)
+        try:
+            reply = await self._call(path, conversation)
+        except JobBudgetSpent as spent:
+            if not (self._productive or self._useless):  # it all went on tries that failed
+                raise InfrastructureError(str(spent)) from None
+            raise
         if reply.has_content:
             self._productive = True
         else:

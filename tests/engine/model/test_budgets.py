@@ -88,6 +88,13 @@ async def test_tries_that_break_off_count_against_the_budget():
     assert 3000 < sum(failed.tokens for failed in bench.of(CallFailed)) <= 5000
 
 
+async def test_a_job_whose_budget_went_on_broken_tries_is_not_judged():
+    broken = Say("word " * 2000, fault="end")
+    async with bench_for([broken], job_budget_tokens=5000, retries=100, **CAP) as bench:
+        with pytest.raises(InfrastructureError, match="--job-budget-tokens"):
+            await bench.propose()
+
+
 async def test_a_cancelled_or_failed_call_gives_its_reservation_back():
     script = [Say(GOOD, hold=threading.Event()), error(500), GOOD]
     async with bench_for(script, budget_tokens=2500, retries=0, **CAP) as bench:

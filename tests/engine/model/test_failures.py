@@ -77,7 +77,7 @@ async def test_the_deadline_covers_the_whole_call_and_closes_it(wire, fault):
         with pytest.raises(InfrastructureError, match=r"no complete reply in 0\.2 s"):
             await bench.propose()
         await until(lambda: bench.server.in_flight == 0)
-    assert bench.of(CallFailed)[0].tokens > 0
+    assert bench.of(CallFailed)[0].tokens > bench.settings.max_output_tokens
 
 
 async def test_a_whole_reply_survives_the_loss_of_its_usage():

@@ -154,12 +154,25 @@ async def test_no_more_calls_are_in_flight_than_allowed():
         assert len(await work) == 9
 
 
+async def test_queued_calls_follow_a_change_of_settings():
+    hold = threading.Event()
+    async with bench_for([Say(GOOD, hold=hold)], calls_at_once=1) as bench:
+        work = asyncio.create_task(bench.propose(count=3))
+        await until(lambda: bench.server.calls)
+        bench.configure(model="another")
+        hold.set()
+        await work
+    assert [call.model for call in bench.of(ModelCalled)] == ["scripted", "another", "another"]
+
+
 async def test_a_record_outlives_a_change_of_route_limits_or_sandbox_but_not_of_model():
     async with bench_for([GOOD]) as first:
         proposals = await first.propose()
     changed = {"wire": "responses", "budget_tokens": 1, "max_output_tokens": 5, "modules": ()}
     async with bench_for([error(500)], effects=first.effects, **changed) as second:
         assert await second.propose() == proposals
+        with pytest.raises(RecordMismatch):
+            await second.propose(advice=["Another prompt."])
         second.configure(model="another")
         with pytest.raises(RecordMismatch):
             await second.propose()

@@ -15,9 +15,12 @@ from engine.proposers.model.reading.thoughts import conclusion
 
 _OPENING = re.compile(r"(```+|~~~+)[ \t]*[\w+.-]*[ \t]*$|```(?:python3?|py)[ \t]+(?=def |import |from )")
 _CODE_TAG = re.compile(r"^[ \t]*</?(?:code|python|program)>[ \t]*$", re.MULTILINE)
-_CODE_START = re.compile(r"^[ \t]*(def \w+\(|import \w|from [\w.]+ import |class \w+[(:]|@\w|[A-Z_]+ = )")
+_CODE_START = re.compile(
+    r"^[ \t]*(def \w+\(|import \w|from [\w.]+ import |class \w+[(:]|@[\w.]*cache|[A-Z_]+ = )"
+)
 _FUNCTION = re.compile(r"^[ \t]*def \w+[ \t]*\(", re.MULTILINE)
-_MOST_TRIMS = 50
+# For code without fences, so that a model stuck in a loop cannot stall the engine.
+_MOST_TRIES, _MOST_LINES = 50, 1000
 
 
 def find_program(text: str, entry: str) -> str | None:
@@ -54,9 +57,9 @@ def unfenced_blocks(text: str) -> list[str]:
     lines = re.split(r"\r\n|\r|\n", _CODE_TAG.sub("\n.", text))
     blocks: list[str] = []
     start = 0
-    while start < len(lines) and len(blocks) < _MOST_TRIMS:
+    while start < len(lines) and len(blocks) < _MOST_TRIES:
         if _CODE_START.match(lines[start]):
-            code = _longest_code(lines[start:])
+            code = _longest_code(lines[start : start + _MOST_LINES])
             blocks.append(textwrap.dedent("\n".join(code)).strip("\n"))
             start += len(code)
         else:
@@ -68,7 +71,7 @@ def _longest_code(lines: list[str]) -> list[str]:
     """Up to the first line of prose, which starts no deeper than the code does and spoils the parse."""
     depth = len(lines[0]) - len(lines[0].lstrip())
     outermost = [n for n, line in enumerate(lines) if n and line[: depth + 1].strip()]
-    ends = [*outermost[:_MOST_TRIMS], len(lines)]
+    ends = [*outermost[:_MOST_TRIES], len(lines)]
     parsing = (end for end in reversed(ends) if parse(textwrap.dedent("\n".join(lines[:end]))))
     return lines[: next(parsing, ends[0])]
 

@@ -10,7 +10,7 @@ from engine.proposers.model.reading.thoughts import conclusion
 from engine.values import Json, storable
 
 _INPUTS = re.compile(r"""["']?inputs["']?\s*[:=]\s*(?=\[)""")
-_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|(?P<comment>(?://|#).*)|[][]""")
+_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'|(?P<comment>(?://|#).*)|[][]""")
 _MOST_TRIES = 20
 _DEEPEST = 64
 
