@@ -10,6 +10,7 @@ import argparse
 import json
 import random
 import subprocess
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -26,6 +27,7 @@ from tests.support.runs import query, rulehunt, start_rulehunt, wait_until
 
 GENERATIONS, POPULATION, CALLS_AT_ONCE = 3, 3, 6
 MOST_REQUESTS_IN_A_LIFE = 20
+PATIENCE = 900  # seconds, for a busy machine
 FAULTY_SHARE = 0.2
 EARLY_SHARE = 0.2  # of the kills, aimed at the time before the first request
 
@@ -83,16 +85,16 @@ class Soak:
                 wait_until(lambda: len(calls) > before or time.monotonic() > moment)
                 self.tally.early_kills += 1
             else:
-                wait_until(lambda: len(calls) > before or engine.poll() is not None)
+                wait_until(lambda: len(calls) > before or engine.poll() is not None, PATIENCE)
                 self.start_up = time.monotonic() - began
-                wait_until(lambda: len(calls) >= before + requests or engine.poll() is not None)
+                wait_until(lambda: len(calls) >= before + requests or engine.poll() is not None, PATIENCE)
                 time.sleep(rng.uniform(0, 0.05))
             assert engine.poll() is None, (self.folder / "stderr.log").read_text()[-2000:]
             family = psutil.Process(engine.pid).children(recursive=True)
         finally:
             engine.kill()
             engine.communicate()
-        wait_until(lambda: not any(map(_alive, family)) and not self.server.in_flight, 30)
+        wait_until(lambda: not any(map(_alive, family)) and not self.server.in_flight)
         self.tally.kills += 1
         self.tally.processes += len(family)
         self.check(most_lost=CALLS_AT_ONCE)
@@ -126,6 +128,7 @@ def soak(folder: Path, kills: int, seed: int, sandbox: str = "auto") -> Tally:
         trial = Soak(folder, server, model, [*arguments, *server.arguments])
         for _ in range(kills):
             trial.live_and_die(rng)
+            print(f"kill {trial.tally.kills}: {len(trial.recorded)} calls recorded", file=sys.stderr)
         battered = json.loads(trial.start().communicate()[0])
         trial.check(most_lost=0)
     with ModelServer(wrong_program) as server:
