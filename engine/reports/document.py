@@ -6,7 +6,7 @@ from engine.events.lifecycle import JobJudged
 from engine.reports import findings
 from engine.reports.chance import Rate
 from engine.reports.comparison import Arm, Comparison, Measure, Pair, compare
-from engine.reports.figures import Figures, Spend, by_group, figures, held_out_passed
+from engine.reports.figures import Figures, Spend, by_group, failed_cost, figures, held_out_passed
 from engine.reports.record import run_record, timestamp
 from engine.state import JobState, RunState
 from engine.store.reading import Reader
@@ -70,6 +70,8 @@ def job_document(run: RunState, job: JobState) -> Document:
         "model_calls": job.model_calls,
         "tokens": job.tokens,
         "cost": job.cost,
+        "failed_tokens": job.failed_tokens,
+        "failed_cost": failed_cost(job),
         "seconds": round(job.seconds, 3),
         "cpu_seconds": round(job.cpu_seconds, 3),
     }
@@ -96,6 +98,8 @@ def figures_document(total: Figures) -> Document:
         "queries": total.queries,
         "model_calls": total.model_calls,
         **_spend(total.spend),
+        "failed_tokens": total.failed_tokens,
+        "failed_cost": total.failed_cost,
         "per_solve": total.per_solve and _spend(total.per_solve),
     }
 

@@ -47,6 +47,8 @@ class Figures:
     queries: int
     model_calls: int
     spend: Spend
+    failed_tokens: int  # estimated for tries that broke off, and no part of `spend`
+    failed_cost: float | None
 
     @property
     def failed(self) -> int:
@@ -70,6 +72,8 @@ def figures(jobs: Sequence[JobState]) -> Figures:
     scored = [job for job in jobs if is_scored(job)]
     countable = True not in peeked and any(job.kind == "value" for job in scored)
     fitted = [job for job in jobs if job.verdict and job.verdict.fitted]
+    failed_costs = map(failed_cost, jobs)
+    priced = all(job.cost is not None for job in jobs)
     return Figures(
         jobs=len(jobs),
         tasks=len({job.task for job in jobs}),
@@ -86,10 +90,12 @@ def figures(jobs: Sequence[JobState]) -> Figures:
         model_calls=sum(job.model_calls for job in jobs),
         spend=Spend(
             tokens=sum(job.tokens for job in jobs),
-            cost=None if any(job.cost is None for job in jobs) else sum(job.priced_cost for job in jobs),
+            cost=sum(job.priced_cost for job in jobs) if priced else None,
             seconds=sum(job.seconds for job in jobs),
             cpu_seconds=sum(job.cpu_seconds for job in jobs),
         ),
+        failed_tokens=sum(job.failed_tokens for job in jobs),
+        failed_cost=None if None in failed_costs else sum(job.failed_cost for job in jobs),
     )
 
 
@@ -122,6 +128,11 @@ def is_well_tested(job: JobState) -> bool:
     if verdict is None or not verdict.solved or verdict.peeked:
         return False
     return verdict.held_out_total - verdict.held_out_seen >= WELL_TESTED
+
+
+def failed_cost(job: JobState) -> float | None:
+    """Tokens that were given no cost may just have had no price."""
+    return None if job.failed_tokens and not job.failed_cost else job.failed_cost
 
 
 def held_out_passed(job: JobState) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.reports.chance import FEWEST_DISAGREEMENTS
 from engine.reports.comparison import Comparison, Pair
 from engine.reports.figures import Figures, figures
-from engine.reports.wording import count, p_value, status
+from engine.reports.wording import cost, count, p_value, status, tokens
 from engine.state import RunState
 
 
@@ -44,6 +44,11 @@ def run_caveats(run: RunState, total: Figures) -> list[str]:
         )
     if total.spend.cost is None:
         lines.append("The cost is unknown: some calls were to a model with no known price.")
+    if total.failed_tokens:
+        lines.append(
+            f"Calls that broke off may have been billed too: about {tokens(total.failed_tokens)} tokens "
+            f"(cost {cost(total.failed_cost)}) beyond the spend shown."
+        )
     return lines
 
 

@@ -76,6 +76,13 @@ def test_the_cost_of_a_solve_includes_the_failures_and_is_never_guessed():
     assert figures(jobs[1:]).per_solve is None
 
 
+def test_calls_that_broke_off_are_told_beside_the_spend():
+    jobs = [job_state(priced_cost=1.0, failed_tokens=2000, failed_cost=0.5)]
+    assert figures(jobs).spend.cost == 1.0
+    assert "about 2.0k tokens (cost $0.50)" in caveats(compare([(run(), jobs)]))[0]
+    assert figures([*jobs, job_state(failed_tokens=10)]).failed_cost is None
+
+
 def test_groups_are_told_apart_by_suite():
     jobs = [job_state(suite="x", group="Base"), job_state(suite="y", group="Base", passed=0)]
     assert {name: part.solved.hits for name, part in by_group(jobs).items()} == {"x/Base": 1, "y/Base": 0}
