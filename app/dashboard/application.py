@@ -12,7 +12,6 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
 
-from app import format as words
 from app.dashboard.help import HelpScreen, described
 from app.dashboard.history.screen import HistoryScreen
 from app.dashboard.new_run.screen import NewRunScreen
@@ -34,11 +33,11 @@ class Dashboard(App[None]):
     TITLE = "rulehunt"
     CSS_PATH = sorted(Path(__file__).parent.rglob("*.tcss"))
     ESCAPE_TO_MINIMIZE = False  # each screen has its own order of things that escape undoes
-    BINDINGS = (
+    BINDINGS = [
         Binding("q", "quit", show=False),
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
         Binding("question_mark,f1", "help", show=False),
-    )
+    ]
 
     def __init__(
         self, store: Store, run: RunState | None = None, clock: Callable[[], float] = time.time
@@ -151,26 +150,17 @@ class Dashboard(App[None]):
             running = [run for run in await self.live_runs() if run.status == "running"]
         except EXPECTED:  # a database that cannot be read must not keep anyone here
             running = []
-        if running and not self._leaving:
-            title = (
-                f"{running[0].name} is running"
-                if len(running) == 1
-                else f"{words.count(len(running), 'run')} are running"
-            )
-            text = "A pause keeps all work, and can be resumed. A run that is left running goes on without this window"
-            text += ", and goes on spending." if any(run.settings.uses_model for run in running) else "."
-            self._leaving = Choice(
-                title, text, [("p", "Pause and quit"), ("l", "Leave running"), ("s", "Stay")]
-            )
+        if self._leaving:
+            return
+        answer: str | None = "l"
+        if running:
+            self._leaving = _question_on_leaving(running)
             answer = await self.push_screen_wait(self._leaving)
             self._leaving = None
-            if answer not in ("p", "l"):
-                return
-            for run in running if answer == "p" else ():
-                await control.pause(self.store, run.id)
-        elif running:
-            return
-        self.exit()
+        for run in running if answer == "p" else ():
+            await control.pause(self.store, run.id)
+        if answer in ("p", "l"):
+            self.exit()
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual's own report prints local variables, and one of them may hold a key."""
@@ -181,3 +171,11 @@ class Dashboard(App[None]):
         cause = getattr(error, "error", error)  # a worker's failure is wrapped
         report = "".join(traceback.format_exception(cause if isinstance(cause, BaseException) else error))
         self.panic(Text("\n".join([*text_lines(report), "The dashboard crashed. No run was harmed."])))
+
+
+def _question_on_leaving(running: list[RunState]) -> Choice:
+    title = f"{running[0].name} is running" if len(running) == 1 else f"{len(running)} runs are running"
+    spending = ", and goes on spending" if any(run.settings.uses_model for run in running) else ""
+    text = "A pause keeps all work, and can be resumed. "
+    text += f"A run that is left running goes on without this window{spending}."
+    return Choice(title, text, [("p", "Pause and quit"), ("l", "Leave running"), ("s", "Stay")])

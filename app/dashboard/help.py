@@ -12,12 +12,13 @@ from app.dashboard.widgets.text import Document
 from app.view.lines import Line, heading, side_by_side, wrap
 
 EVERYWHERE = (
-    ("↑ ↓ j k", "Move; g and G go to the ends"),
+    ("↑ ↓ j k", "Move"),
+    ("g G", "First, last"),
     ("enter", "Open"),
     ("tab", "Next pane"),
     ("ctrl+p", "Commands and themes"),
     ("? f1", "Help"),
-    ("q ctrl+c", "Quit"),
+    ("q", "Quit, as does ctrl+c"),
 )
 
 
@@ -30,7 +31,7 @@ def described(page: Page) -> Iterator[tuple[str, Binding]]:
 
 
 class HelpScreen(ModalScreen[None]):
-    BINDINGS = (Binding("escape,question_mark,f1,q", "dismiss", show=False),)
+    BINDINGS = [Binding("escape,question_mark,f1,q", "dismiss", show=False)]
 
     def __init__(self, page: Page) -> None:
         super().__init__()
@@ -46,7 +47,7 @@ class HelpScreen(ModalScreen[None]):
     def _lines(self, width: int, _: int) -> list[Line]:
         half = -(-len(self._keys) // 2)
         lines = side_by_side([_column(self._keys[:half]), _column(self._keys[half:])], width)
-        for number, text in enumerate(self._text.splitlines()):
+        for number, text in enumerate(self._text):
             lines += [[]] if number else [[], heading("Reading this screen", width)]
             lines += wrap([(text, "")], width)
         return lines

@@ -28,7 +28,7 @@ async def _serve(database: Path, name: str | None) -> int:
         first_theme = _recall_theme(app)
         for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, _stop, app, number)
-        gc.freeze()  # or each full collection would go through every imported module, and be felt as a stutter
+        gc.freeze()  # or each full collection would walk every imported module: a stutter
         await app.run_async()
         if app.theme != first_theme:
             _remember_theme(app.theme)

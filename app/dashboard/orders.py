@@ -23,7 +23,7 @@ LIMITS = ("budget_cost", "budget_tokens", "concurrency")
 
 
 class Orders:
-    """Each method is run by `Dashboard.attempt`, and reads the run afresh: another window may have changed it."""
+    """Each method runs in a worker, and reads the run afresh: another window may have changed it."""
 
     def __init__(self, app: "Dashboard") -> None:
         self._app, self._store = app, app.store
@@ -150,7 +150,8 @@ class Orders:
 
     async def _ask_limits(self, run: RunState, verb: str) -> dict[str, Any] | None:
         spend = figures(await self._store.jobs(run)).spend
-        text = f"Spent so far: {words.tokens(spend.tokens)} tokens; cost: {words.cost(spend.cost)}. Budgets count that too."
+        spent = f"{words.tokens(spend.tokens)} tokens; cost: {words.cost(spend.cost)}"
+        text = f"Spent so far: {spent}. Budgets count that too."
         blanks = [
             Blank(
                 name,

@@ -22,11 +22,11 @@ EXPECTED = (UserError, RunHalted, sqlite3.Error, OSError)  # their messages say 
 
 
 class Page(Screen[None]):
-    HELP: ClassVar[str] = ""  # what the screen's figures mean
+    HELP: ClassVar[tuple[str, ...]] = ()  # what the screen's figures mean
     ALLOW_IN_MAXIMIZED_VIEW = "#top, #heading, #bottom"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-medium"), (150, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-low"), (40, "-tall")]
-    BINDINGS = (Binding("escape", "back", "Go back"),)
+    BINDINGS = [Binding("escape", "back", "Go back")]
 
     def __init__(self) -> None:
         super().__init__()

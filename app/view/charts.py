@@ -37,7 +37,8 @@ def _level(value: float | None, steps: int) -> int:
 
 
 def sparkline(values: Sequence[float | None], width: int) -> str:
-    return "".join(_EIGHTHS[_level(value, 8)] for value in thin(values, width))
+    """It stops short of a full block, which would run into the row above."""
+    return "".join(_EIGHTHS[_level(value, 7)] for value in thin(values, width))
 
 
 def meter(part: float, whole: float, width: int, tone: str) -> Line:
@@ -61,7 +62,7 @@ def generation_chart(
     lines: list[Line] = []
     for row in reversed(range(rows)):
         blank = "╌" if row == dashed else " "
-        label = "2" if row == rows - 1 else "0" if row == 0 else "1" if row == rows // 2 and rows % 2 else ""
+        label = {(rows - 1) // 2: "1", 0: "0", rows - 1: "2"}.get(row, "")
         line: Line = [(f"{label:>2}", "muted"), (" ┤" if label else " │", "faint")]
         for _, (best, mean) in shown:
             line.append((blank * (step - best_width - mean_width), "muted"))

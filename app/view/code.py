@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 from app.view.lines import Line, text_lines, wrap
 
@@ -30,7 +30,7 @@ def highlighted(source: str) -> list[Line]:
         return [[(line, "")] for line in plain]
     lines: list[Line] = [[]]
     for _, kind, token in PythonLexer().get_tokens_unprocessed(text + "\n"):
-        tone = next((tone for family, tone in _TONES if kind in family), "")
+        tone = next((tone for family, tone in _TONES if is_token_subtype(kind, family)), "")
         first, *rest = token.split("\n")
         lines[-1].append((first, tone))
         lines += [[(part, tone)] for part in rest]

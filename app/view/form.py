@@ -80,7 +80,8 @@ def estimate(plan: Plan) -> str:
     caps = [words.cost(settings.budget_cost)] if settings.budget_cost else []
     caps += [f"{words.tokens(settings.budget_tokens)} tokens"] if settings.budget_tokens else []
     budget = f"It pauses at {' or '.join(caps)}." if caps else "No budget is set."
-    return f"{size} At most {words.count(most.calls, 'call')} and {words.tokens(most.tokens)} tokens; {cost}. {budget}"
+    calls = f"{words.count(most.calls, 'call')} and {words.tokens(most.tokens)} tokens"
+    return f"{size} At most {calls}; {cost}. {budget}"
 
 
 def remarks(plan: Plan) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from app.view.lines import Line, Span, side_by_side, wrap_all
+from app.view.lines import Line, Span, join, side_by_side, wrap_all
 from app.view.values import grid_size, value_text
 from engine.scoring import as_grid
 from engine.values import MAX_GRID_SIDE, Grid, Json
@@ -45,9 +45,11 @@ def picture_row(pictures: Sequence[Picture], width: int, height: int, digits: bo
     room = sum(max(2 * columns, 14) + 2 for _, columns in sizes) - 2 <= width
     low = all(rows + 2 <= height for rows, _ in sizes)
     scale: Scale = "wide" if room and (low or digits) else "narrow" if digits else "half"
+    roomy = sum(max(columns, 15) + 2 for _, columns in [*sizes, *sizes[-1:]]) - 2 <= width
     blocks = []
     for picture, grid in zip(pictures, grids):
-        title: Line = [(picture.title, ""), (f" {grid_size(as_grid(picture.value))}".rstrip(), "muted")]
+        size = grid_size(as_grid(picture.value)) if scale == "wide" or roomy else ""
+        title = join([[(picture.title, "")], [(size, "muted")] if size else []], " ")
         if grid is None:
             shown = "none" if picture.value is None else value_text(picture.value, 120)
             blocks.append([title, *wrap_all([[(shown, "muted")]], min(width, 30))])
@@ -82,9 +84,7 @@ def draw(grid: Grid, scale: Scale, digits: bool, wrong: Cells = frozenset()) -> 
 def _glyph(cell: int, scale: Scale, digits: bool, wrong: bool) -> str:
     if scale == "narrow":
         return str(cell)
-    if digits:
-        return f"{cell}{'✗' if wrong else ' '}"
-    return "><" if wrong else "  "
+    return f"{cell if digits else ' '}{'✗' if wrong else ' '}"
 
 
 def _tone(cell: int) -> str:

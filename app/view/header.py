@@ -78,7 +78,8 @@ def notice(view: RunView, total: Figures, width: int, replaying: bool = False) -
     if failed := [job for job in view.jobs if job.status in FAILED]:
         latest = max(failed, key=lambda job: job.last_event_at)
         retry = "" if replaying else " (r retries)"
-        text = f"{words.count(total.failed, 'job')} failed{retry}. {latest.task} {latest.method}: {latest.reason}"
+        why = f"{latest.task} {latest.method}: {latest.reason}"
+        text = f"{words.count(total.failed, 'job')} failed{retry}. {why}"
         lines.append(badge("crashed", one_line(text)))
     if retried := [job for job in view.jobs if job.status == "running" and job.retries and job.reason]:
         latest = max(retried, key=lambda job: job.last_event_at)

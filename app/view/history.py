@@ -69,7 +69,7 @@ def _ended(each: RunListing, width: int) -> Line:
 
 
 def _solved(each: RunListing, _: int) -> Line:
-    if getattr(each, "unscored", 0) == each.jobs:
+    if each.unscored == each.jobs:
         return [("unscored", "muted")]
     count: Line = [(f"✓ {each.solved}", "good" if each.solved else "muted")]
     return [("peeked ", "warn"), *count] if each.run.settings.peek else count

@@ -26,6 +26,10 @@ class JobView:
         self.judged: JobJudged | None = None
         self._tried_on: dict[str, tuple[Json, ...]] = {}
         self._known = {canonical(each.input): each.output for each in task.puzzle.examples}
+        # Only a method that peeks has trials on these.
+        self._known = (
+            dict(zip(map(canonical, task.held_out_inputs), task.held_out_outputs or ())) | self._known
+        )
         self._attempt_start = 0
 
     def apply(self, record: Record) -> None:

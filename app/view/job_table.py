@@ -55,6 +55,8 @@ def job_columns(view: RunView) -> list[Column[JobState]]:
     longest = max((len(job.task) for job in jobs), default=4)
     task = max(5, min(longest, 10))
     tests = len(str(max((job.held_out_total for job in jobs), default=1)))
+    generations = max((len(job.curve) for job in jobs), default=0)
+    statuses = {run.status, *(job.status for job in jobs)}
     verdict = 14 + 2 * tests + (9 if run.settings.peek else 0)
     columns: list[Column[JobState]] = [
         Column("task", task, lambda job, _: [(one_line(job.task), "")], min(longest, 32) - task, order=_task),
@@ -66,15 +68,16 @@ def job_columns(view: RunView) -> list[Column[JobState]]:
         ),
         Column(
             "state",
-            13 if run.status == "interrupted" else 10,
+            13 if {"interrupted", "infrastructure_error"} & statuses else 10 + ("cancelled" in statuses),
             lambda job, _: badge(state_of(view, job)),
-            grow=3 * any(job.status == "infrastructure_error" for job in jobs),
             order=lambda job: _STATES.index(job.status),
         ),
-        Column("best", 10, _score, grow=5, spare=2, order=_best, descending=True),
+        Column(
+            "best", 10, _score, grow=max(0, min(generations, 16) - 5), spare=2, order=_best, descending=True
+        ),
         Column("fitted", 6, lambda job, _: fitted_badge(job), spare=1, order=_fitted, descending=True),
         Column("held-out", verdict, lambda job, _: verdict_badge(job), order=_outcome),
-        Column("waiting for", 14, lambda job, _: activity(view, job), grow=60, spare=3),
+        Column("waiting for", 20, lambda job, _: activity(view, job), grow=60, spare=3),
     ]
     return columns + _spend_columns(view)
 

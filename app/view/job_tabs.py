@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from app import format as words
 from app.view import code
@@ -28,6 +29,7 @@ class Focus:
     candidate: Candidate | None
     parent: int = 0  # which of its parents to compare it with
     digits: bool = False
+    all_calls: bool = False
     in_flight: str = ""  # the text of calls that have not ended
 
 
@@ -46,7 +48,12 @@ def tabs_for(run: RunState, job: JobState, view: JobView) -> dict[str, Tab]:
 
 
 def _say(text: str, width: int, tone: str = "muted") -> list[Line]:
-    return wrap_all(paragraph(text, tone), width)
+    return list(_wrapped(text, width, tone))
+
+
+@lru_cache(maxsize=256)  # a tab is laid out again with each event of its job
+def _wrapped(text: str, width: int, tone: str) -> tuple[Line, ...]:
+    return tuple(wrap_all(paragraph(text, tone), width))
 
 
 def _section(title: str, text: str, width: int, tone: str = "") -> list[Line]:
@@ -91,19 +98,18 @@ def _diff(focus: Focus, width: int, _: int) -> list[Line]:
 
 
 def _model(focus: Focus, width: int, _: int) -> list[Line]:
-    """The conversation behind the candidate. With no candidate, it is the latest conversation."""
+    """The conversation behind the candidate, or on request every call of the job."""
     lines = _section("Being written now", focus.in_flight, width, "accent")
     steps = [event for event in focus.view.events if isinstance(event, ModelCalled | ToolUsed)]
-    calls = [step for step in steps if isinstance(step, ModelCalled)]
-    if focus.candidate and focus.candidate.call is None:
-        return lines + _say("No model call is behind this candidate.", width)
-    path = focus.candidate.call if focus.candidate else calls[-1].path if calls else None
-    if path is None:
+    if not steps:
         return lines or _say("No call has ended yet.", width)
-    folder = path.rpartition("/")[0]
+    if not focus.all_calls and focus.candidate:
+        if (path := focus.candidate.call) is None:
+            return lines + _say("No single call is behind this candidate. Press a for all calls.", width)
+        folder = path.rpartition("/")[0] or path
+        steps = [step for step in steps if step.path == path or step.path.startswith(f"{folder}/")]
     for step in steps:
-        if step.path == path or step.path.startswith(f"{folder or path}/"):
-            lines += _call(step, width) if isinstance(step, ModelCalled) else _tool(step, width)
+        lines += _call(step, width) if isinstance(step, ModelCalled) else _tool(step, width)
     return lines
 
 
@@ -121,7 +127,8 @@ def _tool(tool: ToolUsed, width: int) -> list[Line]:
 
 
 def _call_summary(call: ModelCalled) -> Line:
-    tokens = f"{'about ' * call.estimated}{words.tokens(call.input_tokens)} tokens in, {words.tokens(call.output_tokens)} out"
+    read, written = words.tokens(call.input_tokens), words.tokens(call.output_tokens)
+    tokens = f"{'about ' * call.estimated}{read} tokens in, {written} out"
     cost = "cost unknown" if call.cost is None else words.cost(call.cost)
     outcome: Line = [] if call.outcome == "complete" else [(f"! {words.status(call.outcome)}", "bad")]
     facts = f"{one_line(call.model)}, {tokens}, {cost}, {words.duration(call.seconds)}"
@@ -133,7 +140,7 @@ def _library(focus: Focus, width: int, _: int) -> list[Line]:
     for kind, title in ((LibraryExtended, "Added by this job"), (LibraryInherited, "From earlier tasks")):
         helpers = [
             helper for event in focus.view.events if isinstance(event, kind) for helper in event.helpers
-        ]  # type: ignore[attr-defined]
+        ]
         lines.append(heading(title, width, [(words.count(len(helpers), "helper"), "muted")]))
         for helper in helpers:
             lines += [*code.listing(helper.source, width), []]

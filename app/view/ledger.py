@@ -27,7 +27,8 @@ def ledger(view: JobView, limit: int | None, width: int) -> list[Line]:
         if isinstance(event, OracleQueried):
             lines.append(next(remaining))
             for each in refuted.pop(canonical(event.input), []):
-                text = f"{indent}↳ refuted {one_line(each.candidate)}, which said {value_text(each.predicted, 80)}"
+                said = value_text(each.predicted, 80)
+                text = f"{indent}↳ refuted {one_line(each.candidate)}, which said {said}"
                 lines += wrap([(text, "bad")], width, len(indent) + 2)
         elif isinstance(event, Decided):
             lines += wrap(ruling(event), width, 2)

@@ -42,7 +42,7 @@ def standing(view: JobView, candidate: Candidate) -> tuple[str, str, str]:
     if candidate.id in view.refutations:
         return "✗", "refuted by a query", "bad"
     if candidate.fits:
-        return "✓", "fits" if candidate.source is not None else "got a withheld example right", "good"
+        return "✓", "fits" if candidate.source is not None else "right when withheld", "good"
     if candidate.problem or (candidate.trials and all(trial.error for trial in candidate.trials)):
         return "!", "no program" if candidate.problem else "fails with errors", "bad"
     return " ", "", "muted"

@@ -20,7 +20,7 @@ def scores(view: RunView, width: int, height: int) -> list[Line]:
     across = max(1, min(len(view.curves), (width + 2) // (CHART_WIDTH + 2)))
     down = max(1, -(-len(view.curves) // across))
     across = max(1, -(-len(view.curves) // down))
-    each = min(13, (height - 1) // down - (down > 1))
+    each = min(13, height // down - 1)
     if width < CHART_WIDTH or each < CHART_HEIGHT:
         return _score_rows(view, width)
     size = min(60, (width + 2) // across - 2)
@@ -37,19 +37,19 @@ def scores(view: RunView, width: int, height: int) -> list[Line]:
 
 def _chart(method: str, curve: MethodCurve, slots: int, width: int, height: int) -> list[Line]:
     points = curve.points
-    bars = (height - 2 - (height % 2 == 0)) + 1  # an odd number of rows has a middle one, for the 1
     latest: Line = (
         [(fitness(points[-1][0]), "primary"), (f" {fitness(points[-1][1])}", "muted")] if points else []
     )
     return [
         spread([(method, "title")], latest, width),
-        *generation_chart(points, curve.baseline, slots, width, bars),
+        *generation_chart(points, curve.baseline, slots, width, height - 1),
     ]
 
 
 def _score_rows(view: RunView, width: int) -> list[Line]:
     name = max(map(len, ["method", *view.curves]))
-    spark = max(0, min(width - name - 16, 30))
+    generations = max([view.run.settings.generations, *(len(curve.points) for curve in view.curves.values())])
+    spark = max(0, min(width - name - 16, generations))
 
     def row(method: Line, trend: Line, *figures: Line) -> Line:
         return join([fit(method, name), fit(trend, spark), *(fit(each, 4, "right") for each in figures)], " ")
@@ -73,7 +73,7 @@ def _score_rows(view: RunView, width: int) -> list[Line]:
 def held_out(view: RunView, methods: Mapping[str, Figures], width: int) -> list[Line]:
     """Of the jobs that were judged, how many fitted their examples and how many passed held-out tests."""
     lines = _held_out_table(methods, width) if width >= 50 else _held_out_rows(methods, width)
-    if view.run.settings.peek:
+    if view.run.settings.peek and width >= 50:
         lines.insert(0, join([PEEKED, [("not on unseen tests", "warn")]], " "))
     judged = heapq.nlargest(LATEST_VERDICTS, (j for j in view.jobs if j.verdict), lambda j: j.last_event_at)
     if width >= 50 and judged:
@@ -87,20 +87,21 @@ def _judged(figures: Figures) -> int:
 
 
 def _held_out_rows(methods: Mapping[str, Figures], width: int) -> list[Line]:
-    name = max(3, min(max(map(len, ["method", *methods])), width - 14))
-    size = max(6, min(9, (width - name) // 2 - 1))
-
-    def row(method: Line, *cells: Line) -> Line:
-        return join([fit(method, name), *(fit(cell, size, "right") for cell in cells)], " ")
-
-    lines = [row(*titles("method", "fitted", "passed"))]
+    rows = [titles("method", "fitted", "passed")]
     for method, figures in methods.items():
         passed: Line = [(f"{figures.solved.hits}/{_judged(figures)}", "good" if figures.solved.hits else "")]
-        passed = [("▲" * bool(figures.overfitted), "warn"), *passed]
-        if not figures.solved.total:
-            passed = [("unscored" if size >= 8 else "?", "muted")]
-        lines.append(row([(method, "")], [(f"{figures.fitted}/{_judged(figures)}", "")], passed))
-    return lines
+        passed.append(("▲" if figures.overfitted else " ", "warn"))
+        fitted: Line = [(f"{figures.fitted}/{_judged(figures)}", "")]
+        rows.append([[(method, "")], fitted, passed if figures.solved.total else [("unscored", "muted")]])
+    sizes = [max(width_of(row[column]) for row in rows) for column in (1, 2)]
+    gap = 3 if width >= 34 else 1
+    name = min(width - sum(sizes) - 2 * gap, 14)  # names give way before figures do
+    return [
+        join(
+            [fit(row[0], name), *(fit(cell, size, "right") for cell, size in zip(row[1:], sizes))], " " * gap
+        )
+        for row in rows
+    ]
 
 
 def _held_out_table(methods: Mapping[str, Figures], width: int) -> list[Line]:
@@ -151,6 +152,6 @@ def problem_columns(view: RunView) -> list[Column[Problem]]:
 
     return [
         Column("job", 18, job, grow=6),
-        Column("what", 15, lambda each, _: badge("crashed" if each.final else "retrying", each.what), grow=7),
+        Column("what", 15, lambda each, _: badge("crashed" if each.final else "retrying", each.what)),
         Column("why", 12, lambda each, _: [(each.reason, "")], grow=500),
     ]

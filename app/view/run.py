@@ -90,9 +90,8 @@ class RunView:
                 what = "call failed" if wait is None else f"retry in {wait:.0f}s"
                 self.problems.append(Problem(record.seq, job, what, one_line(reason), False))
             case JobFailed(status=status, reason=reason):
-                self.problems.append(
-                    Problem(record.seq, job, status.replace("_", " "), one_line(reason), True)
-                )
+                what = "infra error" if status == "infrastructure_error" else status
+                self.problems.append(Problem(record.seq, job, what, one_line(reason), True))
             case AttemptStarted(reason=reason):
                 self.problems.append(Problem(record.seq, job, "started over", one_line(reason), False))
 

@@ -37,7 +37,7 @@ def job_state(job: JobState, run: RunState, doing: str = "") -> str:
     if job.status == "running":
         if job.held or run.status == "pausing":
             return "pausing"
-        return "retrying" if "retry" in doing else "running"
+        return "retrying" if "retry" in doing or "rate limit" in doing else "running"
     if job.status == "paused" and not job.held:  # it only waits for its run
         return {"interrupted": "interrupted", "running": "queued"}.get(run.status, "paused")
     return "infra error" if job.status == "infrastructure_error" else job.status

@@ -9,7 +9,7 @@ from app.view.grids import Picture, picture_row, wrong_cells
 from app.view.job import JobView
 from app.view.lines import Line, heading, join, one_line, paragraph, side_by_side, wrap_all
 from app.view.states import PEEKED
-from app.view.values import value_text
+from app.view.values import grid_size, value_text
 from engine.candidates import Candidate, Trial
 from engine.puzzle import Example
 from engine.scoring import as_grid
@@ -52,14 +52,18 @@ def _paired(view: JobView, candidate: Candidate | None) -> list[tuple[Example, T
 
 
 def _grid_cases(view: JobView, candidate: Candidate | None) -> Iterator[tuple[str, Line, list[Picture], str]]:
-    for number, (example, trial) in enumerate(_paired(view, candidate)[:MOST_ROWS], 1):
+    given = [example.input for example in view.task.puzzle.examples]
+    withheld = ", withheld" if candidate and candidate.answers is not None else ""
+    for example, trial in _paired(view, candidate)[:MOST_ROWS]:
+        known = example.input in given
+        title = f"Example {given.index(example.input) + 1}{withheld}" if known else "Peeked test"
         pictures = [Picture("input", example.input), Picture("expected", example.output)]
         note: Line = []
         if trial:
             output = example.output if trial.passed else trial.output
             pictures += [] if trial.error else [Picture("predicted", output, example.output)]
             note = _RIGHT if trial.passed else _miss(example.output, output, trial.error)
-        yield f"Example {number}", note, pictures, trial.error if trial else ""
+        yield title, note, pictures, trial.error if trial else ""
     for test, grid in enumerate(view.task.held_out_inputs[:MOST_ROWS]):
         yield f"Held-out {test + 1}", *_grid_test(view, candidate, test, grid), ""
 
@@ -90,8 +94,9 @@ def _miss(expected: Json, output: Json, error: str) -> Line:
     grid = as_grid(output)
     if error or grid is None:
         return [("✗ error" if error else "✗ no grid", "bad")]
-    wrong = wrong_cells(expected, grid)
-    return [("✗ wrong size" if wrong is None else f"✗ {words.count(len(wrong), 'cell')} wrong", "bad")]
+    if (wrong := wrong_cells(expected, grid)) is None:
+        return [(f"✗ {grid_size(grid)} instead of {grid_size(expected)}", "bad")]
+    return [(f"✗ {words.count(len(wrong), 'cell')} wrong", "bad")]
 
 
 def _value_examples(view: JobView, candidate: Candidate | None, width: int) -> list[Line]:

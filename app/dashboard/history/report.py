@@ -23,10 +23,11 @@ async def show_report(
 
 
 class ReportScreen(Page):
-    HELP = """\
-These are the figures of `rulehunt show` and `rulehunt compare`. A solve rate counts every job whose answers \
-are known, so an unfinished or failed job counts as not solved. Paired tests use only the tasks on which both \
-sides have a verdict."""
+    HELP = (
+        "These are the figures of `rulehunt show` and `rulehunt compare`. A solve rate counts every job "
+        "whose answers are known, so an unfinished or failed job counts as not solved. Paired tests use "
+        "only the tasks on which both sides have a verdict.",
+    )
 
     def __init__(self, names: Sequence[str]) -> None:
         super().__init__()

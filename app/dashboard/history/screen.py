@@ -24,27 +24,28 @@ from engine.store.reading import RunListing
 
 class HistoryScreen(Page):
     AUTO_FOCUS = "#runs"
-    HELP = """\
-An interrupted run lost its engine, and P resumes it without paying for anything twice.
-The search takes words from a run's name, status, model, methods, tasks or date. All must match, and !word \
-must not."""
-    BINDINGS = (
+    HELP = (
+        "An interrupted run lost its engine, and P resumes it without paying for anything twice.",
+        "The search takes words from a run's name, status, model, methods, tasks or date. All must match,"
+        " and !word must not.",
+    )
+    BINDINGS = [
         Binding("n", "app.new_run", "New run"),
         Binding("D", "app.demo", "Start the demo"),
         Binding("slash", "search", "Search the runs"),
-        Binding("space", "mark", "Mark the run for comparing"),
-        Binding("c,i", "compare", "Compare the marked runs, or show one's figures"),
+        Binding("space", "mark", "Mark for comparing"),
+        Binding("c,i", "compare", "Figures, or compare marked"),
         Binding("P,p", "toggle_run", "Pause or resume the run"),
         Binding("r", "retry", "Retry failed jobs"),
         Binding("a", "again", "Run again"),
-        Binding("N", "adapt", "New run from this one's settings"),
+        Binding("N", "adapt", "New run like this one"),
         Binding("R", "replay", "Replay the run"),
         Binding("e", "export", "Export the run"),
         Binding("X", "cancel", "Cancel the run"),
         Binding("d,delete", "delete", "Delete the run"),
         Binding("s", "sort", "Sort by the next column"),
         Binding("S", "reverse", "Reverse the order"),
-    )
+    ]
 
     def __init__(self) -> None:
         super().__init__()

@@ -44,22 +44,25 @@ class TabBar(Band):
 
 class JobScreen(Watching):
     AUTO_FOCUS = "#candidates"
-    HELP = """\
-Each candidate hangs under its first parent. ✓ fits the examples that it was tried on, ✗ was refuted by a \
-later query, ! has no program or only errors, and ★ was submitted. The cursor follows the best until you move it.
-Wrong cells are marked >< or ✗, or mapped beside a grid that is too small for marks. Held-out answers appear \
-once the job has been judged.
-In a replay, [ and ] step through this job's own events."""
-    BINDINGS = (
+    HELP = (
+        "Each candidate hangs under its first parent. ✓ fits the examples that it was tried on, ✗ was "
+        "refuted by a later query, ! has no program or only errors, and ★ was submitted. The cursor "
+        "follows the best until you move it.",
+        "Wrong cells are marked ✗, or mapped beside a grid that is too small for marks. Held-out answers "
+        "appear once the job has been judged.",
+        "In a replay, [ and ] step through this job's own events.",
+    )
+    BINDINGS = [
         Binding("c", "copy", "Copy the program"),
-        Binding("w", "save", "Save the program to a file"),
-        Binding("o", "other_parent", "Diff against the other parent"),
+        Binding("w", "save", "Save the program"),
+        Binding("o", "other_parent", "Diff with the other parent"),
+        Binding("a", "all_calls", "Show every model call"),
         Binding("right,l", "turn(1)", "Next tab (or its digit)", priority=True),
         Binding("left,h", "turn(-1)", "Previous tab", priority=True),
         Binding("pagedown", "page(1)", "Scroll the tab down", priority=True),
         Binding("pageup", "page(-1)", "Scroll the tab up", priority=True),
         *(Binding(str(number), f"tab({number})", show=False) for number in range(1, 8)),
-    )
+    ]
 
     def __init__(self, feed: RunFeed, index: int, tab: str | None = None) -> None:
         super().__init__(feed)
@@ -70,8 +73,8 @@ In a replay, [ and ] step through this job's own events."""
         self.candidates = Table[Branch]("Candidates", lambda row: row.candidate.id, "candidates", "None yet.")
         self.page = Document(self.tab, "page")
         self._detail: JobView | None = None
-        self._following = True  # the cursor goes to the best candidate
         self._parent_choice = 0
+        self._all_calls = False
         self._drawn: tuple[object, object] = (None, None)
         self._watched_until = 0.0
 
@@ -94,6 +97,8 @@ In a replay, [ and ] step through this job's own events."""
             hints += [("c", "copy"), ("w", "save")]
         if self.tab == "Diff" and self._detail and len(parents_of(self._detail, self.candidate)) > 1:
             hints.append(("o", "other parent"))
+        if self.tab == "Model":
+            hints.insert(1, ("a", "its calls" if self._all_calls else "all calls"))
         if self.tab == "Examples" and self.job.kind == "grid":
             hints.append(("d", "colours" if self.dashboard.digits else "digits"))
         return [*self.order_hints(), *hints] if self.feed.replaying else [*hints, *self.order_hints()]
@@ -121,7 +126,8 @@ In a replay, [ and ] step through this job's own events."""
             self.tabs = tabs_for(view.run, job, detail)
             self.tab = self.tab if self.tab in self.tabs else next(iter(self.tabs))
             self.candidates.show(lineage_columns(detail), lineage(detail))
-            if self._following and (best := detail.best):
+            self.candidates.touched |= self.page.scroll_offset.y > 0  # someone is reading this one
+            if not self.candidates.touched and (best := detail.best):
                 self.candidates.select(best.id)
             self.candidates.label("Candidates", str(len(detail.candidates)))
         self._draw_page()
@@ -133,30 +139,20 @@ In a replay, [ and ] step through this job's own events."""
             return
         view, candidate, tab = self.feed.view, self.candidate, self.tabs[self.tab]
         waiting = view.waiting.get(self._index) if self.tab == "Model" else None
-        text, digits = waiting.text if waiting else "", self.dashboard.digits
-        focus = Focus(view.run, self.job, detail, candidate, self._parent_choice, digits, text)
+        choices = self._parent_choice, self.dashboard.digits, self._all_calls, waiting.text if waiting else ""
+        focus = Focus(view.run, self.job, detail, candidate, *choices)
+        chosen = candidate.id if candidate else None
         # Examples keep their place from one candidate to the next, so that the two can be compared.
-        place = self.tab, candidate.id if candidate and self.tab in ("Code", "Diff", "Model") else None
-        content = (
-            candidate and candidate.id,
-            len(detail.records),
-            self.job.status,
-            self._parent_choice,
-            digits,
-            text,
-        )
+        place = self.tab, chosen if self.tab in ("Code", "Diff", "Model") else None
+        content = chosen, len(detail.records), self.job.status, choices
         if (place, content) != self._drawn:
-            self.page.label(*job_header.page_labels(self.tab, detail, candidate))
-            moved = place != self._drawn[0] and not (
-                self._following and self.page.scroll_offset.y and self.tab == self._shown_tab
-            )
-            self.page.show(lambda width, height: tab(focus, width, height), from_top=moved)
-            self._drawn, self._shown_tab = (place, content), self.tab
-
-    _shown_tab = ""
+            every_call = self.tab == "Model" and self._all_calls
+            self.page.label(*job_header.page_labels(self.tab, detail, None if every_call else candidate))
+            self.page.show(lambda width, height: tab(focus, width, height), place != self._drawn[0])
+            self._drawn = place, content
 
     def on_table_moved(self) -> None:
-        self._following, self._parent_choice = False, 0
+        self._parent_choice = 0
         self._draw_page()
 
     def on_table_chosen(self) -> None:
@@ -185,6 +181,11 @@ In a replay, [ and ] step through this job's own events."""
         self._parent_choice += self.tab == "Diff"
         self.tab = "Diff"
         self._draw_page()
+
+    def action_all_calls(self) -> None:
+        if "Model" in self.tabs:
+            self._all_calls, self.tab = self.tab != "Model" or not self._all_calls, "Model"
+            self._draw_page()
 
     def action_copy(self) -> None:
         self.attempt(self._copy())

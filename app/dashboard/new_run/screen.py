@@ -34,23 +34,28 @@ TYPING_SECONDS = 0.4
 class Tick(Checkbox):
     """Says whether it is on by its sign, not only by its colour."""
 
+    BUTTON_LEFT = BUTTON_RIGHT = ""
+
     @property
     def BUTTON_INNER(self) -> str:  # type: ignore[override]
-        return "✓" if self.value else " "
+        return "[✓]" if self.value else "[ ]"
 
 
 class NewRunScreen(Page):
     AUTO_FOCUS = "Input"
-    HELP = """\
-Tasks are suites (such as arc1/train, or arc1/train:007bbfb7 for one task), files, folders or FILE.py:FUNCTION, \
-with spaces between them. Your own files are read when you leave the field, since that may run your code.
-A blank field keeps its default. The key comes from the environment or .env, and is never typed here."""
-    BINDINGS = (
+    HELP = (
+        "Tasks are suites (such as arc1/train, or arc1/train:007bbfb7 for one task), files, folders or "
+        "FILE.py:FUNCTION, with spaces between them. Your own files are read when you leave the field, "
+        "since that may run your code.",
+        "A blank field keeps its default. The key comes from the environment or .env, and is never typed "
+        "here.",
+    )
+    BINDINGS = [
         Binding("ctrl+s", "start", "Start the run", priority=True),
         Binding("ctrl+y", "copy", "Copy the command line", priority=True),
         Binding("down", "app.focus_next", show=False),
         Binding("up", "app.focus_previous", show=False),
-    )
+    ]
 
     def __init__(self, settings: Settings | None = None) -> None:
         super().__init__()
@@ -83,7 +88,7 @@ A blank field keeps its default. The key comes from the environment or .env, and
             )
             fields.append(Container(*boxes, classes="ticks"))
         group = Container(*fields, classes="group")
-        group.border_title = Content(title)
+        group.border_title = Content(f" {title} ")
         return group
 
     def _field(self, name: str) -> Widget:
@@ -93,10 +98,10 @@ A blank field keeps its default. The key comes from the environment or .env, and
                 Tick(method, method in value, name=method, compact=True, classes="method")
                 for method in METHODS
             )
-            return Container(*boxes, classes="ticks")
+            return Container(*boxes, classes="ticks methods")
         choices = form.choices_of(name)
         text = form.text_of(value) if choices or value != default else ""
-        field = field_for(Blank(name, name, text, form.text_of(default), choices))
+        field = field_for(Blank(name, name, text, form.text_of(default) or "not set", choices))
         if name == "tasks" and isinstance(field, Input):
             field.suggester = SuggestFromList(SUITES)
         return HorizontalGroup(Label(name.replace("_", " "), markup=False), field, classes="field")
@@ -131,10 +136,10 @@ A blank field keeps its default. The key comes from the environment or .env, and
         if event.widget.has_class("method"):
             text = f"{METHODS[name].summary}. With none ticked, each task gets its default."
         elif name == "tasks":
-            text = f"{', '.join(SUITES)}, a file, a folder or FILE.py:FUNCTION"
+            text = f"a file, a folder, FILE.py:FUNCTION, or a suite: {', '.join(SUITES)}"
         else:
             text = Settings.model_fields[name].description or "" if name in Settings.model_fields else ""
-        self.about.show(lambda _: [[(text, "muted")]])
+        self.about.show(lambda width: [*wrap([(text, "muted")], width), []][:2])
 
     async def _look_ahead(self) -> None:
         command = ""

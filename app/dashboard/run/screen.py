@@ -23,34 +23,36 @@ from app.view.job import JobView, load_job
 from app.view.run import Problem, Query
 from app.view.trials import glimpse
 from engine.reports.figures import by_method, figures
-from engine.state import JobState
+from engine.state import OPEN, JobState
 
 ROOM_FOR_ALL_COLUMNS = 105
 
 
 class RunScreen(Watching):
     AUTO_FOCUS = "#jobs"
-    HELP = """\
-Fitness runs from 0 to 2: the share of examples that are exactly right, plus their mean closeness. Sparklines \
-and charts always span that range.
-Scores are means over a method's jobs, and a job that has stopped keeps its last score. Echo is the score of \
-returning the input: a search that stays near it is getting nowhere.
-Fitted means that the submission fits every example, and passed that it got every held-out test right. Both \
-are counted among judged jobs. ▲ marks overfitting: fitted, but not passed.
-The filter takes words such as a task, a method, running, solved, overfitted, fitted, retried or failed. All \
-must match, and !word must not."""
-    BINDINGS = (
+    HELP = (
+        "Fitness runs from 0 to 2: the share of examples that are exactly right, plus their mean "
+        "closeness. Sparklines and charts always span that range.",
+        "Scores are means over a method's jobs, and a job that has stopped keeps its last score. Echo is "
+        "the score of returning the input: a search that stays near it is getting nowhere.",
+        "Fitted means that the submission fits every example, and passed that it got every held-out test "
+        "right. Both are counted among judged jobs. ▲ marks overfitting: fitted, but not passed.",
+        "The filter takes words such as a task, a method, running, solved, overfitted, fitted, retried or"
+        " failed. All must match, and !word must not.",
+    )
+    BINDINGS = [
         Binding("slash", "filter", "Filter the jobs"),
         Binding("s", "sort", "Sort by the next column"),
         Binding("S", "reverse", "Reverse the order"),
-        Binding("i", "report", "Show the run's figures and record"),
+        Binding("f", "follow", "Follow the running jobs"),
+        Binding("i", "report", "Figures and record"),
         Binding("1", "pane('jobs')", "Go to the jobs"),
         Binding("2", "pane('scores')", "Go to the scores"),
-        Binding("3", "pane('queries')", "Go to the oracle queries"),
-        Binding("4", "pane('results')", "Go to the held-out results"),
+        Binding("3", "pane('queries')", "Go to the queries"),
+        Binding("4", "pane('results')", "Go to held-out results"),
         Binding("5", "pane('glimpse')", "Go to the selected task"),
-        Binding("6", "pane('problems')", "Go to failures and retries"),
-    )
+        Binding("6", "pane('problems')", "Go to failures"),
+    ]
 
     def __init__(self, feed: RunFeed) -> None:
         super().__init__(feed)
@@ -108,6 +110,7 @@ must match, and !word must not."""
         self.notice.show(lambda width: header.notice(view, total, width, replaying))
         self.scores.show(lambda width, height: panels.scores(view, width, height))
         self.results.show(lambda width, _: panels.held_out(view, methods, width))
+        self.results.label("4 Held-out" + ", peeked" * view.run.settings.peek)
         self.queries.feed(panels.query_columns(view), list(reversed(view.queries)))
         self.queries.label("3 Oracle queries", _held(self.queries) or f"{total.queries:,}")
         self.problems.feed(panels.problem_columns(view), list(reversed(view.problems)))
@@ -122,9 +125,20 @@ must match, and !word must not."""
         columns = job_table.job_columns(view) if roomy else job_table.narrow_job_columns(view)
         self.jobs.empty = "No job matches. Escape clears the filter." if query else ""
         self.jobs.show(columns, job_table.matching(view, query))
-        count = words.count(len(view.jobs), "job")
+        self._follow()
+        following = not self.jobs.touched and view.live and len(view.jobs) >= self.jobs.size.height
+        count = "following · " * following + words.count(len(view.jobs), "job")
         self.jobs.label("1 Jobs", f"/{query}: {len(self.jobs.rows):,} of {count}" if query else count)
         self.keys.show()
+
+    def _follow(self) -> None:
+        """Until someone touches the table, it keeps running jobs in sight. It never leaves an open job."""
+        table = self.jobs
+        if table.touched or not table.size.height or self.job is None or self.job.status in OPEN:
+            return
+        running = [place for place, job in enumerate(table.rows) if job.status == "running"]
+        if running and not table.in_sight(running[-1]):
+            table.select(table.rows[running[0]].index, at_top=True)
 
     def _draw_glimpse(self) -> None:
         detail, digits = self._detail, self.dashboard.digits
@@ -153,14 +167,21 @@ must match, and !word must not."""
 
     def on_table_chosen(self, event: Table.Chosen) -> None:
         if (row := event.table.selected) is not None and self.is_active:
-            tab = {self.queries: "Queries", self.problems: "Log"}.get(event.table)  # type: ignore[call-overload]
+            tab = {self.queries: "Queries", self.problems: "Log"}.get(event.table)
             self.app.push_screen(
                 JobScreen(self.feed, row.index if isinstance(row, JobState) else row.job, tab)
             )
 
     def action_filter(self) -> None:
+        self.jobs.touched = True
         self.action_pane("jobs")
         self.search.open()
+
+    def action_follow(self) -> None:
+        self.jobs.touched = False
+        if running := next((job for job in self.jobs.rows if job.status == "running"), None):
+            self.jobs.select(running.index, at_top=True)
+        self._draw_jobs()
 
     def action_sort(self) -> None:
         self.jobs.sort_next()

@@ -39,15 +39,15 @@ class Timeline(Band):
 
 
 class Watching(Page):
-    BINDINGS = (
+    BINDINGS = [
         Binding("p", "toggle_task", "Pause or resume the task"),
         Binding("P", "toggle_run", "Pause or resume the run"),
         Binding("r", "retry", "Retry failed jobs"),
-        Binding("b", "limits", "Change budgets and concurrency"),
+        Binding("b", "limits", "Change budgets"),
         Binding("x", "cancel_task", "Cancel the task"),
         Binding("X", "cancel_run", "Cancel the run"),
         Binding("e", "export", "Export the run"),
-        Binding("d", "digits", "Show grids as digits or colours"),
+        Binding("d", "digits", "Grids as digits or colours"),
         Binding("z", "zoom", "Zoom the pane"),
         Binding("R", "replay", "Start or leave the replay"),
         Binding("space", "play", "Replay: play or stop"),
@@ -57,7 +57,7 @@ class Watching(Page):
         Binding("}", "leap(1)", "Replay: leap on"),
         Binding("plus,equals_sign", "speed(1)", "Replay: faster"),
         Binding("minus", "speed(-1)", "Replay: slower"),
-    )
+    ]
 
     def __init__(self, feed: RunFeed) -> None:
         super().__init__()

@@ -22,11 +22,11 @@ Answer = TypeVar("Answer")
 class Dialog(ModalScreen[Answer | None]):
     """Escape answers None."""
 
-    BINDINGS = (
+    BINDINGS = [
         Binding("escape", "dismiss", show=False),
         Binding("left,up", "app.focus_previous", show=False),
         Binding("right,down", "app.focus_next", show=False),
-    )
+    ]
 
     def __init__(self, title: str, text: str) -> None:
         super().__init__()

@@ -8,7 +8,7 @@ from textual.widgets import Input
 class Search(Input):
     """Enter keeps the filter and escape drops it. Either way the focus goes back to what is filtered."""
 
-    BINDINGS = (Binding("escape", "drop", show=False), Binding("down,up", "submit", show=False))
+    BINDINGS = [Binding("escape", "drop", show=False), Binding("down,up", "submit", show=False)]
 
     def __init__(self, target: Widget, placeholder: str) -> None:
         super().__init__(placeholder=placeholder, compact=True, select_on_focus=False)

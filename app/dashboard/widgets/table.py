@@ -17,7 +17,7 @@ from app.view.lines import Line, clip, fit, join, wrap
 
 
 class Table(Pane, Generic[Row]):
-    BINDINGS = (
+    BINDINGS = [
         Binding("up,k", "move(-1)", show=False),
         Binding("down,j", "move(1)", show=False),
         Binding("pageup", "page(-1)", show=False),
@@ -25,7 +25,7 @@ class Table(Pane, Generic[Row]):
         Binding("home,g", "jump(False)", show=False),
         Binding("end,G", "jump(True)", show=False),
         Binding("enter", "choose", show=False),
-    )
+    ]
 
     @dataclass
     class Moved(Message):
@@ -42,6 +42,7 @@ class Table(Pane, Generic[Row]):
         self.empty = empty
         self.rows: Sequence[Row] = ()
         self.cursor = 0
+        self.touched = False  # by a person: from then on, nothing else may move the cursor
         self._key = key
         self._head = int(headed)
         self._given: Sequence[Row] = ()
@@ -56,7 +57,7 @@ class Table(Pane, Generic[Row]):
         return self.rows[self.cursor] if self.rows else None
 
     def show(self, columns: Sequence[Column[Row]], rows: Sequence[Row]) -> None:
-        in_sight = 0 <= self.cursor - self.scroll_offset.y < self._page
+        in_sight = self.in_sight(self.cursor)
         self._columns, self._given = columns, rows
         order = next((column.order for column in columns if column.title == self._sorted_by), None)
         self.rows = sorted(rows, key=order, reverse=self._descending) if order else rows
@@ -71,10 +72,15 @@ class Table(Pane, Generic[Row]):
             self._reveal()
         self.refresh()
 
-    def select(self, key: Hashable) -> None:
+    def select(self, key: Hashable, at_top: bool = False) -> None:
         self._wanted = key
         self.show(self._columns, self._given)
+        if at_top:
+            self.scroll_to(y=self.cursor, animate=False, force=True)
         self._reveal()
+
+    def in_sight(self, place: int) -> bool:
+        return 0 <= place - self.scroll_offset.y < self._page
 
     def sort_next(self) -> None:
         """By the next column in sight, and after the last, in the rows' own order."""
@@ -88,13 +94,14 @@ class Table(Pane, Generic[Row]):
     def _sort(self, title: str | None) -> None:
         first = any(column.descending for column in self._columns if column.title == title)
         self._descending = not self._descending if title == self._sorted_by else first
-        self._sorted_by = title
+        self._sorted_by, self.touched = title, True
         self.show(self._columns, self._given)
 
     def action_move(self, rows: int) -> None:
         if self.rows:
             before, self.cursor = self.cursor, max(0, min(self.cursor + rows, len(self.rows) - 1))
             self._wanted = self._key(self.rows[self.cursor])
+            self.touched = True
             self._reveal()
             self.refresh_line(before + self._head)
             self.refresh_line(self.cursor + self._head)
@@ -109,7 +116,13 @@ class Table(Pane, Generic[Row]):
     def action_choose(self) -> None:
         if self.rows:
             self._wanted = self._key(self.rows[self.cursor])
+            self.touched = True
             self.post_message(self.Chosen(self))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.touched = True
+
+    on_mouse_scroll_up = on_mouse_scroll_down
 
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is None:

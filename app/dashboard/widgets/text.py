@@ -49,12 +49,12 @@ class Pane(ScrollView, can_focus=True):
     """A framed, scrolling area that draws only the lines in sight."""
 
     ALLOW_SELECT = False
-    BINDINGS = (
+    BINDINGS = [
         Binding("j", "scroll_down", show=False),
         Binding("k", "scroll_up", show=False),
         Binding("g", "scroll_home", show=False),
         Binding("G", "scroll_end", show=False),
-    )
+    ]
 
     def __init__(self, title: str, id: str | None = None) -> None:
         super().__init__(id=id)

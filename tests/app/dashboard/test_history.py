@@ -1,0 +1,120 @@
+import json
+
+from engine.events.lifecycle import JobFailed
+from tests.support.screens import dashboard
+from tests.support.stories import GRID, MIRRORED, Story, busy_run, grid_task, judged
+
+
+async def ended(store, name, solved, answers=True, **settings):
+    tasks = [grid_task(task, answers=answers) for task in ("alpha", "beta")]
+    story = await Story.begin(store, [(task, "evolve") for task in tasks], name, **settings)
+    for index, task in enumerate(tasks):
+        verdict = task.id in solved if answers else None
+        await story.add(index, judged(verdict, peeked=settings.get("peek", False)))
+    await story.stop()
+    return story
+
+
+async def test_runs_are_searched_marked_and_compared(store):
+    await ended(store, "first", {"alpha"})
+    await ended(store, "second", {"beta"})
+    await ended(store, "third", {"alpha", "beta"}, peek=True)
+    await ended(store, "blind", set(), answers=False)
+    async with dashboard(store, size=(120, 70)) as user:
+        await user.sees("peeked ✓ 2", "4 runs")
+        assert "unscored" in next(line for line in user.text.splitlines() if "▌" in line)
+        await user.press("slash", *"!peeked !bl", "enter")
+        await user.sees("2 of 4 runs")
+        await user.press("space", "space", "c")
+        await user.sees("Only first: evolve: alpha", "Only second: evolve: beta", "proves nothing")
+
+
+async def test_deleting_is_confirmed_and_refused_while_live(store):
+    await ended(store, "old", set())
+    await busy_run(store)
+    async with dashboard(store) as user:
+        await user.sees("2 runs")
+        await user.press("d")
+        await user.is_told("pause or cancel it first")
+        await user.press("j", "d")
+        await user.sees("Delete old?")
+        await user.press("escape")
+        assert await store.find_run("old")
+        await user.press("d")
+        await user.sees("Delete old?")
+        await user.press("y")
+        await user.is_told("Deleted old")
+    assert await store.find_run("old") is None
+
+
+async def test_an_export_is_written_and_a_bad_path_is_one_line(store, tmp_path):
+    await ended(store, "old", {"alpha"})
+    async with dashboard(store) as user:
+        await user.sees("1 run")
+        for path, sign in (("runs.db/inside", "cannot write"), ("out.html", "Wrote")):
+            await user.press("e")
+            await user.sees("Export old")
+            await user.fill("path", path)
+            await user.press("tab", "tab", "enter")
+            await user.is_told(sign)
+    assert "alpha" in (tmp_path / "out.html").read_text()
+
+
+async def test_failures_are_retried_and_a_run_is_run_again(store, engines):
+    story = await Story.begin(store, [(grid_task("alpha"), "evolve")], seed=7)
+    await story.add(0, JobFailed(status="crashed", reason="a bug"))
+    await story.stop()
+    async with dashboard(store) as user:
+        await user.sees("r retry")
+        await user.press("r")
+        await user.sees("● running")
+        await user.press("a")
+        await user.sees("again?", "Free")
+        await user.press("y")
+        await user.sees("1 Jobs", "alpha")
+    assert [(await store.run(claim.run)).settings.seed for claim in engines] == [7, 7]
+    assert engines[0].run != engines[1].run
+
+
+async def test_an_empty_database_offers_the_demo_once(store, engines):
+    async with dashboard(store) as user:
+        await user.sees("Watch the demo")
+        await user.press("enter", "D")
+        await user.sees("› demo", "hybrid", "duel")
+    assert len(engines) == 1
+
+
+async def test_the_form_validates_then_starts_a_real_run(store, tmp_path):
+    case = {"input": GRID, "output": MIRRORED}
+    (tmp_path / "my task.json").write_text(json.dumps({"train": [case], "test": [case]}))
+    async with dashboard(store) as user:
+        await user.press("n")
+        await user.sees("new run")
+        await user.fill("sample", "0")
+        await user.sees("✗ --sample")
+        await user.fill("sample", "")
+        await user.fill("tasks", "arc9")
+        await user.press("ctrl+s")
+        await user.sees("✗", "arc9")
+        assert not await store.listings()
+        await user.fill("tasks", "'my task.json'")
+        await user.fill("generations", "1")
+        await user.press("tab", "tab", "space")
+        await user.sees("1 task, 1 job", "rulehunt run 'my task.json'", "--method evolve")
+        await user.press("ctrl+s")
+        await user.sees("■ finished", "1/1 jobs")
+
+
+async def test_a_paid_run_shows_its_estimate_and_is_confirmed(store, engines):
+    async with dashboard(store) as user:
+        await user.press("n")
+        await user.sees("new run")
+        typed = {"model": "scripted", "base_url": "http://127.0.0.1:9/v1", "sample": "1"}
+        for name, text in typed.items():
+            await user.fill(name, text)
+        await user.sees("At most 25 calls", "unknown. No budget")
+        await user.press("ctrl+s")
+        await user.sees("Start with scripted?")
+        await user.press("enter")
+        await user.no_longer_sees("Start with")
+    assert not engines and not await store.listings()

@@ -1,0 +1,74 @@
+import time
+
+from engine.candidates import Helper
+from engine.events.progress import LibraryExtended, LibraryInherited
+from tests.support.screens import dashboard
+from tests.support.stories import MIRROR, Story, busy_run, grid_task, scored
+
+
+async def test_a_program_is_copied_or_saved_with_one_key_and_nothing_is_overwritten(store, tmp_path):
+    await busy_run(store)
+    taken = tmp_path / "007bbfb7-evolve-gen2-slot1.py"
+    taken.write_text("mine")
+    async with dashboard(store, "story") as user:
+        await user.press("enter")
+        await user.sees("▌├gen2/slot1")
+        await user.press("c", "w")
+        await user.is_told("Saved")
+        assert user.app.clipboard == MIRROR
+    assert taken.read_text() == "mine"
+    assert (tmp_path / "007bbfb7-evolve-gen2-slot1-2.py").read_text() == MIRROR
+
+
+async def test_the_diff_turns_to_the_other_parent_and_a_replay_steps_through_the_job(store):
+    await busy_run(store)
+    async with dashboard(store, "story") as user:
+        await user.press("enter")
+        await user.sees("Diff")
+        await user.press("3", "o")
+        await user.sees("From gen1/slot2")
+        await user.press("[")
+        await user.sees("replay", "● running")
+        assert "★" not in user.text
+        await user.press("]")
+        await user.sees("★", "solved 1/1")
+
+
+async def test_text_in_flight_is_asked_for_and_shown(store):
+    story = await busy_run(store)
+    async with dashboard(store, "story") as user:
+        await user.press("G", "k", "enter")
+        await user.sees("Model")
+        await user.press("4")
+        await user.until(lambda: store.watched(story.id, time.time()))
+        await story.waits(4, "model", "The rule seems")
+        await user.sees("Being written now", "The rule seems")
+
+
+async def test_a_failed_job_opens_on_its_log(store):
+    await busy_run(store)
+    async with dashboard(store, "story") as user:
+        await user.press("j", "j", "j", "enter")
+        await user.sees("Not judged: the sandbox died")
+
+
+async def test_the_library_is_shown(store):
+    story = await Story.begin(store, [(grid_task("a"), "library")])
+    old, new = (Helper(name=name, source=f"def {name}(grid): ...") for name in ("flip", "crop"))
+    await story.add(0, LibraryInherited(helpers=(old,)), LibraryExtended(helpers=(new,)))
+    async with dashboard(store, "story") as user:
+        await user.press("enter")
+        await user.sees("Library")
+        await user.press("4")
+        await user.sees("def flip", "def crop")
+
+
+async def test_the_largest_grid_is_read_whole_without_colour(store, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    grid = [[column % 10 for column in range(30)]] * 30
+    story = await Story.begin(store, [(grid_task("a", grid), "evolve")])
+    await story.add(0, scored("gen1/slot1", output=grid))
+    async with dashboard(store, "story", (80, 40)) as user:
+        await user.press("enter")
+        await user.sees("900 cells wrong")
+        assert user.text.count("0123456789" * 3) == 30

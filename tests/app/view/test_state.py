@@ -1,0 +1,166 @@
+from statistics import fmean
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.view import form, header, job_table, panels
+from app.view.curves import MethodCurve
+from app.view.feed import RunFeed
+from app.view.job import load_job
+from app.view.lineage import lineage
+from app.view.lines import plain
+from app.view.run import TAIL, RunView
+from app.view.trials import trials
+from engine.errors import UserError
+from engine.events.lifecycle import AttemptStarted
+from engine.events.progress import OracleQueried
+from engine.reports.figures import by_method, figures
+from engine.settings import Settings
+from engine.state import JobState, RunState
+from engine.store.opening import open_store
+from tests.support.stories import NOW, Story, busy_run, called, function_task, grid_task, judged, scored
+
+CURVES = st.lists(st.tuples(*[st.integers(0, 200).map(lambda n: n / 100)] * 2), max_size=4).map(tuple)
+
+
+@pytest.fixture
+async def store(tmp_path):
+    async with open_store(tmp_path / "runs.db") as opened:
+        yield opened
+
+
+def job(index, **fields):
+    return JobState(index=index, task=f"t{index}", method="evolve", suite="own", kind="grid", **fields)
+
+
+def text(lines):
+    return "\n".join(map(plain, lines))
+
+
+async def feed_of(story, clock=lambda: NOW):
+    feed = RunFeed(story.store, await story.state(), clock)
+    await feed.refresh()
+    return feed
+
+
+def contents(view):
+    curves = {method: (curve.points, curve.baseline) for method, curve in view.curves.items()}
+    return view.run, view.jobs, list(view.queries), list(view.problems), curves, view.seq
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), CURVES, st.booleans()), max_size=12))
+def test_a_method_s_curve_is_the_mean_of_its_jobs_with_last_scores_carried_on(changes):
+    curve, jobs = MethodCurve(), {}
+    for index, points, extends in changes:
+        old = jobs.get(index)
+        jobs[index] = job(index, curve=old.curve + points if old and extends else points, baseline=index / 2)
+        curve.replace(old, jobs[index])
+    begun = [each for each in jobs.values() if each.curve]
+    assert len(curve.points) == max((len(each.curve) for each in begun), default=0)
+    for number, point in enumerate(curve.points, 1):
+        latest = [each.curve[:number][-1] for each in begun]
+        assert point == pytest.approx(tuple(map(fmean, zip(*latest))))
+        assert curve.baseline == pytest.approx(fmean(each.baseline for each in begun))
+
+
+async def test_stepping_seeking_and_watching_live_agree(store):
+    story = await busy_run(store)
+    stepping, live = await feed_of(story), await feed_of(story)
+    for seq in range(1, live.last_seq + 1):
+        seeking = await feed_of(story)
+        for feed in (stepping, seeking):
+            feed.seek(seq)
+            await feed.refresh()
+        assert contents(stepping.view) == contents(seeking.view)
+    assert contents(stepping.view) == contents(live.view)
+
+
+async def test_playing_keeps_the_run_s_pace_skips_silences_and_stops_at_the_end(store):
+    story = await Story.begin(store, [(grid_task("a"), "evolve")])
+    await story.start(0)
+    await story.add(0, scored("gen1/slot1"), after=3600)
+    now = [0.0]
+    feed = await feed_of(story, lambda: now[0])
+    feed.toggle_play()
+    reached = []
+    for now[0] in (0, 0.5, 1.1, 1.2, 3.3):
+        await feed.refresh()
+        reached.append(feed.view.seq)
+    assert reached == [3, 3, 4, 4, 5] and not feed.playing
+
+
+async def test_a_quiet_run_needs_no_drawing_and_a_loud_one_no_more_memory(store):
+    story = await Story.begin(store, [(function_task("f"), "duel")])
+    feed = await feed_of(story)
+    assert not await feed.refresh()
+    for _ in range(2):
+        await story.add(
+            0, *(OracleQueried(input=n, output="x" * 900, source="random") for n in range(TAIL + 5))
+        )
+        assert await feed.refresh()
+    assert len(feed.view.queries) == TAIL and feed.view.queries[-1].input == str(TAIL + 4)
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [("solved", [0]), ("FAILED", [3]), ("evolve !007", [3, 4]), ("overfit", [2]), ("retr", [4]), ("[/", [])],
+)
+async def test_the_filter(store, query, found):
+    view = (await feed_of(await busy_run(store))).view
+    assert [each.index for each in job_table.matching(view, query)] == found
+
+
+def test_time_left_waits_for_evidence_and_counts_unfinished_work():
+    run = RunState(id=1, name="r", settings=Settings(concurrency=2))
+    done = [job(index, status="finished", seconds=10) for index in range(3)]
+    rest = [job(3, status="running", seconds=30), job(4), job(5), job(6), job(7, held=True, status="paused")]
+    assert RunView(run, done + rest).seconds_left() == 40
+    assert RunView(run, [*done[:2], job(2)]).seconds_left() is None
+
+
+@pytest.mark.parametrize("width", [78, 198])
+async def test_an_unknown_cost_a_peek_and_a_lack_of_answers_are_all_said(store, width):
+    story = await Story.begin(store, [(grid_task("a", answers=False), "evolve")], model="m", peek=True)
+    await story.add(0, called("call1", cost=0.5), called("call2", cost=None), judged(None, peeked=True))
+    view = (await feed_of(story)).view
+    top = text(header.run_header(view, figures(view.jobs), width))
+    assert "cost unknown" in top and "$" not in top and "peeked" in top and "unscored" in top
+    row = text(column.cell(view.jobs[0], 30) for column in job_table.job_columns(view))
+    assert "unscored (peeked)" in row and "unknown" in row
+    assert "unscored" in text(panels.held_out(view, by_method(view.jobs), width // 3))
+
+
+def test_a_narrow_panel_cuts_names_and_never_figures():
+    jobs = [job(index, status="finished", verdict=judged(index < 123).verdict) for index in range(400)]
+    view = RunView(RunState(id=1, name="r"), jobs)
+    assert "400/400 123/400▲" in text(panels.held_out(view, by_method(jobs), 23))
+
+
+async def test_held_out_answers_stay_out_of_sight_until_the_verdict(store):
+    story = await busy_run(store)
+    last = await store.last_seq(story.id)
+    after = await load_job(store, story.id, 2, last, None)
+    before = await load_job(store, story.id, 2, after.records[-1].seq - 1, after)
+    assert "61" in text(trials(after, after.best, 80, 24, False))
+    assert "61" not in text(trials(before, before.best, 80, 24, False))
+    assert before.best.id == "gen1/slot2"  # its rival scored the same, but was refuted
+
+
+async def test_a_lineage_takes_long_chains_and_starts_over_with_the_job(store):
+    story = await Story.begin(store, [(grid_task("a"), "refine")])
+    await story.add(0, *(scored(f"step{n}", parents=(f"step{n - 1}",)) for n in range(1200)))
+    view = await load_job(store, story.id, 0, await store.last_seq(story.id), None)
+    assert [row.guides for row in lineage(view)] == ["", *"↳" * 1199]
+    await story.add(0, AttemptStarted(reason="upgraded", replays=True), scored("anew"))
+    view = await load_job(store, story.id, 0, await store.last_seq(story.id), view)
+    assert [row.candidate.id for row in lineage(view)] == ["anew"]
+
+
+def test_the_form_has_every_setting_once_and_gives_the_command_line():
+    names = [name for group in (*form.MAIN.values(), *form.further_groups().values()) for name in group]
+    assert sorted(names) == sorted(Settings.model_fields)
+    settings = form.read_settings({"tasks": "'a b.json' functions", "seed": " 3", "sample": "", "rea": False})
+    assert form.command_line(settings) == "rulehunt run 'a b.json' functions --seed 3"
+    with pytest.raises(UserError, match="no closing quotation"):
+        form.read_settings({"tasks": "'a"})
