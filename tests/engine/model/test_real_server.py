@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from engine.events.calls import CallFailed, ModelCalled
+from engine.events.calls import ModelCalled
 from tests.support.model_bench import bench_for
 
 CAP = 12
@@ -19,7 +19,6 @@ async def test_a_real_server_answers_within_the_cap(wire, stream):
     async with bench_for(None, retries=0, terse=True, **settings) as bench:
         (proposal,) = await bench.propose()
     (call,) = bench.of(ModelCalled)
-    print(call, bench.of(CallFailed), sep="\n")
     assert (call.reply or call.reasoning) and not call.estimated
     assert 0 < call.output_tokens <= CAP
     assert 0 < call.input_tokens <= len(call.prompt.encode())

@@ -108,6 +108,12 @@ async def test_a_cost_that_the_endpoint_reports_is_taken():
     assert bench.of(ModelCalled)[0].cost == 0.25
 
 
+async def test_a_response_that_reaches_the_cap_is_cut_off_whatever_its_status():
+    async with bench_for([Say("Let me", usage=(70, 12))], wire="responses", max_output_tokens=12) as bench:
+        await bench.propose()
+    assert bench.of(ModelCalled)[0].outcome == "cut_off"
+
+
 async def test_missing_usage_is_estimated_and_marked(wire):
     async with bench_for([Say(GOOD, usage=None)], wire=wire) as bench:
         await bench.propose()

@@ -25,8 +25,10 @@ class Responses(Wire):
         super().__init__()
         self._items: list[Object] = []
         self._stopped_by = ""  # for a reply that is incomplete
+        self._cap = 0
 
     def body(self, conversation: Conversation, settings: Settings, origin: str) -> Object:
+        self._cap = settings.max_output_tokens
         body: Object = {
             "input": [item for message in conversation.messages for item in _items(message, origin)],
             "max_output_tokens": settings.max_output_tokens,
@@ -62,6 +64,8 @@ class Responses(Wire):
         if status == "incomplete":
             reason = as_object(document.get("incomplete_details")).get("reason")
             self._stopped_by = as_text(reason) or "max_output_tokens"
+        elif self.usage and 0 < self._cap <= self.usage.output_tokens:  # some servers always say "completed"
+            self._stopped_by = "max_output_tokens"
         self.finished = status in ("completed", "incomplete")
 
     def reply(self) -> Reply:
