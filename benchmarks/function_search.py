@@ -46,23 +46,21 @@ def run(tasks: list[str], options: tuple[str, ...], sandbox: str) -> tuple[list[
 def summary(setting: str, jobs: list[Json], families: dict[str, str], megabytes: float) -> dict[str, str]:
     groups = defaultdict(list)
     for job in jobs:
-        groups[families.get(job["task"], job["group"])].append(job)
-    solved = [job for job in jobs if job["solved"]]
-    fitted = [job for job in jobs if job["fitted"]]
+        groups[families.get(job["task"], job["group"])].append(bool(job["solved"]))
+    unseen = [job["held_out_total"] - job["held_out_seen"] for job in jobs if job["solved"]]
+    failed = [not job["solved"] for job in jobs if job["fitted"]]
+    queries, seconds, seen, tests = (
+        [job[key] for job in jobs] for key in ("queries", "cpu_seconds", "held_out_seen", "held_out_total")
+    )
     return {
         "setting": setting,
-        **{
-            name: f"{sum(bool(j['solved']) for j in group)}/{len(group)}"
-            for name, group in sorted(groups.items())
-        },
-        "solved": f"{len(solved)}/{len(jobs)}",
-        f"on {WELL_TESTED}+ unseen tests": str(
-            sum(j["held_out_total"] - j["held_out_seen"] >= WELL_TESTED for j in solved)
-        ),
-        "held-out inputs seen": f"{sum(j['held_out_seen'] for j in jobs)}/{sum(j['held_out_total'] for j in jobs)}",
-        "fitted, then failed": f"{sum(not job['solved'] for job in fitted)}/{len(fitted)}",
-        "queries, mean (most)": f"{fmean(j['queries'] for j in jobs):.0f} ({max(j['queries'] for j in jobs)})",
-        "CPU s, mean (most)": f"{fmean(j['cpu_seconds'] for j in jobs):.1f} ({max(j['cpu_seconds'] for j in jobs):.0f})",
+        **{name: f"{sum(solved)}/{len(solved)}" for name, solved in sorted(groups.items())},
+        "solved": f"{len(unseen)}/{len(jobs)}",
+        f"on {WELL_TESTED}+ unseen tests": str(sum(count >= WELL_TESTED for count in unseen)),
+        "held-out inputs seen": f"{sum(seen)}/{sum(tests)}",
+        "fitted, then failed": f"{sum(failed)}/{len(failed)}",
+        "queries, mean (most)": f"{fmean(queries):.0f} ({max(queries)})",
+        "CPU s, mean (most)": f"{fmean(seconds):.1f} ({max(seconds):.0f})",
         "peak MB": f"{megabytes:.0f}",
     }
 

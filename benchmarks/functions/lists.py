@@ -125,7 +125,7 @@ def column_sums(rows: Matrix) -> list[int]:
 
 
 def largest_row_sum(rows: Matrix) -> int:
-    return max(map(sum, rows))
+    return max(sum(row) for row in rows)
 
 
 def adult_names(people: People) -> list[str]:

@@ -9,6 +9,7 @@ from engine.proposers.search.values.conditions import conditions_from, plain_con
 from engine.proposers.search.values.features import Array, Features, as_floats, enumerated_numbers, merge
 from engine.proposers.search.values.kinds import NUMBERS
 from engine.proposers.search.values.language.expressions import TRUE, Expr, call, const, var
+from engine.proposers.search.values.language.primitives import FAILED
 from engine.proposers.search.values.scopes import Scope, Source, View, derived_sources, plain_sources, scope
 from engine.proposers.search.values.space import Space
 
@@ -81,14 +82,20 @@ def _reductions(inside: Scope, level: int) -> Iterator[Features]:
     def fixed(expr: Expr) -> Callable[[int], Expr]:
         return lambda line: expr
 
+    def or_zero(op: str, line: int) -> Expr:
+        return call(f"{op}_or", inside.each(bodies.expr(line)), const(0))
+
+    is_empty = np.diff(inside.starts) == 0
     for op in REDUCTIONS:
-        costs = bodies.costs + price + (op == "product")
-        yield Features(totals(inside, bodies.matrix, op), costs, partial(build, op, bodies.expr, fixed(TRUE)))
+        reduced, costs = totals(inside, bodies.matrix, op), bodies.costs + price + (op == "product")
+        yield Features(reduced, costs, partial(build, op, bodies.expr, fixed(TRUE)))
+        if op in ("max", "min") and is_empty.any() and FAILED not in inside.source.items:
+            yield Features(np.where(is_empty, 0, reduced), costs + 1, partial(or_zero, op))
     counted = partial(build, "length", fixed(inside.item), tests.expr)
     yield Features(totals(inside, tests.matrix), tests.costs + price + 1, counted)
-    yield from _positions(inside, tests.first(len(tests) // 3))
+    yield from _positions(inside, tests.first(max(20, len(tests) // 3)))
     for line in range(min(len(bodies), FILTERED_BODIES[level] + len(inside.inner.leaves) - 1)):
-        some = tests.first(len(tests) // (1 + line // 2))
+        some = tests.first(max(20, len(tests) // (1 + line // 2)))
         for op, (_, neutral) in list(REDUCTIONS.items())[: 4 if line == 0 else 1]:
             kept = np.where(some.matrix == 0, neutral, bodies.matrix[line] * some.matrix)
             costs = some.costs + price + bodies.costs[line] + (op == "product")
@@ -113,11 +120,11 @@ def _positions(inside: Scope, tests: Features) -> Iterator[Features]:
         return call("length", Expr("take_while", (source, tests.expr(line)), inside.binder.text))
 
     def first_index(line: int) -> Expr:
-        return call("first_or", inside.each(var(inside.binder.index), tests.expr(line)), const(-1))
+        return call("first_or", inside.each(var(inside.binder.counter), tests.expr(line)), const(-1))
 
     firsts = found(1, "min", -1)
     yield Features(firsts, costs + 1, first_index)
-    if inside.binder.index not in {leaf.expr.text for leaf in inside.inner.leaves}:
+    if inside.binder.counter not in {leaf.expr.text for leaf in inside.inner.leaves}:
         yield Features(found(0, "min", lengths), costs, partial(run_length, inside.source.expr))
         backwards = call("reverse", inside.source.expr)
         yield Features(lengths - 1 - found(0, "max", -1), costs + 1, partial(run_length, backwards))

@@ -30,7 +30,7 @@ class Attempt:
         self.level = -1
         self.hits: dict[Expr, list[bool]] = {}  # everything offered, and the rows that it gets right
         self._fits: dict[Expr, int] = {}
-        self._costs: dict[Expr, int] = {}
+        self._misses: dict[Expr, float] = {}
         self._tactics = tactics
 
     @property
@@ -40,9 +40,7 @@ class Attempt:
     @property
     def near_misses(self) -> list[Expr]:
         """What was offered and is wrong somewhere, nearest first."""
-        misses = [expr for expr, hits in self.hits.items() if not all(hits) and not self.memorises(expr)]
-        per_row = max(1.0, self.goal.worth / len(self.goal.rows))
-        return sorted(misses, key=lambda expr: self._costs[expr] - per_row * sum(self.hits[expr]))
+        return sorted(self._misses, key=self._misses.__getitem__)
 
     @property
     def cost_to_beat(self) -> float:
@@ -51,17 +49,22 @@ class Attempt:
     def offer(self, expr: Expr) -> None:
         if expr not in self.hits:
             results = self.space.evaluate(expr, self.goal.rows)
-            self.hits[expr], self._costs[expr] = self.goal.hits(results), cost(expr)
-            if all(self.hits[expr]) and not self.memorises(expr):
+            self.hits[expr] = self.goal.hits(results)
+            if self._memorises(expr):
+                return
+            if not all(self.hits[expr]):
+                per_row = max(1.0, self.goal.worth / len(self.goal.rows))
+                self._misses[expr] = cost(expr) - per_row * sum(self.hits[expr])
+            else:
                 is_inexact = self.goal.kind == "int" and not self.goal.slack and float in map(type, results)
-                self._fits[expr] = self._costs[expr] + INEXACT_COST * is_inexact
+                self._fits[expr] = cost(expr) + INEXACT_COST * is_inexact
 
-    def memorises(self, expr: Expr) -> bool:
+    def _memorises(self, expr: Expr) -> bool:
         """Whether `expr` spells out cases at more cost than listing the outputs would take."""
         cases = sum(node.op in ("if", "and", "or") for node in walk(expr))
         tabular = any(node.op == "look_up" for node in walk(expr))
         allowance = -1 if tabular else (12, 8, 5)[cases] if cases < 3 else 0
-        return self._costs[expr] > self.goal.worth + allowance
+        return cost(expr) > self.goal.worth + allowance
 
     def is_convincing(self, expr: Expr) -> bool:
         return expr in self._fits and self._fits[expr] + MARGIN <= self.goal.worth

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engine.values import Json, raised_type
 
@@ -93,12 +94,14 @@ def _punctuation(values: list[Json]) -> tuple[str, ...]:
     return tuple(mark for mark, _ in counts.most_common(MAX_MARKS))
 
 
+@lru_cache(maxsize=16384, typed=True)
 def tidy(number: float) -> int | float:
     """`number` without the noise of floating point, and as an integer if it is whole."""
     number = float(f"{number:.12g}")
     return int(number) if number.is_integer() and abs(number) < 1e15 else number
 
 
+@lru_cache(maxsize=16384, typed=True)
 def roundest(low: float, high: float) -> int | float:
     """The roundest number from `low` to `high` inclusive; of several as round, the most central."""
     if low <= 0 <= high:

@@ -51,8 +51,8 @@ def _plain_arithmetic(expr: Expr) -> Expr:
 def _from_threshold(expr: Expr) -> Expr:
     """Above a threshold, `7600 + (x - 50000) * 0.4` says more than `x * 0.4 - 12400`."""
     if expr.op == "larger" and expr.args[1].op == "const" and not expr.args[1].value:
-        shifted = [line for line in shifted_lines(expr.args[0], ()) if cost(line) <= cost(expr.args[0])]
-        return call("larger", *shifted[:1], expr.args[1]) if shifted else expr
+        lines = [line for line in shifted_lines(expr.args[0], ()) if cost(line) <= cost(expr.args[0])]
+        return call("larger", lines[0], expr.args[1]) if lines else expr
     if expr.op != "if" or expr.args[0].op not in MIRRORED or expr.args[0].args[1].op != "const":
         return expr
     test, then, otherwise = expr.args
@@ -74,7 +74,7 @@ def _cases(expr: Expr) -> list[Expr]:
 def _meets(first: Expr, second: Expr, amount: Expr, threshold: Expr) -> bool:
     """Whether both have the same value at the threshold."""
     values = [evaluate(substitute(expr, amount, threshold), [{}])[0] for expr in (first, second)]
-    return FAILED not in values and matches(*values, 1e-6)
+    return FAILED not in values and matches(values[0], values[1], 1e-6)
 
 
 def _ordered(expr: Expr) -> Expr:
@@ -105,6 +105,8 @@ def _plain_comprehension(expr: Expr) -> Expr:
         case Expr("sum", (Expr("each", (source, Expr("int", (test,)), keep)) as each,)) if keep == TRUE:
             if test.op in PRIMITIVES and not any(node.op == "parse" for node in walk(test)):
                 return call("length", each._replace(args=(source, ONE, test)))
+        case Expr("each", (source, body, keep)) if keep == TRUE and body == var(Binder.of(expr).items[0]):
+            return source  # refused later if the source is not a list
         case Expr("not", (Expr("not", (test,)),)):
             return test
         case Expr("take_last", (items, count)) if count == ONE:

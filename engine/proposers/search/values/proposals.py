@@ -15,7 +15,7 @@ from engine.proposers.search.values.search import Finding, Hints, failures, fits
 from engine.puzzle import Puzzle
 from engine.values import Json, canonical, digest
 
-STEPS: dict[Effort, int] = {"quick": 5_000_000, "normal": 40_000_000, "deep": 300_000_000}
+STEPS: dict[Effort, int] = {"quick": 4_000_000, "normal": 24_000_000, "deep": 200_000_000}
 TOP_LEVEL: dict[Effort, int] = {"quick": 1, "normal": 3, "deep": 4}
 LEAST_STEPS = 1_000_000
 PROBES = 120
@@ -80,7 +80,7 @@ def _with_rivals(findings: list[Finding], puzzle: Puzzle, count: int, rng: Rando
     probes = general_probes(schema, known, rng, PROBES)
     others = [finding.expr for finding in findings[1:] if finding.passed == total]
     others += fitting_variants(best.expr, puzzle)[:12]
-    if not best.convincing:
+    if not best.convincing and len({canonical(example.output) for example in puzzle.examples}) <= 2:
         others += look_alikes(puzzle, probes[: PROBES // 3])
     edges = edge_probes(best.expr, schema, known, rng)
     probes += rng.sample(edges, min(len(edges), PROBES))

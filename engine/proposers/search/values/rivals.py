@@ -76,7 +76,7 @@ def _nearby(value: Json) -> list[Json]:
 
 @cache
 def _alternatives() -> dict[str, list[str]]:
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for group in NEAR_OPS:
         for op in group:
             found[op] += [other for other in group if other != op]

@@ -172,7 +172,7 @@ def _scope(space: Space, source: Source, view: View) -> Scope | None:
         spread = [value for value, items in zip(outer.values, sequences) for _ in items]
         leaves.append(column(outer.expr, spread, outer.cost))
     if view != "item":
-        leaves.append(column(var(binder.index), [row[binder.index] for row in rows]))
+        leaves.append(column(var(binder.counter), [row[binder.counter] for row in rows]))
     if view != "item" and source.expr.op not in (*UNPACKED, "range", "range_from_one"):
         for expr, cost in _surroundings(source.expr, binder, view, leaves[0].kind):
             space.meter.spend(20 * len(rows))
@@ -213,7 +213,7 @@ def _visible(space: Space, source: Source, view: View) -> list[Entry]:
 
 
 def _surroundings(source: Expr, binder: Binder, view: View, kind: str) -> Iterator[tuple[Expr, int]]:
-    index, item = var(binder.index), var(binder.items[0])
+    index, item = var(binder.counter), var(binder.items[0])
     if view == "context":
         yield call("before", source, index), 2
         return

@@ -26,7 +26,7 @@ from engine.values import Json
 MAX_RESAMPLES = 4
 MAX_HELPERS = 30
 LOOK_ALIKES = 16
-LOOK_ALIKE_STEPS = 2_000_000
+LOOK_ALIKE_STEPS = 1_000_000
 
 
 @dataclass(frozen=True)

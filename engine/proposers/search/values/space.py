@@ -1,6 +1,7 @@
 """A table to search over: rows of variables, and everything that can be computed from them."""
 
 from collections.abc import Callable, Hashable, Iterator
+from itertools import combinations, islice
 from typing import Any, TypeVar
 
 from engine.proposers.search.values.bank import Bank, Entry, fingerprint
@@ -8,7 +9,7 @@ from engine.proposers.search.values.constants import Literals
 from engine.proposers.search.values.kinds import NUMBERS, is_list, kind_of
 from engine.proposers.search.values.language.evaluate import Variables, evaluate
 from engine.proposers.search.values.language.expressions import Expr, call, const, walk
-from engine.proposers.search.values.language.primitives import FAILED
+from engine.proposers.search.values.language.primitives import FAILED, PRIMITIVES
 from engine.proposers.search.values.meter import Meter
 from engine.values import Json
 
@@ -36,6 +37,8 @@ class Space:
         self._weight = sum(len(fingerprint(leaf.values)) for leaf in leaves[:2]) // (8 * len(rows) + 1)
         for leaf in leaves:
             self.bank.include(leaf.expr, leaf.values, leaf.cost)
+        for measure in _measures(leaves):
+            self.bank.include(measure.expr, measure.values, measure.cost, is_leaf=False)
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """What `make` gives, worked out the first time that `key` is asked for."""
@@ -69,6 +72,16 @@ class Space:
 
 def column(expr: Expr, values: list[Json], cost: int = 1) -> Entry:
     return Entry(expr, values, cost, kind_of(values))
+
+
+def _measures(leaves: list[Entry]) -> Iterator[Entry]:
+    """How the points among `leaves` lie to each other, which matters more often than their coordinates."""
+    vectors = [leaf for leaf in leaves if leaf.kind in ("[int]", "[float]") and leaf.cost == 1]
+    points = [leaf for leaf in vectors if all(isinstance(v, list) and len(v) == 2 for v in leaf.values)]
+    for op in ("cross", "gaps", "squared_distance"):
+        for args in islice(combinations(points, PRIMITIVES[op].arity), 3):
+            values = PRIMITIVES[op].over(*(arg.values for arg in args))
+            yield column(call(op, *(arg.expr for arg in args)), values, 2)
 
 
 def unpack(expr: Expr, values: list[Json], cost: int = 1, *, is_tuple: bool | None = None) -> Iterator[Entry]:

@@ -40,7 +40,7 @@ def outputs(expr: Expr, inputs: list[Json]) -> list[Json]:
 def bind(binder: Binder, items: Json, variables: Variables) -> Iterator[Variables]:
     """The variables inside a comprehension, for each item in turn."""
     for index, item in enumerate(items):
-        inner = {**variables, binder.index: index}
+        inner = {**variables, binder.counter: index}
         if len(binder.items) == 1:
             inner[binder.items[0]] = item
         else:

@@ -15,6 +15,7 @@ The last three rows bind variables, which `text` lists (see Binder).
 
 import json
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.proposers.search.values.language.primitives import PRIMITIVES
@@ -68,16 +69,16 @@ class Binder(NamedTuple):
     """The variables of a comprehension or loop."""
 
     items: tuple[str, ...]  # several if each item is unpacked
-    index: str = ""
+    counter: str = ""  # holds the position
     state: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
-        return "|".join((",".join(self.items), self.index, ",".join(self.state)))
+        return "|".join((",".join(self.items), self.counter, ",".join(self.state)))
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(filter(None, (*self.items, self.index, *self.state)))
+        return tuple(filter(None, (*self.items, self.counter, *self.state)))
 
     @staticmethod
     def of(expr: Expr) -> "Binder":
@@ -112,6 +113,7 @@ def negation(test: Expr) -> Expr:
     return test.args[0] if test.op == "not" else call("not", test)
 
 
+@lru_cache(maxsize=4096, typed=True)
 def significant_digits(number: float) -> int:
     text = f"{number:.12g}" if isinstance(number, float) else str(number)
     return len(text.partition("e")[0].replace(".", "").strip("-0"))
@@ -129,6 +131,7 @@ def literal_cost(value: Json) -> int:
     return 2 if value in (-1, 3, 4, 5, 10, 100, 0.5) else 2 + significant_digits(value)
 
 
+@lru_cache(maxsize=4096)
 def cost(expr: Expr) -> int:
     """The description length of `expr`. A repeat of a large part is cheap: it becomes a variable."""
     seen: set[Expr] = set()

@@ -73,13 +73,13 @@ def loop_header(expr: Expr) -> str:
     used = set().union(*map(free_variables, expr.args[1:]))
     target = ", ".join(name if name in used else "_" for name in binder.items)
     source = inline(expr.args[0])
-    if binder.index not in used:
+    if binder.counter not in used:
         return f"for {target} in {_operand(source)}"
     if len(binder.items) > 1:
         target = f"({target})"
     elif target == "_" and expr.args[0].op == "var":
-        return f"for {binder.index} in range(len({source}))"
-    return f"for {binder.index}, {target} in enumerate({source})"
+        return f"for {binder.counter} in range(len({source}))"
+    return f"for {binder.counter}, {target} in enumerate({source})"
 
 
 def _template(op: str) -> str:
@@ -93,6 +93,8 @@ def _idiom(expr: Expr) -> str | None:
         return _template(expr.op).format(_lazy(first), _fill("{0}.a", inline(last))[:-2])
     if expr.op == "first_or" and first.op == "each":
         return f"next(({_lazy(first)}), {inline(last)})"
+    if expr.op in ("max_or", "min_or") and first.op == "each":
+        return _template(expr.op).format(f"({_lazy(first)})", inline(last))
     if expr.op == "flatten" and first.op == "each":
         return f"[v {_clauses(first)} for v in {_operand(inline(first.args[1]))}]"
     if expr.op == "not" and first.op in NEGATED:

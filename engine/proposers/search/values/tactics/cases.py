@@ -77,7 +77,7 @@ def _clamps(exprs: list[Expr], covers: Array) -> Iterator[Expr]:
     """Where the cases meet without a jump, `min` and `max` say it with no thresholds at all."""
     simple = [n for n, expr in enumerate(exprs[:10]) if not any(e.op in ("if", *LOOPS) for e in walk(expr))]
     pairs = [pair for pair in combinations(simple, 2) if covers[list(pair)].any(axis=0).all()]
-    for first, second in pairs[:3]:
+    for first, second in [pair for pair in pairs if any(exprs[n].op != "const" for n in pair)][:3]:
         ordered = sorted((exprs[first], exprs[second]), key=lambda expr: expr.op == "const")
         yield from (call(op, *ordered) for op in ("larger", "smaller"))
     triples = [triple for triple in combinations(simple, 3) if covers[list(triple)].any(axis=0).all()]
@@ -127,14 +127,13 @@ class _ChainSearch:
         self.attempt.space.meter.spend_on_array(self.holds.size * (4 + len(wrong)) // 12 + 3000 * len(wrong))
         caught = np.where(self.fails @ left > 0, 0, self.holds @ left)
         errors = self.holds @ wrong.T
-        scores = np.where(
-            (errors == 0) & (caught > 0)[:, None],
-            (self.per_row * caught - self.tests.costs)[:, None],
-            -np.inf,
-        )
-        for piece, test in enumerate(scores.argmax(axis=0).tolist()):
-            if np.isfinite(scores[test, piece]):
-                yield self._with_rule(chain, (test,), piece)
+        barred = np.where((errors == 0) & (caught > 0)[:, None], 0, -np.inf)
+        # A row that is left over may need a whole rule of its own, so the widest test is kept as well.
+        for per_row in (self.per_row, 6 + self.per_row):
+            scores = barred + (per_row * caught - self.tests.costs)[:, None]
+            for piece, test in enumerate(scores.argmax(axis=0).tolist()):
+                if np.isfinite(scores[test, piece]):
+                    yield self._with_rule(chain, (test,), piece)
         reach = (self.covers & chain.left).sum(axis=1)
         for piece in np.argsort(self.prices - self.per_row * reach, kind="stable")[
             : 2 * self.attempt.level

@@ -43,8 +43,8 @@ def _joined_parts(attempt: Attempt, inside: Scope) -> Iterator[Expr]:
     parts = [(e.expr, e.values) for e in entries if all(isinstance(value, str) for value in e.values)]
     parts += [(const(glue), [glue] * width) for glue in ("", *attempt.space.literals.glues[:2])]
     attempt.space.meter.spend(15 * len(parts) ** 2)
-    cases = sorted(zip(goal.rows, goal.values), key=lambda case: -len(case[1]))
-    cases = [(inside.inner_rows((row,)), wanted) for row, wanted in cases]
+    cases = [(inside.inner_rows((row,)), wanted) for row, wanted in zip(goal.rows, goal.values)]
+    cases.sort(key=lambda case: -len(case[1]))
     for (first, lefts), (second, rights) in product(parts, repeat=2):
         if all("".join([lefts[n] + rights[n] for n in rows]) == wanted for rows, wanted in cases):
             yield call("join", inside.each(joined([first, second])), NOTHING)

@@ -36,6 +36,7 @@ def _ordinary(attempt: Attempt) -> Iterator[list[int]]:
         keep = [n for n in range(len(goal.rows)) if not any(_is_edge(k, values[n]) for k, values in columns)]
         if 2 * len(keep) >= len(goal.rows) and attempt.level:
             yield keep
+        yield [n for n in range(len(goal.rows)) if all(values[n] is not None for _, values in columns)]
 
 
 def _is_edge(kind: str, value: Json) -> bool:

@@ -55,7 +55,7 @@ def matching(attempt: Attempt, count: int) -> Iterator[Expr]:
             conditions(space, attempt.level).on(goal.rows) if goal.kind == "bool" else usable_numbers(attempt)
         )
         space.meter.spend_on_array(2 * found.matrix.size)
-        yield from map(found.expr, first_lines(goal.close(found.matrix).all(axis=1), count))
+        yield from map(found.expr, first_lines(np.asarray(goal.close(found.matrix).all(axis=1)), count))
         return
     entries = space.entries(
         "list" if is_list(goal.kind) else "text" if goal.kind == "str" else goal.kind, attempt.level
@@ -79,11 +79,11 @@ def comparisons(attempt: Attempt) -> Iterator[Expr]:
         these, those = found.matrix[:, inside], found.matrix[:, ~inside]
         top, bottom = these.max(axis=1), those.min(axis=1)
         tests = []
+        for line in first_lines((these.min(axis=1) == top) & (those != top[:, None]).all(axis=1)):
+            tests.append(call("equal", found.expr(line), const(tidy(top[line]))))
         for line in first_lines(top < bottom):
             op, threshold = cut(top[line], bottom[line])
             tests.append(call(op, found.expr(line), const(threshold)))
-        for line in first_lines((these.min(axis=1) == top) & (those != top[:, None]).all(axis=1)):
-            tests.append(call("equal", found.expr(line), const(tidy(top[line]))))
         yield from tests if side else map(negation, tests)
 
 

@@ -169,6 +169,8 @@ def _code(expr: Expr) -> str:
 def recurrence(attempt: Attempt) -> Iterator[Expr]:
     """Tries each small update from each usual start, reading off the last state or the greatest."""
     space, goal = attempt.space, attempt.goal
+    if attempt.level != 1 or attempt.depth > 1 or space.nesting:
+        return  # the updates are the same at every level
     ranges = [source for source in derived_sources(space) if source.expr.op == "range_from_one"]
     for source in (*plain_sources(space)[:1], *ranges[:1]):
         lengths = source.lengths(goal.rows)

@@ -1,6 +1,6 @@
 """Expressions that are right on some of the rows: the raw material for a split into cases."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -15,7 +15,7 @@ from engine.proposers.search.values.language.expressions import Expr, call, cost
 from engine.proposers.search.values.tactics.coefficients import linear_formula
 from engine.proposers.search.values.tactics.linear import variables
 from engine.proposers.search.values.tactics.lookup import constant_for, usable_numbers
-from engine.proposers.search.values.tactics.text import concatenations
+from engine.proposers.search.values.tactics.text import NUMBER, concatenations
 from engine.values import canonical
 
 CONSTANTS = 12
@@ -37,6 +37,7 @@ def pieces(attempt: Attempt) -> Iterator[Expr]:
     elif is_sequence(goal.kind):
         yield from _enumerated_sequences(attempt)
         if goal.kind == "str":
+            yield from _wordings(attempt)
             yield from _texts(attempt)
     yield from _constants(attempt)
 
@@ -80,7 +81,7 @@ def _enumerated_sequences(attempt: Attempt) -> Iterator[Expr]:
     entries = attempt.space.entries("text" if goal.kind == "str" else goal.kind, attempt.level)[:4000]
     attempt.space.meter.spend(len(entries) * (10 + len(goal.rows) // 2))
     hits = np.array([list(map(_equal, goal.pick(entry.values), goal.values)) for entry in entries], bool)
-    lines = np.flatnonzero(hits.sum(axis=1) > 1) if entries else []
+    lines = np.flatnonzero(hits.reshape(len(entries), len(goal.rows)).sum(axis=1) > 1)
     if len(lines):
         for line in _best_covers(hits[lines], np.array([entries[n].cost for n in lines]), goal.worth):
             yield entries[lines[line]].expr
@@ -88,6 +89,17 @@ def _enumerated_sequences(attempt: Attempt) -> Iterator[Expr]:
 
 def _equal(first: object, second: object) -> bool:
     return first == second and matches(first, second)
+
+
+def _wordings(attempt: Attempt) -> Iterator[Expr]:
+    """A fit for each group of outputs that differ only in their numbers."""
+    groups = defaultdict(list)
+    for position, text in enumerate(attempt.goal.values):
+        if NUMBER.search(text):
+            groups[tuple(NUMBER.split(text)[::2])].append(position)
+    for rows in sorted(groups.values(), key=len, reverse=True)[: 5 if len(groups) > 1 else 0]:
+        if len(rows) > 2:
+            yield from attempt.solve(attempt.goal.only(rows), level=max(0, attempt.level - 1))[:1]
 
 
 def _texts(attempt: Attempt) -> Iterator[Expr]:
@@ -163,7 +175,7 @@ def _inliers(matrix: Array, orders: list[Array], attempt: Attempt) -> Iterator[A
     attempt.space.meter.spend(1500 + len(seeds) * (20 + len(goal.rows) // 4))
     weights = np.linalg.solve(design[seeds], goal.target[seeds][..., None])[..., 0]
     hits = np.abs(weights @ design.T - goal.target) <= 3 * goal.tolerance
-    seen = set()
+    seen: set[bytes] = set()
     for seed in np.argsort(-hits.sum(axis=1), kind="stable"):
         inliers = hits[seed]
         if inliers.sum() <= size or len(seen) == LINES:
