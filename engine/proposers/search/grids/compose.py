@@ -17,6 +17,7 @@ from engine.proposers.search.grids.terms import GRID, Term
 Strategy = Callable[[Problem], Iterable[Guess]]
 START = Guess(GRID, 0, "Return the input.")
 PLAIN = Style()
+MOST_LIBRARY_STEPS = 40
 
 
 @dataclass
@@ -114,7 +115,9 @@ def after(problem: Problem, step: Term, strategy: Strategy, doubt: float) -> Ite
 def reuse(context: Context) -> Iterator[Guess]:
     """The library's steps: alone, before a chain, and as layers for cell rules."""
     problem = context.problem
-    steps = [term for term in problem.distinct(context.library[-40:]) if problem.grids(term)]
+    working = filter(problem.grids, problem.distinct(context.library[-MOST_LIBRARY_STEPS:]))
+    # A step from another task may blow these grids up, and nothing can be afforded on those.
+    steps = [step for step in working if problem.after(step).area <= 10 * problem.area]
     for step in sorted(steps, key=problem.fitness, reverse=True)[:3]:
         for guess in after(problem, step, chains, 1 + step.size / 2):
             yield replace(guess, reasoning=f"Start from a library step. {guess.reasoning}")

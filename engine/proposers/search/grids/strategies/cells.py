@@ -71,7 +71,7 @@ def _nearest_piece(pool: Pool) -> Iterator[Guess]:
 
 
 def _leads(pool: Pool, count: int) -> list[Map]:
-    """The pieces that lie most nearly inside what changes, and those that most nearly cover it."""
+    """By turns, the pieces that lie most nearly inside what changes and those that most nearly cover it."""
     canvas = pool.table[0, : len(pool.wanted)]
     changed = canvas != pool.wanted
     pieces = [index for index in pool.paints if pool.maps[index].cost < 3]
@@ -79,15 +79,11 @@ def _leads(pool: Pool, count: int) -> list[Map]:
     fresh = (table > 0) & ((canvas == 0) | changed)
     hits, sizes = (fresh & changed).sum(axis=1) + 1e-9, fresh.sum(axis=1) + 1
     precision, recall = np.log(hits / sizes), np.log(hits / (changed.sum() + 1))
-    price = 0.2 * np.array([pool.maps[index].cost for index in pieces]) + 99 * (
-        table.max(axis=1) >= basics.OUTSIDE
-    )
-    orders = [
-        np.argsort(np.round(price - score, 3), kind="stable")
-        for score in (2 * precision + 0.3 * recall, 0.6 * precision + 2 * recall)
-    ]
-    shapes = {
-        fresh[k].tobytes(): pool.maps[pieces[k]] for pair in list(zip(*orders))[3 * count :: -1] for k in pair
-    }
-    ranked = dict.fromkeys(fresh[k].tobytes() for pair in list(zip(*orders))[: 3 * count] for k in pair)
-    return [shapes[key] for key in ranked][:count]
+    no_picture = table.max(axis=1) >= basics.OUTSIDE
+    price = 0.2 * np.array([pool.maps[index].cost for index in pieces]) + 99 * no_picture
+    scores = (2 * precision + 0.3 * recall, 0.6 * precision + 2 * recall)
+    orders = [np.argsort(np.round(price - score, 3), kind="stable")[: 3 * count] for score in scores]
+    by_shape: dict[bytes, Map] = {}
+    for place in chain(*zip(*orders)):
+        by_shape.setdefault(fresh[place].tobytes(), pool.maps[pieces[place]])
+    return list(by_shape.values())[:count]

@@ -126,11 +126,6 @@ def patch_colour(grid: Grid) -> int:
     return max(scores, key=lambda colour: scores[colour])
 
 
-def differences(grid: Grid, other: Grid) -> Grid:
-    """1 where two grids differ."""
-    return freeze([int(a != b) for a, b in zip(x, y)] for x, y in zip(grid, other))
-
-
 def cut_where(grid: Grid, other: Grid, colour: int) -> Grid:
     """The part of the grid where `other` has a colour."""
     top, left, bottom, right = content_box(freeze([int(v == colour) for v in row] for row in other))
