@@ -1,7 +1,7 @@
 """Enumeration of short chains of steps, with equal results merged."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, product
 
 from engine.proposers.search.grids.problem import Guess, Problem, Values
 from engine.proposers.search.grids.strategies.sizes import Length, output_sizes
@@ -16,6 +16,8 @@ from engine.proposers.search.grids.vocabulary import (
     resizing,
     symmetry,
 )
+
+Pick = tuple[objects.Measure, Callable[..., objects.Objects]]
 
 MOST_OBJECTS = 120
 CUTS = (objects.loose_clumps, objects.pieces, objects.loose_pieces, objects.clumps, objects.colour_groups)
@@ -74,10 +76,10 @@ def groupings(problem: Problem, source: Term, wide: bool) -> list[Term]:
 def choices(problem: Problem, groups: list[Term], wide: bool) -> list[Term]:
     """The distinct ways to pick objects out of these groups."""
     amounts, kinds = (AMOUNTS, KINDS) if wide else (AMOUNTS[:1], KINDS[:1])
-    picks: list[tuple[Callable[..., objects.Objects], objects.Measure]]
-    picks = [(pick, measure) for measure in amounts for pick in (objects.highest, objects.lowest)]
-    picks[4:4] = [(pick, measure) for measure in kinds for pick in (objects.rarest, objects.commonest)]
-    terms = [Term(pick, group, measure) for pick, measure in picks for group in groups]
+    by_amount: list[Pick] = list(product(amounts, (objects.highest, objects.lowest)))
+    by_kind: list[Pick] = list(product(kinds, (objects.rarest, objects.commonest)))
+    picks = by_amount[:4] + by_kind + by_amount[4:]  # of picks that agree, the first is kept
+    terms = [Term(pick, group, measure) for measure, pick in picks for group in groups]
     for colour in colours_of(problem, GRID) if wide else ():
         terms += [Term(objects.richest, group, colour, order) for group in groups for order in (1, -1)]
     return problem.distinct(terms)
