@@ -10,7 +10,8 @@ from engine.proposers.search.values.language.primitives import ERRORS
 from engine.proposers.search.values.space import Space
 
 MARGIN = 3  # a fit this much cheaper than listing the outputs is unlikely to be an accident
-SHORT_ENOUGH = (8, 18, 60, 60, 60)  # by level: a fit that costs no more ends the search
+# By level: a fit that costs no more ends the search, if it is convincing and if it is not.
+SHORT_ENOUGH = {True: (8, 18, 60, 60, 60), False: (4, 8, 60, 60, 60)}
 INEXACT_COST = 5  # for reaching integers through floating point
 MAX_DEPTH = 4
 
@@ -103,4 +104,4 @@ class Attempt:
         best = self.fits[0]
         if self._fits[best] <= max(3, self.space.bank.complete_to + 1):
             return True
-        return self._fits[best] <= SHORT_ENOUGH[self.level] and (self.is_convincing(best) or self.level > 1)
+        return self._fits[best] <= SHORT_ENOUGH[self.is_convincing(best)][self.level]

@@ -10,7 +10,14 @@ from engine.proposers.search.values.bank import Entry
 from engine.proposers.search.values.constants import roundest, tidy
 from engine.proposers.search.values.features import Array, Features, enumerated_numbers, merge, of_entries
 from engine.proposers.search.values.kinds import NUMBERS
-from engine.proposers.search.values.language.expressions import Expr, call, const, literal_cost, negation
+from engine.proposers.search.values.language.expressions import (
+    Expr,
+    call,
+    const,
+    is_plain,
+    literal_cost,
+    negation,
+)
 from engine.proposers.search.values.language.primitives import PRIMITIVES
 from engine.proposers.search.values.space import Space
 
@@ -90,7 +97,7 @@ def _number_tests(expr: Expr, values: Array, price: int, most: int) -> Iterator[
             op,
             expr,
             constant,
-            price + (price > 1 or op == "multiple") + literal_cost(constant),
+            price + (not is_plain(expr) or op == "multiple") + literal_cost(constant),
         )
 
     for value, count in zip(distinct.tolist(), counts.tolist()):

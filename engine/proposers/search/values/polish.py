@@ -20,6 +20,7 @@ from engine.proposers.search.values.language.expressions import (
 )
 from engine.proposers.search.values.language.primitives import FAILED, PRIMITIVES
 from engine.proposers.search.values.spellings import shifted_lines
+from engine.proposers.search.values.tactics.cases import branch
 
 NEGATIVE = ("not", "unequal", "not_multiple", "lacks")
 ZERO, ONE = const(0), const(1)
@@ -27,7 +28,14 @@ ZERO, ONE = const(0), const(1)
 
 def polished(expr: Expr, is_as_good: Callable[[Expr], bool]) -> Expr:
     """Floating point can tell equal formulas apart, so `is_as_good` checks the result of each rule."""
-    for rule in (_plain_arithmetic, _ordered, _plain_branches, _from_threshold, _plain_comprehension):
+    for rule in (
+        _plain_arithmetic,
+        _ordered,
+        _by_value,
+        _plain_branches,
+        _from_threshold,
+        _plain_comprehension,
+    ):
         if (better := rewrite(expr, rule)) != expr and is_as_good(better):
             expr = better
     return expr
@@ -90,6 +98,44 @@ def _ordered(expr: Expr) -> Expr:
     return expr
 
 
+def _by_value(expr: Expr) -> Expr:
+    """Branches that only ever compare one thing with constants: one positive test for each, or a mapping."""
+    tests = _comparisons(expr)
+    subjects = {test.args[0] if test.op in ("equal", "unequal") else None for test in tests}
+    if len(tests) < 2 or len(subjects) > 1 or None in subjects or any(t.args[1].op != "const" for t in tests):
+        return expr
+    subject, usual = tests[0].args[0], _branch_for(expr, None)
+    special = {test.args[1]: _branch_for(expr, test.args[1]) for test in tests}
+    special = {value: result for value, result in special.items() if result != usual}
+    is_table = all(isinstance(value.value, str) and result.op == "const" for value, result in special.items())
+    if is_table and len(special) > 2 and usual.op != "raise":
+        return call("get_or", const({k.value: v.value for k, v in special.items()}), subject, usual)
+    for value, result in reversed(special.items()):
+        usual = branch(call("equal", subject, value), result, usual)
+    return usual
+
+
+def _comparisons(expr: Expr) -> list[Expr]:
+    if expr.op != "if":
+        return []
+    return [*_terms(expr.args[0]), *_comparisons(expr.args[1]), *_comparisons(expr.args[2])]
+
+
+def _terms(test: Expr) -> list[Expr]:
+    return [term for arg in test.args for term in _terms(arg)] if test.op in ("and", "or") else [test]
+
+
+def _branch_for(expr: Expr, value: Expr | None) -> Expr:
+    """The result for `value`; for None, for any value that no test names."""
+
+    def holds(test: Expr) -> bool:
+        if test.op in ("and", "or"):
+            return (all if test.op == "and" else any)(map(holds, test.args))
+        return (test.args[1] == value) == (test.op == "equal")
+
+    return _branch_for(expr.args[1 if holds(expr.args[0]) else 2], value) if expr.op == "if" else expr
+
+
 def _plain_branches(expr: Expr) -> Expr:
     """Positive tests, and chains that go on in the `else`."""
     if expr.op != "if":
@@ -107,6 +153,9 @@ def _plain_comprehension(expr: Expr) -> Expr:
                 return call("length", each._replace(args=(source, ONE, test)))
         case Expr("each", (source, body, keep)) if keep == TRUE and body == var(Binder.of(expr).items[0]):
             return source  # refused later if the source is not a list
+        case Expr("each", (Expr("each", (source, item, test)) as inner, body, keep)) if keep == TRUE:
+            if Binder.of(inner).items == Binder.of(expr).items == (item.text,) and item.op == "var":
+                return expr._replace(args=(source, body, test))
         case Expr("not", (Expr("not", (test,)),)):
             return test
         case Expr("take_last", (items, count)) if count == ONE:

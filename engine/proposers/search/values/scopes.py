@@ -37,6 +37,7 @@ class Source(NamedTuple):
     expr: Expr
     items: list[Json]  # for each row a sequence, or FAILED
     cost: int
+    item_name: str = ""  # by default an item is named after its type
 
     def lengths(self, rows: tuple[int, ...]) -> list[int]:
         return [len(items) if _is_known(items := self.items[row]) else -1 for row in rows]
@@ -186,7 +187,7 @@ def _binder(space: Space, source: Source, sequences: list[Json]) -> Binder:
     kind = kind_of([first[0]])
     name = "char" if isinstance(first, str) else "row" if is_list(kind) else ITEM_NAMES.get(kind, "item")
     name = {"digits": "digit", "windows": "window", "split": "part"}.get(source.expr.op, name)
-    names = UNPACKED.get(source.expr.op, (name,))
+    names = UNPACKED.get(source.expr.op, (source.item_name or name,))
     return Binder(tuple(fresh_name(name, taken) for name in names), fresh_name("i", taken))
 
 

@@ -154,10 +154,15 @@ def cost(expr: Expr) -> int:
     return measure(expr)
 
 
+def is_plain(expr: Expr) -> bool:
+    """A variable, or the length of one."""
+    return (expr.args[0] if expr.op == "length" else expr).op in VARIABLES
+
+
 def _is_plain_test(expr: Expr) -> bool:
     """A variable against a constant: by far the commonest test in real code."""
     is_comparison = expr.op in ("equal", "unequal", "less", "at_most", "greater", "at_least")
-    return is_comparison and expr.args[0].op in VARIABLES and expr.args[1].op == "const"
+    return is_comparison and is_plain(expr.args[0]) and expr.args[1].op == "const"
 
 
 def walk(expr: Expr) -> Iterator[Expr]:

@@ -17,7 +17,19 @@ KEYED_TEMPLATES = {
     "take_while": "list(takewhile({key}, {source}))",
 }
 # These read their argument once and to the end, so a generator serves as well as a list.
-CONSUMERS = ("sum", "max", "min", "product", "sorted", "join", "variety", "sorted_set", "any", "all")
+CONSUMERS = (
+    "sum",
+    "max",
+    "min",
+    "product",
+    "sorted",
+    "join",
+    "variety",
+    "sorted_set",
+    "unique",
+    "any",
+    "all",
+)
 NEGATED = {
     "empty": "len({0}) > 0",
     "is_vowel": '{0} not in "aeiou"',
@@ -72,7 +84,7 @@ def loop_header(expr: Expr) -> str:
     binder = Binder.of(expr)
     used = set().union(*map(free_variables, expr.args[1:]))
     target = ", ".join(name if name in used else "_" for name in binder.items)
-    source = inline(expr.args[0])
+    source = _lazy(expr.args[0]) if expr.args[0].op == "unique" else inline(expr.args[0])
     if binder.counter not in used:
         return f"for {target} in {_operand(source)}"
     if len(binder.items) > 1:

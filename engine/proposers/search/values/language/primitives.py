@@ -238,6 +238,7 @@ SEQUENCES = (
     P("all", "all({0})", "bools"),
     P("dict", "dict({0})", noun="table"),
     P("slice", "{0}[{1}:{2}]", noun="part"),
+    P("get_or", "{0}.get({1}, {2})"),
     P("max_or", "max({0}, default={1})", noun="largest"),
     P("min_or", "min({0}, default={1})", noun="smallest"),
     P("first_or", "next(iter({0}), {1})", noun="first"),

@@ -75,6 +75,8 @@ def _always_run(expr: Expr) -> list[Expr]:
     if expr.op == "if":
         test, then, otherwise = map(_always_run, expr.args)
         return [expr, *test, *(part for part in then if part in otherwise)]
+    if expr.op == "dict":
+        return [expr, *_always_run(expr.args[0].args[0])]
     eager = expr.args[:1] if expr.op in (*BINDING, "and", "or", "previous") else expr.args
     return [expr, *(part for arg in eager for part in _always_run(arg))]
 
@@ -95,10 +97,16 @@ def _uses(expr: Expr) -> Counter[Expr]:
 
 
 def _needs_statements(expr: Expr) -> bool:
+    if expr.op == "dict":  # always of a comprehension of pairs
+        expr = expr.args[0]
     if expr.op == "each":
         body = expr.args[1]
-        branches = sum(node.op == "if" for node in walk(body))
-        return branches > 1 or (cost(body) > 7 and len(inline(expr)) > LINE_LENGTH)
+        ops = [node.op for node in walk(body)]
+        return (
+            ops.count("if") > 1
+            or any(op in LOOPS for op in ops)
+            or (cost(body) > 7 and len(inline(expr)) > LINE_LENGTH)
+        )
     return expr.op in (*LOOPS, "if")
 
 
@@ -166,6 +174,7 @@ class _Writer:
         if repeated:
             return min(repeated, key=cost)
         line = expr.args[0] if _needs_statements(expr) else expr
+        line = line.args[0] if expr.op == "dict" and line is not expr else line
         on_line = [part for part in parts if part in _always_run(line)]
         for part in on_line:
             if (_needs_statements(part) and not _is_short_choice(part)) or (
@@ -198,6 +207,10 @@ class _Writer:
 
     def _loop(self, expr: Expr, noun: str) -> tuple[list[str], Expr]:
         """A `for` statement, and the expression that holds its result afterwards."""
+        if expr.op == "dict":
+            name, (key, value) = self.name(noun), expr.args[0].args[1].args
+            body = self.block(value, lambda code: f"{name}[{inline(key)}] = {code}")
+            return [f"{name} = {{}}", f"{loop_header(expr.args[0])}:", *_indented(body)], var(name)
         if expr.op == "each":
             name = self.name(noun)
             body = self.block(expr.args[1], lambda code: f"{name}.append({code})")

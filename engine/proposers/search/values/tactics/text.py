@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from engine.proposers.search.values.attempt import Attempt
 from engine.proposers.search.values.bank import Entry
@@ -122,6 +123,17 @@ def _formatted(attempt: Attempt, texts: list[str]) -> Expr | None:
     return None
 
 
+def affixes(attempt: Attempt) -> Iterator[Expr]:
+    """Fixed wording around a text that takes a search of its own."""
+    texts = attempt.goal.values
+    prefix = shared_start(texts)
+    suffix = shared_start([text[len(prefix) :][::-1] for text in texts])[::-1]
+    if (prefix or suffix) and len(set(texts)) > 2:
+        cores = [text[len(prefix) : len(text) - len(suffix)] for text in texts]
+        for core in attempt.solve(attempt.goal.wanting(list(cores))):
+            yield joined([const(prefix), core, const(suffix)])
+
+
 def padding(attempt: Attempt) -> Iterator[Expr]:
     """A run of one character at either end: up to a fixed width, or of a length to be found."""
     texts = attempt.goal.values
@@ -140,3 +152,18 @@ def padding(attempt: Attempt) -> Iterator[Expr]:
             for length in attempt.solve(attempt.goal.wanting(runs))[:1]:
                 run = call("repeat", const(filler), length)
                 yield joined([run, core] if end == 0 else [core, run])
+
+
+def masking(attempt: Attempt) -> Iterator[Expr]:
+    """A run of one mark, of varying length, inside the text. Outputs without the mark are left to `cases`."""
+    goal = attempt.goal
+    for mark in attempt.space.literals.glues[: 2 if attempt.level and attempt.depth <= 1 else 0]:
+        pattern = re.compile(f"((?:{re.escape(mark)})+)")
+        splits = {n: parts for n, text in enumerate(goal.values) if len(parts := pattern.split(text)) == 3}
+        lengths = [len(run) // len(mark) for _, run, _ in splits.values()]
+        if len(set(lengths)) > 2:
+            heads, _, tails = map(list, zip(*splits.values()))
+            masked = goal.only(splits)
+            fits = [attempt.solve(masked.wanting(part))[:1] for part in (heads, lengths, tails)]
+            for head, length, tail in product(*fits):
+                yield joined([head, call("repeat", const(mark), length), tail])

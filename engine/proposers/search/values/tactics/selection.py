@@ -1,0 +1,77 @@
+"""Outputs that single out one item of a list, or that sum up each group of its items."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.proposers.search.values.aggregates import totals
+from engine.proposers.search.values.attempt import Attempt
+from engine.proposers.search.values.bank import Entry
+from engine.proposers.search.values.features import enumerated_numbers
+from engine.proposers.search.values.goal import Goal
+from engine.proposers.search.values.language.expressions import Expr, call, substitute, var
+from engine.proposers.search.values.language.primitives import PRIMITIVES
+from engine.proposers.search.values.scopes import Scope, Source, plain_sources, scope
+from engine.proposers.search.values.space import Space, column
+from engine.proposers.search.values.tactics.lookup import first_lines
+
+KEYS = (100, 1000, 4000, 10_000, 20_000)  # by level
+
+
+def _scopes(attempt: Attempt) -> Iterator[Scope]:
+    for source in plain_sources(attempt.space)[: 0 if attempt.space.nesting else 2]:
+        inside = scope(attempt.space, source)
+        if inside and len(inside.binder.items) == 1 and min(source.lengths(attempt.goal.rows)) >= 0:
+            yield inside
+
+
+def extreme_item(attempt: Attempt) -> Iterator[Expr]:
+    """The item, or a field of the item, for which some key is greatest or least."""
+    goal = attempt.goal
+    for inside in _scopes(attempt):
+        for shown in inside.inner.leaves:
+            if all(
+                value in items for value, items in zip(goal.values, goal.pick(inside.regroup(shown.values)))
+            ):
+                for chosen in _extremes(attempt, inside, shown):
+                    yield substitute(shown.expr, inside.item, chosen)
+                break
+
+
+def _extremes(attempt: Attempt, inside: Scope, shown: Entry) -> Iterator[Expr]:
+    goal = attempt.goal
+    keys = enumerated_numbers(inside.inner, attempt.level).first(KEYS[attempt.level]).complete()
+    owners = np.repeat(np.arange(len(inside.starts) - 1), np.diff(inside.starts))
+    wanted = dict(zip(goal.rows, goal.values))
+    is_right = np.array([row in wanted and value == wanted[row] for row, value in zip(owners, shown.values)])
+    for op in ("max", "min") if len(keys) else ():
+        is_best = keys.matrix == totals(inside, keys.matrix, op)[:, owners]
+        firsts = totals(inside, np.where(is_best, np.arange(len(owners)), np.inf), "min")[:, list(goal.rows)]
+        for line in first_lines(is_right[firsts.astype(int)].all(axis=1), 2):
+            yield inside.keyed(f"{op}_by", keys.expr(line))
+
+
+def grouped(attempt: Attempt) -> Iterator[Expr]:
+    """A mapping with an entry for each value of a key, which depends on the items that have that value."""
+    goal = attempt.goal
+    for inside in _scopes(attempt):
+        for key in inside.inner.entries("text", 0)[:8]:
+            names = goal.pick(inside.regroup(key.values))
+            if all(set(found) == value.keys() for found, value in zip(names, goal.values)):
+                yield from _by_group(attempt, inside, key)
+                return
+
+
+def _by_group(attempt: Attempt, inside: Scope, key: Entry) -> Iterator[Expr]:
+    goal, space = attempt.goal, attempt.space
+    distinct = PRIMITIVES["unique"].over(inside.regroup(key.values))
+    if not (groups := scope(space, Source(call("unique", inside.each(key.expr)), distinct, 4, "key"))):
+        return
+    name = var(groups.binder.items[0])
+    members = inside.each(inside.item, call("equal", key.expr, name))
+    rows = groups.inner.rows
+    leaves = [column(members, groups.inner.evaluate(members)), *groups.inner.leaves[:1]]
+    within = space.once(("groups", members), lambda: Space(rows, leaves, space.literals, space.meter))
+    wanted = [value[name] for names, value in zip(goal.pick(distinct), goal.values) for name in names]
+    for body in attempt.solve(Goal(groups.inner_rows(goal.rows), wanted), within):
+        yield call("dict", groups.each(call("list", name, body)))
