@@ -43,7 +43,7 @@ def load_tasks(options: TaskOptions) -> list[Task]:
         raise UserError(f"no tasks given: name a suite ({', '.join(SUITES)}), a file or FILE.py:FUNCTION")
     tasks = _with_unique_ids(task for text in dict.fromkeys(options.tasks) for task in _load(text, options))
     for flag, value in (("--python", options.python), ("--inputs", options.inputs)):
-        if value and not any(task.oracle and task.oracle.kind in ("python", "command") for task in tasks):
+        if value and not any(task.oracle and task.oracle.is_own for task in tasks):
             raise UserError(f"{flag} applies to FILE.py:FUNCTION and black-box files, and none is given")
     if options.sample is None or options.sample >= len(tasks):
         return tasks

@@ -6,11 +6,12 @@ import json
 import os
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
 from engine.errors import InfrastructureError
-from engine.puzzle import Comparison
+from engine.puzzle import Comparison, Example
 from engine.tasks.task import OracleSpec
 from engine.values import Frozen, Json, canonical, raised_type
 
@@ -40,8 +41,11 @@ class OracleReply(Frozen):
 class Oracle:
     """Answers one query at a time. The process starts at the first, and again after a hang or a crash."""
 
-    def __init__(self, spec: OracleSpec) -> None:
+    def __init__(self, spec: OracleSpec, known: Sequence[Example] = ()) -> None:
+        """The user's own oracle must still give the `known` answers before it is asked anything new."""
         self._spec = spec
+        self._unconfirmed = list(known) if spec.is_own else []
+        self._comparison = Comparison(tolerance=spec.tolerance)
         self._process: asyncio.subprocess.Process | None = None
         self._turn = asyncio.Lock()
         self._answers: dict[str, Json] = {}
@@ -57,7 +61,7 @@ class Oracle:
         if reply.failure:
             return reply
         earlier = self._answers.setdefault(canonical(value), reply.output)
-        if not Comparison(tolerance=self._spec.tolerance).matches(earlier, reply.output):
+        if not self._comparison.matches(earlier, reply.output):
             both = f"{brief(earlier)}, then {brief(reply.output)}"
             return OracleReply(failure=f"{INCONSISTENT}: {both}")
         return reply
@@ -89,9 +93,26 @@ class Oracle:
 
     async def _call(self, call: str, arguments: list[Json], seconds: float) -> OracleReply:
         async with self._turn:
-            if self._process is None or self._process.returncode is not None:
-                await self._start()
-            return await self._exchange({"call": call, "arguments": arguments}, seconds)
+            await self._check_unchanged()
+            return await self._call_in_turn(call, arguments, seconds)
+
+    async def _call_in_turn(self, call: str, arguments: list[Json], seconds: float) -> OracleReply:
+        if self._process is None or self._process.returncode is not None:
+            await self._start()
+        return await self._exchange({"call": call, "arguments": arguments}, seconds)
+
+    async def _check_unchanged(self) -> None:
+        """Answers from an edited function would be mixed with the old one's, and judged by its tests."""
+        while self._unconfirmed:
+            example = self._unconfirmed[0]
+            reply = await self._call_in_turn("ask", [example.input], self._spec.timeout)
+            if not reply.failure and not self._comparison.matches(example.output, reply.output):
+                raise InfrastructureError(
+                    f"the oracle has changed since the run was made: for {brief(example.input)} it gave "
+                    f"{brief(example.output)} and now gives {brief(reply.output)}; "
+                    "undo the change and resume, or start a new run"
+                )
+            self._unconfirmed = [] if reply.timed_out else self._unconfirmed[1:]
 
     async def _start(self) -> None:
         spec = self._spec
@@ -174,7 +195,7 @@ def brief(value: Json, most: int = 60) -> str:
 def _environment(spec: OracleSpec) -> dict[str, str]:
     """The user's own oracle may need any variable but the model's key. A suite's needs only to start."""
     keys = {os.environ.get(name) for name in ("OPENAI_API_KEY", spec.key_variable)} - {""}
-    names = os.environ if spec.kind in ("python", "command") else os.environ.keys() & _NEEDED_TO_START
+    names = os.environ if spec.is_own else os.environ.keys() & _NEEDED_TO_START
     kept = {name: os.environ[name] for name in names if os.environ[name] not in keys}
     # A fixed hash seed keeps the order of sets the same from one process to the next.
     return {"PYTHONHASHSEED": "0", **kept}

@@ -19,6 +19,11 @@ class OracleSpec(Frozen):
     timeout: float = 5.0  # seconds for one query
     tolerance: float = 1e-6  # within which two answers to one input are the same
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it is the user's, and not a suite's."""
+        return self.kind in ("python", "command")
+
 
 class Signature(Frozen):
     """How the original function is called, so that an export can stand in for it."""

@@ -80,6 +80,8 @@ async def _task(name: str, spec: OracleSpec, oracle: Oracle, box: Description, o
     await _check_repeatable(oracle, held_out + visible)
     outputs = tuple(example.output for example in held_out)
     warnings = [*box.warnings, *assumptions, *lopsided_tests(outputs)]
+    if all(example.output is None for example in visible + held_out):
+        warnings.append("only what a function returns counts, not what it prints or changes in place")
     if failures:
         warnings.append(
             f"the oracle failed on {len(failures)} of {len(replies)} inputs, which leaves {len(held_out)} "

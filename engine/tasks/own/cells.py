@@ -16,7 +16,8 @@ from sandbox.plain import to_plain
 
 _MISSING = ("", "na", "n/a", "#n/a", "null", "none", "nan", "-", "–", "—")
 _BOOLEANS = {"true": True, "false": False}
-_CURRENCY = re.compile(r"^([+-]?)[$€£¥]\s?|\s?[$€£¥]$")
+_SIGNS = "$€£¥"
+_CURRENCY = re.compile(rf"^([+-]?)[{_SIGNS}]\s?|\s?[{_SIGNS}]$")
 _NUMBERS = {
     mark: re.compile(
         rf"[+-]?(?=[{mark}]?\d)(0|[1-9]\d*|[1-9]\d{{0,2}}([{groups}]\d{{3}})+|)([{mark}]\d*)?([eE][+-]?\d+)?",
@@ -84,6 +85,11 @@ def doubts(column: Column, values: list[Json]) -> list[str]:
         if rows := [index for index, value in enumerate(values) if applies(value)]:
             more = f" (and {len(rows) - 1} more like it)" if rows[1:] else ""
             found.append(f"{column.place(rows[0])}: {brief(column.cells[rows[0]], 30)} {outcome}{more}")
+    signs = {sign for text in column.filled.values() for sign in _SIGNS if sign in text}
+    if len(signs) > 1 and all(column.readings.values()):
+        found.append(
+            f"column {brief(column.name)} mixes {' and '.join(sorted(signs))}, and the signs are dropped"
+        )
     return found
 
 

@@ -66,6 +66,10 @@ def _schemas(
         fields[name] = schema
     if missing or not fields:
         advice = "add type hints, give sample inputs with --inputs FILE, or write a black-box file"
+        if any(p["hinted"] and p["problem"] and not p["optional"] for p in parameters):
+            advice = (
+                "wrap it in a function that takes plainer values, or give JSON samples with --inputs FILE"
+            )
         raise UserError(f"{'; '.join(missing or kept)}: {advice}")
     unbuilt = [p for p in parameters if p["hinted"] and p["problem"] and p["name"] in fields]
     warnings = [f"the parameter {p['name']} {p['problem']}, so it gets plain JSON" for p in unbuilt]

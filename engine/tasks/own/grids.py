@@ -1,6 +1,7 @@
 """Telling a damaged ARC task from a task that was never about grids."""
 
 from dataclasses import replace
+from itertools import islice
 
 from engine.errors import UserError
 from engine.tasks.oracle import brief
@@ -13,6 +14,8 @@ _NEAR_COLOURS = [*range(11), *"0123456789"]
 
 def with_sound_grids(cases: Cases, *, declared: bool) -> Cases:
     """Refuses the first fault, if the values are `declared` to be grids or plainly meant to be."""
+    if all(case.output is None for case in cases.test) and all(is_grid(case.output) for case in cases.train):
+        cases = replace(cases, test=[replace(case, answered=False) for case in cases.test])
     if not (declared or _meant_as_grids([value for _, value in sides(cases.train + cases.test)])):
         return cases
     train, test = ([_with_integers(case) for case in part] for part in (cases.train, cases.test))
@@ -20,6 +23,17 @@ def with_sound_grids(cases: Cases, *, declared: bool) -> Cases:
         if fault := _fault(value):
             raise UserError(f"{place}: {fault}" + ("" if declared else f" ({_ADVICE})"))
     return replace(cases, train=train, test=test)
+
+
+def grid_doubts(cases: Cases) -> list[str]:
+    """For a plain list of examples, which has no place to declare its kind: a warning, and no refusal."""
+    values = sides(cases.train + cases.test)
+    if not _meant_as_grids([value for _, value in values]):
+        return []
+    faults = (f"{place}: {fault}" for place, value in values if (fault := _fault(value)))
+    return [
+        f"{fault}, so the task is read as plain values and not as ARC grids" for fault in islice(faults, 1)
+    ]
 
 
 def _with_integers(case: Case) -> Case:

@@ -8,7 +8,7 @@ from engine.settings.tasks import TaskOptions
 from engine.tasks.oracle import brief
 from engine.tasks.own import blaming
 from engine.tasks.own.examples import INPUT_NAMES, OUTPUT_NAMES, Case, Cases, examples_task
-from engine.tasks.own.grids import with_sound_grids
+from engine.tasks.own.grids import grid_doubts, with_sound_grids
 from engine.tasks.own.json_text import check_count, checked, documents, with_plain_keys
 from engine.tasks.task import Task
 from engine.tasks.text import read_text
@@ -38,6 +38,7 @@ def json_tasks(path: Path, text: str, options: TaskOptions) -> list[Task]:
     for place, record in records:
         split = with_plain_keys(record).get("split", "train") if isinstance(record, dict) else "train"
         cases.add(_case(place, record), split)
+    cases.warnings += grid_doubts(cases)
     return [examples_task(path.stem, cases, options)]
 
 
@@ -48,6 +49,11 @@ def _is_task(value: Json) -> bool:
 def _only_list(path: Path, top: dict[str, Json]) -> Json:
     """The examples of a file like {"cases": [...]}, or the one example that `top` is."""
     lists = [value for value in top.values() if isinstance(value, list)]
+    match with_plain_keys(top):
+        case {"inputs": list(inputs), "outputs": list(outputs)}:
+            if len(inputs) != len(outputs):
+                raise UserError(f'"inputs" lists {len(inputs)} values and "outputs" {len(outputs)}')
+            return [{"input": given, "output": output} for given, output in zip(inputs, outputs)]
     if any(name in with_plain_keys(top) for name in OUTPUT_NAMES):
         return [top]
     if "solutions" in path.name:
@@ -86,6 +92,8 @@ def _task(name: str, data: dict[str, Json], answers: Json, options: TaskOptions)
     kind = data.get("kind")
     if kind not in (None, "grid", "value"):
         raise UserError(f'"kind" is {brief(kind)}, but must be "grid" or "value"')
+    if "test" not in data and (meant := [key for key in data if key.startswith("test")]):
+        raise UserError(f'the key {brief(meant[0])} must be spelt "test"')
     cases = Cases(_part(data, "train"), _part(data, "test"), may_be_grids=kind != "value")
     if answers is not None:
         if not isinstance(answers, list) or len(answers) != len(cases.test):

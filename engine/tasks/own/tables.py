@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.errors import UserError
 from engine.tasks.own.cells import Column, doubts, is_data, read_column
-from engine.tasks.own.examples import OUTPUT_NAMES, Case, Cases
+from engine.tasks.own.examples import INPUT_NAMES, OUTPUT_NAMES, Case, Cases
 from engine.tasks.own.json_text import check_count
 from engine.values import Json
 
@@ -17,6 +18,7 @@ _DELIMITERS = ";\t|,"  # the comma last, as it loses a tie: it also turns up ins
 MOST_COLUMNS = 1000
 _ROWS_SNIFFED = 200
 _REMARKS = ("id", "name", "note", "notes", "comment", "comments", "description")
+_RULE = re.compile(r"\s*(:?-{3,}:?)?\s*")  # a cell of the line under a Markdown table's header
 
 
 class Row(NamedTuple):
@@ -43,21 +45,37 @@ def table_cases(text: str) -> Cases:
     names = [name for name in table.columns if name != "split"]
     if len(names) < 2:
         raise UserError("needs an input and an output column, parted by commas, semicolons or tabs")
-    output = next((name for name in OUTPUT_NAMES if name in names), names[-1])
+    output = next((name for known in OUTPUT_NAMES for name in names if _word(name) == known), names[-1])
     inputs = [name for name in names if name != output and not ("input" in names and name in _REMARKS)]
-    cases = Cases(warnings=table.warnings)
-    if not table.named:
-        cases.warnings.append("the table has no header, so its last column is taken as the output")
-    elif output not in OUTPUT_NAMES:
-        cases.warnings.append(
-            f"no column is named output, so the last one, {output!r}, is taken as the output"
-        )
+    cases = Cases(warnings=[*table.warnings, *_guesses(table, inputs, output)])
     for row, line in enumerate(table.lines):
         answer = table.columns[output][row]
         answered = answer is not None or table.texts[output][row].strip().lower() in ("null", "none")
         case = Case(f"line {line}", table.value(inputs, row), answer, answered)
         cases.add(case, table.columns["split"][row] if "split" in table.columns else "train")
+    if all(case.output == "" for case in cases.test) and all(case.output != "" for case in cases.train):
+        cases.test = [Case(case.place, case.input, answered=False) for case in cases.test]
     return cases
+
+
+def _guesses(table: Table, inputs: list[str], output: str) -> Iterator[str]:
+    """Warnings about columns and rows whose part in the task is not certain."""
+    names = list(table.columns)
+    if not table.named:
+        yield "the table has no header, so its last column is taken as the output"
+    elif _word(output) not in OUTPUT_NAMES:
+        yield f"no column is named output, so the last one, {output!r}, is taken as the output"
+    # Such a column may give the answer away, as "actual" does beside "expected".
+    trailing = names[names.index(output) :] if names[0] != output else []
+    for name in inputs:
+        if len(inputs) > 1 and (name in trailing or name == "id"):
+            yield f"the column {name!r} is taken as part of the input; remove it if it is not"
+    if (label := table.texts[names[0]][-1].strip()).lower().rstrip(":") in ("total", "totals", "sum"):
+        yield f"line {table.lines[-1]}: the row {label!r} is taken as an example; remove it if it is not"
+
+
+def _word(title: str) -> str:
+    return re.sub(r"[\s-]+", "_", title.strip().lower())
 
 
 def read_table(text: str) -> Table:
@@ -76,14 +94,19 @@ def read_table(text: str) -> Table:
         raise UserError("has a header but no rows")
     for row in body:
         if len(row.cells) < len(header) or _width(row) > len(header):
-            count = f"{len(row.cells)} cells where the table has {len(header)} columns"
-            raise UserError(f"line {row.line}: {count}; a cell that holds {delimiter!r} needs double quotes")
+            raise UserError(f"line {row.line}: {_misfit(len(row.cells), len(header), delimiter)}")
     lines = [row.line for row in body]
     columns = _columns(header, body, rows[0].line, named)
     marks = {mark for column in columns for mark in column.decimal_marks}
     values = {column.name: read_column(column, marks, delimiter) for column in columns}
     warnings = [doubt for column in columns for doubt in doubts(column, values[column.name])]
     return Table(named, lines, values, {column.name: column.cells for column in columns}, warnings)
+
+
+def _misfit(cells: int, columns: int, delimiter: str) -> str:
+    quote = f"a cell that holds {delimiter!r} needs double quotes"
+    advice = quote if cells > columns else "complete the row, or remove it if it is a remark"
+    return f"{cells} cell{'s' * (cells != 1)} where the table has {columns} columns; {advice}"
 
 
 def _columns(header: list[str], body: list[Row], line: int, named: bool) -> list[Column]:
@@ -125,7 +148,8 @@ def _rows(text: str, delimiter: str, *, padded: bool) -> list[Row]:
     rows, line = [], 1
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
+            rule = delimiter == "|" and all(map(_RULE.fullmatch, cells))
+            if any(map(str.strip, cells)) and not rule:
                 rows.append(Row(line, [cell.strip() for cell in cells] if padded else cells))
             check_count(len(rows) - _ROWS_SNIFFED)  # some may be titles
             line = reader.line_num + 1
@@ -141,6 +165,8 @@ def _rows(text: str, delimiter: str, *, padded: bool) -> list[Row]:
 def _from_header(rows: list[Row]) -> list[Row]:
     """Without the titles and comments above the table, which fill fewer cells than its rows do."""
     rows = [row for row in rows if not (row.cells[0].startswith("# ") and _width(row) == 1)] or rows
+    if _is_title(rows[:3]):
+        return rows[1:]
     widths = Counter(map(_width, rows))
     usual = max(widths, key=lambda width: (width > 1 and widths[width] > 1, widths[width], width))
     for index, row in enumerate(rows):
@@ -150,6 +176,16 @@ def _from_header(rows: list[Row]) -> list[Row]:
         if _width(row) > 1 and any(map(is_data, row.cells)) and not row.cells[0].rstrip().endswith(":"):
             return rows[max(0, index - 1) :]  # a row of data: the header must be too short, which is reported
     return rows
+
+
+def _is_title(opening: list[Row]) -> bool:
+    """A title such as "Prices, spring" is as wide as a table of two columns, so its header must tell."""
+    if len(opening) < 3 or any(is_data(cell) for row in opening[:2] for cell in row.cells):
+        return False
+    first, second = ({_word(cell) for cell in row.cells} for row in opening[:2])
+    if first & {*INPUT_NAMES, *OUTPUT_NAMES} or not second & set(OUTPUT_NAMES) or _width(opening[1]) < 2:
+        return False
+    return "input" in second or all(map(is_data, opening[2].cells))
 
 
 def _width(row: Row) -> int:

@@ -6,6 +6,7 @@ import collections
 import dataclasses
 import datetime
 import enum
+import json
 import re
 import sys
 import types
@@ -57,6 +58,7 @@ _BOUNDS = {
     "multiple_of": "multipleOf",
 }
 _LENGTHS = {"string": "Length", "array": "Items", "object": "Properties"}
+_MOST_KEYS = 1000
 
 
 def resolve(hint: Any, owner: Any) -> Any:
@@ -146,11 +148,34 @@ def _collection(origin: Any, item: Reading) -> Reading:
 
 
 def _mapping(key: Reading, item: Reading) -> Reading:
-    choices = key.schema.get("enum", [0])
-    if key.schema.get("type") != "string" and not all(isinstance(choice, str) for choice in choices):
-        raise Unreadable("is a dict whose keys are not strings, which JSON cannot hold")
+    key = _as_text(key)
     schema = {"type": "object", "propertyNames": key.schema, "additionalProperties": item.schema}
     return Reading(schema, lambda value: {key.build(k): item.build(v) for k, v in value.items()})
+
+
+def _as_text(key: Reading) -> Reading:
+    """JSON's keys are strings, so any other key travels as its JSON text: 7 as "7"."""
+    if key.schema.get("type") == "string":
+        return key
+    if not key.schema:
+        return Reading({"type": "string"})
+    if key.schema == {"type": "integer"}:
+        return Reading({"type": "string", "pattern": "^(0|-?[1-9][0-9]*)$"}, int)
+    choices = {c if isinstance(c, str) else json.dumps(c): c for c in _key_choices(key.schema)}
+    return Reading({"enum": list(choices)}, lambda text: key.build(choices[text]))
+
+
+def _key_choices(schema: dict[str, Any]) -> abc.Iterable[Any]:
+    if "enum" in schema or schema.get("type") == "boolean":
+        return list(schema.get("enum", (False, True)))
+    ends = [schema.get(end) for end in ("minimum", "maximum")]
+    if schema.get("type") == "integer" and all(type(end) is int for end in ends) and len(schema) == 3:
+        keys = range(schema["minimum"], schema["maximum"] + 1)
+        if len(keys) <= _MOST_KEYS:
+            return keys
+    raise Unreadable(
+        f"is a dict whose keys are not str, int, a choice or a range of up to {_MOST_KEYS:,} integers"
+    )
 
 
 def _class(hint: Any, inner: Callable[[Any], Reading]) -> Reading:
@@ -197,6 +222,8 @@ def _annotated(base: Reading, notes: abc.Sequence[Any]) -> Reading:
 def _constrained(schema: dict[str, Any], notes: abc.Sequence[Any]) -> dict[str, Any]:
     if "anyOf" in schema:
         return {"anyOf": [o if o.get("type") == "null" else _constrained(o, notes) for o in schema["anyOf"]]}
+    if schema.get("format") == "date" and any("datetime.date(" in repr(note) for note in notes):
+        raise Unreadable("has a range of dates, which cannot be drawn from")
     numbers = tuple(note for note in notes if type(note) in (int, float))
     for note in (*notes, numbers):
         schema = {**schema, **_keywords(note, _LENGTHS.get(schema.get("type", "")))}

@@ -50,10 +50,16 @@ class Parameters:
                 given = self.signature.bind_partial(
                     *(value if isinstance(value, list) else [value])
                 ).arguments
-            built = {k: self.readings[k].build(v) if k in self.readings else v for k, v in given.items()}
+            built = {name: self._built(name, item) for name, item in given.items()}
             return self._bind_by_name(built)
         except Exception as error:
             raise Failure(f"the input does not fit the function's parameters: {error_line(error)}") from None
+
+    def _built(self, name: str, value: Any) -> Any:
+        # With `rate: float = None`, None is allowed though the hint does not say so.
+        if name not in self.readings or (value is None and self.named[name].default is None):
+            return value
+        return self.readings[name].build(value)
 
     def _bind_by_name(self, given: dict[str, Any]) -> inspect.BoundArguments:
         for name, parameter in self.named.items():

@@ -254,3 +254,49 @@ def test_samples_outside_the_domain_are_refused(write, load):
     write("box.toml", 'command = ["cat"]\ninput = { type = "integer", minimum = 0, maximum = 29 }')
     with pytest.raises(UserError, match="sample input 30 is not an integer from 0 to 29"):
         load("box.toml", inputs=write("samples.json", json.dumps([1, 30])))
+
+
+def test_a_default_of_none_reaches_the_function_whatever_the_hint(write, load):
+    write("f.py", "def f(rate: float = None, xs: list[int] = None):\n    return [rate, xs]\n")
+    [task] = load("f.py:f", held_out=20)
+    assert all(output == [x["rate"], x["xs"]] for x, output in cases(task))
+    assert any(None in output for _, output in cases(task)) and len(task.held_out_inputs) == 20
+
+
+@pytest.mark.parametrize(
+    ("key", "kind"),
+    [("int", "int"), ("Annotated[int, range(3, 9)]", "int"), ("Tier", "Tier"), ("bool", "bool")],
+)
+def test_keys_that_are_not_strings_travel_as_text(write, load, key, kind):
+    write(
+        "f.py",
+        f"""
+        import enum
+        from typing import Annotated
+        Tier = enum.IntEnum("Tier", "LOW HIGH")
+        def f(stock: dict[{key}, bool]):
+            assert all(type(key) is {kind} for key in stock)
+            return list(stock)
+        """,
+    )
+    [task] = load("f.py:f", held_out=2)
+    assert all(output == list(map(json.loads, x)) for x, output in cases(task))
+    assert any(x for x, _ in cases(task))
+
+
+def test_a_range_of_dates_is_refused_rather_than_ignored(write, load):
+    write(
+        "f.py",
+        """
+        from datetime import date
+        from typing import Annotated
+        def f(day: Annotated[date, (date(2020, 1, 1), date(2021, 1, 1))]): ...
+        """,
+    )
+    with pytest.raises(UserError, match=r"has a range of dates.*takes plainer values"):
+        load("f.py:f")
+
+
+def test_a_function_that_only_prints_is_told_why_that_is_not_enough(write, load):
+    [task] = load(write("f.py", "def f(n: int):\n    print(n)\n") + ":f", held_out=5)
+    assert "not what it prints" in task.warnings[-1]

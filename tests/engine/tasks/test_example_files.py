@@ -89,6 +89,11 @@ def test_cells_that_may_have_been_meant_otherwise_are_warned_of():
         ("n,target,steps\n7,1,2", {"n": 7, "target": 1}, 2),
         ("7,1,2", [7, 1], 2),
         ("n,output\n1,None\n2,3", 1, None),
+        ("Input,Expected Output,Notes\n1,2,easy", 1, 2),
+        ("Prices, spring\nkilos,output\n1,2", 1, 2),
+        ("Words, spring\ninput,output\nab,ba", "ab", "ba"),
+        ("word,reversed\ntuo,out\nab,ba", "tuo", "out"),
+        ("| input | output |\n|---|:---:|\n| 1 | 2 |", 1, 2),
     ],
 )
 def test_which_columns_are_the_input_and_the_output(text, value, output):
@@ -103,7 +108,30 @@ def test_json_forms_agree_with_a_table(write, load):
     write("c/t.json", json.dumps(rows))
     write("d/t.json", json.dumps({"train": rows}))
     write("e/t.json", json.dumps({"cases": [[n, n * n] for n in range(10)]}))
-    assert len(load("a", "b", "c", "d", "e")) == 1
+    write("f/t.json", json.dumps({"inputs": list(range(10)), "outputs": [n * n for n in range(10)]}))
+    assert len(load("a", "b", "c", "d", "e", "f")) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "warning"),
+    [
+        ("t.csv", "input,expected,actual\n1,2,2\n2,4,4", "the column 'actual' is taken as part of the input"),
+        ("t.csv", "id,kilos,output\n1,5,2\n2,7,4", "the column 'id' is taken as part of the input"),
+        ("t.csv", "item,n,output\na,1,2\nb,2,4\nTotal,3,6", "line 4: the row 'Total' is taken as an example"),
+        ("t.csv", "n,output\n1,$5\n2,€5", 'column "output" mixes $ and €'),
+        ("t.jsonl", "[[[1]], [[2]]]\n[[[3]], [[10]]]", "line 2, output: row 1, column 1 is 10"),
+    ],
+)
+def test_a_reading_that_may_not_be_the_intended_one_is_warned_of(write, load, name, content, warning):
+    [task] = load(write(name, content))
+    assert len(task.warnings) == 1 and task.warnings[0].startswith(warning)
+
+
+def test_tests_whose_outputs_are_left_blank_are_unscored(write, load):
+    write("words.csv", "input,output,split\nab,AB,train\ncd,CD,train\nef,,test\n")
+    write("grids.json", json.dumps({**GRIDS, "test": [{"input": [[7]], "output": None}]}))
+    words, grids = load("words.csv", "grids.json")
+    assert (words.held_out_outputs, grids.held_out_outputs, grids.puzzle.kind) == (None, None, "grid")
 
 
 def test_a_given_split_is_kept(write, load):
@@ -178,6 +206,9 @@ def spoiled(old, new):
         ("t.jsonl", "1\n" * 100_001, "limit of 100,000 examples"),
         ("t.csv", ("1," * 1001 + "1\n") * 2, "limit of 1,000 columns"),
         ("t.csv", " \n", "is empty"),
+        ("t.csv", TABLE + "Exported on Monday", "line 6: 1 cell where.*remove it if it is a remark"),
+        ("t.json", spoiled('"test"', '"tests"'), 'the key "tests" must be spelt "test"'),
+        ("t.json", '{"inputs": [1, 2], "outputs": [1]}', '"inputs" lists 2 values and "outputs" 1'),
         ("t.csv", b"PK\x03\x04", "save it as CSV"),
         ("t.csv", "x;y\n1;1,234\n2;5\n", 'line 2, column "y": 1,234 could be 1234 or 1.234'),
         ("t.csv", TABLE.replace("-4", "4 kg"), 'line 4, column "price": "4 kg" stands among numbers'),

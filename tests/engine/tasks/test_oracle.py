@@ -166,3 +166,16 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+async def test_a_function_that_was_edited_since_its_examples_were_drawn_is_not_asked(write, load):
+    source = "def fee(n: int):\n    return n if n < 0 else {}\n"
+    [task] = await asyncio.to_thread(load, write("fee.py", source.format("2 * n")) + ":fee", held_out=5)
+    write("fee.py", source.format("3 * n"))
+    async with Oracle(task.oracle, task.puzzle.examples) as oracle:
+        for _ in range(2):
+            with pytest.raises(InfrastructureError, match="has changed since the run was made"):
+                await oracle.ask(-1)
+    write("fee.py", source.format("n + n"))
+    async with Oracle(task.oracle, task.puzzle.examples) as oracle:
+        assert (await oracle.ask(4)).output == 8

@@ -39,12 +39,15 @@ async def test_an_oracle_that_hangs_crashes_or_prints_garbage_costs_one_query_ea
         "double.sh",
         """
         read n
-        if rm hang; then sleep 600; elif rm crash; then kill -SEGV $$; elif rm babble; then echo 'oh no'; fi
+        if grep -qx $n examples; then :
+        elif rm hang; then sleep 600; elif rm crash; then kill -SEGV $$
+        elif rm babble; then echo 'oh no'; fi
         echo $((2 * n))
         """,
     )
     write("double.toml", 'command = "sh double.sh"\ninput = { type = "integer", minimum = 0, maximum = 999 }')
     ready = await plan("double.toml", held_out=10, oracle_timeout=3)
+    write("examples", "".join(f"{example.input}\n" for example in ready.tasks[0].puzzle.examples))
     for fault in ("hang", "crash", "babble"):
         write(fault, "")
     [job] = (await run_plan(tmp_path / "runs.db", ready))["jobs"]
