@@ -82,7 +82,7 @@ async def compare(store: Store, names: list[str], as_json: bool) -> int:
     return 0
 
 
-async def export(store: Store, name: str, format: str, out: Path | None, method: str | None) -> int:
+async def export(store: Store, name: str, format: str, out: Path | str | None, method: str | None) -> int:
     exported = await export_run(store, await store.run_named(name), format, out, method)
     for note in exported.notes:
         print(f"! {words.one_line(note, 2000)}", file=sys.stderr)

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from itertools import takewhile
 
 from app import format as words
 from app.cli.layout import INDENT, aligned, table_lines, wrapped
@@ -14,6 +15,7 @@ from engine.state import FAILED, JobState, RunState
 
 MOST_NAMED = 12  # tasks in one sentence
 MOST_REASONS = 5
+WIDEST_SETTING = 36
 
 
 def heading(run: RunState, jobs: Sequence[JobState]) -> list[str]:
@@ -101,16 +103,29 @@ def runs_table(comparison: Comparison) -> list[str]:
     rows = [
         ["run", *(run.name for run in comparison.runs)],
         ["status", *(run.status for run in comparison.runs)],
-        *([key.replace("_", "-"), *(_setting(each[key]) for each in settings)] for key in differing),
+        *([key.replace("_", "-"), *_told_apart([each[key] for each in settings])] for key in differing),
     ]
     if len({run.version for run in comparison.runs}) > 1:
         rows.append(["version", *(run.version for run in comparison.runs)])
     return ["Runs, and the settings that differ", *aligned(rows)]
 
 
+def _told_apart(values: Sequence[object]) -> list[str]:
+    """Values that would read the same once cut short lose their common opening instead."""
+    texts = [_setting(value) for value in values]
+    short = {text: words.one_line(text, WIDEST_SETTING) for text in texts}
+    for cut in set(short.values()):
+        if len(alike := [text for text in short if short[text] == cut]) > 1:
+            shared = sum(1 for _ in takewhile(lambda letters: len(set(letters)) == 1, zip(*alike)))
+            start = max(0, shared - WIDEST_SETTING // 3)
+            short |= {text: words.one_line("…" + text[start:], WIDEST_SETTING) for text in alike}
+    return [short[text] for text in texts]
+
+
 def _setting(value: object) -> str:
-    text = " ".join(value) if isinstance(value, tuple) else "none" if value is None else str(value)
-    return words.one_line(text, 36)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return " ".join(value) if isinstance(value, tuple) else "none" if value is None else str(value)
 
 
 def _some(tasks: Sequence[str]) -> str:

@@ -73,8 +73,19 @@ def arc_scores(comparison: Comparison) -> Table:
 def spending(comparison: Comparison) -> Table:
     paid = any(arm.figures.model_calls for arm in comparison.arms)
     rows = [(arm.label, *_spend_cells(arm.figures, paid)) for arm in comparison.arms]
-    columns = ("method", "queries", "tokens", "per solve", "cost", "per solve", "time", "per solve", "CPU")
-    return table("Spend", columns, rows)
+    columns = (
+        "method",
+        "queries",
+        "tokens",
+        "per solve",
+        "cost",
+        "per solve",
+        "job time",
+        "per solve",
+        "CPU",
+    )
+    several = sum(arm.figures.jobs for arm in comparison.arms) > 1
+    return table("Spend", columns, rows, "Job time adds up jobs that ran at once." if several else "")
 
 
 def solved_against_spend(comparison: Comparison) -> Table:

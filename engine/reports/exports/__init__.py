@@ -1,5 +1,6 @@
 """A run as files to take away."""
 
+import os
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,20 +39,28 @@ class Exported:
 
 
 async def export_run(
-    store: Reader, run: RunState, format: str, out: Path | None = None, method: str | None = None
+    store: Reader, run: RunState, format: str, out: Path | str | None = None, method: str | None = None
 ) -> Exported:
     """Writes everything or, raising UserError, nothing."""
     if format not in FORMATS:
         raise UserError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
     source = _choose(store, run, await store.jobs(run), format, method)
-    out = out.expanduser() if out else default_path(run, format)
+    out = _target(run, format, out)
     try:
-        out, summary = await (_write_file if format in _FILES else _write_folder)(source, format, out)
+        summary = await (_write_file if format in _FILES else _write_folder)(source, format, out)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise UserError(f"cannot write {out}: {error.strerror or error}") from None
     return Exported(out, summary, (*run_caveats(run, figures(source.jobs)), *source.notes))
+
+
+def _target(run: RunState, format: str, out: Path | str | None) -> Path:
+    if not out:
+        return default_path(run, format)
+    path = Path(os.path.expanduser(out))
+    names_folder = str(out).endswith(os.sep) or os.path.isdir(path)
+    return path / default_path(run, format) if names_folder and format in _FILES else path
 
 
 def default_path(run: RunState, format: str) -> Path:
@@ -76,9 +85,7 @@ def _choose(store: Reader, run: RunState, jobs: list[JobState], format: str, met
     return Source(store, run, suited, [f"Left out: {count(others, 'job')} not on grids."] if others else [])
 
 
-async def _write_file(source: Source, format: str, out: Path) -> tuple[Path, str]:
-    if out.is_dir():
-        out /= default_path(source.run, format)
+async def _write_file(source: Source, format: str, out: Path) -> str:
     if format == "kaggle" and source.run.settings.peek and "peeked" not in out.name.lower():
         raise UserError(
             "this run peeked, and a submission has no place to say so but its name: "
@@ -88,10 +95,10 @@ async def _write_file(source: Source, format: str, out: Path) -> tuple[Path, str
     verb = "Replaced" if out.exists() else "Wrote"
     with whole_file(out, opening) as file:
         await writer(source, file.write)
-    return out, "" if is_stream(out) else f"{verb} {out}"
+    return "" if is_stream(out) else f"{verb} {out}"
 
 
-async def _write_folder(source: Source, format: str, out: Path) -> tuple[Path, str]:
+async def _write_folder(source: Source, format: str, out: Path) -> str:
     with whole_folder(out, owner=f"{format} of {source.run.name}") as folder:
         await _FOLDERS[format](source, folder.add)
-    return out, f"Wrote {count(len(folder.hashes), 'file')} in {out}"
+    return f"Wrote {count(len(folder.hashes), 'file')} in {out}"

@@ -2,7 +2,6 @@
 
 import json
 
-from engine.errors import UserError
 from engine.events.calls import ModelCalled
 from engine.judge import ATTEMPTS
 from engine.reports.exports.names import distinct, file_name
@@ -19,12 +18,16 @@ UNKNOWN_COST = "NaN"
 
 
 async def write_kaggle(source: Source, write: Write) -> None:
-    if not source.one_job_per_task:
-        methods = ", ".join(dict.fromkeys(job.method for job in source.jobs))
-        raise UserError(f"a submission holds one method's answers; choose with --method: {methods}")
+    # The first method and not the best, since choosing by the verdicts would be a peek.
+    first, *others = dict.fromkeys(job.method for job in source.jobs)
+    if others:
+        source.notes.append(
+            f"A submission holds one method's answers, and these are those of {first}. "
+            f"For others, give --method: {', '.join(others)}."
+        )
     submission = {}
     unanswered = 0
-    for job in source.jobs:
+    for job in (job for job in source.jobs if job.method == first):
         attempts = await _attempts(source, job)
         unanswered += sum(not grids for grids in attempts)
         submission[job.task] = [_numbered(grids, grids[0] if grids else FILLER) for grids in attempts]

@@ -5,19 +5,22 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from engine.events.lifecycle import JobJudged
-from engine.events.progress import OracleQueried
+from engine.events.progress import Decided, OracleQueried
+from engine.methods.disciplines import REA_SHARE
 from engine.reports.document import figures_document, job_document
 from engine.reports.exports.names import distinct, file_name
 from engine.reports.exports.source import AddFile, Source
 from engine.reports.figures import by_group, figures, held_out_passed
 from engine.reports.findings import run_caveats
 from engine.reports.record import run_record
+from engine.settings import Settings
 from engine.state import JobState
 from engine.tasks.task import Task
 from engine.values import Json
 
 MOST_FAILURES = 5
 SUMMARY = "summary.json"
+_SWITCHES = ("coverage_gate", "memorisation_gate", "complexity_gate", "domain_check")
 
 
 async def write_io2code(source: Source, add: AddFile) -> None:
@@ -43,9 +46,25 @@ def _outline(source: Source, job: JobState) -> dict[str, Json]:
 async def _result(source: Source, job: JobState) -> dict[str, Json]:
     judged = await source.judgement(job)
     return _outline(source, job) | {
+        "protocol": _protocol(source.run.settings),
+        "max_steps": source.run.settings.max_steps,
+        "workflow": await _workflow(source, job, judged) if judged else None,
         "held_out_failures": _failures(await source.task(job), judged) if judged else [],
         "candidate": judged.programs[0] if judged and judged.programs else None,
     }
+
+
+def _protocol(settings: Settings) -> dict[str, Json]:
+    return {
+        "random_share": settings.random_share or (REA_SHARE if settings.rea else 0.0),
+        **{switch: settings.rea or getattr(settings, switch) for switch in _SWITCHES},
+    }
+
+
+async def _workflow(source: Source, job: JobState, judged: JobJudged) -> dict[str, Json]:
+    records = await source.store.events(source.run.id, job=job.index, types=[Decided])
+    decisions = [record.event.model_dump(mode="json") for record in records if record.attempt == job.attempt]
+    return {"stop_reason": judged.verdict.stop_reason, "decisions": decisions}
 
 
 def _failures(task: Task, judged: JobJudged) -> list[Json]:

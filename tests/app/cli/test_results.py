@@ -51,6 +51,8 @@ async def test_show_gives_every_figure_with_its_caveats(store, printed):
         "hybrid 1/5 (20.0%) 3.6–62.4% 2 1 open, 1 crashed, 1 cancelled",
         "union 2/5",
         "whole tasks official (partial credit) test outputs evolve 2/5 (40.0%) 70.0% 7/10",
+        "job time per solve CPU",
+        "Job time adds up jobs that ran at once.",
         "evolve 6.0k 3.0k $1.25 $0.62",
         "hybrid 1.2k 1.2k unknown unknown",
         "2 shared tasks (3 more left out, lacking a verdict)",
@@ -127,6 +129,14 @@ async def test_the_record_tells_what_changed_on_resume(store, printed):
     await store.append((await store.run_named("grids")).id, Entry(None, events))
     await results.show(store, "grids", None, False)
     assert "1.2.3, then 2.0" in (text := printed()) and "--model from search to other" in text
+
+
+async def test_compare_shows_where_long_settings_differ(store, printed):
+    task = small_grid_task("t0")
+    for name in ("one", "two"):
+        await store_run(store, name, [(task, "evolve", judged(task))], tasks=[f"{'long/' * 9}{name}.json"])
+    await results.compare(store, ["one", "two", "peek"], False)
+    assert "/one.json" in (text := printed()) and "/two.json" in text and "peek no no yes" in text
 
 
 async def test_compare_marks_what_peeked(store, printed):

@@ -1,5 +1,6 @@
 """Where exports go, and what they leave alone."""
 
+import errno
 import os
 import unicodedata
 
@@ -67,13 +68,22 @@ async def test_only_an_earlier_export_is_replaced(store, tmp_path, format):
     assert out.read_text() == '{"a": {"train": []}}'
 
 
-async def test_a_failed_export_leaves_the_earlier_one(store, tmp_path):
+async def test_a_path_that_ends_in_a_slash_is_a_folder(store, tmp_path):
+    done = await export_run(store, await run_of(store, "a"), "csv", f"{tmp_path}/new/")
+    assert done.path == tmp_path / "new" / "run.csv" and done.path.is_file()
+
+
+async def test_a_failed_export_leaves_the_earlier_one(store, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
     run, out = await run_of(store, "a", methods=("evolve", "hybrid")), tmp_path / "out"
     out.mkdir()
     await export_run(store, run, "kaggle", out, "evolve")
     before = contents(out)
-    with pytest.raises(UserError, match="--method: evolve, hybrid"):
-        await export_run(store, run, "kaggle", out)
+    monkeypatch.setattr(files.os, "fsync", full)
+    with pytest.raises(UserError, match=r"cannot write .*No space left"):
+        await export_run(store, run, "kaggle", out, "hybrid")
     assert contents(out) == before and os.listdir(out) == ["submission.json"]
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from engine.errors import UserError
 from engine.events import Event
-from engine.events.progress import GenerationScored, OracleQueried
+from engine.events.progress import Decided, GenerationScored, OracleQueried
 from engine.reports.exports import export_run
 from engine.reports.exports.html.pictures import picture
 from engine.reports.formats import FORMATS
@@ -113,6 +113,28 @@ async def test_io2code_keeps_every_task_and_query(store):
     assert json.loads((out / "lost" / "result.json").read_text())["status"] == "crashed"
     summary = json.loads((out / "summary.json").read_text())
     assert (summary["total"], summary["solved"], summary["unjudged"]) == (2, 0, {"crashed": 1})
+
+
+async def test_io2code_tells_the_protocol_and_its_decisions(store):
+    task, promoted = value_task("f"), Decided(subject="promotion", accepted=True, reason="it fits", streak=1)
+    jobs = [(task, "paper-active", promoted, judged(task, stop_reason="early_stop"))]
+    run = await store_run(store, "run", jobs, rea=True, max_steps=7)
+    result = json.loads((await exported(store, run, "io2code") / "f" / "result.json").read_text())
+    assert list(result["protocol"].values()) == [0.5, True, True, True, True] and result["max_steps"] == 7
+    assert result["workflow"]["stop_reason"] == "early_stop"
+    assert [(each["subject"], each["streak"]) for each in result["workflow"]["decisions"]] == [
+        ("promotion", 1)
+    ]
+
+
+async def test_kaggle_takes_the_first_method_unless_told_and_says_so(store, tmp_path):
+    task = small_grid_task("a")
+    jobs = [(task, "evolve", judged(task, wrong=1)), (task, "hybrid", judged(task))]
+    run = await store_run(store, "run", jobs)
+    for method, answer in ((None, [[8, 8]]), ("hybrid", [[1, 0]])):
+        done = await export_run(store, run, "kaggle", tmp_path, method)
+        assert json.loads(done.path.read_text())["a"][0]["attempt_1"] == answer
+        assert any("those of evolve" in note and "hybrid" in note for note in done.notes) == (method is None)
 
 
 @pytest.mark.parametrize("format", FORMATS)

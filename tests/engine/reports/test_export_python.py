@@ -147,6 +147,11 @@ async def test_callers_may_pass_their_own_types(store):
     assert function(home, datetime.date(2024, 2, 29), (1,), parcel) == plain
 
 
+async def test_callers_may_pass_a_dict_with_integer_keys(store):
+    lookup = job("f", 'def solve(x):\n    return x["7"]', [({"7": 1}, 1)] * 2, "f(stock)")
+    assert runpy.run_path(await export(store, lookup) / "f.py")["f"]({7: 3}) == 3
+
+
 async def test_exporting_runs_nothing(store, tmp_path):
     program = f"open({str(tmp_path / 'ran')!r}, 'w')\ndef solve(x):\n    return x"
     out = await export(store, job("f", program, [(1, 1)] * 2, "f(n)"))
