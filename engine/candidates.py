@@ -59,3 +59,11 @@ def fittest(candidates: Iterable[Candidate]) -> list[Candidate]:
     """Those that hold a program or an answer, best first."""
     usable = [each for each in candidates if each.source is not None or each.answers is not None]
     return sorted(usable, key=lambda each: (-each.fitness, birth_order(each)))
+
+
+def merged_helpers(helpers: Iterable[Helper], most: int = 0) -> tuple[Helper, ...]:
+    """The first to take a name keeps it. Beyond `most` helpers, the oldest give way."""
+    by_name: dict[str, Helper] = {}
+    for helper in helpers:
+        by_name.setdefault(helper.name, helper)
+    return tuple(by_name.values())[-most:]

@@ -102,6 +102,12 @@ class RunState(Frozen):
     directory: str = ""
     sandbox: SandboxInfo | None = None
     sandbox_kinds: tuple[str, ...] = ()  # every kind that was used, since a resume may find another
+    modules: tuple[str, ...] | None = None  # of the first sandbox, which the prompts name
+    earlier_models: tuple[str, ...] = ()  # that answered before a resume named another
+
+    @property
+    def model(self) -> str:
+        return ", then ".join((*self.earlier_models, self.settings.model))
 
 
 def fold_job(job: JobState, record: Record) -> JobState:
@@ -204,8 +210,10 @@ def fold_run(run: RunState, record: Record) -> RunState:
     match record.event:
         case RunCreated() as event:
             changes = {**dict(event), "created_at": record.at}
-        case SettingsChanged(changes=changed):
+        case SettingsChanged(changes=changed, model_was_used=used):
             changes = {"settings": Settings.model_validate({**run.settings.model_dump(), **changed})}
+            if used and "model" in changed:
+                changes["earlier_models"] = (*run.earlier_models, run.settings.model)
         case EngineStarted():
             changes = {"status": "running", "reason": "", "order": None}
         case SandboxOpened(info=info):
@@ -213,6 +221,7 @@ def fold_run(run: RunState, record: Record) -> RunState:
                 "sandbox": info,
                 "sandbox_kinds": tuple(dict.fromkeys((*run.sandbox_kinds, info.kind))),
             }
+            changes["modules"] = info.modules if run.modules is None else run.modules
         case Commanded(action="pause", reason=reason) if run.status == "running" and run.order is None:
             changes = {"status": "pausing", "order": "pause", "reason": reason}
         case Commanded(action="resume") if run.order == "pause" and run.status == "pausing":

@@ -42,7 +42,8 @@ async def _perform(arguments: Namespace) -> int | Dashboard:
 
 
 async def _perform_on_store(arguments: Namespace) -> int:
-    async with open_store(arguments.db, create=False) as store:
+    writes = arguments.command in ("pause", "cancel", "delete")
+    async with open_store(arguments.db, create=False, write=writes) as store:
         match arguments.command:
             case "pause" | "cancel":
                 return await orders.stop(store, arguments.command, arguments.run, arguments.task)

@@ -2,7 +2,11 @@
 
 import asyncio
 import json
+import os
 import shlex
+import signal
+import stat
+import sys
 from pathlib import Path
 
 from app.cli.progress import Progress, say
@@ -21,6 +25,10 @@ async def serve(store: Store, claim: Claim, *, as_json: bool) -> int:
         await progress.follow(engine)
     finally:
         ending = await engine  # a fault in the display must not end a paid run
+    if ending.signal == signal.SIGHUP:  # the terminal is gone, and writing to it would fail
+        for stream in (sys.stdout, sys.stderr):
+            if stat.S_ISCHR(os.fstat(stream.fileno()).st_mode):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     run = ending.run
     failed = any(job.status in FAILED for job in await store.jobs(run))
     if as_json:

@@ -133,7 +133,7 @@ def _argument(name: str, field: FieldInfo) -> dict[str, Any]:
     text = (field.description or "").replace("%", "%%")
     kind: Any = field.annotation
     if kind is bool:
-        return {"action": argparse.BooleanOptionalAction if field.default else "store_true", "help": text}
+        return {"action": argparse.BooleanOptionalAction, "help": text}
     repeatable = typing.get_origin(kind) is tuple
     if repeatable or typing.get_origin(kind) in (typing.Union, types.UnionType):
         kind = typing.get_args(kind)[0]

@@ -63,7 +63,7 @@ class Progress:
         if run.status == "pausing":
             return f"Pausing ({run.reason or 'as ordered'}): waiting for the work in flight"
         if run.status == "running" and run.sandbox:
-            setup = f"model {run.settings.model}, sandbox {run.sandbox.kind}"
+            setup = f"model {run.model}, sandbox {run.sandbox.kind}"
             return f"{run.name}: {format.count(len(self._jobs), 'job')}, {setup}" + (
                 ", peeked" if run.settings.peek else ""
             )

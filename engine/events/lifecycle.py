@@ -19,6 +19,7 @@ class RunCreated(Event):
 
 class SettingsChanged(Event):
     changes: dict[str, Json]
+    model_was_used: bool = False  # so some results may come from the model before this change
 
 
 class Commanded(Event):

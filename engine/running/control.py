@@ -24,7 +24,7 @@ from engine.events.lifecycle import (
     SettingsChanged,
 )
 from engine.running.planning import Plan
-from engine.settings import CHANGEABLE_ON_RESUME, Settings, flag, make_settings
+from engine.settings import CHANGEABLE_ON_RESUME, Settings, flag, revised
 from engine.state import FAILED, LIVE, OPEN, JobState, RunState
 from engine.store.reading import Reader
 from engine.store.store import Store
@@ -77,9 +77,8 @@ async def resume(
     while time.monotonic() < deadline:
         async with store.transaction() as transaction:
             run = await transaction.run(run_id)
-            entries = _resumption(run, await transaction.jobs(run), task)
-            if changed := settings_changes(run.settings, changes or {}):
-                entries.insert(0, Entry(None, [SettingsChanged(changes=changed)]))
+            jobs = await transaction.jobs(run)
+            entries = [*_change(run, jobs, changes or {}), *_resumption(run, jobs, task)]
             if run.status in LIVE:
                 await transaction.append(run.id, [*entries, Entry(None, [Commanded(action="resume")])])
                 return None
@@ -98,8 +97,8 @@ async def resume(
 async def change(store: Store, run_id: int, changes: Mapping[str, Any]) -> None:
     """Change what a resume may change, without resuming anything."""
     async with store.transaction() as transaction:
-        if changed := settings_changes((await transaction.run(run_id)).settings, changes):
-            await transaction.append(run_id, [Entry(None, [SettingsChanged(changes=changed)])])
+        run = await transaction.run(run_id)
+        await transaction.append(run.id, _change(run, await transaction.jobs(run), changes))
 
 
 async def delete(store: Store, run_id: int) -> None:
@@ -113,7 +112,7 @@ async def delete(store: Store, run_id: int) -> None:
 
 def settings_changes(settings: Settings, wanted: Mapping[str, Any]) -> dict[str, Any]:
     """Those of `wanted` that differ from `settings`, if a resume may change them."""
-    new = make_settings({**settings.model_dump(), **wanted})
+    new = revised(settings, wanted)
     changes = {field: value for field, value in new if value != getattr(settings, field)}
     if fixed := sorted(changes.keys() - CHANGEABLE_ON_RESUME):
         name = "the tasks" if fixed[0] == "tasks" else flag(fixed[0])
@@ -140,14 +139,22 @@ async def _stop(
         await transaction.append(run.id, entries)
 
 
+def _change(run: RunState, jobs: Sequence[JobState], wanted: Mapping[str, Any]) -> list[Entry]:
+    changes = settings_changes(run.settings, wanted)
+    if not changes or not any(job.status in OPEN | FAILED for job in jobs):  # no result would come of them
+        return []
+    used = any(job.model_calls for job in jobs)
+    return [Entry(None, [SettingsChanged(changes=changes, model_was_used=used)])]
+
+
 def _resumption(run: RunState, jobs: Sequence[JobState], task: str | None) -> list[Entry]:
     if run.order == "cancel":
         raise UserError(f"run {run.name!r} was cancelled, which is final; start a new run")
     resume, stopped = Commanded(action="resume"), run.status != "running"
     if task is not None:
         chosen = [job for job in _jobs_of(run, jobs, task) if job.status in OPEN | FAILED]
-        # Asking for one task of a paused run must not set all the others spending again.
-        others = [job for job in jobs if job.task != task and job.runnable and run.order == "pause"]
+        # Asking for one task of a stopped run must not set all the others spending again.
+        others = [job for job in jobs if job.task != task and job.runnable and stopped]
         return _for_each(chosen, resume) + _for_each(others, Commanded(action="pause"))
     # Tasks that were paused one by one stay so, unless they are all that there is to resume.
     keep_held = stopped and any(job.runnable for job in jobs)

@@ -69,7 +69,7 @@ class Engine:
             return
         try:
             with DiskReserve(self._store, self._state, self.pause):
-                async with open_resources(self._state.settings, jobs) as resources:
+                async with open_resources(self._store, self._state, jobs) as resources:
                     await self._store.append(
                         self._id, Entry(None, [SandboxOpened(info=resources.sandbox.info)])
                     )

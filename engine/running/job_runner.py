@@ -80,7 +80,7 @@ class JobRunner:
 
     async def _solve(self, task: Task, state: JobState, oracle: Oracle | None) -> JobJudged:
         settings, resources = self._settings, self._resources
-        services = JobServices(self._store, self._run, state, task, settings, resources.sandbox, oracle)
+        services = JobServices(state, task, settings, resources, oracle)
         judge = Judge(task, services.execute, peeked=settings.peek)
         search = SearchProposer(self.journal, resources.workers, settings.effort, services.execute)
         model = resources.endpoint.proposer(self.journal, state) if resources.endpoint else None
@@ -105,8 +105,7 @@ class JobRunner:
         match work.exception():
             case None:
                 return work.result()
-            case RunHalted() as error:
-                self.halt_reason = str(error)
+            case RunHalted():  # reported when it was raised; if during a drain, a resume meets it again
                 return JobSuspended()
             case RecordMismatch() as error:
                 return AttemptStarted(

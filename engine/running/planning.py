@@ -9,8 +9,9 @@ from typing import Any
 
 from engine.errors import UserError
 from engine.methods import METHODS
+from engine.proposers.model.access import OPENAI_URL, base_url
 from engine.running.resources import check_resources
-from engine.settings import Settings, make_settings
+from engine.settings import Settings, revised
 from engine.settings.tasks import TaskOptions
 from engine.state import JobPlan, RunState
 from engine.store.reading import Reader
@@ -37,7 +38,7 @@ async def prepare(settings: Settings, progress: Callable[[str], None] | None = N
 
 async def again(store: Reader, run: RunState, changes: Mapping[str, Any] | None = None) -> Plan:
     """A new run from an old one's record, on the tasks as they were stored unless `changes` picks others."""
-    settings = make_settings({**run.settings.model_dump(), "name": None, **(changes or {})})
+    settings = revised(run.settings, {"name": None, **(changes or {})})
     if any(getattr(settings, field) != getattr(run.settings, field) for field in TaskOptions.model_fields):
         return await asyncio.to_thread(make_plan, settings)
     first_jobs = {job.task: job.index for job in await store.jobs(run)}
@@ -48,6 +49,9 @@ def make_plan(settings: Settings, tasks: Sequence[Task] | None = None) -> Plan:
     """Pair each task with each method that suits it, task by task, so that methods advance side by side."""
     for method in settings.methods:
         _check_known(method)
+    if settings.uses_model and (url := base_url(settings)) != OPENAI_URL:
+        # The environment may have named it, and a resume from another shell must not go elsewhere.
+        settings = settings.model_copy(update={"base_url": settings.base_url or url})
     if tasks is None:
         if not settings.tasks:
             raise UserError("name at least one suite or file of tasks; see `rulehunt tasks`")

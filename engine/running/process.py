@@ -14,6 +14,7 @@ from engine.state import RunState
 from engine.store.opening import open_store
 from engine.store.store import Store
 
+ECHO_SECONDS = 0.1  # a wrapper such as `timeout` passes on a signal that we got ourselves as well
 GRACE_SECONDS = 1.0  # after a second signal, to store that the run is paused
 
 _REASONS = {
@@ -33,13 +34,13 @@ class Ending:
 async def serve(store: Store, claim: Claim) -> Ending:
     """Be the run's engine in this process. One signal pauses and drains; a second exits at once."""
     engine = Engine(store, claim)
-    received: list[int] = []
+    received: list[tuple[int, float]] = []
 
     def on_signal(number: signal.Signals) -> None:
-        if received and number != signal.SIGHUP:
+        if received and number != signal.SIGHUP and loop.time() - received[0][1] > ECHO_SECONDS:
             engine.abandon()
             loop.call_later(GRACE_SECONDS, os._exit, 128 + number)
-        received.append(number)
+        received.append((number, loop.time()))
         engine.pause(_REASONS[number])
 
     loop = asyncio.get_running_loop()
@@ -47,7 +48,7 @@ async def serve(store: Store, claim: Claim) -> Ending:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             loop.add_signal_handler(number, on_signal, number)
     run = await engine.run()
-    return Ending(run, received[0] if received else None, engine.storage_failure)
+    return Ending(run, received[0][0] if received else None, engine.storage_failure)
 
 
 def spawn(store: Store, claim: Claim) -> None:

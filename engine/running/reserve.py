@@ -1,12 +1,14 @@
 """Disk space set aside, so that calls already paid for can still be stored when the disk fills up."""
 
 import os
+import shutil
 from collections.abc import Callable
 from contextlib import suppress
 
 from engine.state import RunState
 from engine.store.store import Store, StoreError
 
+BLOCK = 1 << 16
 BYTES_PER_JOB = 1 << 20
 MOST_BYTES = 256 << 20
 
@@ -15,17 +17,19 @@ class DiskReserve:
     def __init__(self, store: Store, run: RunState, pause: Callable[[str], None]) -> None:
         self._store = store
         self._path = store.locks.reserve_path(run.id)
-        self._size = (
-            min(run.settings.concurrency * BYTES_PER_JOB, MOST_BYTES) if run.settings.uses_model else 0
-        )
+        jobs = (
+            run.settings.concurrency if run.settings.uses_model else 1
+        )  # the search only has to say why it stops
+        self._size = min(jobs * BYTES_PER_JOB, MOST_BYTES)
         self._pause = pause
 
     def __enter__(self) -> None:
         self._store.make_room = self._give_up
-        if self._size:
-            with suppress(OSError), self._path.open("wb") as file:  # as much as there is room for
-                block = os.urandom(BYTES_PER_JOB)  # zeros would take no room on a compressing file system
-                file.writelines(block for _ in range(self._size // BYTES_PER_JOB))
+        self._remove()  # that of a killed engine
+        with suppress(OSError), self._path.open("wb") as file:
+            size = min(self._size, shutil.disk_usage(self._path).free // 2)
+            block = os.urandom(BLOCK)  # zeros would take no room on a compressing file system
+            file.writelines(block for _ in range(size // BLOCK))
 
     def __exit__(self, *_: object) -> None:
         self._remove()

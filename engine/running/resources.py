@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from engine.errors import UserError
 from engine.proposers.search.workers import SearchWorkers, open_workers
+from engine.running.shelf import Shelf
 from engine.settings import Settings
-from engine.state import JobState
+from engine.state import JobState, RunState
+from engine.store.reading import Reader
 from sandbox.choose import open_sandbox
 from sandbox.pool import Pool
 from sandbox.results import SandboxError
@@ -22,10 +24,12 @@ class Resources:
     sandbox: Pool
     workers: SearchWorkers
     endpoint: "Endpoint | None"
+    shelf: Shelf
 
 
 @asynccontextmanager
-async def open_resources(settings: Settings, jobs: Sequence[JobState]) -> AsyncIterator[Resources]:
+async def open_resources(store: Reader, run: RunState, jobs: Sequence[JobState]) -> AsyncIterator[Resources]:
+    settings = run.settings
     async with AsyncExitStack() as stack:
         sandbox = await stack.enter_async_context(_sandbox(settings))
         workers = await stack.enter_async_context(open_workers(settings.scheduler))
@@ -33,8 +37,10 @@ async def open_resources(settings: Settings, jobs: Sequence[JobState]) -> AsyncI
         if settings.uses_model:
             from engine.proposers.model.endpoint import open_endpoint  # slow to import
 
-            endpoint = await stack.enter_async_context(open_endpoint(settings, jobs, sandbox.info.modules))
-        yield Resources(sandbox, workers, endpoint)
+            # Prompts name the modules, so naming others after a resume would void every recorded call.
+            modules = sandbox.info.modules if run.modules is None else run.modules
+            endpoint = await stack.enter_async_context(open_endpoint(settings, jobs, modules))
+        yield Resources(sandbox, workers, endpoint, Shelf(store, run.id))
 
 
 async def check_resources(settings: Settings, progress: Callable[[str], None] | None = None) -> None:

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from engine import domain
 from engine.candidates import Helper
 from engine.errors import InfrastructureError
-from engine.events.progress import LibraryExtended, OracleQueried
+from engine.events.progress import OracleQueried
+from engine.running.resources import Resources
 from engine.settings import Settings
 from engine.state import JobState
-from engine.store.store import Store
 from engine.tasks.oracle import Oracle
 from engine.tasks.task import Task
 from engine.values import Json, canonical
-from sandbox.pool import Pool
 from sandbox.results import Execution, SandboxError
 
 DRAW_ROUNDS = 6
@@ -21,24 +20,17 @@ DRAW_ROUNDS = 6
 
 class JobServices:
     def __init__(
-        self,
-        store: Store,
-        run: int,
-        job: JobState,
-        task: Task,
-        settings: Settings,
-        sandbox: Pool,
-        oracle: Oracle | None,
+        self, job: JobState, task: Task, settings: Settings, resources: Resources, oracle: Oracle | None
     ) -> None:
-        self._store, self._run, self._job = store, run, job
+        self._job = job
         self._task = task
         self._settings = settings
-        self._sandbox = sandbox
+        self._resources = resources
         self._oracle = oracle
 
     async def execute(self, source: str, entry: str, inputs: Sequence[Json]) -> Execution:
         try:
-            return await self._sandbox.run(source, entry, list(inputs), self._settings.timeout)
+            return await self._resources.sandbox.run(source, entry, list(inputs), self._settings.timeout)
         except SandboxError as error:
             raise InfrastructureError(str(error)) from error
 
@@ -72,15 +64,4 @@ class JobServices:
         ]  # a spent generator leaves its range
 
     async def earlier_helpers(self) -> list[Helper]:
-        """What finished jobs of earlier waves added, in task order. Their verdicts play no part."""
-        added: dict[tuple[int, int], list[Helper]] = {}
-        for record in await self._store.events(self._run, types=[LibraryExtended]):
-            assert record.job is not None and isinstance(record.event, LibraryExtended)
-            added.setdefault((record.job, record.attempt), []).extend(record.event.helpers)
-        donors = []
-        for (index, attempt), helpers in added.items():
-            donor = await self._store.job(self._run, index)
-            earlier = (donor.wave or 0) < (self._job.wave or 0) and donor.kind == self._job.kind
-            if earlier and donor.status == "finished" and donor.attempt == attempt:
-                donors.append((donor.wave, index, helpers))
-        return [helper for *_, helpers in sorted(donors, key=lambda donor: donor[:2]) for helper in helpers]
+        return await self._resources.shelf.helpers_for(self._job, self._settings.library_size)

@@ -1,5 +1,6 @@
 """A run's settings. Flags, the settings file and the new-run form are all made from these fields."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import ValidationError
@@ -28,6 +29,8 @@ class Settings(
 
 GROUPS: tuple[type[Options], ...] = tuple(base for base in Settings.__bases__ if issubclass(base, Options))
 
+PRICES = {"input_price", "output_price", "cached_price"}
+
 # Anything else would change what the run's results mean.
 CHANGEABLE_ON_RESUME = frozenset(
     {*ModelOptions.model_fields, *BudgetOptions.model_fields, "concurrency", "scheduler", "sandbox", "docker"}
@@ -50,6 +53,12 @@ def make_settings(values: dict[str, Any]) -> Settings:
         if first["type"] == "extra_forbidden":
             raise UserError(f"{name} is not a setting") from None
         raise UserError(f"{name}: {message[0].lower()}{message[1:]}, not {first['input']!r}") from None
+
+
+def revised(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    """`settings` with changes. Prices that were given for one model do not pass to another."""
+    stale = PRICES if changes.get("model", settings.model) != settings.model else set()
+    return make_settings({**settings.model_dump(exclude=stale), **changes})
 
 
 def as_arguments(settings: Settings) -> list[str]:

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
-from engine.settings import Settings, make_settings
+from engine.settings import PRICES, Settings, make_settings
 from engine.settings.model import ModelOptions
 from engine.tasks.text import read_text
 
+_OF_AN_ENDPOINT = ("base_url", "api_key_env", "wire", *PRICES)
 _ALIASES = {"method": "methods", "mode": "methods"}
 
 
@@ -39,7 +40,9 @@ def _settings(document: dict[str, Any], endpoint: str | None) -> dict[str, Any]:
     if (chosen := endpoint or default) is not None:
         if str(chosen) not in tables:
             raise UserError(f"there is no [endpoints.{chosen}]; the file has {', '.join(tables) or 'none'}")
-        values |= tables[str(chosen)]
+        # What an endpoint leaves out must not come from a stored run, or one's key would go to another.
+        unset = {name: Settings.model_fields[name].default for name in _OF_AN_ENDPOINT}
+        values = unset | values | tables[str(chosen)]
     make_settings(values)
     return values
 

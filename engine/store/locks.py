@@ -2,12 +2,18 @@
 
 import asyncio
 import fcntl
+import logging
+import math
 import os
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 POLL_SECONDS = 0.002
+PATIENCE_SECONDS = 10
+
+_log = logging.getLogger(__name__)
 
 
 class Locks:
@@ -59,7 +65,13 @@ class Locks:
             path.unlink(missing_ok=True)
 
     async def _wait_for(self, name: str) -> int:
+        warn_at = time.monotonic() + PATIENCE_SECONDS
         while (descriptor := self._try(name)) is None:
+            if time.monotonic() > warn_at:
+                _log.warning(
+                    "waiting for another rulehunt process to finish writing; is one stopped (Ctrl-Z)?"
+                )
+                warn_at = math.inf
             await asyncio.sleep(POLL_SECONDS)
         return descriptor
 

@@ -18,19 +18,22 @@ SMALLEST_PAGE = 512
 
 
 @asynccontextmanager
-async def open_store(path: Path | str, *, create: bool = True) -> AsyncIterator[Store]:
-    """Without `create`, a missing file reads as an empty database and stays missing."""
+async def open_store(path: Path | str, *, create: bool = True, write: bool = True) -> AsyncIterator[Store]:
+    """Without `create`, a missing file reads as an empty database and stays missing.
+
+    Without `write`, a database of the current format opens with no lock, even on a full disk.
+    """
     path = Path(path).expanduser().resolve()
     async with AsyncExitStack() as stack:
         try:
-            store = await _open(path, create, stack)
+            store = await _open(path, create, write, stack)
         except (sqlite3.Error, OSError) as error:
             raise UserError(f"cannot open {path}: {cause_of(error)}") from None
         stack.push_async_callback(store.flush)
         yield store
 
 
-async def _open(path: Path, create: bool, stack: AsyncExitStack) -> Store:
+async def _open(path: Path, create: bool, write: bool, stack: AsyncExitStack) -> Store:
     locks = Locks(path)
     if not path.exists() and not create:
         memory = await _connect(":memory:", stack)
@@ -43,6 +46,8 @@ async def _open(path: Path, create: bool, stack: AsyncExitStack) -> Store:
         if version < len(schema.MIGRATIONS):
             raise UserError(f"cannot write to {path}: the file or its folder is read-only")
         return Store(path, locks, await _connect(_read_only_uri(path), stack), None)
+    if not write and version == len(schema.MIGRATIONS):
+        return Store(path, locks, await _connect_to_read(path, stack), None)
 
     connections = AsyncExitStack()
     stack.push_async_callback(_close_under_lock, connections, locks)
@@ -64,6 +69,15 @@ async def _connect(uri: str, stack: AsyncExitStack) -> aiosqlite.Connection:
     )
 
 
+async def _connect_to_read(path: Path, stack: AsyncExitStack) -> aiosqlite.Connection:
+    connection = await _connect(path.as_uri() + "?mode=ro", stack)
+    try:
+        await connection.execute_fetchall("PRAGMA user_version")
+    except sqlite3.OperationalError:  # no room for the log's index, so nobody can be writing either
+        return await _connect(_read_only_uri(path), stack)
+    return connection
+
+
 async def _close_under_lock(connections: AsyncExitStack, locks: Locks) -> None:
     """The last connection to close checkpoints. Without a lock it still must close, or the process hangs."""
     async with connections:
@@ -78,7 +92,10 @@ def _is_writable(path: Path) -> bool:
 
 def _read_only_uri(path: Path) -> str:
     # Without a write-ahead log the file is whole, and reading it as immutable leaves nothing beside it.
-    logged = any(Path(f"{path}-{suffix}").exists() for suffix in ("wal", "journal"))
+    logged = False
+    for suffix in ("wal", "journal"):
+        with suppress(FileNotFoundError):
+            logged |= os.path.getsize(f"{path}-{suffix}") > 0
     return path.as_uri() + ("?mode=ro" if logged else "?immutable=1")
 
 

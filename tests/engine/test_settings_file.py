@@ -4,7 +4,7 @@ import pytest
 
 from app.cli.main import main
 from engine.errors import UserError
-from engine.settings import make_settings
+from engine.settings import make_settings, revised
 from engine.settings.file import read_settings
 
 FILE = """
@@ -57,3 +57,12 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, text, endpoint, cause):
         read_settings(path, endpoint)
     assert "s.toml" in str(error.value)
     assert "hush" not in str(error.value)
+
+
+def test_another_endpoint_inherits_neither_the_key_nor_the_prices(tmp_path):
+    (path := tmp_path / "s.toml").write_text(FILE)
+    stored = make_settings({"model": "a", "api_key_env": "A_KEY", "input_price": 1, "output_price": 1})
+    switched = revised(stored, read_settings(path, "local"))
+    assert (switched.api_key_env, switched.input_price) == ("OPENAI_API_KEY", None)
+    assert revised(stored, {"model": "b"}).input_price is None
+    assert revised(stored, {"model": "a", "retries": 1}).input_price == 1

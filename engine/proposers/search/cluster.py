@@ -55,5 +55,9 @@ class Cluster:
             )
 
 
+def is_cluster_failure(error: Exception) -> bool:
+    return isinstance(error, OSError) or type(error).__module__.startswith("distributed")
+
+
 def _installed_version() -> str:
     return __version__

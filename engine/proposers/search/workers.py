@@ -10,20 +10,21 @@ from contextlib import asynccontextmanager
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
-from engine.errors import InfrastructureError
-from engine.proposers.search.cluster import Cluster
+from engine.errors import InfrastructureError, RunHalted
+from engine.proposers.search.cluster import Cluster, is_cluster_failure
 
 T = TypeVar("T")
 
 TRIES = 3
+CHECK_SECONDS = 10
 
 
 class SearchWorkers:
     """An executor that is started when first needed, and replaced when it loses a step."""
 
-    def __init__(self, start: Callable[[], Executor], size: int, lost: Callable[[Exception], bool]) -> None:
+    def __init__(self, start: Callable[[], Executor], size: int, cluster: Cluster | None = None) -> None:
         self._start = start
-        self._lost = lost
+        self._cluster = cluster
         self._executor: Executor | None = None
         # Steps wait here and not in the executor's queue, where a pause would have to wait for them.
         self.slots = asyncio.Semaphore(size)
@@ -32,9 +33,9 @@ class SearchWorkers:
         for _ in range(TRIES):
             executor = self._executor = self._executor or self._start()
             try:
-                return await _result(executor, function, *arguments)
+                return await self._result(asyncio.wrap_future(executor.submit(function, *arguments)))
             except Exception as error:
-                if not (isinstance(error, BrokenExecutor) or self._lost(error)):
+                if not (isinstance(error, BrokenExecutor) or (self._cluster and is_cluster_failure(error))):
                     raise
                 cause = str(error)
                 if self._executor is executor:
@@ -47,20 +48,20 @@ class SearchWorkers:
                 process.kill()  # a step that is still running belongs to a cancelled job
             await asyncio.to_thread(self._executor.shutdown, cancel_futures=True)
 
-
-async def _result(executor: Executor, function: Callable[..., T], *arguments: Any) -> T:
-    future = asyncio.wrap_future(executor.submit(function, *arguments))
-    # Waiting, unlike awaiting, tells a step that the executor dropped from our own cancellation.
-    await asyncio.wait([future])
-    if future.cancelled():
-        raise BrokenExecutor("the step was dropped")
-    return future.result()
+    async def _result(self, future: asyncio.Future[T]) -> T:
+        # Waiting, unlike awaiting, tells a step that the executor dropped from our own cancellation.
+        while not (await asyncio.wait([future], timeout=CHECK_SECONDS))[0]:
+            if self._cluster and not await asyncio.to_thread(self._cluster.threads):
+                raise RunHalted("the Dask cluster has no workers left")
+        if future.cancelled():
+            raise BrokenExecutor("the step was dropped")
+        return future.result()
 
 
 @asynccontextmanager
 async def open_workers(scheduler: str | None) -> AsyncIterator[SearchWorkers]:
-    if scheduler is None:
-        workers = SearchWorkers(_local_pool, _cores(), lambda _: False)
+    if not scheduler:
+        workers = SearchWorkers(_local_pool, _cores())
         try:
             yield workers
         finally:
@@ -68,13 +69,9 @@ async def open_workers(scheduler: str | None) -> AsyncIterator[SearchWorkers]:
         return
     cluster = await asyncio.to_thread(Cluster, scheduler)
     try:
-        yield SearchWorkers(cluster.executor, await asyncio.to_thread(cluster.threads), _is_cluster_failure)
+        yield SearchWorkers(cluster.executor, await asyncio.to_thread(cluster.threads), cluster)
     finally:
         await asyncio.to_thread(cluster.close)
-
-
-def _is_cluster_failure(error: Exception) -> bool:
-    return isinstance(error, OSError) or type(error).__module__.startswith("distributed")
 
 
 def _local_pool() -> Executor:

@@ -4,11 +4,13 @@ import json
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 from app.cli.main import main
+from engine.running.process import ECHO_SECONDS
 from tests.support import rigged
 from tests.support.runs import query, wait_until
 
@@ -164,6 +166,7 @@ def test_a_second_signal_exits_at_once(lab):
     engine = lab.start()
     engine.send_signal(signal.SIGINT)
     wait_until(lambda: lab.state()[0] == "pausing")
+    time.sleep(2 * ECHO_SECONDS)
     engine.send_signal(signal.SIGINT)
     assert engine.wait(60) == 130
     assert lab.state() == ("paused", ["paused", "paused", "queued"])
