@@ -83,7 +83,7 @@ def build_parser() -> argparse.ArgumentParser:
     command("compare", "compare runs", json=True).add_argument("runs", metavar="RUN", nargs="+")
     export = command("export", "write a run's results to files", run=True)
     export.add_argument("--format", required=True, type=str.lower, choices=list(FORMATS))
-    export.add_argument("--out", type=Path, metavar="PATH", help="a file or folder, or - for standard output")
+    export.add_argument("--out", metavar="PATH", help="a file or folder, or - for standard output")
     export.add_argument("-m", "--method", help="export only this method's jobs")
     command("delete", "delete a run", run=True).add_argument(
         "-y", "--yes", action="store_true", help="do not ask"

@@ -63,7 +63,7 @@ class JobRunner:
             return JobSuspended()
         # A resume may name another variable for the key, which the oracle must not inherit either.
         spec = task.oracle and task.oracle.model_copy(update={"key_variable": self._settings.key_variable})
-        async with Oracle(spec) if spec else nullcontext() as oracle:
+        async with Oracle(spec, task.puzzle.examples) if spec else nullcontext() as oracle:
             work = asyncio.create_task(self._solve(task, state, oracle))
             stopping = asyncio.create_task(self._stopping.wait())
             try:

@@ -60,6 +60,7 @@ async def _open(path: Path, create: bool, write: bool, stack: AsyncExitStack) ->
             await _migrate(writer)
     reader = await _connect(path.as_uri(), connections)
     await reader.execute_fetchall("PRAGMA query_only = ON")
+    stack.push_async_callback(_checkpoint, writer, locks)
     return Store(path, locks, reader, writer)
 
 
@@ -76,6 +77,13 @@ async def _connect_to_read(path: Path, stack: AsyncExitStack) -> aiosqlite.Conne
     except sqlite3.OperationalError:  # no room for the log's index, so nobody can be writing either
         return await _connect(_read_only_uri(path), stack)
     return connection
+
+
+async def _checkpoint(writer: aiosqlite.Connection, locks: Locks) -> None:
+    """Leave the file whole, for whoever copies it, even if a reader is the last to close it."""
+    with suppress(OSError, sqlite3.Error):
+        async with locks.writing():
+            await writer.execute_fetchall("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 async def _close_under_lock(connections: AsyncExitStack, locks: Locks) -> None:
