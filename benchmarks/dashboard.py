@@ -213,34 +213,42 @@ class Terminal:
                 os.read(self._ours, 1 << 16)
 
     def cpu_seconds(self) -> float:
-        return sum(self.process.cpu_times()[:2])
+        """Linux counts nanoseconds for each thread; other systems, hundredths for the process."""
+        counts = list(Path(f"/proc/{self.process.pid}/task").glob("*/schedstat"))
+        if not counts:
+            return sum(self.process.cpu_times()[:2])
+        return sum(int(path.read_text().split()[0]) for path in counts) / 1e9
 
 
 def keys(folder: Path, seconds: float) -> None:
-    """From writing the key to reading the cursor on its new row."""
+    """From writing the key to reading the cursor on its new row. CPU time tells work from a busy machine."""
     for rate in (0, EVENTS_A_SECOND):
         with live_run(folder, rate) as path, Terminal(path, "run") as terminal:
             terminal.press("gj")
             terminal.wait_for("▌t0001")
             terminal.rest(3)
-            waits, memory, chance = [], [], random.Random(0)
+            waits, work, memory, chance = [], [], [], random.Random(0)
             start, cpu, row = time.monotonic(), terminal.cpu_seconds(), 1
             while time.monotonic() - start < seconds:
                 down = len(waits) // 200 % 2 == 0
                 row += 1 if down else -1
-                pressed = time.perf_counter()
+                worked, pressed = terminal.cpu_seconds(), time.perf_counter()
                 terminal.press("j" if down else "k")
                 terminal.wait_for(f"▌t{row:04}")
                 waits.append(1000 * (time.perf_counter() - pressed))
+                work.append(1000 * (terminal.cpu_seconds() - worked))
                 memory.append(terminal.process.memory_info().rss / 2**20)
                 terminal.rest(chance.uniform(0.05, 0.25))
             share = (terminal.cpu_seconds() - cpu) / (time.monotonic() - start)
             quarters = ", ".join(f"{memory[len(memory) * part // 4 - 1]:.0f}" for part in (1, 2, 3, 4))
             report(
-                f"keys, {rate} events a second: median {statistics.median(waits):.0f} ms, 95th percentile "
-                f"{statistics.quantiles(waits, n=20)[-1]:.0f} ms over {len(waits)} keys; "
+                f"{len(waits)} keys at {rate} events a second: {spread(waits)}; CPU: {spread(work)}; "
                 f"{share:.0%} of a core; MB after each quarter: {quarters}"
             )
+
+
+def spread(times: list[float]) -> str:
+    return f"median {statistics.median(times):.0f} ms, 95% {statistics.quantiles(times, n=20)[-1]:.0f} ms"
 
 
 def idle(folder: Path, seconds: float) -> None:

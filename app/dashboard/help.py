@@ -36,7 +36,7 @@ class HelpScreen(ModalScreen[None]):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._keys = [*((key, binding.description) for key, binding in described(page)), *EVERYWHERE]
-        self._text = page.HELP
+        self._text = page.NOTES
 
     def compose(self) -> ComposeResult:
         document = Document("Help", "help")

@@ -157,7 +157,7 @@ class Orders:
                 name,
                 name.replace("_", " "),
                 text_of(getattr(run.settings, name)),
-                Settings.model_fields[name].description or "",
+                text_of(Settings.model_fields[name].default) or "no limit",
             )
             for name in LIMITS
         ]

@@ -16,13 +16,13 @@ from engine.errors import RunHalted, UserError
 if TYPE_CHECKING:
     from app.dashboard.application import Dashboard
 
-POLL_SECONDS = 0.25
+POLL_SECONDS = 0.3
 IDLE_POLL_SECONDS = 1.0
 EXPECTED = (UserError, RunHalted, sqlite3.Error, OSError)  # their messages say all there is to say
 
 
 class Page(Screen[None]):
-    HELP: ClassVar[tuple[str, ...]] = ()  # what the screen's figures mean
+    NOTES: ClassVar[tuple[str, ...]] = ()  # what the screen's figures mean
     ALLOW_IN_MAXIMIZED_VIEW = "#top, #heading, #bottom"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-medium"), (150, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-low"), (40, "-tall")]

@@ -47,6 +47,7 @@ _COLOURED = {
     "warn": "warning",
     "bad": "error",
 }
+_INK = {"", "title", "key", "muted", "faint", "dim", *_COLOURED}  # tones that leave a space blank
 _palettes: dict[str, dict[str, Style]] = {}  # by theme
 
 
@@ -56,11 +57,23 @@ def paint(widget: Widget, line: Line, width: int, background: str = "") -> Strip
     if app.theme not in _palettes:
         _palettes[app.theme] = _palette(app.get_css_variables(), own=app.theme in (DARK.name, LIGHT.name))
     palette = _palettes[app.theme]
-    base = widget.rich_style + palette[background]
+    base = widget.visual_style.rich_style + palette[background]
     segments = [
-        Segment(text, base + (Style.parse(tone) if "#" in tone else palette[tone])) for text, tone in line
+        Segment(text, base + (Style.parse(tone) if "#" in tone else palette[tone]))
+        for text, tone in _fewer(line)
     ]
     return Strip(segments).adjust_cell_length(width, base)
+
+
+def _fewer(line: Line) -> Line:
+    """Gaps join the text before them where that looks the same, since drawing costs by the span."""
+    spans: Line = []
+    for text, tone in line:
+        if spans and (tone == (last := spans[-1][1]) or (tone in _INK and last in _INK and not text.strip())):
+            spans[-1] = spans[-1][0] + text, last
+        elif text:
+            spans.append((text, tone))
+    return spans
 
 
 def _palette(variables: Mapping[str, str], own: bool) -> dict[str, Style]:

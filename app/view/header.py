@@ -19,7 +19,7 @@ def run_header(view: RunView, total: Figures, width: int, replaying: bool = Fals
     peeked = PEEKED if run.settings.peek else []
     status = badge(run.status, f"replay: {run.status}" if replaying else "")
     sandbox = run.sandbox.kind if run.sandbox else "–"
-    model = one_line(run.settings.model, 40)
+    model = one_line(run.model, 40)
     setup = [
         [("model ", "muted"), (model, ""), ("  sandbox ", "muted"), (sandbox, "")],
         [(f"{one_line(model, 18)} · {sandbox}", "muted")],
@@ -85,7 +85,14 @@ def notice(view: RunView, total: Figures, width: int, replaying: bool = False) -
         latest = max(retried, key=lambda job: job.last_event_at)
         calls = words.count(sum(job.retries for job in retried), "call")
         lines.append(badge("retrying", one_line(f"{calls} of running jobs failed: {latest.reason}")))
+    if lost := sum(job.failed_tokens for job in view.jobs):
+        lines.append([(f"+ {_broken_tries(lost, sum(job.failed_cost for job in view.jobs))}", "muted")])
     return lines
+
+
+def _broken_tries(tokens: int, cost: float) -> str:
+    dollars = f" ({words.cost(cost)})" if cost else ""
+    return f"about {words.tokens(tokens)} tokens{dollars} in tries that broke off; budgets count them"
 
 
 def _stop(view: RunView, replaying: bool) -> Line:

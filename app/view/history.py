@@ -16,7 +16,7 @@ def matching_runs(listings: Sequence[RunListing], query: str) -> list[RunListing
     def text(listing: RunListing) -> str:
         run, settings = listing.run, listing.run.settings
         flags = ["peeked"] * settings.peek + ["failed"] * bool(listing.failed)
-        facts = [run.name, run.status, settings.model, words.moment(run.created_at)]
+        facts = [run.name, run.status, run.model, words.moment(run.created_at)]
         return " ".join([*facts, *settings.methods, *settings.tasks, *flags]).lower()
 
     terms = [term for term in query.lower().split() if term != "!"]
@@ -56,7 +56,7 @@ def run_columns(listings: Sequence[RunListing], marked: Collection[int]) -> list
             spare=2,
             order=lambda e: e.run.id,
         ),
-        Column("model", 10, lambda each, _: muted(each.run.settings.model), grow=10, spare=3),
+        Column("model", 10, lambda each, _: muted(each.run.model), grow=10, spare=3),
         Column("methods", 14, lambda each, _: muted(" ".join(each.run.settings.methods) or "default"), 22, 5),
         Column("tasks", 14, lambda each, _: muted(" ".join(each.run.settings.tasks)), grow=100, spare=6),
     ]

@@ -64,7 +64,7 @@ def tab_line(names: Sequence[str], chosen: str, width: int) -> tuple[Line, list[
 
 
 def page_labels(tab: str, view: JobView, candidate: Candidate | None) -> tuple[str, str]:
-    if candidate is None or tab in ("Queries", "Library", "Log"):
+    if candidate is None or tab in ("Queries", "Library", "Log", "Live"):
         return tab, ""
     notes = [f"fitness {fitness(candidate.fitness)}", standing(view, candidate)[1]]
     notes.append("submitted" * (candidate.id in view.submitted))

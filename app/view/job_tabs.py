@@ -1,5 +1,6 @@
 """What each tab of the job screen says."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -44,7 +45,8 @@ def tabs_for(run: RunState, job: JobState, view: JobView) -> dict[str, Tab]:
         tabs["Queries"] = lambda focus, width, _: ledger(focus.view, focus.run.settings.max_queries, width)
     if job.wave is not None:
         tabs["Library"] = _library
-    return tabs | {"Log": _log}
+    tabs["Log"] = _log
+    return tabs | {"Live": _live} if run.settings.uses_model and job.status == "running" else tabs
 
 
 def _say(text: str, width: int, tone: str = "muted") -> list[Line]:
@@ -99,17 +101,30 @@ def _diff(focus: Focus, width: int, _: int) -> list[Line]:
 
 def _model(focus: Focus, width: int, _: int) -> list[Line]:
     """The conversation behind the candidate, or on request every call of the job."""
-    lines = _section("Being written now", focus.in_flight, width, "accent")
+    lines: list[Line] = []
     steps = [event for event in focus.view.events if isinstance(event, ModelCalled | ToolUsed)]
     if not steps:
-        return lines or _say("No call has ended yet.", width)
+        return _say("No call has ended yet.", width)
     if not focus.all_calls and focus.candidate:
         if (path := focus.candidate.call) is None:
-            return lines + _say("No single call is behind this candidate. Press a for all calls.", width)
+            return _say("No single call is behind this candidate. Press a for all calls.", width)
         folder = path.rpartition("/")[0] or path
         steps = [step for step in steps if step.path == path or step.path.startswith(f"{folder}/")]
     for step in steps:
         lines += _call(step, width) if isinstance(step, ModelCalled) else _tool(step, width)
+    return lines
+
+
+def _live(focus: Focus, width: int, height: int) -> list[Line]:
+    """The latest words of each call in flight. They share the height, so nothing needs scrolling."""
+    if not focus.in_flight:
+        return _say("No reply is being written just now.", width)
+    calls = re.split(r"\n\n(?=\S+/call\d+\n)", focus.in_flight)
+    lines: list[Line] = []
+    for path, _, text in (call.partition("\n") for call in calls):
+        rows = max(2, height // len(calls) - 1)
+        latest = wrap_all(paragraph(text), width)[-rows:]
+        lines += [heading(one_line(path), width), *latest, *[[]] * (rows - len(latest))]
     return lines
 
 

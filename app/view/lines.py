@@ -52,7 +52,10 @@ def plain(line: Iterable[Span]) -> str:
 
 
 def width_of(line: Iterable[Span]) -> int:
-    return sum(cell_len(text) for text, _ in line)
+    width = 0
+    for text, _ in line:
+        width += len(text) if text.isascii() else cell_len(text)
+    return width
 
 
 def clip(line: Line, width: int) -> Line:
@@ -70,9 +73,8 @@ def clip(line: Line, width: int) -> Line:
 
 def fit(line: Line, width: int, align: Align = "left") -> Line:
     """Exactly `width` cells."""
-    line = clip(line, width)
     if (spare := width - width_of(line)) <= 0:
-        return line
+        return clip(line, width)
     return [*line, (" " * spare, "")] if align == "left" else [(" " * spare, ""), *line]
 
 

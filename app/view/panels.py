@@ -47,7 +47,7 @@ def _chart(method: str, curve: MethodCurve, slots: int, width: int, height: int)
 
 
 def _score_rows(view: RunView, width: int) -> list[Line]:
-    name = max(map(len, ["method", *view.curves]))
+    name = max(6, min(max(map(len, ["", *view.curves])), width - 20))
     generations = max([view.run.settings.generations, *(len(curve.points) for curve in view.curves.values())])
     spark = max(0, min(width - name - 16, generations))
 
@@ -70,8 +70,9 @@ def _score_rows(view: RunView, width: int) -> list[Line]:
     return lines
 
 
-def held_out(view: RunView, methods: Mapping[str, Figures], width: int) -> list[Line]:
+def held_out(view: RunView, width: int) -> list[Line]:
     """Of the jobs that were judged, how many fitted their examples and how many passed held-out tests."""
+    methods = view.outcomes
     lines = _held_out_table(methods, width) if width >= 50 else _held_out_rows(methods, width)
     if view.run.settings.peek and width >= 50:
         lines.insert(0, join([PEEKED, [("not on unseen tests", "warn")]], " "))

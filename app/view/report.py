@@ -4,28 +4,30 @@ from collections.abc import Sequence
 
 from app.view.charts import meter
 from app.view.columns import aligned, titles
-from app.view.lines import Line, heading, one_line, width_of, wrap, wrap_all
+from app.view.lines import Line, heading, one_line, side_by_side, width_of, wrap, wrap_all
 from engine.reports import findings, tables
 from engine.reports.comparison import Comparison, Pair
 from engine.reports.record import RunRecord
 
 MOST_TASKS_NAMED = 200
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
+ROOM_FOR_TWO_COLUMNS = 170
+_HEIGHTS = " ▁▂▃▄▅▆▇"
 
 
 def report(comparison: Comparison, records: Sequence[tuple[str, RunRecord]], width: int) -> list[Line]:
-    lines = wrap_all(([(f"! {one_line(text)}", "warn")] for text in findings.caveats(comparison)), width, 2)
-    lines += [[]] if lines else []
-    lines += _rates(comparison, width)
-    for table in tables.tables(comparison):
-        lines += _table(table, width)
-    lines += _table(tables.solved_against_spend(comparison), width) + _curves(comparison, width)
+    caveats = wrap_all(([(f"! {one_line(text)}", "warn")] for text in findings.caveats(comparison)), width, 2)
+    lines: list[Line] = [*caveats, []] if caveats else []
+    size = (width - 4) // 2 if width >= ROOM_FOR_TWO_COLUMNS else width
+    figures = _rates(comparison, size)
+    for table in sorted(tables.tables(comparison), key=lambda table: table.columns[0] == "group"):
+        figures += _table(table, size)
+    rest = _curves(comparison, size) + _table(tables.solved_against_spend(comparison), size)
     for pair in comparison.pairs:
-        lines += _pair(pair, width) if pair.shared else []
+        rest += _pair(pair, size) if pair.shared else []
     for name, record in records:
         facts = ([(f"{key:<10}", "muted"), (one_line(text, 4000), "")] for key, text in record.lines())
-        lines += [heading(f"Record of {one_line(name)}", width), *wrap_all(facts, width, 10), []]
-    return lines
+        rest += [heading(f"Record of {one_line(name)}", size), *wrap_all(facts, size, 10), []]
+    return lines + (figures + rest if size == width else side_by_side([figures, rest], width, gap=4))
 
 
 def _rates(comparison: Comparison, width: int) -> list[Line]:
@@ -68,7 +70,7 @@ def _curves(comparison: Comparison, width: int) -> list[Line]:
     for label, curve in curves:
         caps = [top_spend * (step + 1) / size for step in range(size - 1)] + [top_spend]
         counts = [max((count for spend, count in curve if spend <= cap), default=0) for cap in caps]
-        bars = "".join(_EIGHTHS[-(-count * 8 // top)] for count in counts)
+        bars = "".join(_HEIGHTS[-(-count * 7 // top)] for count in counts)
         rows.append([[(one_line(label), "")], [(bars, "good")], [(str(counts[-1]), "")]])
     axis: Line = [("0".ljust(size - len(say(top_spend))) + say(top_spend), "muted")]
     return [

@@ -11,7 +11,8 @@ from engine.events import Record
 from engine.events.calls import CallFailed
 from engine.events.lifecycle import AttemptStarted, JobFailed
 from engine.events.progress import OracleQueried
-from engine.state import LIVE, JobState, RunState, fold_job, fold_run
+from engine.reports.figures import Figures, by_method
+from engine.state import LIVE, OPEN, JobState, RunState, fold_job, fold_run
 from engine.store.reading import Waiting
 
 TAIL = 200  # of queries, and of problems
@@ -49,6 +50,7 @@ class RunView:
         self.seq = 0  # the latest event that it reflects
         self.now = 0.0  # the time that it shows
         self.last_words = ""  # of an engine that died
+        self._outcomes: dict[str, Figures] | None = None
         self.put(jobs)
 
     @property
@@ -59,6 +61,13 @@ class RunView:
     def has_functions(self) -> bool:
         return any(job.kind == "value" for job in self.jobs)
 
+    @property
+    def outcomes(self) -> dict[str, Figures]:
+        """By method, as of the last job to end, so their spend is out of date."""
+        if self._outcomes is None:
+            self._outcomes = by_method(self.jobs)
+        return self._outcomes
+
     def put(self, jobs: Iterable[JobState]) -> None:
         """Take in jobs that changed. New ones must come in order."""
         for job in jobs:
@@ -66,6 +75,8 @@ class RunView:
             if job.method not in self.curves:
                 self.curves[job.method] = MethodCurve()
             self.curves[job.method].replace(old, job)
+            if old is None or old.status not in OPEN or job.status not in OPEN:
+                self._outcomes = None
             self.jobs[job.index : job.index + 1] = [job]
 
     def apply(self, record: Record) -> None:

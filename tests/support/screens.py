@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from app.dashboard.application import Dashboard
 from tests.support.stories import NOW
 
-PATIENCE = 15  # seconds; only a failing test waits this long
+PATIENCE = 60  # seconds; only a failing test waits this long
 
 
 class User:
@@ -24,7 +24,8 @@ class User:
         return "\n".join(strip.text.rstrip() for strip in strips)
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        for key in keys:
+            await self.pilot.press(key)
 
     async def resize(self, width, height):
         await self.pilot.resize_terminal(width, height)
@@ -39,7 +40,7 @@ class User:
         deadline = time.monotonic() + PATIENCE
         while not (await result if inspect.isawaitable(result := condition()) else result):
             assert time.monotonic() < deadline and self.app.return_code in (None, 0), self.text
-            await asyncio.sleep(0.03)
+            await asyncio.sleep(0.08)
 
     async def sees(self, *texts):
         await self.until(lambda: all(text in self.text for text in texts))

@@ -23,7 +23,7 @@ async def show_report(
 
 
 class ReportScreen(Page):
-    HELP = (
+    NOTES = (
         "These are the figures of `rulehunt show` and `rulehunt compare`. A solve rate counts every job "
         "whose answers are known, so an unfinished or failed job counts as not solved. Paired tests use "
         "only the tasks on which both sides have a verdict.",

@@ -24,7 +24,7 @@ from engine.store.reading import RunListing
 
 class HistoryScreen(Page):
     AUTO_FOCUS = "#runs"
-    HELP = (
+    NOTES = (
         "An interrupted run lost its engine, and P resumes it without paying for anything twice.",
         "The search takes words from a run's name, status, model, methods, tasks or date. All must match,"
         " and !word must not.",
@@ -32,7 +32,7 @@ class HistoryScreen(Page):
     BINDINGS = [
         Binding("n", "app.new_run", "New run"),
         Binding("D", "app.demo", "Start the demo"),
-        Binding("slash", "search", "Search the runs"),
+        Binding("slash", "search", "Search the runs", priority=True),
         Binding("space", "mark", "Mark for comparing"),
         Binding("c,i", "compare", "Figures, or compare marked"),
         Binding("P,p", "toggle_run", "Pause or resume the run"),

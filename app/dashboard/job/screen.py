@@ -44,7 +44,7 @@ class TabBar(Band):
 
 class JobScreen(Watching):
     AUTO_FOCUS = "#candidates"
-    HELP = (
+    NOTES = (
         "Each candidate hangs under its first parent. ✓ fits the examples that it was tried on, ✗ was "
         "refuted by a later query, ! has no program or only errors, and ★ was submitted. The cursor "
         "follows the best until you move it.",
@@ -61,7 +61,7 @@ class JobScreen(Watching):
         Binding("left,h", "turn(-1)", "Previous tab", priority=True),
         Binding("pagedown", "page(1)", "Scroll the tab down", priority=True),
         Binding("pageup", "page(-1)", "Scroll the tab up", priority=True),
-        *(Binding(str(number), f"tab({number})", show=False) for number in range(1, 8)),
+        *(Binding(str(number), f"tab({number})", show=False) for number in range(1, 9)),
     ]
 
     def __init__(self, feed: RunFeed, index: int, tab: str | None = None) -> None:
@@ -112,7 +112,7 @@ class JobScreen(Watching):
         return self.busy
 
     async def _ask_for_text_in_flight(self) -> None:
-        wanted = self.tab == "Model" and self._index in self.feed.view.waiting
+        wanted = self.tab == "Live" and self._index in self.feed.view.waiting
         if wanted and time.monotonic() > self._watched_until:
             self._watched_until = time.monotonic() + WATCH_SECONDS / 2
             async with self.dashboard.store.transaction() as transaction:
@@ -124,8 +124,11 @@ class JobScreen(Watching):
         self.timeline.show()
         if detail := self._detail:
             self.tabs = tabs_for(view.run, job, detail)
-            self.tab = self.tab if self.tab in self.tabs else next(iter(self.tabs))
-            self.candidates.show(lineage_columns(detail), lineage(detail))
+            self.tab = self.tab if self.tab in self.tabs else "Log"
+            rows = lineage(detail)
+            longest = max((len(row.guides) + len(row.candidate.id) for row in rows), default=0)
+            self.candidates.styles.width = max(24, min(longest + 13, self.size.width * 2 // 5, 60))
+            self.candidates.show(lineage_columns(detail), rows)
             self.candidates.touched |= self.page.scroll_offset.y > 0  # someone is reading this one
             if not self.candidates.touched and (best := detail.best):
                 self.candidates.select(best.id)
@@ -138,7 +141,7 @@ class JobScreen(Watching):
         if (detail := self._detail) is None:
             return
         view, candidate, tab = self.feed.view, self.candidate, self.tabs[self.tab]
-        waiting = view.waiting.get(self._index) if self.tab == "Model" else None
+        waiting = view.waiting.get(self._index) if self.tab == "Live" else None
         choices = self._parent_choice, self.dashboard.digits, self._all_calls, waiting.text if waiting else ""
         focus = Focus(view.run, self.job, detail, candidate, *choices)
         chosen = candidate.id if candidate else None
@@ -150,6 +153,9 @@ class JobScreen(Watching):
             self.page.label(*job_header.page_labels(self.tab, detail, None if every_call else candidate))
             self.page.show(lambda width, height: tab(focus, width, height), place != self._drawn[0])
             self._drawn = place, content
+
+    def on_resize(self) -> None:
+        self.draw()
 
     def on_table_moved(self) -> None:
         self._parent_choice = 0

@@ -1,7 +1,7 @@
 """The new-run form. Its fields are made from the settings, so a new setting appears by itself."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from textual import events
@@ -29,6 +29,7 @@ from engine.tasks.task import Task
 
 STARTING_POINT = Settings(tasks=("arc1/train",), sample=10)
 TYPING_SECONDS = 0.4
+ROOM_FOR_EVERYTHING = 50  # rows
 
 
 class Tick(Checkbox):
@@ -43,7 +44,7 @@ class Tick(Checkbox):
 
 class NewRunScreen(Page):
     AUTO_FOCUS = "Input"
-    HELP = (
+    NOTES = (
         "Tasks are suites (such as arc1/train, or arc1/train:007bbfb7 for one task), files, folders or "
         "FILE.py:FUNCTION, with spaces between them. Your own files are read when you leave the field, "
         "since that may run your code.",
@@ -67,16 +68,27 @@ class NewRunScreen(Page):
     def compose(self) -> ComposeResult:
         yield Band(lambda _: [breadcrumbs("new run")], id="top")
         with Fields(can_focus=False):
-            with Container(id="main-fields"):
-                for title, names in form.MAIN.items():
-                    yield self._group(title, names)
-            with Collapsible(title="More settings"), Container(id="further-fields"):
-                for title, further in form.further_groups().items():
-                    yield self._group(title, further)
+            yield self._columns(form.MAIN)
+            yield Collapsible(title="More settings", collapsed=self.app.size.height < ROOM_FOR_EVERYTHING)
         with Vertical(id="bottom"):
             yield self.about
             yield HorizontalGroup(self.outlook, Button("Start", "primary", compact=True), id="plan")
             yield self.keys
+
+    def on_collapsible_expanded(self, event: Collapsible.Expanded) -> None:
+        """These many fields are slow to make, so they wait until they are wanted."""
+        if not event.collapsible.query(".columns"):
+            event.collapsible.query_one(Collapsible.Contents).mount(self._columns(form.further_groups()))
+
+    def _columns(self, groups: Mapping[str, Sequence[str]]) -> Widget:
+        """Two of about the same height, which stand side by side on a wide screen."""
+        left: list[Widget] = []
+        right: list[Widget] = []
+        heights = [len(names) + 3 for names in groups.values()]
+        for place, (title, names) in enumerate(groups.items()):
+            side = left if sum(heights[:place]) <= sum(heights[place + 1 :]) else right
+            side.append(self._group(title, names))
+        return Container(Container(*left), Container(*right), classes="columns")
 
     def _group(self, title: str, names: Sequence[str]) -> Widget:
         ticks = [name for name in names if isinstance(getattr(self._initial, name), bool)]
@@ -113,7 +125,8 @@ class NewRunScreen(Page):
         return [("f1", "help")]
 
     def read(self) -> Settings:
-        typed: dict[str, Any] = {field.name or "": field.value for field in self.query(Input)}
+        typed: dict[str, Any] = self._initial.model_dump(exclude_defaults=True)
+        typed |= {field.name or "": field.value for field in self.query(Input)}
         typed |= {field.name or "": field.value for field in self.query(Select)}
         typed |= {box.name or "": box.value for box in self.query(Tick) if not box.has_class("method")}
         typed["methods"] = [box.name for box in self.query(Tick) if box.has_class("method") and box.value]

@@ -6,6 +6,7 @@ from typing import Any
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Vertical
+from textual.timer import Timer
 from textual.widgets import Input
 
 from app import format as words
@@ -22,15 +23,16 @@ from app.view.feed import RunFeed
 from app.view.job import JobView, load_job
 from app.view.run import Problem, Query
 from app.view.trials import glimpse
-from engine.reports.figures import by_method, figures
+from engine.reports.figures import figures
 from engine.state import OPEN, JobState
 
 ROOM_FOR_ALL_COLUMNS = 105
+SETTLING_SECONDS = 0.3
 
 
 class RunScreen(Watching):
     AUTO_FOCUS = "#jobs"
-    HELP = (
+    NOTES = (
         "Fitness runs from 0 to 2: the share of examples that are exactly right, plus their mean "
         "closeness. Sparklines and charts always span that range.",
         "Scores are means over a method's jobs, and a job that has stopped keeps its last score. Echo is "
@@ -41,7 +43,8 @@ class RunScreen(Watching):
         " failed. All must match, and !word must not.",
     )
     BINDINGS = [
-        Binding("slash", "filter", "Filter the jobs"),
+        # With priority, so that what is typed straight after it is not taken for commands.
+        Binding("slash", "filter", "Filter the jobs", priority=True),
         Binding("s", "sort", "Sort by the next column"),
         Binding("S", "reverse", "Reverse the order"),
         Binding("f", "follow", "Follow the running jobs"),
@@ -66,6 +69,7 @@ class RunScreen(Watching):
         self.search = Search(self.jobs, "task, method or state; !word leaves out")
         self._detail: JobView | None = None
         self._glimpsed: object = None
+        self._settling: Timer | None = None
 
     def compose(self) -> ComposeResult:
         yield self.top
@@ -95,7 +99,7 @@ class RunScreen(Watching):
     async def poll(self) -> bool:
         if await self.feed.refresh() or not self.jobs.rows:
             self.draw()
-        if self.glimpse.display and self.job:
+        if self.glimpse.display and self.job and not self._settling:
             run, seq = self.feed.current.id, self.feed.view.seq
             self._detail = await load_job(self.dashboard.store, run, self.job.index, seq, self._detail)
             self._draw_glimpse()
@@ -103,13 +107,13 @@ class RunScreen(Watching):
 
     def draw(self) -> None:
         view, replaying = self.feed.view, self.feed.replaying
-        total, methods = figures(view.jobs), by_method(view.jobs)
+        total = figures(view.jobs)
         self.set_class(bool(view.problems), "-troubled")
         self.set_class(not view.has_functions, "-no-oracle")
         self.top.show(lambda width: header.run_header(view, total, width, replaying))
         self.notice.show(lambda width: header.notice(view, total, width, replaying))
         self.scores.show(lambda width, height: panels.scores(view, width, height))
-        self.results.show(lambda width, _: panels.held_out(view, methods, width))
+        self.results.show(lambda width, _: panels.held_out(view, width))
         self.results.label("4 Held-out" + ", peeked" * view.run.settings.peek)
         self.queries.feed(panels.query_columns(view), list(reversed(view.queries)))
         self.queries.label("3 Oracle queries", _held(self.queries) or f"{total.queries:,}")
@@ -163,7 +167,15 @@ class RunScreen(Watching):
         self._draw_jobs()
 
     def on_table_moved(self) -> None:
+        """The task's grids wait until the cursor rests, so that they never hold it up."""
         self.keys.show()
+        if self._settling:
+            self._settling.stop()
+        self._settling = self.set_timer(SETTLING_SECONDS, self._settle)
+
+    def _settle(self) -> None:
+        self._settling = None
+        self.poll_soon()
 
     def on_table_chosen(self, event: Table.Chosen) -> None:
         if (row := event.table.selected) is not None and self.is_active:

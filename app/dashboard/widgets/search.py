@@ -28,7 +28,8 @@ class Search(Input):
         self._close()
 
     def on_blur(self) -> None:
-        self.display = self.has_focus or not self.app.app_focus
+        if self.app.app_focus and self.screen.focused is not self:  # not when only the window lost focus
+            self.display = False
 
     def _close(self) -> None:
         self.screen.set_focus(self._target)

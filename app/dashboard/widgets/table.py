@@ -8,12 +8,12 @@ from textual import events
 from textual.binding import Binding
 from textual.geometry import Size
 from textual.message import Message
-from textual.strip import Strip
 
-from app.dashboard.themes import paint
 from app.dashboard.widgets.text import Pane
 from app.view.columns import GAP, Column, Row, row_line, share
-from app.view.lines import Line, clip, fit, join, wrap
+from app.view.lines import Line, fit, join, wrap
+
+HEAD = 1  # row of titles, which does not scroll
 
 
 class Table(Pane, Generic[Row]):
@@ -35,16 +35,13 @@ class Table(Pane, Generic[Row]):
     class Chosen(Message):
         table: "Table[Any]"
 
-    def __init__(
-        self, title: str, key: Callable[[Row], Hashable], id: str, empty: str = "", headed: bool = True
-    ) -> None:
+    def __init__(self, title: str, key: Callable[[Row], Hashable], id: str, empty: str = "") -> None:
         super().__init__(title, id)
         self.empty = empty
         self.rows: Sequence[Row] = ()
         self.cursor = 0
         self.touched = False  # by a person: from then on, nothing else may move the cursor
         self._key = key
-        self._head = int(headed)
         self._given: Sequence[Row] = ()
         self._columns: Sequence[Column[Row]] = ()
         self._fitted: list[tuple[Column[Row], int]] = []
@@ -66,11 +63,11 @@ class Table(Pane, Generic[Row]):
         self.cursor = next(
             (place for place, row in enumerate(self.rows) if self._key(row) == self._wanted), 0
         )
-        self.virtual_size = Size(0, len(self.rows) + self._head)
+        self.virtual_size = Size(0, len(self.rows) + HEAD)
         self._fitted = share(columns, self.room - 1)
         if in_sight:
             self._reveal()
-        self.refresh()
+        self.redraw()
 
     def select(self, key: Hashable, at_top: bool = False) -> None:
         self._wanted = key
@@ -103,8 +100,8 @@ class Table(Pane, Generic[Row]):
             self._wanted = self._key(self.rows[self.cursor])
             self.touched = True
             self._reveal()
-            self.refresh_line(before + self._head)
-            self.refresh_line(self.cursor + self._head)
+            self.refresh_line(before + HEAD)
+            self.refresh_line(self.cursor + HEAD)
             self.post_message(self.Moved(self))
 
     def action_page(self, pages: int) -> None:
@@ -127,13 +124,13 @@ class Table(Pane, Generic[Row]):
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is None:
             return
-        if offset.y < self._head:
+        if offset.y < HEAD:
             edge = 1
             for column, width in self._fitted:
                 if column.order and edge <= offset.x < edge + width + len(GAP):
                     self._sort(column.title)
                 edge += width + len(GAP)
-        elif (row := offset.y - self._head + self.scroll_offset.y) < len(self.rows):
+        elif (row := offset.y - HEAD + self.scroll_offset.y) < len(self.rows):
             self.action_move(row - self.cursor)
             if event.chain > 1:
                 self.action_choose()
@@ -142,19 +139,19 @@ class Table(Pane, Generic[Row]):
         self._fitted = share(self._columns, self.room - 1)
         self._reveal()
 
-    def render_line(self, y: int) -> Strip:
-        row, width = y - self._head + self.scroll_offset.y, self.size.width
+    def line_at(self, y: int) -> tuple[Line, str]:
+        row = y - HEAD + self.scroll_offset.y
         if not self.rows:
             lines = wrap([(self.empty, "muted")], self.room - 1)
-            return paint(self, [(" ", ""), *lines[y]] if y < len(lines) else [], width)
-        if y < self._head:
-            return paint(self, self._heading(), width)
+            return [(" ", ""), *lines[y]] if y < len(lines) else [], ""
+        if y < HEAD:
+            return self._heading(), ""
         if row >= len(self.rows):
-            return paint(self, [], width)
-        line = clip(row_line(self._fitted, self.rows[row]), self.room - 1)
+            return [], ""
+        line = row_line(self._fitted, self.rows[row])
         if row != self.cursor or not self._shows_cursor():
-            return paint(self, [(" ", ""), *line], width)
-        return paint(self, [("▌", "primary"), *line], width, "cursor" if self.has_focus else "resting")
+            return [(" ", ""), *line], ""
+        return [("▌", "primary"), *line], "cursor" if self.has_focus else "resting"
 
     def _shows_cursor(self) -> bool:
         return True
@@ -169,7 +166,7 @@ class Table(Pane, Generic[Row]):
 
     @property
     def _page(self) -> int:
-        return max(1, self.size.height - self._head)
+        return max(1, self.size.height - HEAD)
 
     def _reveal(self) -> None:
         top = min(max(self.scroll_offset.y, self.cursor - self._page + 1), self.cursor)

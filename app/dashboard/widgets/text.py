@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from textual.binding import Binding
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
@@ -59,12 +59,27 @@ class Pane(ScrollView, can_focus=True):
     def __init__(self, title: str, id: str | None = None) -> None:
         super().__init__(id=id)
         self._labels = ("", "")
+        self._drawn: dict[int, tuple[Line, str]] = {}  # by row of the pane
         self.label(title)
 
     @property
     def room(self) -> int:
         """The width for text. The scrollbar's is set aside, so that its coming and going moves nothing."""
         return max(0, self.size.width - self.styles.scrollbar_size_vertical)
+
+    def line_at(self, y: int) -> tuple[Line, str]:
+        """What a row of the pane shows, and the tone behind it."""
+        raise NotImplementedError
+
+    def render_line(self, y: int) -> Strip:
+        line, background = self._drawn[y] = self.line_at(y)
+        return paint(self, line, self.size.width, background)
+
+    def redraw(self) -> None:
+        """Only the rows that changed. Painting costs far more than finding out which did."""
+        for y in range(self.size.height):
+            if self.line_at(y) != self._drawn.get(y):
+                self.refresh(Region(0, y, self.size.width, 1))
 
     def label(self, title: str, note: str = "") -> None:
         if (title, note) != self._labels:
@@ -91,8 +106,8 @@ class Document(Pane):
         if self.room and (lines := self._make(self.room, self.size.height)) != self.lines:
             self.lines = lines
             self.virtual_size = Size(0, len(lines))
-            self.refresh()
+            self.redraw()
 
-    def render_line(self, y: int) -> Strip:
+    def line_at(self, y: int) -> tuple[Line, str]:
         row = y + self.scroll_offset.y
-        return paint(self, clip(self.lines[row], self.room) if row < len(self.lines) else [], self.size.width)
+        return clip(self.lines[row], self.room) if row < len(self.lines) else [], ""

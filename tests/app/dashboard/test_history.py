@@ -1,6 +1,7 @@
 import json
 
 from engine.events.lifecycle import JobFailed
+from tests.support.model_server import ModelServer
 from tests.support.screens import dashboard
 from tests.support.stories import GRID, MIRRORED, Story, busy_run, grid_task, judged
 
@@ -98,7 +99,6 @@ async def test_the_form_validates_then_starts_a_real_run(store, tmp_path):
         await user.sees("✗", "arc9")
         assert not await store.listings()
         await user.fill("tasks", "'my task.json'")
-        await user.fill("generations", "1")
         await user.press("tab", "tab", "space")
         await user.sees("1 task, 1 job", "rulehunt run 'my task.json'", "--method evolve")
         await user.press("ctrl+s")
@@ -106,15 +106,20 @@ async def test_the_form_validates_then_starts_a_real_run(store, tmp_path):
 
 
 async def test_a_paid_run_shows_its_estimate_and_is_confirmed(store, engines):
-    async with dashboard(store) as user:
-        await user.press("n")
-        await user.sees("new run")
-        typed = {"model": "scripted", "base_url": "http://127.0.0.1:9/v1", "sample": "1"}
-        for name, text in typed.items():
-            await user.fill(name, text)
-        await user.sees("At most 25 calls", "unknown. No budget")
-        await user.press("ctrl+s")
-        await user.sees("Start with scripted?")
-        await user.press("enter")
-        await user.no_longer_sees("Start with")
-    assert not engines and not await store.listings()
+    with ModelServer(["unused"]) as server:
+        await ended(store, "old", set(), model="scripted", base_url=server.url, generations=2)
+        async with dashboard(store) as user:
+            await user.sees("1 run")
+            await user.press("N")
+            await user.sees("new run")
+            await user.fill("tasks", "arc1/train:007bbfb7")
+            await user.sees("At most 10 calls", "--generations 2")
+            user.app.screen.query_one("Collapsible").collapsed = False
+            await user.until(lambda: user.app.screen.query("Collapsible Input"))
+            await user.fill("population", "3")
+            await user.sees("At most 6 calls")
+            await user.press("ctrl+s")
+            await user.sees("Start with scripted?", "unknown")
+            await user.press("enter")
+            await user.no_longer_sees("Start with")
+    assert not server.calls and not engines and len(await store.listings()) == 1

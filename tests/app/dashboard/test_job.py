@@ -38,11 +38,11 @@ async def test_text_in_flight_is_asked_for_and_shown(store):
     story = await busy_run(store)
     async with dashboard(store, "story") as user:
         await user.press("G", "k", "enter")
-        await user.sees("Model")
-        await user.press("4")
+        await user.sees("Live")
+        await user.press("6")
         await user.until(lambda: store.watched(story.id, time.time()))
-        await story.waits(4, "model", "The rule seems")
-        await user.sees("Being written now", "The rule seems")
+        await story.waits(4, "model", "gen1/call1\n" + "Hm.\n" * 99 + "The rule seems")
+        await user.sees("gen1/call1", "The rule seems")
 
 
 async def test_a_failed_job_opens_on_its_log(store):

@@ -1,4 +1,5 @@
 import pytest
+from textual.events import Key
 
 from app.dashboard.run.screen import RunScreen
 from engine.events.calls import CallFailed
@@ -51,6 +52,15 @@ async def test_the_cursor_stays_on_its_job_through_sorts_filters_and_news(store)
         await user.press("escape", "p")
         await user.sees("▾best", "pausing")
     assert [job.index for job in await story.jobs() if job.held] == [4, 5]
+
+
+async def test_text_typed_straight_after_the_slash_is_a_filter_and_no_command(store):
+    story = await busy_run(store)
+    async with dashboard(store, "story") as user:
+        for key, character in (("slash", "/"), *zip("sample", "sample")):
+            user.app.post_message(Key(key, character))
+        await user.sees("/sample: 2 of 6 jobs")
+    assert not any(job.held for job in await story.jobs())
 
 
 async def test_an_untouched_table_keeps_running_jobs_in_sight(store):

@@ -15,7 +15,7 @@ from app.view.trials import trials
 from engine.errors import UserError
 from engine.events.lifecycle import AttemptStarted
 from engine.events.progress import OracleQueried
-from engine.reports.figures import by_method, figures
+from engine.reports.figures import figures
 from engine.settings import Settings
 from engine.state import JobState, RunState
 from engine.store.opening import open_store
@@ -128,13 +128,13 @@ async def test_an_unknown_cost_a_peek_and_a_lack_of_answers_are_all_said(store, 
     assert "cost unknown" in top and "$" not in top and "peeked" in top and "unscored" in top
     row = text(column.cell(view.jobs[0], 30) for column in job_table.job_columns(view))
     assert "unscored (peeked)" in row and "unknown" in row
-    assert "unscored" in text(panels.held_out(view, by_method(view.jobs), width // 3))
+    assert "unscored" in text(panels.held_out(view, width // 3))
 
 
 def test_a_narrow_panel_cuts_names_and_never_figures():
     jobs = [job(index, status="finished", verdict=judged(index < 123).verdict) for index in range(400)]
     view = RunView(RunState(id=1, name="r"), jobs)
-    assert "400/400 123/400▲" in text(panels.held_out(view, by_method(jobs), 23))
+    assert "400/400 123/400▲" in text(panels.held_out(view, 23))
 
 
 async def test_held_out_answers_stay_out_of_sight_until_the_verdict(store):
