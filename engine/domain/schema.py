@@ -43,11 +43,11 @@ def shape_of(schema: Json, place: str = "input") -> Shape:
     shape = _unfiltered(schema, place)
     rule = {key: schema[key] for key in FILTER_KEYWORDS if key in schema}
     if "oneOf" in schema:
-        return Filtered(shape, _validator({"oneOf": schema["oneOf"], **rule}), "exactly one of these")
-    return Filtered(shape, _validator(rule), f"the JSON Schema rule {json.dumps(rule)}") if rule else shape
+        return Filtered(shape, validator({"oneOf": schema["oneOf"], **rule}), "exactly one of these")
+    return Filtered(shape, validator(rule), f"the JSON Schema rule {json.dumps(rule)}") if rule else shape
 
 
-def _validator(schema: Schema) -> Json:
+def validator(schema: Schema) -> Json:
     from jsonschema import Draft202012Validator  # slow to import, and few schemas need it
 
     return Draft202012Validator(schema).is_valid
@@ -182,7 +182,7 @@ def _objects(schema: Schema, place: str) -> Shape:
             raise DomainError(f"{place} requires {missing[0]!r}, which is not among its `properties`")
         records = Records(fields, frozenset(schema.get("required", ())))
         counts: Schema = {key: schema[key] for key in ("minProperties", "maxProperties") if key in schema}
-        return Filtered(records, _validator(counts), json.dumps(counts)) if counts else records
+        return Filtered(records, validator(counts), json.dumps(counts)) if counts else records
     if not isinstance(schema.get("additionalProperties"), dict):
         raise OpenSchema(f"{place} is an object without `properties`, so nothing says what it holds")
     keys = shape_of({"type": "string", **schema.get("propertyNames", {})}, f"the keys of {place}")

@@ -12,8 +12,9 @@ from typing import Self
 
 from engine.errors import InfrastructureError
 from engine.puzzle import Comparison, Example
+from engine.tasks.quoting import brief
 from engine.tasks.task import OracleSpec
-from engine.values import Frozen, Json, canonical, raised_type
+from engine.values import Frozen, Json, canonical
 
 RUNNER = Path(__file__).with_name("runner") / "start.py"
 BUILT_IN_FUNCTIONS = Path(__file__).with_name("suites") / "hidden_functions.py"
@@ -184,12 +185,6 @@ class Oracle:
         # Reading to the end lets asyncio close the pipes. A child that left the group may hold them open.
         with contextlib.suppress(TimeoutError, RuntimeError):
             await asyncio.wait_for(process.communicate(b""), 2)
-
-
-def brief(value: Json, most: int = 60) -> str:
-    """A value as it is quoted in a message."""
-    text = f"the error {raised_type(value)}" if raised_type(value) else json.dumps(value)
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def _environment(spec: OracleSpec) -> dict[str, str]:

@@ -13,9 +13,10 @@ from engine.errors import InfrastructureError, UserError
 from engine.puzzle import Comparison, Example, Puzzle
 from engine.settings.tasks import TaskOptions
 from engine.tasks.held_out import draw_inputs, lopsided_tests, pick_visible
-from engine.tasks.oracle import Oracle, OracleReply, brief
+from engine.tasks.oracle import Oracle, OracleReply
 from engine.tasks.own import SUITE, task_id
 from engine.tasks.own.schemas import bounded, check_drawable
+from engine.tasks.quoting import brief
 from engine.tasks.task import OracleSpec, Signature, Task
 from engine.values import Json, canonical, digest
 

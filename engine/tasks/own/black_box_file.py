@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 
 from engine.errors import UserError
+from engine.settings import flag
 from engine.settings.tasks import TaskOptions
 from engine.tasks.oracle import Oracle
 from engine.tasks.own import blaming
@@ -44,7 +45,11 @@ def _parse(text: str) -> dict[str, Json]:
     except (ValueError, RecursionError) as error:
         raise UserError(f"is not valid TOML: {error}") from None
     if unknown := [key for key in settings if key not in _KEYS]:
-        raise UserError(f"unknown key {unknown[0]!r}; a black-box file has {', '.join(_KEYS)}")
+        option = unknown[0].replace("-", "_")
+        advice = (
+            f", and {flag(option)} goes on the command line" if option in TaskOptions.model_fields else ""
+        )
+        raise UserError(f"unknown key {unknown[0]!r}; a black-box file has {', '.join(_KEYS)}{advice}")
     if ("oracle" in settings) == ("command" in settings):
         raise UserError('needs either oracle = "FILE.py:FUNCTION" or command = ["./program"], above [input]')
     if not isinstance(settings.get("python", ""), str):

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine.errors import UserError
-from engine.tasks.oracle import brief
 from engine.tasks.own.json_text import checked
+from engine.tasks.quoting import brief
 from engine.values import Json
 from sandbox.plain import to_plain
 

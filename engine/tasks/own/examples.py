@@ -6,9 +6,9 @@ from engine.errors import UserError
 from engine.puzzle import Comparison, Example, Puzzle
 from engine.settings.tasks import TaskOptions
 from engine.tasks.held_out import lopsided_tests
-from engine.tasks.oracle import brief
 from engine.tasks.own import SUITE, task_id
 from engine.tasks.own.json_text import check_count
+from engine.tasks.quoting import brief
 from engine.tasks.task import Task
 from engine.values import Json, canonical, digest, is_grid
 

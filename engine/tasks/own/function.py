@@ -4,14 +4,15 @@ import os
 from pathlib import Path
 
 from engine import domain
-from engine.domain.schema import OpenSchema
+from engine.domain.schema import OpenSchema, merged
 from engine.errors import UserError
 from engine.settings.tasks import TaskOptions
-from engine.tasks.oracle import Oracle, brief
+from engine.tasks.oracle import Oracle
 from engine.tasks.own import blaming
 from engine.tasks.own.black_box import Description, black_box_task, interpreter
 from engine.tasks.own.samples import read_samples
 from engine.tasks.own.schemas import checked_schema
+from engine.tasks.quoting import brief
 from engine.tasks.task import OracleSpec, Signature, Task
 from engine.values import Json
 
@@ -34,7 +35,7 @@ async def describe_function(
     signature = Signature(name=name.rpartition(".")[2], parameters=tuple(report["written"]))
     parameters = report["parameters"]
     if schema is not None:
-        return Description(schema, samples, signature)
+        return Description(_with_required(schema, parameters), samples, signature)
     if not parameters:
         raise UserError("the function has no named parameters, so there is nothing to vary")
     if len(parameters) == 1:
@@ -74,6 +75,14 @@ def _schemas(
     unbuilt = [p for p in parameters if p["hinted"] and p["problem"] and p["name"] in fields]
     warnings = [f"the parameter {p['name']} {p['problem']}, so it gets plain JSON" for p in unbuilt]
     return fields, warnings + [f"{problem}, so it always keeps its default" for problem in kept]
+
+
+def _with_required(schema: domain.Schema, parameters: list[Json]) -> domain.Schema:
+    """A parameter without a default cannot be left out, whether or not the schema says so."""
+    if len(parameters) < 2 or "properties" not in schema:
+        return schema
+    needed = [p["name"] for p in parameters if not p["optional"] and p["name"] in schema["properties"]]
+    return merged(schema, {"required": needed})
 
 
 def _gap(schema: domain.Schema) -> str:

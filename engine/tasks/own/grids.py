@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import islice
 
 from engine.errors import UserError
-from engine.tasks.oracle import brief
 from engine.tasks.own.examples import Case, Cases, sides
+from engine.tasks.quoting import brief
 from engine.values import MAX_GRID_SIDE, Json, is_grid
 
 _ADVICE = 'if these are not ARC grids, add "kind": "value" beside "train"'

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from engine.errors import UserError
 from engine.settings.tasks import TaskOptions
-from engine.tasks.oracle import brief
 from engine.tasks.own import blaming
 from engine.tasks.own.examples import INPUT_NAMES, OUTPUT_NAMES, Case, Cases, examples_task
 from engine.tasks.own.grids import grid_doubts, with_sound_grids
 from engine.tasks.own.json_text import check_count, checked, documents, with_plain_keys
+from engine.tasks.quoting import brief
 from engine.tasks.task import Task
 from engine.tasks.text import read_text
 from engine.values import Json

@@ -8,7 +8,7 @@ from engine import domain
 from engine.domain import Schema
 from engine.domain.lengths import Lengths
 from engine.domain.numbers import assumed_range
-from engine.domain.schema import FILTER_KEYWORDS, TYPE_KEYWORDS, merged, shape_of, types_of
+from engine.domain.schema import FILTER_KEYWORDS, TYPE_KEYWORDS, merged, shape_of, types_of, validator
 from engine.errors import UserError
 from engine.values import Json
 
@@ -31,6 +31,8 @@ def checked_schema(schema: Json) -> Schema:
         place = ".".join(map(str, ["input", *error.absolute_path]))
         kinds = "; the types are integer, number, string, boolean, null, array and object"
         cause = f"{error.instance!r} is no type{kinds}" if place.endswith(".type") else error.message
+        if place.endswith(".items") and isinstance(error.instance, list):
+            cause = "must be one schema; a list with one for each position is called prefixItems"
         raise UserError(f"{place}: {cause[:200]}") from None
     except (TypeError, ValueError):
         raise UserError("the schema holds something that JSON cannot, such as a bare date or inf") from None
@@ -55,10 +57,7 @@ class _Expander:
             k: v for k, v in schema.items() if k not in (*_NOTES, "allOf") and not k.startswith(("$", "x-"))
         }
         for key in own.keys() - set(_KEYWORDS):
-            close = difflib.get_close_matches(key, _KEYWORDS, 1, 0.55)
-            raise UserError(
-                f"{place}: cannot draw from {key!r}" + (f"; did you mean {close[0]}?" if close else "")
-            )
+            raise UserError(f"{place}: cannot draw from {key!r}{_advice(key, own[key])}")
         _check_keywords_fit_type(own, place)
         result = _map_parts(own, place, [], lambda part, where, _: self.expand(part, where, depth + 1))
         for other in [
@@ -66,7 +65,7 @@ class _Expander:
             *([self._target(schema["$ref"])] if "$ref" in schema else ()),
         ]:
             result = merged(result, self.expand(other, place, depth + 1))
-        return result
+        return _with_valid_choices(result)
 
     def _target(self, reference: str) -> Json:
         start, *steps = reference.split("/")
@@ -76,6 +75,27 @@ class _Expander:
         if target is None:
             raise UserError(f"the reference {reference!r} leads to nothing inside the schema")
         return target
+
+
+def _advice(key: str, value: Json) -> str:
+    if (
+        isinstance(value, dict)
+        and value.keys() & {"type", "enum"}
+        and not key.lower().startswith(("item", "prop"))
+    ):
+        return f"; a field of an object goes under `properties`, as properties.{key}"
+    close = difflib.get_close_matches(key, _KEYWORDS, 1, 0.55)
+    return f"; did you mean {close[0]}?" if close else ""
+
+
+def _with_valid_choices(schema: Schema) -> Schema:
+    """An `enum` is drawn from as it stands, so the keywords beside it are applied here."""
+    if "enum" not in schema:
+        return schema
+    return {
+        **schema,
+        "enum": list(filter(validator({k: schema[k] for k in schema if k != "enum"}), schema["enum"])),
+    }
 
 
 def _check_keywords_fit_type(schema: Schema, place: str) -> None:

@@ -7,6 +7,7 @@ from engine import domain
 from engine.errors import UserError
 from engine.settings import make_settings
 from engine.tasks.loading import load_tasks
+from engine.tasks.own.samples import read_samples
 from engine.values import canonical, raises
 
 
@@ -300,3 +301,37 @@ def test_a_range_of_dates_is_refused_rather_than_ignored(write, load):
 def test_a_function_that_only_prints_is_told_why_that_is_not_enough(write, load):
     [task] = load(write("f.py", "def f(n: int):\n    print(n)\n") + ":f", held_out=5)
     assert "not what it prints" in task.warnings[-1]
+
+
+def test_a_schema_is_narrowed_by_its_own_bounds_and_by_the_signature(write, load):
+    write("f.py", "def f(n, unit='kg'):\n    return n\n")
+    fields = "n = { enum = [1, 2, 3, 4], maximum = 3 }, unit = { enum = ['kg', 'lb'] }"
+    [task] = load(write("f.toml", f"oracle = 'f.py:f'\ninput.properties = {{ {fields} }}"))
+    assert domain.describe(task.puzzle.domain) == (
+        'an object with "n" (1, 2 or 3), "unit" (optional: "kg" or "lb")'
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("input.kilos = { type = 'integer' }", "goes under `properties`"),
+        ("input.items = [{ type = 'integer' }]", "is called prefixItems"),
+        ("tolerance = 0.1", "--tolerance goes on the command line"),
+    ],
+)
+def test_a_common_slip_in_a_black_box_file_gets_its_remedy(write, load, text, advice):
+    with pytest.raises(UserError, match=advice):
+        load(write("f.toml", f"command = 'cat'\n{text}"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("s.csv", "n,Expected\n1,0\n9,0"),
+        ("s.json", '[{"input": 1, "expected": 0}, {"input": 9, "expected": 0}]'),
+        ("s.json", '{"train": [{"input": 1, "output": 0}], "test": [{"input": 9, "output": 0}]}'),
+    ],
+)
+def test_a_file_of_examples_gives_sample_inputs(write, name, content):
+    assert read_samples(write(name, content)) == [1, 9]
