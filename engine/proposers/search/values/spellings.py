@@ -1,9 +1,21 @@
 """Other ways to write the same arithmetic. In floating point they differ, and a rounding can show it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations, product
 
 from engine.proposers.search.values.constants import tidy
-from engine.proposers.search.values.language.expressions import Expr, call, const, cost
+from engine.proposers.search.values.goal import matches
+from engine.proposers.search.values.language.evaluate import evaluate
+from engine.proposers.search.values.language.expressions import (
+    INPUT,
+    VARIABLES,
+    Expr,
+    call,
+    const,
+    cost,
+    substitute,
+    walk,
+)
 
 THRESHOLDS = [digit * 10**power for power in range(6) for digit in (1, 2, 3, 4, 5)]
 ONE, HUNDRED = const(1), const(100)
@@ -12,6 +24,7 @@ ONE, HUNDRED = const(1), const(100)
 def respellings(expr: Expr) -> Iterator[Expr]:
     """Rewritings of the top operation of `expr`."""
     yield from shifted_lines(expr)
+    yield from _shares(expr)
     if expr.op == "multiply":
         amount, factor = expr.args
         yield from _rates(amount, factor)
@@ -24,6 +37,27 @@ def respellings(expr: Expr) -> Iterator[Expr]:
 
 def _number(expr: Expr) -> float | None:
     return float(expr.value) if expr.op == "const" and type(expr.value) in (int, float) else None
+
+
+def _shares(expr: Expr) -> Iterator[Expr]:
+    """`amount - amount * percent / 100`, from any of the ways that a fit may have written it."""
+    variables = list(dict.fromkeys(node for node in walk(expr) if node.op in VARIABLES and node != INPUT))
+    if expr.op not in ("add", "subtract", "multiply", "divide") or len(variables) != 2 or cost(expr) > 12:
+        return
+    for (amount, part), op in product(permutations(variables), ("subtract", "add")):
+        share = call("divide", part, HUNDRED)
+        forms = [
+            call("multiply", amount, call(op, ONE, share)),
+            call(op, amount, call("multiply", amount, share)),
+            call(op, amount, call("divide", call("multiply", amount, part), HUNDRED)),
+            call("divide", call("multiply", amount, call(op, HUNDRED, part)), HUNDRED),
+        ]
+        at = [
+            evaluate(substitute(substitute(e, amount, const(7.0)), part, const(13.0)), [{}])[0]
+            for e in (expr, forms[0])
+        ]
+        if matches(at[1], at[0]):
+            yield from forms
 
 
 def _rates(amount: Expr, factor: Expr) -> Iterator[Expr]:

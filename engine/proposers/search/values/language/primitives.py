@@ -135,6 +135,7 @@ ARITHMETIC = (
         noun="divisors",
     ),
     P("count_up", "list(range(1, {0} + 1))", "variable", 3, when="{0} <= 200", noun="numbers"),
+    P("grow", "{0} ** {1}", when="0 < {0} < 1000 and abs({1}) <= 1000", noun="growth"),
     P("round_to", "round({0}, {1})", noun="rounded"),
     P("int", "int({0})", noun="number"),
 )

@@ -87,6 +87,12 @@ def _clamps(exprs: list[Expr], covers: Array) -> Iterator[Expr]:
             yield call("larger", low, call("smaller", middle, high))
 
 
+def _is_supported(costs: Array, caught: Array) -> Array:
+    """Some contrived test singles out any row or two, so a rule for so few needs a simple one."""
+    result: Array = (caught > 0) & (costs <= 3 + 2 * caught)
+    return result
+
+
 class _ChainSearch:
     def __init__(self, attempt: Attempt, exprs: list[Expr], covers: Array) -> None:
         self.attempt, self.exprs, self.covers = attempt, exprs, covers
@@ -127,7 +133,7 @@ class _ChainSearch:
         self.attempt.space.meter.spend_on_array(self.holds.size * (4 + len(wrong)) // 12 + 3000 * len(wrong))
         caught = np.where(self.fails @ left > 0, 0, self.holds @ left)
         errors = self.holds @ wrong.T
-        barred = np.where((errors == 0) & (caught > 0)[:, None], 0, -np.inf)
+        barred = np.where((errors == 0) & _is_supported(self.tests.costs, caught)[:, None], 0, -np.inf)
         # A row that is left over may need a whole rule of its own, so the widest test is kept as well.
         for per_row in (self.per_row, 6 + self.per_row):
             scores = barred + (per_row * caught - self.tests.costs)[:, None]
@@ -149,7 +155,11 @@ class _ChainSearch:
         spoilt = self.holds @ (inside * ~self.covers[piece]).T + self.fails @ inside.T
         spoilt += (self.fails[firsts] @ chain.left.astype(np.float32))[None, :]
         prices = self.tests.costs[:, None] + self.tests.costs[firsts]
-        scores = np.where((spoilt == 0) & (caught > 1), self.per_row * caught - prices, -np.inf)
+        scores = np.where(
+            (spoilt == 0) & (caught > 1) & _is_supported(prices, caught),
+            self.per_row * caught - prices,
+            -np.inf,
+        )
         second, first = np.unravel_index(scores.argmax(), scores.shape)
         if np.isfinite(scores[second, first]):
             yield self._with_rule(chain, (int(firsts[first]), int(second)), piece)
