@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine import scoring
-from engine.candidates import Candidate, Helper, fittest
+from engine.candidates import Candidate, Helper, fittest, merged_helpers
 from engine.events.progress import Decided, LibraryExtended
 from engine.job import Job, Submission, within_budget
 from engine.journal import together
@@ -16,7 +16,7 @@ from engine.values import canonical
 
 async def library(job: Job) -> Submission:
     lineage = Lineage(job, breeding(job.settings))
-    lineage.library = _merged(await job.inherit_library(), job.settings.library_size)
+    lineage.library = merged_helpers(await job.inherit_library(), job.settings.library_size)
     return await evolution(lineage, _abstraction_phase)
 
 
@@ -39,7 +39,8 @@ async def _adopt(
 ) -> dict[str, str]:
     """Add the helpers that change no behaviour. Returns the faithful rewritings, by candidate."""
     job = lineage.job
-    on_trial = _merged([*lineage.library, *_well_formed(abstraction.helpers, job)])
+    offered = [*lineage.library, *_well_formed(abstraction.helpers, job)]
+    on_trial = merged_helpers(offered, len(offered))
     drafts = [(each, abstraction.rewritten[each.id]) for each in best if each.id in abstraction.rewritten]
     linked = {each.id: link(draft, on_trial, job.puzzle.entry) for each, draft in drafts}
     same = await together(_behaves_alike(job, each, linked[each.id]) for each, _ in drafts)
@@ -51,16 +52,8 @@ async def _adopt(
             kept.append(helper.model_copy(update={"source": link(helper.source, on_trial)}))
     if kept:
         await job.journal.note(path, LibraryExtended(helpers=tuple(kept)))
-        lineage.library = _merged([*lineage.library, *kept], job.settings.library_size)
+        lineage.library = merged_helpers([*lineage.library, *kept], job.settings.library_size)
     return {each.id: linked[each.id] for (each, _), alike in zip(drafts, same) if alike}
-
-
-def _merged(helpers: Sequence[Helper], most: int = 0) -> tuple[Helper, ...]:
-    """The first to take a name keeps it. Beyond `most` helpers, the oldest give way."""
-    by_name: dict[str, Helper] = {}
-    for helper in helpers:
-        by_name.setdefault(helper.name, helper)
-    return tuple(by_name.values())[-most:]
 
 
 def _well_formed(helpers: Sequence[Helper], job: Job) -> list[Helper]:
