@@ -93,7 +93,7 @@ def _reductions(inside: Scope, level: int) -> Iterator[Features]:
             yield Features(np.where(is_empty, 0, reduced), costs + 1, partial(or_zero, op))
     counted = partial(build, "length", fixed(inside.item), tests.expr)
     yield Features(totals(inside, tests.matrix), tests.costs + price + 1, counted)
-    yield from _positions(inside, tests.first(max(20, len(tests) // 3)))
+    yield from _positions(inside, tests.first(max(20, len(tests) // 3)).complete())
     for line in range(min(len(bodies), FILTERED_BODIES[level] + len(inside.inner.leaves) - 1)):
         some = tests.first(max(20, len(tests) // (1 + line // 2)))
         for op, (_, neutral) in list(REDUCTIONS.items())[: 4 if line == 0 else 1]:
