@@ -41,6 +41,9 @@ class Bench:
     def of(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
 
+    def restart_job(self):
+        self.proposer = self.endpoint.proposer(self.journal, job_state())
+
     def configure(self, **changes):
         self.endpoint.configure(make_settings({**self.settings.model_dump(), **changes}))
 

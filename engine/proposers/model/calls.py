@@ -2,11 +2,10 @@
 
 import random
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Protocol
 
 from engine.errors import InfrastructureError, RunHalted
 from engine.events.calls import CallFailed, ModelCalled
@@ -50,12 +49,18 @@ class Line:
         return Amount.of(read + written, self.price.most(read, written) if self.price else None)
 
 
-class Shared(Protocol):
-    """What the calls of all jobs have in common."""
+@dataclass(frozen=True)
+class Shared:
+    """What a job's calls have in common with those of other jobs."""
 
-    line: Line
+    line: Callable[[], Line]  # the latest for the job's voice
     ledger: Ledger
     throttle: Throttle
+
+
+def voice(settings: Settings) -> str:
+    """Who answers. The route to the model and the limits on it are left out: they may change freely."""
+    return canonical([settings.model, settings.reasoning_effort, settings.temperature])
 
 
 class _Outdated(Exception):
@@ -76,7 +81,7 @@ class Call:
     async def make(self) -> Reply:
         while True:
             try:
-                return await self._once(self._shared.line)
+                return await self._once(self._shared.line())
             except _Outdated:
                 continue
             except Failure as failure:
@@ -98,7 +103,8 @@ class Call:
     async def _admission(self, line: Line) -> AsyncIterator[None]:
         shared = self._shared
         async with shared.ledger.reserve(self._job, line.most(self._conversation)), shared.throttle.slot():
-            if (line.settings, line.connection) != (shared.line.settings, shared.line.connection):
+            latest = shared.line()
+            if (line.settings, line.connection) != (latest.settings, latest.connection):
                 raise _Outdated
             yield
 
@@ -188,8 +194,7 @@ class Call:
 
 
 def _identity(conversation: Conversation, settings: Settings) -> str:
-    """Who is asked what. The route to the model and the limits on it are left out: they may change freely."""
     said = conversation.model_dump(
         include={"messages": {"__all__": {"text", "pictures", "tool_calls"}}, "tools": True}
     )
-    return canonical([settings.model, settings.reasoning_effort, settings.temperature, said])
+    return canonical([voice(settings), said])

@@ -9,7 +9,7 @@ from engine.errors import UserError
 from engine.journal import Journal
 from engine.proposers.model.access import Access, find_access
 from engine.proposers.model.budget import Ledger
-from engine.proposers.model.calls import Call, Line
+from engine.proposers.model.calls import Call, Line, Shared, voice
 from engine.proposers.model.connection import Connection
 from engine.proposers.model.prices import Price, find_price
 from engine.proposers.model.prompts import Prompts
@@ -25,37 +25,41 @@ class Endpoint:
     def __init__(self, settings: Settings, jobs: Sequence[JobState], modules: tuple[str, ...]) -> None:
         self._connections: dict[Access, Connection] = {}
         self._prompts = Prompts(settings, modules)
-        self.line = self._line(settings)
-        self.ledger = Ledger(settings, jobs)
-        self.throttle = Throttle(settings.calls_at_once)
+        self._lines: dict[str, Line] = {}  # by voice
+        self._voice = self._open_line(settings)
+        self._ledger = Ledger(settings, jobs)
+        self._throttle = Throttle(settings.calls_at_once)
 
     def configure(self, settings: Settings) -> None:
         """Take up new settings, and a new key in .env. If they cannot work, the next call halts the run."""
-        self.throttle.configure(settings.calls_at_once)
-        self.ledger.configure(settings)
+        self._throttle.configure(settings.calls_at_once)
+        self._ledger.configure(settings)
         try:
-            self.line = self._line(settings)
+            self._voice = self._open_line(settings)
         except UserError as error:
-            self.throttle.refuse(str(error))
+            self._throttle.refuse(str(error))
 
     def proposer(self, journal: Journal, job: JobState) -> ModelProposer:
-        call = partial(Call, self, journal, job.index)
+        """It keeps the model that it starts with, so that no job's result mixes two."""
+        line = partial(self._lines.__getitem__, self._voice)
+        call = partial(Call, Shared(line, self._ledger, self._throttle), journal, job.index)
         return ModelProposer(
             lambda path, conversation: call(path, conversation).make(),
             journal,
             self._prompts,
-            self.line.settings.max_steps,
+            line().settings.max_steps,
         )
 
     async def close(self) -> None:
         for connection in self._connections.values():
             await connection.close()
 
-    def _line(self, settings: Settings) -> Line:
+    def _open_line(self, settings: Settings) -> str:
         access, price = _access_and_price(settings)
         if access not in self._connections:
             self._connections[access] = Connection(access)
-        return Line(settings, self._connections[access], price)
+        self._lines[voice(settings)] = Line(settings, self._connections[access], price)
+        return voice(settings)
 
 
 def check_endpoint(settings: Settings) -> None:

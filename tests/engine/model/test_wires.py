@@ -37,6 +37,7 @@ async def test_only_parameters_that_were_set_are_sent(wire):
     async with bench_for([GOOD], wire=wire, max_output_tokens=99) as bench:
         await bench.propose(count=2)
         bench.configure(temperature=0, reasoning_effort="xhigh")
+        bench.restart_job()
         await bench.propose("gen2")
     plain, _, tuned = (call.body for call in bench.server.calls)
     if wire == "chat":
@@ -165,10 +166,19 @@ async def test_queued_calls_follow_a_change_of_settings():
     async with bench_for([Say(GOOD, hold=hold)], calls_at_once=1) as bench:
         work = asyncio.create_task(bench.propose(count=3))
         await until(lambda: bench.server.calls)
-        bench.configure(model="another")
+        bench.configure(max_output_tokens=99)
         hold.set()
         await work
-    assert [call.model for call in bench.of(ModelCalled)] == ["scripted", "another", "another"]
+    assert [call.body["max_tokens"] for call in bench.server.calls] == [16_000, 99, 99]
+
+
+async def test_a_running_job_keeps_its_model_and_the_price_of_it():
+    async with bench_for([GOOD], input_price=0, output_price=0) as bench:
+        bench.configure(model="another", output_price=1e6)
+        await bench.propose()
+        bench.restart_job()
+        await bench.propose("later")
+    assert [(call.model, call.cost) for call in bench.of(ModelCalled)] == [("scripted", 0), ("another", 20)]
 
 
 async def test_a_record_outlives_a_change_of_route_limits_or_sandbox_but_not_of_model():
@@ -180,6 +190,7 @@ async def test_a_record_outlives_a_change_of_route_limits_or_sandbox_but_not_of_
         with pytest.raises(RecordMismatch):
             await second.propose(advice=["Another prompt."])
         second.configure(model="another")
+        second.restart_job()
         with pytest.raises(RecordMismatch):
             await second.propose()
     assert not second.server.calls
