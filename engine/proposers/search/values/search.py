@@ -42,6 +42,24 @@ class Hints:
     helpers: tuple[Expr, ...] = ()  # expressions that count as simple
 
 
+@contextmanager
+def _workspace() -> Iterator[None]:
+    """A search keeps nearly all that it makes, so the collector runs only once, at its end.
+
+    NaN is how failures are marked, so numpy need not warn of it.
+    """
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    finally:
+        gc.collect(0)
+        if was_collecting:
+            gc.enable()
+
+
+@_workspace()
 def search(puzzle: Puzzle, steps: int, level: int, hints: Hints) -> list[Finding]:
     """The fits, simplest first, then the nearest misses. There is always at least one finding."""
     meter = Meter(steps)
@@ -49,7 +67,7 @@ def search(puzzle: Puzzle, steps: int, level: int, hints: Hints) -> list[Finding
     offered: list[Expr] = []
     for _ in range(MAX_RESAMPLES):
         attempt = _attempt(puzzle, sample, meter)
-        with _within_steps():
+        with suppress(OutOfSteps):
             _use(hints, attempt)
             attempt.advance(level)
         offered = [*attempt.fits[:12], *attempt.near_misses[:6], *offered]
@@ -69,11 +87,12 @@ def search(puzzle: Puzzle, steps: int, level: int, hints: Hints) -> list[Finding
     return [replace(best, expr=neat), *(finding for finding in others if finding.expr != neat)]
 
 
+@_workspace()
 def look_alikes(puzzle: Puzzle, probes: list[Json]) -> list[Expr]:
     """Simple fits that a search would merge. Rows for the probes, with no outputs, keep them apart."""
     attempt = _attempt(puzzle, first_sample(puzzle.examples), Meter(LOOK_ALIKE_STEPS), probes)
     found: list[Expr] = []
-    with _within_steps():
+    with suppress(OutOfSteps):
         for attempt.level in (0, 1):
             found += matching(attempt, LOOK_ALIKES)
     return [expr for expr in dict.fromkeys(found) if fits(expr, puzzle)]
@@ -125,22 +144,6 @@ def _cases(program: Expr) -> list[Expr]:
     if program.op in ("round_to", "larger", "smaller"):
         return [program, *(case for arg in program.args for case in _cases(arg))]
     return [program]
-
-
-@contextmanager
-def _within_steps() -> Iterator[None]:
-    """Ends when the steps run out.
-
-    NaN is how failures are marked, so numpy need not warn; and the banks hold no cycles to collect.
-    """
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        with np.errstate(all="ignore"), suppress(OutOfSteps):
-            yield
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def _is_tuple(puzzle: Puzzle) -> bool:
