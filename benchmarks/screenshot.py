@@ -14,7 +14,7 @@ from engine.state import LIVE, OPEN
 from engine.store.opening import open_store
 
 OUT = Path(__file__).parents[1] / "docs" / "screenshot.svg"
-SIZE = (160, 48)
+SIZE = (176, 56)
 SHARE_ENDED = 0.35  # of the jobs, when the picture is taken
 
 

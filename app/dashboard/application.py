@@ -119,15 +119,15 @@ class Dashboard(App[None]):
         if isinstance(screen, Page):
             for key, binding in described(screen):
                 yield SystemCommand(
-                    binding.description, f"Key: {key}", partial(screen.run_action, binding.action)
+                    f"{binding.description}  ({key})", "", partial(screen.run_action, binding.action)
                 )
         if not isinstance(screen, HistoryScreen):
             yield SystemCommand("History", "Every run in this database", self.show_history)
             yield SystemCommand("New run", "Choose tasks, methods and a model", self.action_new_run)
         yield SystemCommand("Light or dark", "Switch between the two", self.action_flip_theme)
         yield SystemCommand("Theme", "Choose from all themes", self.action_change_theme)
-        yield SystemCommand("Help", "Key: ?", self.action_help)
-        yield SystemCommand("Quit", "Key: q", self.action_quit)
+        yield SystemCommand("Help  (?)", "", self.action_help)
+        yield SystemCommand("Quit  (q)", "", self.action_quit)
 
     async def live_runs(self) -> list[RunState]:
         runs = []
@@ -136,7 +136,7 @@ class Dashboard(App[None]):
                 runs.append(await self.store.run(run_id))
             except UserError:  # it has been deleted
                 self.attended.discard(run_id)
-        return [run for run in runs if run.status in LIVE]
+        return [run for run in runs if run.status in LIVE and run.order != "cancel"]
 
     async def action_quit(self) -> None:
         """Asked again, it takes the answer that spends nothing more."""

@@ -7,6 +7,7 @@ import shlex
 import signal
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from app.dashboard.application import Dashboard
@@ -14,7 +15,7 @@ from app.dashboard.page import EXPECTED
 from app.view.lines import one_line
 from engine.store.opening import open_store
 
-GRACE_SECONDS = 5  # for leaving in good order after a signal
+GRACE_SECONDS = 20  # for leaving in good order after a signal
 
 
 def open_dashboard(database: Path, run: str | None = None) -> int:
@@ -27,7 +28,7 @@ async def _serve(database: Path, name: str | None) -> int:
         app = Dashboard(store, None if name is None else await store.run_named(name))
         first_theme = _recall_theme(app)
         for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, _stop, app, number)
+            signal.signal(number, partial(_stop, app, asyncio.get_running_loop()))
         gc.freeze()  # or each full collection would walk every imported module: a stutter
         await app.run_async()
         if app.theme != first_theme:
@@ -38,14 +39,12 @@ async def _serve(database: Path, name: str | None) -> int:
         return app.return_code or 0
 
 
-def _stop(app: Dashboard, number: signal.Signals) -> None:
-    """Runs go on, since each has an engine of its own."""
-    if number == signal.SIGHUP and not os.isatty(1):  # writing to a terminal that is gone would fail
-        nowhere = os.open(os.devnull, os.O_WRONLY)
-        os.dup2(nowhere, 1)
-        os.dup2(nowhere, 2)
+def _stop(app: Dashboard, loop: asyncio.AbstractEventLoop, number: int, _: object) -> None:
+    """Runs go on in their engines. This works outside the event loop, which a dead terminal can block."""
+    if loop.is_closed() or not os.isatty(1):  # there is nothing to restore
+        os._exit(128 + number)
     signal.alarm(GRACE_SECONDS)
-    app.exit(return_code=128 + number)
+    loop.call_soon_threadsafe(partial(app.exit, return_code=128 + number))
 
 
 def _say_farewell(name: str, status: str, database: Path) -> None:

@@ -123,7 +123,10 @@ class Orders:
             Blank("method", "method", methods[0], choices=methods),
             Blank("path", "path", hint="named after the run, in this folder"),
         ]
-        typed = await self._app.push_screen_wait(Questions(f"Export {run.name}", "", blanks, "Export", dict))
+        text = "The run as it stands. Nothing is overwritten but an earlier export."
+        typed = await self._app.push_screen_wait(
+            Questions(f"Export {run.name}", text, blanks, "Export", dict)
+        )
         if typed is not None:
             path, method = typed["path"].strip(), None if typed["method"] == "all" else typed["method"]
             done = await export_run(self._store, run, typed["format"], Path(path) if path else None, method)

@@ -71,7 +71,7 @@ class Page(Screen[None]):
             self._due.clear()
             busy = False
             try:
-                busy = self.is_active and await self.poll()
+                busy = self._in_sight() and await self.poll()
                 complaint = ""
             except EXPECTED as error:
                 if str(error) != complaint:  # said once, however long it lasts
@@ -80,6 +80,10 @@ class Page(Screen[None]):
             with suppress(TimeoutError):
                 async with asyncio.timeout(POLL_SECONDS if busy else IDLE_POLL_SECONDS):
                     await self._due.wait()
+
+    def _in_sight(self) -> bool:
+        """In front, or behind nothing but dialogs."""
+        return [screen for screen in self.app.screen_stack if isinstance(screen, Page)][-1:] == [self]
 
     def could_not_read(self, error: Exception) -> None:
         self.dashboard.complain(error)

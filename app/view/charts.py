@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 
 TOP_FITNESS = 2.0
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
-_AXIS = 4  # cells
+_AXIS = 3  # cells
 
 
 def is_number(value: float | None) -> bool:
@@ -63,14 +63,14 @@ def generation_chart(
     for row in reversed(range(rows)):
         blank = "╌" if row == dashed else " "
         label = {(rows - 1) // 2: "1", 0: "0", rows - 1: "2"}.get(row, "")
-        line: Line = [(f"{label:>2}", "muted"), (" ┤" if label else " │", "faint")]
+        line: Line = [(f"{label:>1}", "muted"), (" ┤" if label else " │", "faint")]
         for _, (best, mean) in shown:
             line.append((blank * (step - best_width - mean_width), "muted"))
             for value, size, tone in ((best, best_width, "primary"), (mean, mean_width, "dim")):
                 eighths = min(8, _level(value, rows * 8) - row * 8)
                 line.append((_EIGHTHS[eighths] * size, tone) if eighths > 0 else (blank * size, "muted"))
         lines.append([*line, (blank * (room - step * len(shown)), "muted")])
-    return [*lines, fit([("gen " + _ticks([number for number, _ in shown], step), "muted")], width)]
+    return [*lines, fit([("gen" + _ticks([number for number, _ in shown], step), "muted")], width)]
 
 
 def _ticks(numbers: Sequence[int], step: int) -> str:

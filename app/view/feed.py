@@ -147,5 +147,6 @@ class RunFeed:
     def _last_words(self) -> str:
         with suppress(OSError, IndexError):
             log = self._store.locks.log_path(self.current.id).read_text(errors="replace")
-            return one_line(log.strip().splitlines()[-1])
+            said = [line for line in log.splitlines() if line[:1].strip() and "Warning: " not in line]
+            return one_line(said[-1])
         return ""

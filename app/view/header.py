@@ -5,7 +5,7 @@ from app.view.charts import meter
 from app.view.feed import RunFeed
 from app.view.lines import Line, first_that_fits, join, one_line, spread, width_of, wrap
 from app.view.run import RunView
-from app.view.states import PEEKED, badge
+from app.view.states import PEEKED, badge, run_state
 from engine.reports.figures import Figures
 from engine.state import FAILED
 
@@ -17,7 +17,7 @@ def breadcrumbs(*names: str) -> Line:
 def run_header(view: RunView, total: Figures, width: int, replaying: bool = False) -> list[Line]:
     run = view.run
     peeked = PEEKED if run.settings.peek else []
-    status = badge(run.status, f"replay: {run.status}" if replaying else "")
+    status = badge(run_state(run), f"replay: {run_state(run)}" if replaying else "")
     sandbox = run.sandbox.kind if run.sandbox else "–"
     model = one_line(run.model, 40)
     setup = [
@@ -77,7 +77,7 @@ def notice(view: RunView, total: Figures, width: int, replaying: bool = False) -
     lines = wrap(stop, width, 2)[:3] if (stop := _stop(view, replaying)) else []
     if failed := [job for job in view.jobs if job.status in FAILED]:
         latest = max(failed, key=lambda job: job.last_event_at)
-        retry = "" if replaying else " (r retries)"
+        retry = "" if replaying else " (r to retry)"
         why = f"{latest.task} {latest.method}: {latest.reason}"
         text = f"{words.count(total.failed, 'job')} failed{retry}. {why}"
         lines.append(badge("crashed", one_line(text)))

@@ -6,7 +6,7 @@ from app import format as words
 from app.view.charts import meter
 from app.view.columns import Column
 from app.view.lines import Line, one_line
-from app.view.states import badge
+from app.view.states import badge, run_state
 from engine.store.reading import RunListing
 
 
@@ -41,7 +41,7 @@ def run_columns(listings: Sequence[RunListing], marked: Collection[int]) -> list
         Column(
             "  run", min(max(longest, 6), 18), name, min(max(longest - 18, 0), 40), order=lambda e: e.run.name
         ),
-        Column("status", 13, lambda each, _: badge(each.run.status), order=lambda each: each.run.status),
+        Column("status", 13, lambda each, _: badge(run_state(each.run)), order=lambda each: each.run.status),
         Column("ended", max(6, 2 * digits + 1), _ended, grow=11, align="right"),
         Column(
             "solved", 8 + 7 * peeked, _solved, align="right", order=lambda each: each.solved, descending=True

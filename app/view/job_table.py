@@ -53,7 +53,7 @@ def matching(view: RunView, query: str) -> Sequence[JobState]:
 def job_columns(view: RunView) -> list[Column[JobState]]:
     jobs, run = view.jobs, view.run
     longest = max((len(job.task) for job in jobs), default=4)
-    task = max(5, min(longest, 10))
+    task = max(5, min(longest, 8))
     tests = len(str(max((job.held_out_total for job in jobs), default=1)))
     generations = max((len(job.curve) for job in jobs), default=0)
     statuses = {run.status, *(job.status for job in jobs)}
@@ -89,7 +89,7 @@ def narrow_job_columns(view: RunView) -> list[Column[JobState]]:
         "held-out / waiting",
         max(19, columns[5].width),
         lambda job, _: verdict_badge(job) if job.verdict else activity(view, job),
-        grow=12,
+        grow=4,
         order=_outcome,
     )
     return [*columns[:5], shared, *columns[7:]]

@@ -11,7 +11,7 @@ from app.view.run import Problem, Query, RunView
 from app.view.states import PEEKED, badge, verdict_badge
 from engine.reports.figures import WELL_TESTED, Figures
 
-CHART_WIDTH, CHART_HEIGHT = 24, 7  # the least that reads well, with its title and axis
+CHART_WIDTH, CHART_HEIGHT = 18, 6  # the least that reads well, with its title and axis
 LATEST_VERDICTS = 30
 
 
@@ -24,7 +24,7 @@ def scores(view: RunView, width: int, height: int) -> list[Line]:
     if width < CHART_WIDTH or each < CHART_HEIGHT:
         return _score_rows(view, width)
     size = min(60, (width + 2) // across - 2)
-    slots = max([view.run.settings.generations, *(len(curve.points) for curve in view.curves.values())])
+    slots = view.run.settings.generations
     charts = [_chart(method, curve, slots, size, each) for method, curve in view.curves.items()]
     legend: Line = [
         ("██", "primary"),
@@ -37,9 +37,9 @@ def scores(view: RunView, width: int, height: int) -> list[Line]:
 
 def _chart(method: str, curve: MethodCurve, slots: int, width: int, height: int) -> list[Line]:
     points = curve.points
-    latest: Line = (
-        [(fitness(points[-1][0]), "primary"), (f" {fitness(points[-1][1])}", "muted")] if points else []
-    )
+    latest: Line = [(fitness(points[-1][0]), "primary")] if points else []
+    if points and width >= len(method) + 11:
+        latest.append((f" {fitness(points[-1][1])}", "muted"))
     return [
         spread([(method, "title")], latest, width),
         *generation_chart(points, curve.baseline, slots, width, height - 1),
@@ -140,7 +140,7 @@ def query_columns(view: RunView) -> list[Column[Query]]:
         return [*clip([(query.input, "")], width - 3 - width_of(output)), arrow, *output]
 
     return [
-        Column("task", 16, lambda query, _: [(one_line(view.jobs[query.job].task), "")], spare=1),
+        Column("task", 12, lambda query, _: [(one_line(view.jobs[query.job].task), "")], 5, spare=1),
         Column("source", 12, lambda query, _: [(query.source, "muted")], spare=2),
         Column("input → output", 20, exchange, grow=400),
     ]

@@ -2,7 +2,7 @@
 
 from app import format as words
 from app.view.lines import Line
-from engine.state import FAILED, JobState, RunState
+from engine.state import FAILED, LIVE, JobState, RunState
 
 _LOOKS = {
     "queued": ("·", "muted"),
@@ -12,6 +12,7 @@ _LOOKS = {
     "paused": ("‖", "warn"),
     "interrupted": ("!", "bad"),
     "finished": ("■", "muted"),
+    "cancelling": ("⊘", "warn"),
     "cancelled": ("⊘", "muted"),
     "crashed": ("!", "bad"),
     "skipped": ("!", "bad"),
@@ -29,8 +30,8 @@ def badge(state: str, text: str = "") -> Line:
     return [(f"{sign} {text or state}", tone)]
 
 
-def tone_of(state: str) -> str:
-    return _LOOKS[state][1]
+def run_state(run: RunState) -> str:
+    return "cancelling" if run.order == "cancel" and run.status in LIVE else run.status
 
 
 def job_state(job: JobState, run: RunState, doing: str = "") -> str:

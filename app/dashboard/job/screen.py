@@ -127,7 +127,7 @@ class JobScreen(Watching):
             self.tab = self.tab if self.tab in self.tabs else "Log"
             rows = lineage(detail)
             longest = max((len(row.guides) + len(row.candidate.id) for row in rows), default=0)
-            self.candidates.styles.width = max(24, min(longest + 13, self.size.width * 2 // 5, 60))
+            self.candidates.styles.width = max(24, min(longest + 14, self.size.width * 2 // 5, 60))
             self.candidates.show(lineage_columns(detail), rows)
             self.candidates.touched |= self.page.scroll_offset.y > 0  # someone is reading this one
             if not self.candidates.touched and (best := detail.best):

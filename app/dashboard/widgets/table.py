@@ -55,16 +55,17 @@ class Table(Pane, Generic[Row]):
 
     def show(self, columns: Sequence[Column[Row]], rows: Sequence[Row]) -> None:
         in_sight = self.in_sight(self.cursor)
+        before = self._key(self.rows[self.cursor]) if self.rows else None
         self._columns, self._given = columns, rows
         order = next((column.order for column in columns if column.title == self._sorted_by), None)
         self.rows = sorted(rows, key=order, reverse=self._descending) if order else rows
         if self._wanted is None and self.rows:
             self._wanted = self._key(self.rows[0])
-        self.cursor = next(
-            (place for place, row in enumerate(self.rows) if self._key(row) == self._wanted), 0
-        )
+        # While the wanted item is hidden, the cursor stays on its stand-in.
+        places = {self._key(row): place for place, row in enumerate(self.rows)}
+        self.cursor = places.get(self._wanted, places.get(before, 0))
         self.virtual_size = Size(0, len(self.rows) + HEAD)
-        self._fitted = share(columns, self.room - 1)
+        self._fitted = self._share()
         if in_sight:
             self._reveal()
         self.redraw()
@@ -136,7 +137,7 @@ class Table(Pane, Generic[Row]):
                 self.action_choose()
 
     def on_resize(self) -> None:
-        self._fitted = share(self._columns, self.room - 1)
+        self._fitted = self._share()
         self._reveal()
 
     def line_at(self, y: int) -> tuple[Line, str]:
@@ -152,6 +153,10 @@ class Table(Pane, Generic[Row]):
         if row != self.cursor or not self._shows_cursor():
             return [(" ", ""), *line], ""
         return [("▌", "primary"), *line], "cursor" if self.has_focus else "resting"
+
+    def _share(self) -> list[tuple[Column[Row], int]]:
+        """One cell is the cursor's. Where there is plenty, another keeps text off the scrollbar."""
+        return share(self._columns, self.room - 1 - (self.room > 85))
 
     def _shows_cursor(self) -> bool:
         return True

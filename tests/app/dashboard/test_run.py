@@ -54,6 +54,15 @@ async def test_the_cursor_stays_on_its_job_through_sorts_filters_and_news(store)
     assert [job.index for job in await story.jobs() if job.held] == [4, 5]
 
 
+async def test_a_cursor_whose_job_is_filtered_out_does_not_drift(store):
+    await busy_run(store)
+    async with dashboard(store, "story") as user:
+        await user.press("slash", *"!fi", "space", *"!007", "enter")
+        await user.sees("3 of 6 jobs")
+        await user.press("S")
+        assert (user.app.screen.job.index, user.app.screen.jobs.cursor) == (3, 2)
+
+
 async def test_text_typed_straight_after_the_slash_is_a_filter_and_no_command(store):
     story = await busy_run(store)
     async with dashboard(store, "story") as user:

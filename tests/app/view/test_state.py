@@ -111,6 +111,15 @@ async def test_the_filter(store, query, found):
     assert [each.index for each in job_table.matching(view, query)] == found
 
 
+async def test_a_dead_engine_s_last_words_are_its_error(store):
+    story = await busy_run(store)
+    log = "Traceback:\n  File x\nMemoryError\ntracker.py:1: UserWarning: a leak\n  warnings.warn()\n"
+    store.locks.log_path(story.id).write_text(log)
+    story.die()
+    view = (await feed_of(story)).view
+    assert "Its last words: MemoryError" in text(header.notice(view, figures(view.jobs), 200))
+
+
 def test_time_left_waits_for_evidence_and_counts_unfinished_work():
     run = RunState(id=1, name="r", settings=Settings(concurrency=2))
     done = [job(index, status="finished", seconds=10) for index in range(3)]
