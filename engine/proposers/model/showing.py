@@ -10,7 +10,7 @@ LARGEST_GRID = 2500  # cells, likewise
 
 
 def as_lists(grid: Grid) -> str:
-    return "[" + ",\n ".join(map(json.dumps, grid)) + "]"
+    return json.dumps(grid).replace("], [", "],\n [")
 
 
 def as_text(grid: Grid) -> str:

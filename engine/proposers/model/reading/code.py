@@ -99,7 +99,7 @@ def _completed(blocks: list[str], chosen: int, entry: str) -> str:
 
 def with_needs(source: str, offered: list[tuple[ast.stmt, str]]) -> str:
     """`source` after the `offered` statements that it depends on. Of two definitions, the later counts."""
-    own = [node for node, _ in statements(source)]
+    own = [node for node, _ in statements(source)] if offered else []
     have = {name for node in own for name in bound_names(node)}
     providers = {name: place for place, (node, _) in enumerate(offered) for name in bound_names(node)}
     taken: set[int] = set()

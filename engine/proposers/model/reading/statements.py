@@ -43,6 +43,8 @@ def free_names(node: ast.stmt) -> set[str]:
 def without_demonstrations(source: str, entry: str) -> str:
     """Example calls after the function would run at every load, and may fail or print."""
     spans = _spans(source)
+    if all(isinstance(node, _DEFINITIONS + _IMPORTS) for node, _ in spans):
+        return source
     needed = _reachable([node for node, _ in spans], entry)
     kept, results, defined = [], {entry, "print", "input", "__name__"}, False
     for node, text in spans:
