@@ -3,12 +3,13 @@
 import random
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle, islice
 from statistics import fmean
 from typing import Protocol, TypeVar
 
 from engine import scoring
 from engine.candidates import Candidate, Helper, Proposal, Trial
-from engine.errors import JobBudgetSpent
+from engine.errors import InfrastructureError, JobBudgetSpent
 from engine.events.progress import (
     CandidateScored,
     Computed,
@@ -25,6 +26,8 @@ from engine.values import Json, canonical, digest
 from sandbox.results import Execution, Outcome
 
 T = TypeVar("T")
+
+SUSPICIOUS_FAILURES = 3  # queries in a row without an answer; as many answered inputs are then tried again
 
 Scorer = Callable[[str, Proposal, int], Coroutine[None, None, Candidate]]
 
@@ -63,6 +66,8 @@ class Job:
     peek: Callable[[Candidate], Awaitable[list[Trial]]] | None = None  # held-out trials; only under --peek
     candidates: list[Candidate] = field(default_factory=list)
     asked: list[Json] = field(default_factory=list)
+    _answered: list[Json] = field(default_factory=list)
+    _failures_in_a_row: int = 0
 
     @property
     def uses_search(self) -> bool:
@@ -156,14 +161,29 @@ class Job:
     async def ask(self, path: str, value: Json, source: str) -> OracleQueried:
         """Put one input to the oracle."""
         self.asked.append(value)
-        return await self.journal.effect(
+        query = await self.journal.effect(
             path,
             canonical(value),
             OracleQueried,
-            lambda: self.services.ask(value, source),
+            lambda: self._ask_unless_down(value, source),
             doing="oracle",
             facts=lambda query: [query],
         )
+        self._failures_in_a_row = self._failures_in_a_row + 1 if query.failure else 0
+        self._answered += [] if query.failure else [value]
+        return query
+
+    async def _ask_unless_down(self, value: Json, source: str) -> OracleQueried:
+        """An oracle that now fails even where it once answered is down, which is no fault of the method."""
+        query = await self.services.ask(value, source)
+        answered = [*(example.input for example in self.puzzle.examples), *self._answered]
+        suspicious = query.failure and (self._failures_in_a_row + 1) % SUSPICIOUS_FAILURES == 0
+        if not (suspicious and answered):
+            return query
+        for known in islice(cycle(answered), SUSPICIOUS_FAILURES):
+            if not (await self.services.ask(known, source)).failure:
+                return query
+        raise InfrastructureError(f"the oracle has stopped answering ({query.failure}); mend it and resume")
 
     async def draw(self, path: str, count: int, avoid: Sequence[Json] = ()) -> list[Json]:
         """Up to `count` random inputs: none asked before, in `avoid` or, unless peeking, held out."""

@@ -6,6 +6,7 @@ from engine.job import Job, Submission
 from engine.methods.evidence import Evidence
 from engine.methods.tools import INPUTS_PER_QUERY, is_plain
 from engine.methods.writer import Writer
+from engine.proposers.briefing import hides_range
 from engine.proposers.requests import Proposer
 
 CONVERSATIONS = 2
@@ -29,12 +30,20 @@ async def _in_conversation(evidence: Evidence) -> Submission:
         path = f"turn{turn}"
         if turn > 1 and not evidence.examples:  # a model that cannot call tools is asked for its inputs
             await _explore(evidence, job.proposer, path, evidence.queries_left, program)
-        advice = [f"You may put {evidence.queries_left} more inputs to the hidden function."]
-        program = await writer.converse(path, turn, program, advice, oracle=True)
+        program = await writer.converse(path, turn, program, _advice(evidence.queries_left), oracle=True)
         await job.close_generation(path, turn, [program] if program else [])
         if program and program.fits:
             return await evidence.submit("fitted", program)
     return await evidence.submit("max_iterations")
+
+
+def _advice(queries_left: int) -> tuple[str, ...]:
+    if not queries_left:
+        return ("No queries are left.",)
+    return (
+        f"Call query_oracle to learn the function's outputs, for up to {queries_left} more inputs.",
+        "Vary sizes and magnitudes, try the edges, and keep some queries for proving your guess wrong.",
+    )
 
 
 async def _in_rounds(evidence: Evidence) -> Submission:
@@ -58,6 +67,9 @@ async def _explore(
     left = evidence.queries_left
     if count := evidence.available(min(count, left)):
         path = f"{path}/inputs"
-        inputs = await proposer.choose_inputs(path, evidence.input_request(path, count, guess))
+        request = evidence.input_request(path, count, guess)
+        if proposer is not evidence.job.search and hides_range(request.puzzle):
+            request = request.model_copy(update={"reveal_range": False})
+        inputs = await proposer.choose_inputs(path, request)
         await evidence.learn(filter(is_plain, inputs[:count]), "agent")
     return evidence.queries_left < left

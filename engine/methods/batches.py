@@ -4,20 +4,22 @@ from collections.abc import Sequence
 
 from engine.candidates import Candidate
 from engine.events.progress import Decided
-from engine.methods.disciplines import Disciplines
+from engine.methods.disciplines import InputRules
 from engine.methods.evidence import Evidence
 from engine.methods.tools import failure_kind, is_plain, shown
 from engine.proposers.requests import Proposer
 from engine.values import Json, canonical
 
 ATTEMPTS = 3
+STEP = 2  # the first batch, and how much larger each is than the last
+DRAWN_FOR_COVERAGE = 30
 
 
 class Batches:
-    def __init__(self, evidence: Evidence, disciplines: Disciplines) -> None:
+    def __init__(self, evidence: Evidence, rules: InputRules) -> None:
         self._job = evidence.job
         self._evidence = evidence
-        self._disciplines = disciplines
+        self._rules = rules
         self._granted = 0
 
     async def grant(self, proposer: Proposer, guess: Candidate | None) -> str | None:
@@ -25,11 +27,12 @@ class Batches:
         evidence = self._evidence
         self._granted += 1
         path, before = f"batch{self._granted}", len(evidence.examples)
-        size = self._room(2 * self._granted)
-        await evidence.learn_at_random(path, round(size * self._disciplines.random_share))
+        size = self._room(STEP * self._granted)
+        await evidence.learn_at_random(path, self._rules.random_part(size))
         if proposer is self._job.search:  # it cannot read a description of what is missing
-            witnesses = [self._disciplines.coverage.witnesses[kind] for kind in self._disciplines.missing()]
-            await evidence.learn(witnesses[: before + size - len(evidence.examples)], "coverage")
+            await self._supply_missing_kinds(path, before + size - len(evidence.examples))
+        else:
+            guess = None  # in the protocol, a model chooses its inputs without seeing the program
         rejections: tuple[str, ...] = ()
         for attempt in range(1, ATTEMPTS + 1):
             count = self._room(before + size - len(evidence.examples))
@@ -45,6 +48,13 @@ class Batches:
             return None
         return "domain_exhausted" if evidence.queries_left else "max_queries"
 
+    async def _supply_missing_kinds(self, path: str, count: int) -> None:
+        """From a random draw, which is sealed; only a kind that it lacks is taken from the stock."""
+        evidence = self._evidence
+        if missing := self._rules.missing(evidence.examples)[:count]:
+            drawn = await self._job.draw(f"{path}/coverage", DRAWN_FOR_COVERAGE, evidence.used)
+            await evidence.learn((self._rules.coverage.witness(kind, drawn) for kind in missing), "coverage")
+
     def _room(self, count: int) -> int:
         return self._evidence.available(min(count, self._evidence.queries_left))
 
@@ -53,8 +63,8 @@ class Batches:
     ) -> str | None:
         request = self._evidence.input_request(path, count, guess).model_copy(
             update={
-                "reveal_range": self._disciplines.reveals_range,
-                "wanted": self._disciplines.missing(),
+                "reveal_range": self._rules.reveals_range,
+                "wanted": self._rules.missing(self._evidence.examples),
                 "advice": rejections[-1:],
             }
         )
@@ -76,7 +86,7 @@ class Batches:
             if self._evidence.knows(value) or keys[at] in keys[:at]:
                 return f"{shown(value)} is a repeat"
         for value in inputs:
-            if not self._disciplines.allows(value):
+            if not self._rules.allows(value):
                 return f"{shown(value)} is outside the range"
         return None
 

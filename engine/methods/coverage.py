@@ -17,16 +17,23 @@ class Coverage:
     """A kind is required only if some valid input has it; `witnesses` holds one such input for each."""
 
     def __init__(self, schema: dict[str, Json], *, any_length: bool = False) -> None:
-        rng = Random(0)
-        samples = [domain.random_input(schema, rng) for _ in range(SAMPLES)]
-        samples += [*domain.structured_inputs(schema, rng, SAMPLES // 4), *domain.boundary_inputs(schema)]
+        rng = Random("coverage")  # not a number: held-out tests are drawn with the run's seed
+        drawn = [domain.random_input(schema, rng) for _ in range(SAMPLES)]
+        samples = [
+            *domain.boundary_inputs(schema),
+            *domain.structured_inputs(schema, rng, SAMPLES // 4),
+            *drawn,
+        ]
         self._kinds_of = _classifier(samples)
         if any_length and self._kinds_of is _list:
-            samples += [[], samples[0][:1] * 8]
+            samples += [[], max(drawn, key=len)[:1] * 8]
         self.witnesses: dict[str, Json] = {}
         for sample in samples:
             for kind in self._kinds_of(sample):
                 self.witnesses.setdefault(kind, sample)
+
+    def witness(self, kind: str, preferred: Iterable[Json]) -> Json:
+        return next((value for value in preferred if kind in self._kinds_of(value)), self.witnesses[kind])
 
     def missing(self, inputs: Iterable[Json]) -> tuple[str, ...]:
         covered = {kind for value in inputs for kind in self._kinds_of(value)}

@@ -1,6 +1,7 @@
 """The five disciplines, which keep paper-active from merely confirming its own guess."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,9 +11,11 @@ from engine.events.progress import Decided
 from engine.methods.coverage import Coverage
 from engine.methods.evidence import Evidence
 from engine.methods.stage_score import complexity, embedded_inputs
+from engine.proposers.briefing import hides_range
+from engine.puzzle import Example, Puzzle
+from engine.settings import Settings
 from engine.values import Json
 
-REA_SHARE = 0.5
 MEMORISED = 3  # known inputs that stand in the program
 REWRITES = 2  # demanded in a row, before the gate lets a program by
 TOO_COMPLEX = 0.8
@@ -29,37 +32,40 @@ class Ruling:
     advice: tuple[str, ...] = ()
 
 
-class Disciplines:
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence = evidence
-        self._job, settings = evidence.job, evidence.job.settings
-        self.random_share = settings.random_share or (REA_SHARE if settings.rea else 0.0)
-        self._domain_check = settings.domain_check or settings.rea
-        self._memorisation_gate = settings.memorisation_gate or settings.rea
-        self._complexity_gate = settings.complexity_gate or settings.rea
-        self._coverage_gate = settings.coverage_gate or settings.rea
-        # IO2Code's protocol hides the range, and counts a list of any length as valid.
-        self._benchmark = self._job.puzzle.comparison.rule == "io2code"
-        self._rewrites = self._too_complex = 0
-        self._lacked: Counter[tuple[str, ...]] = Counter()
+class InputRules:
+    """The disciplines that bear on which inputs are asked."""
 
-    @property
-    def reveals_range(self) -> bool:
-        return self._domain_check or not self._benchmark
+    def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
+        self._schema, self._chosen = puzzle.domain or {}, settings.disciplines
+        self._benchmark = hides_range(puzzle)  # a list of any length is valid there, too
+        self.reveals_range = self._chosen.domain_check or not self._benchmark
+
+    def random_part(self, size: int) -> int:
+        return round(size * self._chosen.random_share)
 
     @cached_property
     def coverage(self) -> Coverage:
-        return Coverage(self._job.puzzle.domain or {}, any_length=self._benchmark)
+        return Coverage(self._schema, any_length=self._benchmark)
 
-    def missing(self) -> tuple[str, ...]:
-        inputs = (example.input for example in self._evidence.examples)
-        return self.coverage.missing(inputs) if self._coverage_gate else ()
+    def missing(self, examples: Iterable[Example]) -> tuple[str, ...]:
+        return self.coverage.missing(each.input for each in examples) if self._chosen.coverage_gate else ()
 
     def allows(self, value: Json) -> bool:
-        schema = self._job.puzzle.domain or {}
+        if not self._chosen.domain_check:
+            return True
         if self._benchmark:
-            return not self._domain_check or isinstance(value, str) or _within_range(schema, value)
-        return not self._domain_check or domain.contains(schema, value)
+            return isinstance(value, str) or _within_range(self._schema, value)
+        return domain.contains(self._schema, value)
+
+
+class Gates:
+    """The disciplines that bear on whether a pass counts."""
+
+    def __init__(self, evidence: Evidence, rules: InputRules) -> None:
+        self._evidence, self._rules = evidence, rules
+        self._job, self._chosen = evidence.job, evidence.job.settings.disciplines
+        self._rewrites = self._too_complex = 0
+        self._lacked: Counter[tuple[str, ...]] = Counter()
 
     async def rule(self, path: str, program: Candidate) -> Ruling:
         """Memorisation first, then complexity, then coverage. The first objection stands."""
@@ -76,7 +82,7 @@ class Disciplines:
         return Ruling(restarts_streak=memorised, advice=advice)
 
     async def _memorised(self, path: str, program: Candidate) -> bool:
-        if not self._memorisation_gate:
+        if not self._chosen.memorisation_gate:
             return False
         count = embedded_inputs(program.source or "", self._evidence.examples)
         if caught := count >= MEMORISED:
@@ -86,7 +92,7 @@ class Disciplines:
         return caught
 
     async def _over_complex(self, path: str, program: Candidate) -> bool:
-        if not self._complexity_gate:
+        if not self._chosen.complexity_gate:
             return False
         measure = complexity(program.source or "")
         self._too_complex += (caught := measure >= TOO_COMPLEX)
@@ -94,9 +100,9 @@ class Disciplines:
         return await self._record(path, "complexity", program, finding, caught, self._too_complex > PATIENCE)
 
     async def _uncovered(self, path: str, program: Candidate) -> bool:
-        if not self._coverage_gate:
+        if not self._chosen.coverage_gate:
             return False
-        missing = self.missing()
+        missing = self._rules.missing(self._evidence.examples)
         self._lacked[missing] += 1
         finding = f"the evidence lacks {'; '.join(missing)}" if missing else "every kind of input is covered"
         waived = self._lacked[missing] > PATIENCE

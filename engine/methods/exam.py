@@ -22,8 +22,9 @@ def withheld_index(puzzle: Puzzle, settings: Settings) -> int | None:
     """The same for every method of a run. A puzzle's only example is too much to withhold."""
     if settings.peek or len(puzzle.examples) < 2:
         return None
-    inputs = canonical([example.input for example in puzzle.examples])
-    return Random(f"{settings.seed}/{inputs}").randrange(len(puzzle.examples))
+    inputs = [example.input for example in puzzle.examples]
+    unique = [index for index, value in enumerate(inputs) if inputs.count(value) == 1]  # a twin would show it
+    return Random(f"{settings.seed}/{canonical(inputs)}").choice(unique) if unique else None
 
 
 def withhold(puzzle: Puzzle, index: int | None) -> Puzzle:

@@ -7,7 +7,7 @@ from engine.errors import JobBudgetSpent
 from engine.events.progress import Decided
 from engine.job import Job, Submission
 from engine.methods.batches import ATTEMPTS, Batches
-from engine.methods.disciplines import Disciplines, Ruling
+from engine.methods.disciplines import Gates, InputRules, Ruling
 from engine.methods.evidence import Evidence
 from engine.methods.stage_score import stage_score
 from engine.methods.writer import Writer
@@ -35,8 +35,8 @@ async def paper_active(job: Job) -> Submission:
 
 
 async def _iterate(evidence: Evidence, archive: list[Candidate]) -> str:
-    job, writer, disciplines = evidence.job, Writer(evidence), Disciplines(evidence)
-    batches = Batches(evidence, disciplines)
+    job, rules = evidence.job, InputRules(evidence.job.puzzle, evidence.job.settings)
+    writer, batches, gates = Writer(evidence), Batches(evidence, rules), Gates(evidence, rules)
     program: Candidate | None = None
     ruling, streak = Ruling(), 0
     for iteration in range(1, (job.settings.iterations or ITERATIONS) + 1):
@@ -48,7 +48,7 @@ async def _iterate(evidence: Evidence, archive: list[Candidate]) -> str:
         archive += [program] if program else []
         await job.close_generation(path, iteration, [program] if program else [])
         passes = program is not None and program.fits
-        ruling = await disciplines.rule(path, program) if program and passes else _failed(program)
+        ruling = await gates.rule(path, program) if program and passes else _failed(program)
         streak = 0 if ruling.objection else 1 if ruling.restarts_streak else streak + 1
         await job.decide(path, _promotion(program, ruling, streak))
         if streak == EARLY_STOP:

@@ -6,17 +6,28 @@ from collections.abc import Sequence
 
 from engine.candidates import Candidate, Proposal, Trial
 from engine.methods.evidence import Evidence
+from engine.proposers.model.showing import as_json, as_python, shortened
 from engine.proposers.requests import Tool
 from engine.puzzle import Example
 from engine.values import Json, storable
 
 MISMATCHES_SHOWN = 5
 INPUTS_PER_QUERY = 20
-LONGEST_VALUE = 4000  # characters; the largest grid is shorter
 
+# It returns its own account of an error, which would otherwise point at this wrapper and not at the script.
 SCRATCH = """
+import linecache, traceback
+
 def scratch(given):
-    exec(compile(given["code"], "<scratch>", "exec"), {"__name__": "__main__", "examples": given["examples"]})
+    code = given["code"]
+    linecache.cache["script"] = (len(code), None, code.splitlines(True), "script")
+    try:
+        exec(compile(code, "script", "exec"), {"__name__": "__main__", "examples": given["examples"]})
+    except SystemExit as ending:
+        return f"SystemExit: {ending.code}" if ending.code else ""
+    except Exception as error:
+        return "".join(traceback.format_exception(type(error), error, error.__traceback__.tb_next, -5))
+    return ""
 """
 
 
@@ -78,7 +89,9 @@ class Workbench:
             }
             run = await self._evidence.job.execute(f"{path}/run", SCRATCH, [given], "scratch")
         ending = run.outcomes[0]
-        problem = "" if ending.status == "value" else ending.message or ending.status
+        problem = shortened(
+            str(ending.value) if ending.status == "value" else ending.message or ending.status
+        )
         return "\n".join(filter(None, [run.printed.rstrip(), problem])) or "(nothing was printed)"
 
     async def _query_oracle(self, path: str, arguments: dict[str, Json]) -> str:
@@ -91,9 +104,8 @@ class Workbench:
             for value in inputs[:granted]:
                 query = await evidence.ask(value, "agent", again=True)
                 evidence.admit([query])
-                answer = (
-                    f"no answer ({failure_kind(query.failure)})" if query.failure else shown(query.output)
-                )
+                failure = query.failure and f"no answer ({failure_kind(query.failure)})"
+                answer = failure or _as_python(query.output)
                 lines.append(f"{shown(value)} -> {answer}")
             if granted < len(inputs):
                 lines.append(f"Only the first {granted} of these {len(inputs)} inputs were asked.")
@@ -124,10 +136,15 @@ def _takes(name: str, schema: Json) -> dict[str, Json]:
 
 
 def _mismatch(example: Example, trial: Trial) -> str:
-    got = trial.error or shown(trial.output)
-    return f"input {shown(example.input)}: expected {shown(example.output)}, got {got}"
+    got = trial.error or _as_python(trial.output)
+    return f"input {_as_python(example.input)}: expected {_as_python(example.output)}, got {got}"
+
+
+def _as_python(value: Json) -> str:
+    """As the prompts show it: a model would take a stored error for a dictionary to return."""
+    return shortened(as_python(value))
 
 
 def shown(value: Json) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= LONGEST_VALUE else f"{text[:LONGEST_VALUE]}... (cut short)"
+    """An input as the model wrote it."""
+    return shortened(as_json(value))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engine.candidates import Candidate, Proposal, fittest
 from engine.methods.evidence import Evidence
+from engine.methods.syntax import parse
 from engine.methods.tools import Workbench
 from engine.proposers.requests import ProposalRequest, Proposer
 
@@ -42,7 +43,7 @@ class Writer:
         bench = Workbench(self._evidence, turn, [each.id for each in request.parents])
         proposals = await self._job.proposer.propose(path, request, bench.tools(oracle=oracle))
         final = proposals[0] if proposals else Proposal(problem="nothing was proposed")
-        if final.source is None and bench.checked:
+        if bench.checked and not (final.source and parse(final.source)):  # none, or cut off halfway
             return await self._evidence.recheck(bench.checked[-1])
         program = await self._evidence.score(f"{path}/program", final, turn)
         if program.source is not None:
@@ -68,15 +69,18 @@ class Writer:
         return found if any(each.fits and (any_fit or each.convincing) for each in found) else []
 
     async def _request(self, path: str, parents: Sequence[Candidate], **fields: object) -> ProposalRequest:
-        checked = await self._evidence.recheck_all(parents or self._doubtful[:1])
+        checked = await self._evidence.recheck_all(_distinct(parents) or self._doubtful[:1])
         request = ProposalRequest(
             puzzle=self._evidence.puzzle, parents=tuple(checked), seed=self._job.seed_for(path)
         )
         return request.model_copy(update=fields)
 
     async def _score(self, path: str, turn: int, proposals: Sequence[Proposal]) -> list[Candidate]:
-        programs = await self._job.score_all(path, proposals, turn, self._evidence.score)
-        distinct: dict[str | None, Candidate] = {}
-        for program in fittest(programs):
-            distinct.setdefault(program.source, program)
-        return list(distinct.values())
+        return _distinct(fittest(await self._job.score_all(path, proposals, turn, self._evidence.score)))
+
+
+def _distinct(programs: Sequence[Candidate]) -> list[Candidate]:
+    first: dict[str | None, Candidate] = {}
+    for program in programs:
+        first.setdefault(program.source, program)
+    return list(first.values())

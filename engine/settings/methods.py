@@ -1,8 +1,12 @@
 """What steers the methods."""
 
+from typing import NamedTuple
+
 from pydantic import Field
 
 from engine.settings.base import Options
+
+REA_SHARE = 0.5
 
 
 class EvolutionOptions(Options):
@@ -19,6 +23,14 @@ class EvolutionOptions(Options):
     search_first: bool = Field(False, description="try the free search before calling the model")
     wave_size: int = Field(8, ge=1, description="tasks that start from the same library")
     library_size: int = Field(40, ge=1, description="the most helpers on offer; the oldest give way")
+
+
+class ChosenDisciplines(NamedTuple):
+    random_share: float
+    coverage_gate: bool
+    memorisation_gate: bool
+    complexity_gate: bool
+    domain_check: bool
 
 
 class ReconstructionOptions(Options):
@@ -42,3 +54,10 @@ class ReconstructionOptions(Options):
     complexity_gate: bool = Field(False, description="ask an over-complex program for more evidence")
     domain_check: bool = Field(False, description="turn down proposed inputs outside the task's range")
     rea: bool = Field(False, description="all five disciplines")
+
+    @property
+    def disciplines(self) -> ChosenDisciplines:
+        """Those in force, with --rea written out."""
+        switches = (self.coverage_gate, self.memorisation_gate, self.complexity_gate, self.domain_check)
+        share = self.random_share or (REA_SHARE if self.rea else 0.0)
+        return ChosenDisciplines(share, *(switch or self.rea for switch in switches))

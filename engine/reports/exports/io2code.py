@@ -6,21 +6,18 @@ from dataclasses import asdict
 
 from engine.events.lifecycle import JobJudged
 from engine.events.progress import Decided, OracleQueried
-from engine.methods.disciplines import REA_SHARE
 from engine.reports.document import figures_document, job_document
 from engine.reports.exports.names import distinct, file_name
 from engine.reports.exports.source import AddFile, Source
 from engine.reports.figures import by_group, figures, held_out_passed
 from engine.reports.findings import run_caveats
 from engine.reports.record import run_record
-from engine.settings import Settings
 from engine.state import JobState
 from engine.tasks.task import Task
 from engine.values import Json
 
 MOST_FAILURES = 5
 SUMMARY = "summary.json"
-_SWITCHES = ("coverage_gate", "memorisation_gate", "complexity_gate", "domain_check")
 
 
 async def write_io2code(source: Source, add: AddFile) -> None:
@@ -46,18 +43,11 @@ def _outline(source: Source, job: JobState) -> dict[str, Json]:
 async def _result(source: Source, job: JobState) -> dict[str, Json]:
     judged = await source.judgement(job)
     return _outline(source, job) | {
-        "protocol": _protocol(source.run.settings),
+        "protocol": source.run.settings.disciplines._asdict(),
         "max_steps": source.run.settings.max_steps,
         "workflow": await _workflow(source, job, judged) if judged else None,
         "held_out_failures": _failures(await source.task(job), judged) if judged else [],
         "candidate": judged.programs[0] if judged and judged.programs else None,
-    }
-
-
-def _protocol(settings: Settings) -> dict[str, Json]:
-    return {
-        "random_share": settings.random_share or (REA_SHARE if settings.rea else 0.0),
-        **{switch: settings.rea or getattr(settings, switch) for switch in _SWITCHES},
     }
 
 

@@ -7,6 +7,7 @@ from engine.errors import JobBudgetSpent
 from engine.events.progress import OracleQueried
 from engine.proposers.requests import InputRequest
 from engine.tasks.suites.schemas import integers
+from engine.values import raises
 from tests.support.model_server import ModelServer, Say, program
 from tests.support.runs import grid_task, plan_of, run_plan
 from tests.support.scripted import Scripted, function_task, run, solve, transform
@@ -110,6 +111,57 @@ async def test_a_model_uses_the_tools_in_the_real_sandbox_on_a_grid_task(tmp_pat
         plan = plan_of([task], methods=["fixed"], model="scripted", base_url=server.url)
         (job,) = (await run_plan(tmp_path / "runs.db", plan))["jobs"]
     scratch, checked = server.calls[1].tool_results
-    assert scratch.startswith("2 [[0], [1]]\n") and "ZeroDivisionError" in scratch
+    assert scratch.startswith("2 [[0], [1]]\n") and "line 3" in scratch and "ZeroDivisionError" in scratch
     assert checked.startswith("Passes 0 of 2")
     assert (job["solved"], job["model_calls"]) == (True, 2)
+
+
+async def test_a_program_that_was_cut_off_does_not_displace_the_one_that_was_checked():
+    async def converse(request, use):
+        await use("check_candidate", code=RIGHT)
+        return "def solve(x):\n    return (2 *"
+
+    result = await run("paper-active", TASK, Scripted(converse), oracle=double)
+    assert result.streaks == [1, 2, 3, 4, 5]
+
+
+async def test_tools_show_values_as_the_prompts_do():
+    task = function_task(lambda x: raises("KeyError") if x else True, integers(0, 9), shown=[0, 1])
+    said = []
+
+    async def converse(request, use):
+        said.append(await use("check_candidate", code=solve("None")))
+        return RIGHT
+
+    await run("fixed", task, Scripted(converse))
+    assert said[0].splitlines()[1:] == [
+        "input 0: expected True, got None",
+        "input 1: expected raises KeyError, got None",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("a = 1\nb = a / 0", "line 2, in <module>\n    b = a / 0"),
+        ("f(", "SyntaxError"),
+        ("raise SystemExit", "(nothing"),
+    ],
+)
+async def test_an_error_in_a_scratch_script_points_at_the_script(script, expected):
+    said = []
+
+    async def converse(request, use):
+        said.append(await use("run_python", code=script))
+        return RIGHT
+
+    await run("fixed", TASK, Scripted(converse))
+    assert expected in said[0]
+    assert "exec(" not in said[0]
+
+
+@pytest.mark.parametrize("rule", ["standard", "io2code"])
+async def test_a_model_without_tools_is_not_told_the_benchmarks_range_either(rule):
+    proposer = Scripted([RIGHT])
+    await run("active", function_task(double, integers(14, 500), rule=rule), proposer, oracle=double)
+    assert proposer.asked_for(InputRequest)[0].reveal_range is (rule == "standard")

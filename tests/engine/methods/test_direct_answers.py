@@ -133,3 +133,8 @@ async def test_one_side_running_out_of_budget_does_not_waste_the_other():
 
     result = await run("ensemble", TASK, two_sided(spent, flipped))
     assert (result.verdict.stop_reason, result.verdict.solved) == ("budget_exhausted", True)
+
+
+def test_an_example_that_is_given_twice_is_not_the_one_withheld():
+    puzzle = grid_task(lambda grid: grid[::-1], [GRIDS[0], *GRIDS[:3]]).puzzle
+    assert {withheld_index(puzzle, Settings(seed=seed)) for seed in range(30)} == {2}

@@ -217,3 +217,14 @@ def test_only_kinds_that_the_domain_holds_are_required(schema, kinds):
     coverage = Coverage(schema)
     assert coverage.missing([]) == tuple(sorted(kinds))
     assert coverage.missing([None, "", {}, [None, [None]], *coverage.witnesses.values()]) == ()
+
+
+async def test_the_kinds_handed_to_the_search_avoid_held_out_inputs():
+    schema = integers(1, 99)
+    task = function_task(abs, schema, held_out=[Coverage(schema).witnesses["a number from 10 to 99"]])
+    search = Scripted([solve("x")], counting())
+    result = await run(
+        "paper-active", task, search, search=search, oracle=abs, coverage_gate=True, iterations=1
+    )
+    assert [query.source for query in result.of(OracleQueried)] == ["coverage"] * 2
+    assert result.verdict.held_out_seen == 0

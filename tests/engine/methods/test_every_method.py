@@ -6,6 +6,7 @@ import pytest
 
 from engine.candidates import Helper, Proposal
 from engine.events.lifecycle import AttemptStarted
+from engine.events.progress import OracleQueried
 from engine.methods import METHODS, idle_options
 from engine.proposers.requests import Abstraction
 from engine.settings import Settings
@@ -154,3 +155,34 @@ def test_options_that_steer_none_of_the_chosen_methods_are_found():
     settings = Settings(rea=True, max_queries=9, seed=3)
     assert idle_options(settings, ["duel"]) == ["rea"]
     assert idle_options(settings, ["duel", "paper-active"]) == []
+
+
+@pytest.mark.parametrize("method", [name for name, method in METHODS.items() if method.needs_oracle])
+async def test_an_oracle_that_goes_down_is_no_wrong_answer_and_a_resume_goes_on(method, tmp_path):
+    database, outage = tmp_path / "runs.db", tmp_path / "down"
+    with ModelServer(model) as server:
+        plan = plan_for(tmp_path, server, method, FUNCTION_TASK, name="outage")
+        (tmp_path / "hidden.py").write_text(
+            "import os\ndef hidden(x):\n    return os._exit(1) if os.path.exists('down') else abs(x)\n"
+        )
+        outage.touch()
+        (job,) = (await run_plan(database, plan))["jobs"]
+        assert (job["status"], job["solved"]) == ("infrastructure_error", None)
+        outage.unlink()
+        (job,) = (await resume_run(database, "outage"))["jobs"]
+    assert (job["status"], job["model_calls"]) == ("finished", len(server.calls))
+    assert not await events_of(database, "outage", types=[AttemptStarted])
+
+
+async def test_copies_of_a_program_are_shown_once():
+    proposer = Scripted([solve("0")])
+    await run("duel", FUNCTION_TASK, proposer, oracle=abs, iterations=2)
+    assert len(proposer.asked_for()[1].parents) == 1
+
+
+async def test_a_duels_probe_that_is_a_held_out_input_is_counted_and_no_random_one_is():
+    task = function_task(abs, integers(0, 30), held_out=range(0, 31, 3))
+    result = await run("duel", task, Scripted([solve("x")]), oracle=abs)
+    seen = [query.source for query in result.of(OracleQueried) if query.input in task.held_out_inputs]
+    assert result.verdict.held_out_seen == len(seen) > 0
+    assert "random" not in seen

@@ -138,3 +138,9 @@ async def test_search_first_leaves_the_model_out_if_its_last_fit_convinces(convi
     search = Scripted([RIGHT] * 4 + [Proposal(source=RIGHT, convincing=convincing)])
     result = await paper_active(model, search=search, search_first=True)
     assert (result.verdict.stop_reason, len(model.requests)) == ("early_stop", calls)
+
+
+async def test_a_model_chooses_its_inputs_without_seeing_its_program():
+    proposer = Scripted([RIGHT])
+    await paper_active(proposer)
+    assert {request.programs for request in proposer.asked_for(InputRequest)} == {()}
