@@ -2,10 +2,10 @@
 
 import ast
 import symtable
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from engine.candidates import Helper
-from engine.methods.syntax import parse
+from engine.syntax import parse, spans
 
 
 def helpers_used(source: str, library: Sequence[Helper]) -> list[Helper]:
@@ -27,7 +27,7 @@ def link(source: str, library: Sequence[Helper], entry: str | None = None) -> st
     helpers = helpers_used(source, library)
     if not helpers:
         return source
-    own = list(_statements(source))
+    own = _statements(source)
     borrowed = [statement for helper in helpers for statement in _statements(helper.source)]
     imports = {text for node, text in (*borrowed, *own) if _is_import(node)}
     definitions = dict.fromkeys(text for node, text in borrowed if not _is_import(node))
@@ -51,18 +51,9 @@ def _is_copy(node: ast.stmt, text: str, definitions: dict[str, None]) -> bool:
     return isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign) and text in definitions
 
 
-def _statements(source: str) -> Iterator[tuple[ast.stmt, str]]:
-    """Each top-level statement as it was written, with the comments and decorators above it."""
-    tree = parse(source)
-    body = tree.body if tree else []
-    lines = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    done = 0
-    for index, node in enumerate(body):
-        end = node.end_lineno or node.lineno
-        shares_line = node.lineno <= done or (index + 1 < len(body) and body[index + 1].lineno <= end)
-        as_written = "\n".join(lines[done:end]).strip()
-        yield node, ast.unparse(node) if shares_line or _is_import(node) else as_written
-        done = end
+def _statements(source: str) -> list[tuple[ast.stmt, str]]:
+    """Imports are spelled in one way, so that copies can be told."""
+    return [(node, ast.unparse(node) if _is_import(node) else text.strip()) for node, text in spans(source)]
 
 
 def _global_names(source: str) -> tuple[set[str], set[str]]:

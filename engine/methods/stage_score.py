@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from engine.candidates import Candidate
-from engine.methods.syntax import parse
 from engine.puzzle import Example
+from engine.syntax import parse
 from engine.values import Json, canonical
 
 LONGEST_LITERAL = 120

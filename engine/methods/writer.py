@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from engine.candidates import Candidate, Proposal, fittest
 from engine.methods.evidence import Evidence
-from engine.methods.syntax import parse
 from engine.methods.tools import Workbench
 from engine.proposers.requests import ProposalRequest, Proposer
+from engine.syntax import parse
 
 
 class Writer:
