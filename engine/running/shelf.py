@@ -3,6 +3,7 @@
 import asyncio
 
 from engine.candidates import Helper, merged_helpers
+from engine.events import Event
 from engine.events.lifecycle import AttemptStarted, JobJudged
 from engine.events.progress import LibraryExtended
 from engine.state import JobState
@@ -34,7 +35,7 @@ class Shelf:
 
     async def _catch_up(self) -> None:
         latest = await self._store.last_seq(self._run)
-        types = [LibraryExtended, AttemptStarted, JobJudged]
+        types: list[type[Event]] = [LibraryExtended, AttemptStarted, JobJudged]
         for record in await self._store.events(self._run, types=types, after=self._read, until=latest):
             assert record.job is not None
             if isinstance(record.event, LibraryExtended):
