@@ -110,6 +110,16 @@ def _needs_statements(expr: Expr) -> bool:
     return expr.op in (*LOOPS, "if")
 
 
+def _noun(step: Expr) -> str:
+    if step.op == "each" and (body := step.args[1]).op == "field":
+        return f"{body.text}_values" if body.text.endswith(("s", "y")) else f"{body.text}s"
+    if step.op == "each" and (body := step.args[1]).op == "part":
+        return f"column{body.text.partition('/')[0]}"
+    if step.op == "each" and step.args[2] != TRUE:
+        return "kept"
+    return PRIMITIVES[step.op].noun if step.op in PRIMITIVES else NOUNS.get(step.op, "chosen")
+
+
 def _is_short_choice(expr: Expr) -> bool:
     """An `if` that reads well inside another expression."""
     is_simple = not any(node.op in ("if", "raise", *LOOPS) for arg in expr.args for node in walk(arg))
@@ -187,7 +197,7 @@ class _Writer:
         return max(long, key=lambda part: len(inline(part)), default=None)
 
     def _assign(self, step: Expr) -> tuple[list[str], Expr]:
-        noun = PRIMITIVES[step.op].noun if step.op in PRIMITIVES else NOUNS.get(step.op, "chosen")
+        noun = _noun(step)
         if step.op != "if" and _needs_statements(step):
             lines, step = self._name_steps(step)
             loop, result = self._loop(step, noun)

@@ -1,6 +1,7 @@
 """Finds the goal among the enumerated expressions, or one operation away from them."""
 
 from collections.abc import Iterator
+from keyword import iskeyword
 
 import numpy as np
 
@@ -21,7 +22,8 @@ def constant_for(value: Json) -> Expr:
     error = raised_type(value)
     if error is None:
         return const(value)
-    return Expr("raise", text=error if error.isidentifier() and error.isascii() else "Exception")
+    is_name = error.isidentifier() and error.isascii() and not iskeyword(error)
+    return Expr("raise", text=error if is_name else "Exception")
 
 
 def usable_numbers(attempt: Attempt) -> Features:
