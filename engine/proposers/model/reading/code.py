@@ -7,11 +7,11 @@ import textwrap
 from engine.proposers.model.reading.statements import (
     bound_names,
     free_names,
-    parse,
     statements,
     without_demonstrations,
 )
 from engine.proposers.model.reading.thoughts import conclusion
+from engine.syntax import parse
 
 _OPENING = re.compile(r"(```+|~~~+)[ \t]*[\w+.-]*[ \t]*$|```(?:python3?|py)[ \t]+(?=def |import |from )")
 _CODE_TAG = re.compile(r"^[ \t]*</?(?:code|python|program)>[ \t]*$", re.MULTILINE)

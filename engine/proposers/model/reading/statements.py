@@ -1,23 +1,16 @@
 """A program's top-level statements: what each defines and uses, and which only show the program off."""
 
 import ast
-import warnings
+
+from engine.syntax import spans
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 
 
-def parse(source: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
 def statements(source: str) -> list[tuple[ast.stmt, str]]:
     """Each with its text and the comments above it. There are none if `source` does not parse."""
-    return [(node, text.strip("\n")) for node, text in _spans(source)]
+    return [(node, text.strip("\n")) for node, text in spans(source)]
 
 
 def bound_names(node: ast.stmt) -> set[str]:
@@ -42,12 +35,12 @@ def free_names(node: ast.stmt) -> set[str]:
 
 def without_demonstrations(source: str, entry: str) -> str:
     """Example calls after the function would run at every load, and may fail or print."""
-    spans = _spans(source)
-    if all(isinstance(node, _DEFINITIONS + _IMPORTS) for node, _ in spans):
+    parts = spans(source)
+    if all(isinstance(node, _DEFINITIONS + _IMPORTS) for node, _ in parts):
         return source
-    needed = _reachable([node for node, _ in spans], entry)
+    needed = _reachable([node for node, _ in parts], entry)
     kept, results, defined = [], {entry, "print", "input", "__name__"}, False
-    for node, text in spans:
+    for node, text in parts:
         touched = _names(node, ast.Load) | _names(node, ast.Store)
         if isinstance(node, _DEFINITIONS + _IMPORTS) or entry in bound_names(node):
             keep = True
@@ -61,7 +54,7 @@ def without_demonstrations(source: str, entry: str) -> str:
         defined = defined or entry in bound_names(node)
         if keep:
             kept.append(text)
-    return source if len(kept) == len(spans) else "\n".join(kept)
+    return source if len(kept) == len(parts) else "\n".join(kept)
 
 
 def _set_up(node: ast.stmt, touched: set[str]) -> set[str]:
@@ -84,19 +77,6 @@ def _reachable(nodes: list[ast.stmt], entry: str) -> set[str]:
 
 def _stored(node: ast.stmt) -> set[str]:
     return set() if isinstance(node, _DEFINITIONS) else _names(node, ast.Store)
-
-
-def _spans(source: str) -> list[tuple[ast.stmt, str]]:
-    tree, lines = parse(source), source.split("\n")
-    body = tree.body if tree else []
-    spans, done = [], 0
-    for place, node in enumerate(body):
-        end = node.end_lineno or node.lineno
-        shares_line = node.lineno <= done or any(after.lineno <= end for after in body[place + 1 : place + 2])
-        text = ast.get_source_segment(source, node) if shares_line else "\n".join(lines[done:end])
-        spans.append((node, text or ""))
-        done = end
-    return spans
 
 
 def _names(node: ast.AST, context: type[ast.expr_context]) -> set[str]:
