@@ -1,6 +1,8 @@
 """How near an output is to the expected one, and what that makes a candidate worth."""
 
 from collections.abc import Sequence
+from itertools import chain
+from operator import eq
 from statistics import fmean
 
 from engine.candidates import Trial
@@ -33,6 +35,8 @@ def _is_right(puzzle: Puzzle, expected: Json, actual: Json) -> bool:
 
 def as_grid(value: Json) -> Json:
     """`value` as a grid, or None. numpy arithmetic leaves colours as floats or booleans, which count."""
+    if is_grid(value):
+        return value
     if not (isinstance(value, list) and all(isinstance(row, list) for row in value)):
         return None
     grid = [[int(c) if isinstance(c, bool | float) and c == int(c) else c for c in row] for row in value]
@@ -45,7 +49,7 @@ def closeness(puzzle: Puzzle, expected: Json, actual: Json) -> float:
         grid = as_grid(actual)
         if grid is None or (len(grid), len(grid[0])) != (len(expected), len(expected[0])):
             return 0.0
-        return fmean(a == b for ours, theirs in zip(grid, expected) for a, b in zip(ours, theirs))
+        return sum(map(eq, chain(*grid), chain(*expected))) / (len(grid) * len(grid[0]))
     if isinstance(expected, list | str) and type(actual) is type(expected) and (expected or actual):
         return sum(map(puzzle.comparison.matches, expected, actual)) / max(len(expected), len(actual))
     return float(puzzle.comparison.matches(expected, actual))

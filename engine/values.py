@@ -6,6 +6,7 @@ What JSON cannot hold travels as a one-key object: `sandbox.plain` writes {"$flo
 
 import hashlib
 import json
+from itertools import chain
 from typing import Any, TypeAlias, TypeGuard
 
 from pydantic import BaseModel, ConfigDict
@@ -14,6 +15,19 @@ Json: TypeAlias = Any
 Grid: TypeAlias = list[list[int]]
 
 MAX_GRID_SIDE = 30
+COLOURS = {  # ARC's, in the order of their numbers
+    "black": "#000000",
+    "blue": "#0074d9",
+    "red": "#ff4136",
+    "green": "#2ecc40",
+    "yellow": "#ffdc00",
+    "grey": "#aaaaaa",
+    "magenta": "#f012be",
+    "orange": "#ff851b",
+    "light blue": "#7fdbff",
+    "maroon": "#870c25",
+}
+_COLOUR_NUMBERS = frozenset(range(len(COLOURS)))
 
 
 class Frozen(BaseModel):
@@ -51,10 +65,7 @@ def is_grid(value: Json) -> TypeGuard[Grid]:
     """Whether `value` is a non-empty rectangle of the colours 0 to 9."""
     if not (isinstance(value, list) and value and isinstance(value[0], list) and value[0]):
         return False
-    width = len(value[0])
-    return all(
-        isinstance(row, list)
-        and len(row) == width
-        and all(type(cell) is int and 0 <= cell <= 9 for cell in row)
-        for row in value
-    )
+    if set(map(type, value)) != {list} or len(set(map(len, value))) != 1:
+        return False
+    cells = list(chain.from_iterable(value))
+    return set(map(type, cells)) == {int} and _COLOUR_NUMBERS.issuperset(cells)

@@ -4,20 +4,8 @@ import base64
 import io
 from functools import lru_cache
 
-from engine.values import Grid
+from engine.values import COLOURS, Grid
 
-COLOURS = {
-    "black": "#000000",
-    "blue": "#0074d9",
-    "red": "#ff4136",
-    "green": "#2ecc40",
-    "yellow": "#ffdc00",
-    "grey": "#aaaaaa",
-    "magenta": "#f012be",
-    "orange": "#ff851b",
-    "light blue": "#7fdbff",
-    "maroon": "#870c25",
-}
 _LINES = "#555555"
 _LONGEST_SIDE = 511  # with the closing line, one tile of 512 pixels
 _LARGEST_CELL = 32

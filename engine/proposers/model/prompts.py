@@ -9,11 +9,10 @@ from engine import domain
 from engine.candidates import Candidate, Trial
 from engine.proposers.model import showing
 from engine.proposers.model.messages import Picture, Prompt
-from engine.proposers.model.pictures import COLOURS
 from engine.proposers.requests import AbstractionRequest, InputRequest, ProposalRequest
 from engine.puzzle import Example, Puzzle
 from engine.settings import Settings
-from engine.values import Json, raised_type, storable
+from engine.values import COLOURS, Json, raised_type, storable
 
 FAILURES_SHOWN = 10
 LATEST_EXAMPLES = 12  # for choosing inputs

@@ -5,9 +5,9 @@ import struct
 import zlib
 from dataclasses import dataclass
 
-from engine.values import Grid
+from engine.values import COLOURS, Grid
 
-PALETTE = bytes.fromhex("000000 0074d9 ff4136 2ecc40 ffdc00 aaaaaa f012be ff851b 7fdbff 870c25")
+PALETTE = bytes.fromhex("".join(COLOURS.values()).replace("#", ""))
 
 
 @dataclass(frozen=True)
