@@ -27,6 +27,7 @@ from pathlib import Path
 import psutil
 
 from app.dashboard.application import Dashboard
+from app.dashboard.launch import calm_the_collector
 from app.dashboard.run.screen import RunScreen
 from engine.candidates import Candidate, Trial
 from engine.events import Event
@@ -299,7 +300,7 @@ def size(folder: Path) -> None:
         openings, seeks = ([], []), ([], [])
         async with AsyncExitStack() as stack:
             stores = [await stack.enter_async_context(open_store(path)) for path in paths]
-            for _ in range(5):  # in turns, so that a change of load touches both
+            for _ in range(9):  # in turns, so that a change of load touches both
                 for which, store in enumerate(stores):
                     opening, some = await open_and_seek(store, [0.9, 0.1, 0.7, 0.3, 0.5])
                     openings[which].append(opening)
@@ -308,6 +309,7 @@ def size(folder: Path) -> None:
             small, large = (1000 * statistics.median(each) for each in times)
             report(f"{name}: {small:.0f} ms with 10k events, {large:.0f} ms with 1M: {large / small:.2f}x")
 
+    calm_the_collector()  # as the program does
     asyncio.run(measure())
 
 

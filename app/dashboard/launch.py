@@ -29,7 +29,7 @@ async def _serve(database: Path, name: str | None) -> int:
         first_theme = _recall_theme(app)
         for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
             signal.signal(number, partial(_stop, app, asyncio.get_running_loop()))
-        gc.freeze()  # or each full collection would walk every imported module: a stutter
+        calm_the_collector()
         await app.run_async()
         if app.theme != first_theme:
             _remember_theme(app.theme)
@@ -37,6 +37,12 @@ async def _serve(database: Path, name: str | None) -> int:
             for run in await app.live_runs():
                 _say_farewell(run.name, run.status, database)
         return app.return_code or 0
+
+
+def calm_the_collector() -> None:
+    """Otherwise it walks every imported module now and then, and nearly doubles the time to load a run."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _stop(app: Dashboard, loop: asyncio.AbstractEventLoop, number: int, _: object) -> None:

@@ -1,5 +1,6 @@
 """The mean score of a method's jobs, generation by generation."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -12,10 +13,19 @@ _SCALE = 10_000  # sums are whole numbers, so that taking a job out undoes putti
 class MethodCurve:
     """A job that has stopped keeps its last score. Otherwise each solved job would pull the curve down."""
 
-    def __init__(self) -> None:
-        self.jobs = 0  # with at least one generation
-        self._baseline = 0
+    def __init__(self, jobs: Sequence[JobState] = ()) -> None:
+        """Far quicker than adding the jobs one by one, which matters to each seek in a long run."""
+        begun = [job for job in jobs if job.curve]
+        self.jobs = len(begun)  # with at least one generation
+        self._baseline = sum(_whole(job.baseline) for job in begun)
         self._steps: list[list[int]] = []  # for each generation: change of best, change of mean, jobs
+        lengths = Counter(len(job.curve) for job in begun)
+        longest, reached, last = max(lengths, default=0), len(begun), (0, 0)
+        padded = (job.curve + job.curve[-1:] * (longest - len(job.curve)) for job in begun)
+        for number, points in enumerate(zip(*padded), 1):
+            best, mean = map(_total, zip(*points))
+            self._steps.append([best - last[0], mean - last[1], reached])
+            reached, last = reached - lengths[number], (best, mean)
 
     def replace(self, old: JobState | None, new: JobState) -> None:
         before = old.curve if old else ()
@@ -56,6 +66,11 @@ class MethodCurve:
 
 def _whole(score: float) -> int:
     return round(score * _SCALE) if is_number(score) else 0
+
+
+def _total(scores: Sequence[float]) -> int:
+    """Curves are stored to four places, so this equals the sum of their whole numbers."""
+    return _whole(total) if is_number(total := sum(scores)) else sum(map(_whole, scores))
 
 
 def best_score(curve: Sequence[tuple[float, float]]) -> float | None:

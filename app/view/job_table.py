@@ -50,10 +50,10 @@ def matching(view: RunView, query: str) -> Sequence[JobState]:
     ]
 
 
-def job_columns(view: RunView) -> list[Column[JobState]]:
+def job_columns(view: RunView, name_width: int = 14) -> list[Column[JobState]]:
     jobs, run = view.jobs, view.run
     longest = max((len(job.task) for job in jobs), default=4)
-    task = max(5, min(longest, 8))
+    task = max(5, min(longest, name_width))
     tests = len(str(max((job.held_out_total for job in jobs), default=1)))
     generations = max((len(job.curve) for job in jobs), default=0)
     statuses = {run.status, *(job.status for job in jobs)}
@@ -84,7 +84,7 @@ def job_columns(view: RunView) -> list[Column[JobState]]:
 
 def narrow_job_columns(view: RunView) -> list[Column[JobState]]:
     """A job has a verdict or is waiting for something, never both, so one column can do for the two."""
-    columns = job_columns(view)
+    columns = job_columns(view, name_width=8)
     shared: Column[JobState] = Column(
         "held-out / waiting",
         max(19, columns[5].width),

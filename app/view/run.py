@@ -11,7 +11,7 @@ from engine.events import Record
 from engine.events.calls import CallFailed
 from engine.events.lifecycle import AttemptStarted, JobFailed
 from engine.events.progress import OracleQueried
-from engine.reports.figures import Figures, by_method
+from engine.reports.figures import Figures, by_method, split
 from engine.state import LIVE, OPEN, JobState, RunState, fold_job, fold_run
 from engine.store.reading import Waiting
 
@@ -42,8 +42,9 @@ class Problem:
 class RunView:
     def __init__(self, run: RunState, jobs: Iterable[JobState] = ()) -> None:
         self.run = run
-        self.jobs: list[JobState] = []
-        self.curves: dict[str, MethodCurve] = {}
+        self.jobs = list(jobs)
+        methods = split(self.jobs, lambda job: job.method)
+        self.curves = {method: MethodCurve(part) for method, part in methods.items()}
         self.waiting: Mapping[int, Waiting] = {}
         self.queries: deque[Query] = deque(maxlen=TAIL)
         self.problems: deque[Problem] = deque(maxlen=TAIL)
@@ -51,7 +52,6 @@ class RunView:
         self.now = 0.0  # the time that it shows
         self.last_words = ""  # of an engine that died
         self._outcomes: dict[str, Figures] | None = None
-        self.put(jobs)
 
     @property
     def live(self) -> bool:
@@ -69,15 +69,12 @@ class RunView:
         return self._outcomes
 
     def put(self, jobs: Iterable[JobState]) -> None:
-        """Take in jobs that changed. New ones must come in order."""
+        """Take in jobs that changed."""
         for job in jobs:
-            old = self.jobs[job.index] if job.index < len(self.jobs) else None
-            if job.method not in self.curves:
-                self.curves[job.method] = MethodCurve()
+            old, self.jobs[job.index] = self.jobs[job.index], job
             self.curves[job.method].replace(old, job)
-            if old is None or old.status not in OPEN or job.status not in OPEN:
+            if old.status not in OPEN or job.status not in OPEN:
                 self._outcomes = None
-            self.jobs[job.index : job.index + 1] = [job]
 
     def apply(self, record: Record) -> None:
         """Move on by one event."""

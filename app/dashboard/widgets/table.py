@@ -139,6 +139,7 @@ class Table(Pane, Generic[Row]):
     def on_resize(self) -> None:
         self._fitted = self._share()
         self._reveal()
+        self.redraw()
 
     def line_at(self, y: int) -> tuple[Line, str]:
         row = y - HEAD + self.scroll_offset.y

@@ -56,6 +56,7 @@ def test_a_method_s_curve_is_the_mean_of_its_jobs_with_last_scores_carried_on(ch
         old = jobs.get(index)
         jobs[index] = job(index, curve=old.curve + points if old and extends else points, baseline=index / 2)
         curve.replace(old, jobs[index])
+    assert vars(MethodCurve(list(jobs.values()))) == vars(curve)
     begun = [each for each in jobs.values() if each.curve]
     assert len(curve.points) == max((len(each.curve) for each in begun), default=0)
     for number, point in enumerate(curve.points, 1):
