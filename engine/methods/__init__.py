@@ -20,15 +20,12 @@ from engine.methods import (
     transduce,
 )
 from engine.methods.lineage import Breeding
+from engine.proposers.briefing import Opening
 from engine.proposers.requests import ProposalRequest
 from engine.puzzle import Puzzle
 from engine.settings import Settings
 
 Run = Callable[[Job], Awaitable[Submission]]
-
-
-def _from_examples(puzzle: Puzzle, _: Settings) -> ProposalRequest:
-    return ProposalRequest(puzzle=puzzle)
 
 
 @dataclass(frozen=True)
@@ -37,8 +34,7 @@ class Method:
     summary: str
     options: tuple[str, ...]  # the settings that steer it
     most_calls: Callable[[Settings], int]  # an upper bound on one job's model calls
-    # For a dry run. Where the oracle will supply the examples, the task's own stand in for them.
-    first_request: Callable[[Puzzle, Settings], ProposalRequest] = _from_examples
+    first_request: Callable[[Puzzle, Settings], Opening]  # for a dry run, which asks the oracle nothing
     grids_only: bool = False
     needs_oracle: bool = False
     wave_size: Callable[[Settings], int] | None = None  # if later tasks learn from earlier ones
@@ -55,7 +51,9 @@ def _evolving(
         summary,
         (*options, "gain_fitness", "search_first", "peek"),
         lambda settings: breeding(settings).generations * breeding(settings).population,
-        lambda puzzle, settings: breeding(settings).first_request(puzzle, settings),
+        lambda puzzle, settings: Opening(
+            breeding(settings).first_request(puzzle, settings), parents=breeding(settings).parents
+        ),
         grids_only=breeding(Settings()).want != "program",
     )
 
@@ -112,6 +110,7 @@ METHODS: dict[str, Method] = {
         summary="evolve, with shared helpers passed on to later generations and tasks",
         options=(*_EVOLVE.options, "wave_size", "library_size"),
         most_calls=lambda settings: _EVOLVE.most_calls(settings) + settings.generations,
+        first_request=lambda *job: replace(_EVOLVE.first_request(*job), grows=True),
         wave_size=lambda settings: settings.wave_size,
     ),
     "fixed": Method(
@@ -119,13 +118,14 @@ METHODS: dict[str, Method] = {
         "A conversation with tools over the given examples",
         ("iterations", "max_steps", "search_first"),
         lambda settings: (settings.iterations or fixed.CONVERSATIONS) * settings.max_steps,
+        lambda puzzle, _: Opening(ProposalRequest(puzzle=puzzle), with_tools=True, grows=True),
     ),
     "active": Method(
         active.active,
         "No examples: the proposer queries the oracle as it likes",
         ("iterations", "max_queries", "max_steps", "search_first"),
         lambda settings: (settings.iterations or active.CONVERSATIONS) * (settings.max_steps + 1),
-        lambda puzzle, _: ProposalRequest(puzzle=puzzle.model_copy(update={"examples": ()})),
+        active.opening,
         needs_oracle=True,
     ),
     "paper-active": Method(
@@ -133,7 +133,7 @@ METHODS: dict[str, Method] = {
         "The paper's protocol: a larger batch of examples after each promotion",
         ("iterations", "max_queries", "max_steps", *_DISCIPLINES, "search_first", "peek"),
         paper_active.most_calls,
-        lambda puzzle, _: ProposalRequest(puzzle=puzzle.model_copy(update={"examples": puzzle.examples[:2]})),
+        paper_active.opening,
         needs_oracle=True,
     ),
     "duel": Method(
@@ -141,8 +141,8 @@ METHODS: dict[str, Method] = {
         "Rival programs, with queries spent where they disagree",
         ("rivals", "predictions", "iterations", "max_queries", "parents", "search_first", "peek"),
         lambda settings: (settings.iterations or duel.ROUNDS) * duel.rival_count(settings),
-        lambda puzzle, settings: ProposalRequest(
-            puzzle=puzzle, count=duel.rival_count(settings), rivals=True
+        lambda puzzle, settings: Opening(
+            ProposalRequest(puzzle=puzzle, count=duel.rival_count(settings), rivals=True), grows=True
         ),
         needs_oracle=True,
     ),

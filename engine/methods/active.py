@@ -6,11 +6,18 @@ from engine.job import Job, Submission
 from engine.methods.evidence import Evidence
 from engine.methods.tools import INPUTS_PER_QUERY, is_plain
 from engine.methods.writer import Writer
-from engine.proposers.briefing import hides_range
-from engine.proposers.requests import Proposer
+from engine.proposers.briefing import Opening, hides_range
+from engine.proposers.requests import ProposalRequest, Proposer
+from engine.puzzle import Puzzle
+from engine.settings import Settings
 
 CONVERSATIONS = 2
 MAX_QUERIES = 60
+
+
+def opening(puzzle: Puzzle, settings: Settings) -> Opening:
+    blank, advice = puzzle.model_copy(update={"examples": ()}), _advice(settings.max_queries or MAX_QUERIES)
+    return Opening(ProposalRequest(puzzle=blank, advice=advice), with_tools=True, grows=True)
 
 
 async def active(job: Job) -> Submission:

@@ -6,11 +6,14 @@ from engine.candidates import Candidate
 from engine.errors import JobBudgetSpent
 from engine.events.progress import Decided
 from engine.job import Job, Submission
-from engine.methods.batches import ATTEMPTS, Batches
+from engine.methods.batches import ATTEMPTS, STEP, Batches
 from engine.methods.disciplines import Gates, InputRules, Ruling
 from engine.methods.evidence import Evidence
 from engine.methods.stage_score import stage_score
 from engine.methods.writer import Writer
+from engine.proposers.briefing import Opening
+from engine.proposers.requests import InputRequest, ProposalRequest
+from engine.puzzle import Puzzle
 from engine.settings import Settings
 
 ITERATIONS = 50
@@ -19,6 +22,17 @@ EARLY_STOP = 5  # promotions in a row
 
 def most_calls(settings: Settings) -> int:
     return (settings.iterations or ITERATIONS) * (settings.max_steps + ATTEMPTS)
+
+
+def opening(puzzle: Puzzle, settings: Settings) -> Opening:
+    rules, blank = InputRules(puzzle, settings), puzzle.model_copy(update={"examples": ()})
+    size = min(STEP, settings.max_queries or STEP)
+    if not (count := size - rules.random_part(size)):
+        return Opening(ProposalRequest(puzzle=blank), with_tools=True, grows=True)
+    request = InputRequest(
+        puzzle=blank, count=count, reveal_range=rules.reveals_range, wanted=rules.missing(())
+    )
+    return Opening(request, grows=True)
 
 
 async def paper_active(job: Job) -> Submission:

@@ -12,6 +12,7 @@ class Opening:
 
     request: ProposalRequest | InputRequest
     with_tools: bool = False
+    parents: int = 0  # the most that a later prompt shows
     grows: bool = False  # later prompts carry tool results, oracle answers or helpers, of any length
 
 

@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from engine import domain
 from engine.candidates import Candidate, Trial
+from engine.proposers.briefing import hides_range
 from engine.proposers.model import showing
 from engine.proposers.model.messages import Picture, Prompt
 from engine.proposers.requests import AbstractionRequest, InputRequest, ProposalRequest
@@ -28,6 +29,10 @@ class Report:
     failures: list[tuple[int, Example, Trial]]  # by the example's number
     answers: list[tuple[Json, bool | None]]  # for each test input: the grid, and whether it was right
 
+    @property
+    def passes(self) -> bool:
+        return bool(self.tried) and not self.failures
+
 
 class Prompts:
     def __init__(self, settings: Settings, modules: tuple[str, ...]) -> None:
@@ -40,21 +45,23 @@ class Prompts:
         }
         self._draws = "image" in forms
 
-    def proposal(self, request: ProposalRequest, *, with_tools: bool = False) -> Prompt:
+    def proposal(self, request: ProposalRequest, *, with_tools: bool = False, slot: int = 1) -> Prompt:
         puzzle = request.puzzle
+        shows_tests = not self._shared["terse"] or request.want != "program"
         text = self._render(
             "proposal",
             request=request,
             puzzle=puzzle,
             reports=[self._report(parent, puzzle) for parent in request.parents],
             with_tools=with_tools,
-            # The bounds are left out: whether a proposer may know them is the method's choice.
-            hint=domain.describe(puzzle.domain, ranges=False) if puzzle.domain else "",
+            slot=slot,
+            shows_tests=shows_tests,
+            hint=domain.describe(puzzle.domain, ranges=not hides_range(puzzle)) if puzzle.domain else "",
             raises=any(raised_type(example.output) for example in puzzle.examples),
         )
         return Prompt(
             text=text,
-            pictures=_pictures(puzzle) if self._draws and puzzle.kind == "grid" else (),
+            pictures=_pictures(puzzle, shows_tests) if self._draws and puzzle.kind == "grid" else (),
             aside="" if request.want == "answer" else self._render("modules"),
         )
 
@@ -88,14 +95,14 @@ class Prompts:
         return storable(_templates().get_template(f"{name}.jinja").render(**self._shared, **values).strip())
 
 
-def _pictures(puzzle: Puzzle) -> tuple[Picture, ...]:
+def _pictures(puzzle: Puzzle, with_tests: bool) -> tuple[Picture, ...]:
     shown = [
         Picture(caption=f"Example {number} {side}", grid=grid)
         for number, example in enumerate(puzzle.examples, 1)
         for side, grid in (("input", example.input), ("output", example.output))
     ]
     tests = [Picture(caption=f"Test input {n}", grid=grid) for n, grid in enumerate(puzzle.test_inputs, 1)]
-    return (*shown, *tests)
+    return (*shown, *(tests if with_tests else ()))
 
 
 @cache

@@ -1,6 +1,7 @@
 """One job's proposer: it words each request, holds the conversation, and reads the reply."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from functools import cache
 
 from engine.candidates import Proposal
 from engine.errors import InfrastructureError, JobBudgetSpent
@@ -27,23 +28,28 @@ class ModelProposer:
         self._journal = journal
         self._prompts = prompts
         self._max_steps = max_steps
-        self._productive = False
-        self._useless: set[str] = set()  # what was wrong with the replies that held nothing
+        self._outcomes: set[str] = set()  # what was wrong with each reply; "" for one that held something
+        self._solving_outcomes: set[str] = set()  # of those that were asked for a program or an answer
 
     async def propose(
         self, path: str, request: ProposalRequest, tools: Sequence[Tool] = ()
     ) -> list[Proposal]:
-        opening = Conversation(
-            messages=(self._prompts.proposal(request, with_tools=bool(tools)),),
-            tools=tuple(
-                ToolSpec(name=tool.name, description=tool.description, parameters=tool.parameters)
-                for tool in tools
-            ),
+        tools = tools if self._max_steps > 1 else ()  # no call would be left to read their results
+        specs = tuple(
+            ToolSpec(name=tool.name, description=tool.description, parameters=tool.parameters)
+            for tool in tools
         )
+
+        @cache
+        def opening(slot: int) -> Conversation:
+            prompt = self._prompts.proposal(request, with_tools=bool(tools), slot=slot)
+            return Conversation(messages=(prompt,), tools=specs)
 
         async def one(slot: int) -> Proposal | JobBudgetSpent:
             try:
-                call, reply = await self._converse(f"{path}/slot{slot}", opening, tools)
+                # Rivals that were asked alike would mostly be one program, paid for several times.
+                conversation = opening(slot if request.rivals else 1)
+                call, reply = await self._converse(f"{path}/slot{slot}", conversation, tools)
             except JobBudgetSpent as spent:
                 return spent
             return read_proposal(reply, request, call)
@@ -64,11 +70,13 @@ class ModelProposer:
         return read_abstraction(reply, request.programs, request.puzzle.entry)
 
     def check_productive(self) -> None:
-        """A job whose model never said anything has not been tried, so it must not count as failed."""
-        if self._useless and not self._productive:
-            hint = "; raise --max-output-tokens" if _USELESS["cut_off"] in self._useless else ""
+        """A job whose model never had a go at the task must not count as having failed it."""
+        outcomes = self._solving_outcomes or self._outcomes
+        if outcomes and "" not in outcomes:
+            which = "every reply" if "" not in self._outcomes else "when asked for a program, every reply"
+            hint = "; raise --max-output-tokens" if _USELESS["cut_off"] in outcomes else ""
             raise InfrastructureError(
-                f"every reply of the model was {' or '.join(sorted(self._useless))}{hint}", start_afresh=True
+                f"{which} of the model was {' or '.join(sorted(outcomes))}{hint}", start_afresh=True
             )
 
     async def _converse(
@@ -79,6 +87,7 @@ class ModelProposer:
         while True:
             call = f"{path}/call{step}"
             reply = await self._ask(call, conversation)
+            self._solving_outcomes.add(_fault(reply))
             if not (tools and reply.tool_calls and reply.outcome == "complete") or step >= self._max_steps:
                 return call, reply
             results = [
@@ -95,13 +104,10 @@ class ModelProposer:
         try:
             reply = await self._call(path, conversation)
         except JobBudgetSpent as spent:
-            if not (self._productive or self._useless):  # it all went on tries that failed
+            if not self._outcomes:  # it all went on tries that failed
                 raise InfrastructureError(str(spent)) from None
             raise
-        if reply.has_content:
-            self._productive = True
-        else:
-            self._useless.add(_USELESS.get(reply.outcome) or f"an error ({reply.text})")
+        self._outcomes.add(_fault(reply))
         return reply
 
     async def _use(self, path: str, call: ToolCall, tools: Sequence[Tool]) -> ToolResult:
@@ -120,3 +126,7 @@ class ModelProposer:
             path, ToolUsed(path=path, name=call.name, arguments=call.arguments, result=result)
         )
         return ToolResult(call_id=call.id, text=result)
+
+
+def _fault(reply: Reply) -> str:
+    return "" if reply.has_content else _USELESS.get(reply.outcome) or f"an error ({reply.text})"

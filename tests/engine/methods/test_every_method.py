@@ -1,6 +1,7 @@
 """What must hold for each method in the registry, and for any that is added to it."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -9,6 +10,7 @@ from engine.events.lifecycle import AttemptStarted
 from engine.events.progress import OracleQueried
 from engine.methods import METHODS, idle_options
 from engine.proposers.requests import Abstraction
+from engine.running.preview import preview
 from engine.settings import Settings
 from engine.tasks.suites.schemas import integers
 from engine.tasks.task import OracleSpec
@@ -137,12 +139,49 @@ async def test_an_oracle_that_never_answers_ends_the_job_unsolved(method):
     assert (result.verdict.solved, result.verdict.fitted) == (False, False)
 
 
-@pytest.mark.parametrize("method", [name for name, method in METHODS.items() if not method.needs_oracle])
-async def test_a_dry_run_shows_the_first_request_that_would_be_made(method):
-    proposer = proposer_for(GRID_TASK)
-    await run(method, GRID_TASK, proposer, **SHORT)
-    foreseen = METHODS[method].first_request(GRID_TASK.puzzle, Settings(**SHORT))
-    assert proposer.requests[0].model_copy(update={"seed": 0}) == foreseen
+def dearest(call):
+    """Never right, with results as long as can be shown, and a token for each byte."""
+    reply = model(call)
+    if call.tools:
+        reply = Say(tools=[("run_python", {"code": "print('x' * 30_000)"})] * 3)
+    elif "```python" in reply:
+        reply = program(transform("'\\U0001f600' * 5000") + solve("'\\U0001f600' * 5000"))
+    read = len("".join([call.prompt, *call.tool_results]).encode())
+    return replace(reply if isinstance(reply, Say) else Say(reply), usage=(read, 500))
+
+
+@pytest.mark.parametrize("method", METHODS)
+async def test_a_dry_run_shows_the_first_prompt_and_a_true_bound(method, tmp_path):
+    task = function_task(abs, integers(-500, 500), shown=range(8), held_out=[77])
+    task = task if METHODS[method].needs_oracle else GRID_TASK
+    prices = {"input_price": 1, "output_price": 4, "max_output_tokens": 500, "coverage_gate": True}
+    with ModelServer(dearest) as server:
+        plan = plan_for(tmp_path, server, method, task, **prices)
+        (job,) = (await run_plan(tmp_path / "runs.db", plan))["jobs"]
+    most = preview(plan)
+    # The line on modules is known only once the sandbox has started.
+    opening = most.first_prompt.partition("\nA program may import")[0]
+    assert any(call.prompt.partition("\nA program may import")[0] == opening for call in server.calls[:4])
+    assert not any(task.id in json.dumps(call.body) for call in server.calls)
+    assert job["model_calls"] <= most.calls and job["tokens"] <= most.tokens and job["cost"] <= most.cost
+
+
+async def test_a_model_that_chose_inputs_but_was_always_cut_off_has_not_failed_the_task(tmp_path):
+    def cut_off(call):
+        return Say(finish="length") if call.tools else model(call)
+
+    with ModelServer(cut_off) as server:
+        plan = plan_for(tmp_path, server, "paper-active", FUNCTION_TASK)
+        (job,) = (await run_plan(tmp_path / "runs.db", plan))["jobs"]
+    assert (job["status"], job["solved"]) == ("infrastructure_error", None)
+    assert "--max-output-tokens" in job["reason"]
+
+
+async def test_a_conversation_of_one_step_offers_no_tools(tmp_path):
+    with ModelServer(model) as server:
+        plan = plan_of([GRID_TASK], methods=["fixed"], max_steps=1, **server.settings)
+        (job,) = (await run_plan(tmp_path / "runs.db", plan))["jobs"]
+    assert job["programs"] == [LUCKY]
 
 
 def test_every_listed_option_is_a_setting():

@@ -10,6 +10,7 @@ import pytest
 
 from engine.errors import InfrastructureError, JobBudgetSpent, JobSkipped, RunHalted
 from engine.events.calls import CallFailed, ModelCalled
+from engine.proposers.briefing import Opening
 from engine.proposers.model.access import OPENAI_URL
 from engine.proposers.model.estimate import estimate, first_prompt
 from engine.proposers.model.messages import Usage
@@ -131,7 +132,7 @@ def test_a_reservation_covers_every_hour_and_every_use_of_the_cache(model, url):
 
 
 async def test_the_estimate_is_above_the_dearest_outcome_and_shows_the_real_prompt():
-    request = ProposalRequest(puzzle=PUZZLE, count=4)
+    request = Opening(ProposalRequest(puzzle=PUZZLE, count=4))
     async with bench_for(dearest, **CAP, **PRICES) as bench:
         await bench.propose(count=4)
     most = estimate(bench.settings, [(request, 4)])
@@ -142,7 +143,7 @@ async def test_the_estimate_is_above_the_dearest_outcome_and_shows_the_real_prom
 
 
 def test_the_estimate_keeps_to_the_budgets():
-    jobs = [(ProposalRequest(puzzle=PUZZLE, count=5), 25)] * 3
+    jobs = [(Opening(ProposalRequest(puzzle=PUZZLE, count=5), parents=2), 25)] * 3
 
     def under(**budgets):
         return estimate(make_settings({**NOWHERE, **budgets}), jobs)

@@ -3,10 +3,10 @@
 from engine.candidates import Candidate, Helper, Trial
 from engine.proposers.model.prompts import Prompts
 from engine.proposers.requests import AbstractionRequest, InputRequest, ProposalRequest
-from engine.puzzle import Example, Puzzle
+from engine.puzzle import Comparison, Example, Puzzle
 from engine.settings import make_settings
 from engine.values import raises
-from tests.support.model_bench import PUZZLE, bench_for
+from tests.support.model_bench import GOOD, PUZZLE, bench_for
 
 RIGHT = Trial(passed=True, closeness=1)
 ECHO = Candidate(
@@ -79,7 +79,30 @@ def test_values_are_shown_as_python_with_at_most_ten_failures():
     text = shown(puzzle=NUMBERS, parents=[parent])
     assert "0 -> [0, None]" in text and "1 -> raises ValueError" in text and "`solve(x)`" in text
     assert text.count("expected:") == text.count("(cut short)") == 10
-    assert "777" not in text
+
+
+def test_a_users_domain_is_shown_whole_and_the_benchmarks_without_its_range():
+    assert "-777" in shown(puzzle=NUMBERS)
+    assert "777" not in shown(puzzle=NUMBERS.model_copy(update={"comparison": Comparison(rule="io2code")}))
+
+
+def test_a_parent_that_passes_is_not_said_to_go_wrong():
+    passing = ECHO.model_copy(update={"trials": (RIGHT, RIGHT)})
+    assert "goes wrong" in shown(parents=[ECHO], rivals=True)
+    assert "give the program again" in shown(parents=[passing])
+    assert "heed the remarks" in shown(parents=[passing], advice=["Too long."])
+
+
+def test_terse_sends_no_picture_of_a_test_input_that_it_leaves_out():
+    for want, pictures in [("program", 4), ("answer", 5)]:
+        request = ProposalRequest(puzzle=PUZZLE, want=want)
+        assert len(prompts(terse=True, grid_form=["image"]).proposal(request).pictures) == pictures
+
+
+async def test_each_rival_is_asked_for_another_rule():
+    async with bench_for([GOOD]) as bench:
+        await bench.propose(count=3, rivals=True)
+    assert len({call.prompt for call in bench.server.calls}) == 3
 
 
 def test_the_range_of_inputs_is_shown_only_if_it_may_be():
