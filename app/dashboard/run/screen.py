@@ -167,8 +167,15 @@ class RunScreen(Watching):
         self._draw_jobs()
 
     def on_table_moved(self) -> None:
-        """The task's grids wait until the cursor rests, so that they never hold it up."""
         self.keys.show()
+        self._unsettle()
+
+    def seek(self, seq: int) -> None:
+        self._unsettle()
+        super().seek(seq)
+
+    def _unsettle(self) -> None:
+        """The task's grids wait until the cursor and the replay rest, so that they never hold either up."""
         if self._settling:
             self._settling.stop()
         self._settling = self.set_timer(SETTLING_SECONDS, self._settle)
