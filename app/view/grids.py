@@ -7,13 +7,11 @@ from typing import Literal
 
 from app.view.lines import Line, Span, join, side_by_side, wrap_all
 from app.view.values import grid_size, value_text
+from engine import values
 from engine.scoring import as_grid
 from engine.values import MAX_GRID_SIDE, Grid, Json
 
-COLOURS = (
-    *("#000000", "#0074d9", "#ff4136", "#2ecc40", "#ffdc00"),
-    *("#aaaaaa", "#f012be", "#ff851b", "#7fdbff", "#870c25"),
-)
+COLOURS = tuple(values.COLOURS.values())
 _DARK = (0, 1, 6, 9)
 _LARGEST_DRAWN = 2 * MAX_GRID_SIDE
 
