@@ -68,7 +68,8 @@ def searching_tests(
 async def _inputs(evidence: Evidence, path: str) -> list[tuple[Json, str]]:
     job = evidence.job
     schema, rng = job.puzzle.domain or {}, job.random(f"{path}/probes")
-    known = [example.input for example in evidence.examples]
+    # A mutation of a non-member would be a plain random draw, and those must come from `job.draw`.
+    known = [example.input for example in evidence.examples if domain.contains(schema, example.input)]
     by_kind = {
         "random": await job.draw(f"{path}/probes", PROBES_OF_A_KIND, evidence.used),
         "boundary": domain.boundary_inputs(schema),

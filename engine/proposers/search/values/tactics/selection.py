@@ -43,7 +43,9 @@ def _extremes(attempt: Attempt, inside: Scope, shown: Entry) -> Iterator[Expr]:
     keys = enumerated_numbers(inside.inner, attempt.level).first(KEYS[attempt.level]).complete()
     owners = np.repeat(np.arange(len(inside.starts) - 1), np.diff(inside.starts))
     wanted = dict(zip(goal.rows, goal.values))
-    is_right = np.array([row in wanted and value == wanted[row] for row, value in zip(owners, shown.values)])
+    is_right = np.array(
+        [row in wanted and value == wanted[row] for row, value in zip(owners.tolist(), shown.values)]
+    )
     for op in ("max", "min") if len(keys) else ():
         is_best = keys.matrix == totals(inside, keys.matrix, op)[:, owners]
         firsts = totals(inside, np.where(is_best, np.arange(len(owners)), np.inf), "min")[:, list(goal.rows)]
