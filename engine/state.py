@@ -60,6 +60,7 @@ class JobState(JobPlan):
     candidates: int = 0
     queries: int = 0
     model_calls: int = 0
+    incomplete_replies: int = 0  # cut off, empty, refused, or rejected as too long
     retries: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
@@ -173,6 +174,7 @@ def _job_changes(job: JobState, event: Event) -> dict[str, Any]:
 def _charge(job: JobState, call: ModelCalled) -> dict[str, Any]:
     return {
         "model_calls": job.model_calls + 1,
+        "incomplete_replies": job.incomplete_replies + (call.outcome != "complete"),
         "input_tokens": job.input_tokens + call.input_tokens,
         "output_tokens": job.output_tokens + call.output_tokens,
         "priced_cost": job.priced_cost + (call.cost or 0.0),

@@ -70,6 +70,7 @@ def job_document(run: RunState, job: JobState) -> Document:
         "model_calls": job.model_calls,
         "tokens": job.tokens,
         "cost": job.cost,
+        "incomplete_replies": job.incomplete_replies,
         "failed_tokens": job.failed_tokens,
         "failed_cost": failed_cost(job),
         "seconds": round(job.seconds, 3),

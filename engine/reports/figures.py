@@ -47,6 +47,7 @@ class Figures:
     queries: int
     model_calls: int
     spend: Spend
+    incomplete_replies: int
     failed_tokens: int  # estimated for tries that broke off, and no part of `spend`
     failed_cost: float | None
 
@@ -94,6 +95,7 @@ def figures(jobs: Sequence[JobState]) -> Figures:
             seconds=sum(job.seconds for job in jobs),
             cpu_seconds=sum(job.cpu_seconds for job in jobs),
         ),
+        incomplete_replies=sum(job.incomplete_replies for job in jobs),
         failed_tokens=sum(job.failed_tokens for job in jobs),
         failed_cost=None if None in failed_costs else sum(job.failed_cost for job in jobs),
     )

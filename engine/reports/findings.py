@@ -44,6 +44,11 @@ def run_caveats(run: RunState, total: Figures) -> list[str]:
         )
     if total.spend.cost is None:
         lines.append("The cost is unknown: some calls were to a model with no known price.")
+    if total.incomplete_replies:
+        lines.append(
+            f"{count(total.incomplete_replies, 'reply', 'replies')} came back cut off, empty or refused, or the "
+            "prompt was too long; see --max-output-tokens."
+        )
     if total.failed_tokens:
         lines.append(
             f"Calls that broke off may have been billed too: about {tokens(total.failed_tokens)} tokens "

@@ -8,7 +8,7 @@ from engine.running import control
 from engine.store.opening import open_store
 from engine.store.writing import Entry
 from sandbox.results import SandboxInfo
-from tests.support.model_server import ModelServer, error, program
+from tests.support.model_server import ModelServer, Say, error, program
 from tests.support.runs import grid_task, plan_of, resume_run, run_plan
 
 TASKS = [grid_task(lambda grid: grid, [[[n]], [[0]]], id=f"t{n}") for n in (1, 2)]
@@ -63,3 +63,9 @@ async def test_what_the_results_mean_cannot_change(tmp_path):
 def test_an_endpoint_from_the_environment_is_stored(monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1/v1")
     assert plan_of(TASKS, model="a").settings.base_url == "http://127.0.0.1:1/v1"
+
+
+async def test_replies_that_were_cut_off_are_counted(tmp_path):
+    with ModelServer(lambda call: Say("Hm", finish="length") if call.number == 1 else ECHO) as server:
+        document = await run_plan(tmp_path / "runs.db", plan(server))
+    assert [job["incomplete_replies"] for job in document["jobs"]] == [1, 0]

@@ -9,9 +9,10 @@ import pytest
 
 from engine.errors import InfrastructureError
 from engine.proposers.search.workers import open_workers
+from tests.support.model_tasks import write_tasks
 from tests.support.runs import query, results, rulehunt, start_rulehunt, wait_until
 
-RUN = ["run", "arc1/train", "--sample", "4", "--effort", "quick", "--sandbox", "process", "--json"]
+RUN = ["run", "tasks", "--effort", "quick", "--sandbox", "process", "--json"]
 
 
 @pytest.fixture
@@ -46,6 +47,7 @@ def cluster(tmp_path):
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path, cluster):
     address, worker = cluster
+    write_tasks(tmp_path / "tasks", 6, side=3)
     engine = start_rulehunt(tmp_path, *RUN, "--scheduler", address)
     try:
         wait_until(

@@ -7,9 +7,10 @@ import subprocess
 import sys
 
 from tests.support import rigged
+from tests.support.model_tasks import write_tasks
 from tests.support.runs import query, results, rulehunt, start_rulehunt, wait_until
 
-RUN = ["run", "arc1/train", "--sample", "2", "-m", "evolve", "-m", "sample", "--name", "r", "--json"]
+RUN = ["run", "tasks", "-m", "evolve", "-m", "sample", "--name", "r", "--json"]
 RUN += ["--effort", "quick", "--generations", "3", "--population", "3", "--sandbox", "process"]
 
 FACTS = """SELECT job, attempt, type, key, iif(type = 'Computed', '', body) FROM events
@@ -25,7 +26,9 @@ def killed_at_write(folder, number, *arguments):
 
 def test_a_killed_run_resumes_to_the_same_candidates_and_results(tmp_path):
     unbroken, broken = tmp_path / "unbroken", tmp_path / "broken"
-    unbroken.mkdir(), broken.mkdir()
+    for folder in (unbroken, broken):
+        folder.mkdir()
+        write_tasks(folder / "tasks", 2, side=3)
     expected = rulehunt(unbroken, *RUN)
     assert expected.returncode == 0, expected.stderr
 
