@@ -46,8 +46,8 @@ def run_caveats(run: RunState, total: Figures) -> list[str]:
         lines.append("The cost is unknown: some calls were to a model with no known price.")
     if total.incomplete_replies:
         lines.append(
-            f"{count(total.incomplete_replies, 'reply', 'replies')} came back cut off, empty or refused, or the "
-            "prompt was too long; see --max-output-tokens."
+            f"{count(total.incomplete_replies, 'reply', 'replies')} came back cut off, empty or refused, "
+            "or the prompt was too long; see --max-output-tokens."
         )
     if total.failed_tokens:
         lines.append(
