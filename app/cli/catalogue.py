@@ -19,7 +19,7 @@ def tasks(suite: str | None) -> int:
         print(
             f"{listing.name:<11} {'-' if listing.count is None else listing.count:>5}  {listing.description}"
         )
-        _print_indented(listing.unavailable, 19)
+        _print_remedy(listing.unavailable)
     print("\nYour own tasks: a file or a folder of examples, a black-box TOML file, or FILE.py:FUNCTION.")
     return 0
 
@@ -28,7 +28,8 @@ def methods() -> int:
     for name, method in METHODS.items():
         scope = " (grids)" if method.grids_only else " (needs an oracle)" if method.needs_oracle else ""
         print(f"{name:<13} {method.summary}{scope}")
-        _print_indented(" ".join(map(flag, method.options)), 14)
+        options = textwrap.fill(" ".join(map(flag, method.options)), 66, break_on_hyphens=False)
+        print(textwrap.indent(options, " " * 14))
     return 0
 
 
@@ -37,10 +38,11 @@ async def doctor() -> int:
 
     for finding in await examine():
         print(printable(f"{'ok' if finding.ok else 'no':<3} {finding.name:<14} {finding.detail}"))
-        _print_indented(finding.remedy, 19)
+        _print_remedy(finding.remedy)
     return 0
 
 
-def _print_indented(text: str, indent: int) -> None:
-    for line in textwrap.wrap(printable(text), 80 - indent, break_on_hyphens=False, break_long_words=False):
-        print(" " * indent + line)
+def _print_remedy(text: str) -> None:
+    """On one line, since it may hold a command to paste."""
+    if text:
+        print(" " * 19 + printable(text))
