@@ -22,7 +22,13 @@ def vote(candidates: Sequence[Candidate], test: int) -> list[Candidate]:
     for candidate in sorted(candidates, key=birth_order):
         if test < len(candidate.predictions) and candidate.predictions[test] is not None:
             groups.setdefault(canonical(candidate.predictions[test]), []).append(candidate)
-    return [min(group, key=_merit) for group in sorted(groups.values(), key=_standing)[:ATTEMPTS]]
+    # A misfit that happens to agree helps its group to be chosen, but not to outrank a better fit.
+    chosen = [
+        [each for each in group if each.fits] or group
+        for group in sorted(groups.values(), key=_standing)[:ATTEMPTS]
+    ]
+    chosen.sort(key=lambda group: (_standing(group), birth_order(min(group, key=_merit))))
+    return [min(group, key=_merit) for group in chosen]
 
 
 def _merit(candidate: Candidate) -> tuple[int, float]:

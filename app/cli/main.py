@@ -15,6 +15,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")
     try:
         parsed = parse(arguments)
+        if parsed.command in ("demo", "run", "resume") and sys.stderr.isatty():
+            print("Starting...", file=sys.stderr, flush=True)  # loading tasks can take some seconds
         from app.cli.commands import dispatch  # only now, so that --help need not load the engine
 
         code = dispatch(parsed)

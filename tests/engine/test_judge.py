@@ -35,6 +35,10 @@ def test_fitting_groups_come_first_and_the_larger_of_them_leads():
     assert attempts(crowd + fitting) == [2, 1]
 
 
+def test_misfits_that_agree_with_a_later_fit_do_not_put_it_first():
+    assert attempts([candidate(1, 2), candidate(2, 1, fits=True), candidate(3, 2, fits=True)]) == [1, 2]
+
+
 def test_other_groups_go_by_fitness_not_by_size():
     crowd = [candidate(n, 1, fitness=0.5) for n in range(3)]
     assert attempts([*crowd, candidate(5, 2, fitness=0.9), candidate(6, None, fitness=1.9)]) == [2, 1]

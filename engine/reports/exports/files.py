@@ -34,9 +34,7 @@ def whole_file(path: Path, opening: str) -> Iterator[TextIO]:
             yield stream
         return
     if path.exists() and not _opens_with(path, opening):
-        raise UserError(
-            f"{path} exists and is not an export of this format; remove it or choose another path"
-        )
+        raise UserError(f"{path} exists and is not an export of this format; choose another path")
     path = path.resolve()  # through a link, not over it
     with _staging(path.parent) as staging:
         with _open(staging / "new") as file:
@@ -88,7 +86,7 @@ class Folder:
             if blocked or not self._stays_inside(name):
                 raise UserError(
                     f"{file} is in the way: it was edited, or is not from this run's export; "
-                    "remove it or choose another folder"
+                    "choose another folder"
                 )
 
     def _holds(self, name: str, hashed: str) -> bool:
