@@ -72,7 +72,7 @@ def best_profit(xs: Some) -> int:
 
 
 def best_stretch(xs: Some) -> int:
-    return max(accumulate(xs, lambda best, x: max(x, best + x)))
+    return max(sum(xs[start:end]) for end in range(len(xs) + 1) for start in range(end))
 
 
 def alternating_sum(xs: Numbers) -> int:

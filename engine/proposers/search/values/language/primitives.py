@@ -64,7 +64,7 @@ class Primitive:
 
     @cached_property
     def _apply_to_columns(self) -> Callable[..., list[Json]]:
-        # The template is inlined in a comprehension: a call for each row would double the time.
+        # The template is inlined in a comprehension: a call for each row is much slower.
         names = "abc"[: self.arity]
         failed = " or ".join(f"{name} is ..." for name in names)
         columns = ", ".join(names.upper())
@@ -78,9 +78,9 @@ class Primitive:
         try:
             return self._apply_to_columns(*columns)
         except ERRORS:
-            return [self._try(row) for row in zip(*columns)]
+            return [self.apply_safely(row) for row in zip(*columns)]
 
-    def _try(self, row: tuple[Json, ...]) -> Json:
+    def apply_safely(self, row: tuple[Json, ...]) -> Json:
         try:
             return FAILED if FAILED in row else self.apply(*row)
         except ERRORS:
