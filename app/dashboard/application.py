@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rich.text import Text
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
 
@@ -19,6 +19,7 @@ from app.dashboard.orders import Orders
 from app.dashboard.page import EXPECTED, Page
 from app.dashboard.run.screen import RunScreen
 from app.dashboard.themes import DARK, LIGHT
+from app.dashboard.typing_ahead import OrderedKeys
 from app.dashboard.widgets.dialogs import Choice
 from app.view.feed import RunFeed
 from app.view.lines import one_line, text_lines
@@ -29,7 +30,7 @@ from engine.state import LIVE, RunState
 from engine.store.store import Store
 
 
-class Dashboard(App[None]):
+class Dashboard(OrderedKeys):
     TITLE = "rulehunt"
     CSS_PATH = sorted(Path(__file__).parent.rglob("*.tcss"))
     ESCAPE_TO_MINIMIZE = False  # each screen has its own order of things that escape undoes
@@ -65,6 +66,8 @@ class Dashboard(App[None]):
 
     def open_run(self, run: RunState, replay: bool = False) -> None:
         self.show_history()
+        if isinstance(history := self.screen, HistoryScreen):  # so that its keys act on this run afterwards
+            history.runs.select(run.id)
         self.attended.add(run.id)
         feed = RunFeed(self.store, run, self._clock)
         if replay:

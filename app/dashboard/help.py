@@ -40,13 +40,20 @@ class HelpScreen(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         document = Document("Help", "help")
-        document.label("Help", "↓ scrolls, escape closes")
         document.show(self._lines)
         yield document
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._fit)
+
+    def _fit(self) -> None:
+        document = self.query_one(Document)
+        document.styles.height = height = len(self._lines(max(document.room, 1), 0)) + 2
+        document.label("Help", "↓ scrolls, " * (height > self.size.height) + "escape closes")
+
     def _lines(self, width: int, _: int) -> list[Line]:
         half = -(-len(self._keys) // 2)
-        lines = side_by_side([_column(self._keys[:half]), _column(self._keys[half:])], width)
+        lines = side_by_side([_column(self._keys[:half]), _column(self._keys[half:])], width, gap=4)
         for number, text in enumerate(self._text):
             lines += [[]] if number else [[], heading("Reading this screen", width)]
             lines += wrap([(text, "")], width)

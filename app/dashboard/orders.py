@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Mapping
-from pathlib import Path
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from app import format as words
 from app.dashboard.widgets.dialogs import Blank, Choice, Questions
 from app.view.form import estimate, read_fields, text_of
+from engine.errors import UserError
 from engine.reports.exports import export_run, formats_for
 from engine.reports.figures import figures
 from engine.running import control, planning, process
@@ -119,18 +120,22 @@ class Orders:
         jobs = await self._store.jobs(run)
         formats, methods = formats_for(jobs), ["all", *dict.fromkeys(job.method for job in jobs)]
         blanks = [
+            Blank("path", "path", hint="named after the run, in this folder"),
             Blank("format", "format", formats[0], choices=formats),
             Blank("method", "method", methods[0], choices=methods),
-            Blank("path", "path", hint="named after the run, in this folder"),
         ]
-        text = "The run as it stands. Nothing is overwritten but an earlier export."
-        typed = await self._app.push_screen_wait(
-            Questions(f"Export {run.name}", text, blanks, "Export", dict)
-        )
-        if typed is not None:
-            path, method = typed["path"].strip(), None if typed["method"] == "all" else typed["method"]
-            done = await export_run(self._store, run, typed["format"], Path(path) if path else None, method)
-            self._app.tell("\n".join([done.summary, *done.notes]), seconds=10)
+        text, refusal = "The run as it stands. Nothing is overwritten but an earlier export.", ""
+        while typed := await self._app.push_screen_wait(
+            Questions(f"Export {run.name}", text, blanks, "Export", dict, refusal)
+        ):
+            method = None if typed["method"] == "all" else typed["method"]
+            try:
+                run = await self._store.run(run_id)
+                done = await export_run(self._store, run, typed["format"], typed["path"].strip(), method)
+                return self._app.tell("\n".join([done.summary, *done.notes]), seconds=10)
+            except UserError as error:
+                blanks, refusal = [replace(blank, value=typed[blank.name]) for blank in blanks], str(error)
+        return None
 
     async def _resume_task(self, run: RunState, task: str) -> None:
         if run.status == "interrupted":  # or all its other tasks would start too
@@ -167,7 +172,12 @@ class Orders:
 
         def read(typed: dict[str, str]) -> dict[str, Any]:
             defaults = {name: Settings.model_fields[name].default for name in LIMITS}
-            return control.settings_changes(run.settings, defaults | read_fields(typed))
+            changes = control.settings_changes(run.settings, defaults | read_fields(typed))
+            if changes.get("budget_cost") and spend.cost is None:  # or the run would halt for want of a price
+                from engine.proposers.model.endpoint import check_endpoint  # slow to import
+
+                check_endpoint(run.settings.model_copy(update=changes))
+            return changes
 
         return await self._app.push_screen_wait(Questions(f"Limits of {run.name}", text, blanks, verb, read))
 

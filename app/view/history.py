@@ -35,12 +35,11 @@ def run_columns(listings: Sequence[RunListing], marked: Collection[int]) -> list
         return [(one_line(text), "muted")]
 
     longest = max((len(each.run.name) for each in listings), default=0) + 2
-    digits = len(str(max((each.jobs for each in listings), default=0)))
     peeked = any(each.run.settings.peek for each in listings)
+    least = min(max(longest, 6), 23 if peeked else 30)  # names differ in their last characters
+    digits = len(str(max((each.jobs for each in listings), default=0)))
     return [
-        Column(
-            "  run", min(max(longest, 6), 18), name, min(max(longest - 18, 0), 40), order=lambda e: e.run.name
-        ),
+        Column("  run", least, name, min(max(longest - least, 0), 40), order=lambda each: each.run.name),
         Column("status", 13, lambda each, _: badge(run_state(each.run)), order=lambda each: each.run.status),
         Column("ended", max(6, 2 * digits + 1), _ended, grow=11, align="right"),
         Column(

@@ -1,5 +1,6 @@
 """One job in detail: its candidates, calls, queries and decisions, folded from its events."""
 
+from operator import eq
 from typing import TypeVar
 
 from engine.candidates import Candidate, fittest
@@ -63,9 +64,10 @@ class JobView:
 
     @property
     def best(self) -> Candidate | None:
-        """What was submitted first, or else the fittest that has not been refuted."""
-        if chosen := next((name for name in self.submitted if name in self.candidates), None):
-            return self.candidates[chosen]
+        """The submission that got most right, or else the fittest that has not been refuted."""
+        if submitted := [self.candidates[name] for name in self.submitted if name in self.candidates]:
+            answers = self.task.held_out_outputs or ()
+            return max(submitted, key=lambda each: sum(map(eq, each.predictions, answers)))
         ranked = fittest(self.candidates.values()) or list(self.candidates.values())
         return next(
             (each for each in ranked if each.id not in self.refutations), ranked[0] if ranked else None

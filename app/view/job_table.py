@@ -77,8 +77,9 @@ def job_columns(view: RunView, name_width: int = 14) -> list[Column[JobState]]:
         ),
         Column("fitted", 6, lambda job, _: fitted_badge(job), spare=1, order=_fitted, descending=True),
         Column("held-out", verdict, lambda job, _: verdict_badge(job), order=_outcome),
-        Column("waiting for", 20, lambda job, _: activity(view, job), grow=60, spare=3),
     ]
+    if any(job.status not in ("finished", "cancelled") for job in jobs):
+        columns.append(Column("waiting for", 20, lambda job, _: activity(view, job), grow=60, spare=3))
     return columns + _spend_columns(view)
 
 
@@ -92,7 +93,7 @@ def narrow_job_columns(view: RunView) -> list[Column[JobState]]:
         grow=4,
         order=_outcome,
     )
-    return [*columns[:5], shared, *columns[7:]]
+    return [*columns[:5], shared, *_spend_columns(view)]
 
 
 def activity(view: RunView, job: JobState) -> Line:

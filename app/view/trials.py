@@ -35,14 +35,20 @@ def glimpse(view: JobView, width: int, height: int, digits: bool) -> list[Line]:
     """The best candidate on as many examples as fit, those that it got wrong first."""
     if view.task.puzzle.kind == "value":
         return _value_examples(view, view.best, width) + _value_tests(view, width)
-    cases = sorted(
-        _grid_cases(view, view.best), key=lambda case: not any(tone == "bad" for _, tone in case[1])
-    )
+    cases = sorted(_grid_cases(view, view.best), key=lambda case: _urgency(case[0], case[1]))
     blocks = [
         [join([[(title, "title")], note]), *picture_row(pictures, width, height - 1, digits)]
         for title, note, pictures, _ in cases[:6]
     ]
     return side_by_side(blocks, width, gap=5)
+
+
+def _urgency(title: str, note: Line) -> int:
+    """Misses that no other attempt made up for, then held-out tests that were passed, then the rest."""
+    tones = {tone for _, tone in note}
+    if "bad" in tones:
+        return 3 if "good" in tones else 0
+    return 1 if "good" in tones and title.startswith("Held-out") else 2
 
 
 def _paired(view: JobView, candidate: Candidate | None) -> list[tuple[Example, Trial | None]]:
@@ -87,7 +93,8 @@ def _grid_test(
     elsewhere: Line = [("another attempt was right", "good")] * (
         judged.passed[test] and predicted != expected
     )
-    return join([note, elsewhere, peeked]), pictures
+    second: Line = [("the second attempt", "muted")] * (predicted in judged.attempts[test][1:])
+    return join([note, second, elsewhere, peeked]), pictures
 
 
 def _miss(expected: Json, output: Json, error: str) -> Line:

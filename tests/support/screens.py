@@ -5,6 +5,8 @@ import inspect
 import time
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+
 from app.dashboard.application import Dashboard
 from tests.support.stories import NOW
 
@@ -26,6 +28,11 @@ class User:
     async def press(self, *keys):
         for key in keys:
             await self.pilot.press(key)
+
+    def type_ahead(self, *keys):
+        """All at once, as keys arrive over a slow line or on a busy machine."""
+        for key in keys:
+            self.app.post_message(Key(key, key if len(key) == 1 else None))
 
     async def resize(self, width, height):
         await self.pilot.resize_terminal(width, height)

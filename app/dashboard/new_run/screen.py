@@ -44,6 +44,7 @@ class Tick(Checkbox):
 
 class NewRunScreen(Page):
     AUTO_FOCUS = "Input"
+    DEFAULT_CLASSES = "-form"
     NOTES = (
         "Tasks are suites (such as arc1/train, or arc1/train:007bbfb7 for one task), files, folders or "
         "FILE.py:FUNCTION, with spaces between them. Your own files are read when you leave the field, "
@@ -227,3 +228,8 @@ class NewRunScreen(Page):
 
 class Fields(VerticalScroll, inherit_bindings=False):
     """Leaves the arrow keys to the screen, which moves between fields with them."""
+
+    def on_resize(self) -> None:
+        """The estimate below grows as one types, and must not cover the field."""
+        if (field := self.screen.focused) and self in field.ancestors:
+            self.call_after_refresh(field.scroll_visible, animate=False)

@@ -23,7 +23,7 @@ from app.view.feed import RunFeed
 from app.view.job import JobView, load_job
 from app.view.run import Problem, Query
 from app.view.trials import glimpse
-from engine.reports.figures import figures
+from engine.reports.figures import WELL_TESTED, figures
 from engine.state import OPEN, JobState
 
 ROOM_FOR_ALL_COLUMNS = 105
@@ -38,7 +38,8 @@ class RunScreen(Watching):
         "Scores are means over a method's jobs, and a job that has stopped keeps its last score. Echo is "
         "the score of returning the input: a search that stays near it is getting nowhere.",
         "Fitted means that the submission fits every example, and passed that it got every held-out test "
-        "right. Both are counted among judged jobs. ▲ marks overfitting: fitted, but not passed.",
+        "right. Both are counted among judged jobs. ▲ marks overfitting: fitted, but not passed. "
+        f"≥{WELL_TESTED} unseen counts the solves that rest on that many tests never put to the oracle.",
         "The filter takes words such as a task, a method, running, solved, overfitted, fitted, retried or"
         " failed. All must match, and !word must not.",
     )

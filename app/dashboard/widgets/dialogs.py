@@ -13,7 +13,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, Select
 
 from app.dashboard.widgets.text import Band
-from app.view.lines import one_line, paragraph, wrap_all
+from app.view.lines import Line, one_line, paragraph, wrap_all
 from engine.errors import UserError
 
 Answer = TypeVar("Answer")
@@ -79,6 +79,8 @@ class Blank:
 class Questions(Dialog[Answer]):
     """A small form. It stays open, and says why, for as long as `read` refuses what was typed."""
 
+    DEFAULT_CLASSES = "-form"
+
     def __init__(
         self,
         title: str,
@@ -86,16 +88,18 @@ class Questions(Dialog[Answer]):
         blanks: Sequence[Blank],
         verb: str,
         read: Callable[[dict[str, str]], Answer],
+        refusal: str = "",
     ) -> None:
         super().__init__(title, text)
         self._blanks, self._verb, self._read = blanks, verb, read
+        self._refusal = refusal
 
     def controls(self) -> ComposeResult:
         for blank in self._blanks:
             with HorizontalGroup(classes="field"):
                 yield Label(blank.label, markup=False)
                 yield field_for(blank)
-        yield Band(id="refusal")
+        yield Band(self._refusal_lines, id="refusal")
         with HorizontalGroup(classes="buttons"):
             yield Button(self._verb, id="confirm", compact=True)
             yield Button("Back", compact=True)
@@ -112,14 +116,23 @@ class Questions(Dialog[Answer]):
         try:
             self.answer(self._read(typed))
         except UserError as error:
-            reason = paragraph(f"✗ {error}", "bad")
-            self.query_one("#refusal", Band).show(lambda width: wrap_all(reason, width))
+            self._refusal = str(error)
+            self.query_one("#refusal", Band).show()
+
+    def _refusal_lines(self, width: int) -> list[Line]:
+        return wrap_all(paragraph(f"✗ {self._refusal}", "bad"), width) if self._refusal else []
+
+
+class Menu(Select[str], inherit_bindings=False):
+    """Leaves up and down to the form, which moves between fields with them."""
+
+    BINDINGS = [Binding("enter,space", "show_overlay", show=False)]
 
 
 def field_for(blank: Blank) -> Input | Select[str]:
     if blank.choices:
         options = [(Content(choice), choice) for choice in blank.choices]
-        return Select(options, value=blank.value, allow_blank=False, name=blank.name, compact=True)
+        return Menu(options, value=blank.value, allow_blank=False, name=blank.name, compact=True)
     field = Input(one_line(blank.value, 10_000), placeholder=blank.hint, name=blank.name, compact=True)
     field.cursor_blink = False
     return field

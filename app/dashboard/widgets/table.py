@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Generic
 
 from textual import events
@@ -55,15 +56,16 @@ class Table(Pane, Generic[Row]):
 
     def show(self, columns: Sequence[Column[Row]], rows: Sequence[Row]) -> None:
         in_sight = self.in_sight(self.cursor)
-        before = self._key(self.rows[self.cursor]) if self.rows else None
+        before = self.rows
         self._columns, self._given = columns, rows
         order = next((column.order for column in columns if column.title == self._sorted_by), None)
         self.rows = sorted(rows, key=order, reverse=self._descending) if order else rows
         if self._wanted is None and self.rows:
             self._wanted = self._key(self.rows[0])
-        # While the wanted item is hidden, the cursor stays on its stand-in.
+        # While the wanted item is missing, the cursor stays on a stand-in: its nearest neighbour.
         places = {self._key(row): place for place, row in enumerate(self.rows)}
-        self.cursor = places.get(self._wanted, places.get(before, 0))
+        nearest = map(self._key, chain(before[self.cursor :], reversed(before[: self.cursor])))
+        self.cursor = next((places[key] for key in chain([self._wanted], nearest) if key in places), 0)
         self.virtual_size = Size(0, len(self.rows) + HEAD)
         self._fitted = self._share()
         if in_sight:

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from engine.events.lifecycle import JobFailed
 from tests.support.model_server import ModelServer
 from tests.support.screens import dashboard
@@ -48,17 +50,20 @@ async def test_deleting_is_confirmed_and_refused_while_live(store):
     assert await store.find_run("old") is None
 
 
-async def test_an_export_is_written_and_a_bad_path_is_one_line(store, tmp_path):
+async def test_an_export_is_written_and_a_refusal_keeps_what_was_typed(store, tmp_path):
     await ended(store, "old", {"alpha"})
     async with dashboard(store) as user:
         await user.sees("1 run")
-        for path, sign in (("runs.db/inside", "cannot write"), ("out.html", "Wrote")):
-            await user.press("e")
-            await user.sees("Export old")
-            await user.fill("path", path)
-            await user.press("tab", "tab", "enter")
-            await user.is_told(sign)
-    assert "alpha" in (tmp_path / "out.html").read_text()
+        await user.press("e")
+        await user.sees("Export old")
+        await user.fill("path", "runs.db/inside")
+        await user.press("down", "enter", "down", "enter", "up", "enter")
+        await user.sees("✗ cannot write", "csv")
+        assert "path                runs.db/inside" in user.text
+        await user.fill("path", "out.csv")
+        await user.press("enter")
+        await user.is_told("Wrote")
+    assert '"alpha",' in (tmp_path / "out.csv").read_text()
 
 
 async def test_failures_are_retried_and_a_run_is_run_again(store, engines):
@@ -123,3 +128,42 @@ async def test_a_paid_run_shows_its_estimate_and_is_confirmed(store, engines):
             await user.press("enter")
             await user.no_longer_sees("Start with")
     assert not server.calls and not engines and len(await store.listings()) == 1
+
+
+async def test_the_cursor_is_on_the_run_just_left_and_on_a_neighbour_after_a_deletion(store):
+    for name in ("oldest", "middle", "newer", "newest"):
+        await ended(store, name, set())
+    async with dashboard(store, "middle") as user:
+        await user.press("escape")
+        await user.sees("4 runs")
+        await user.press("d")
+        await user.sees("Delete middle?")
+        await user.press("y")
+        await user.sees("3 runs", "▌  oldest")
+
+
+async def test_runs_of_one_day_can_be_told_apart(store):
+    for name in ("arc1-train-1225-0744", "arc1-train-1225-0745"):
+        await ended(store, name, set())
+    async with dashboard(store, size=(120, 24)) as user:
+        await user.sees("2 runs")
+        assert "1225-0744" in user.text and "1225-0745" in user.text
+
+
+@pytest.mark.parametrize("onward", ["tab", "down", "enter"])
+async def test_typing_ahead_in_the_form_reaches_the_next_field(store, onward):
+    async with dashboard(store) as user:
+        await user.press("n")
+        await user.sees("10 tasks")
+        user.type_ahead(onward, "4", "backspace", "3", onward, "space", "tab")
+        await user.sees("rulehunt run arc1/train --method evolve --sample 3")
+
+
+async def test_a_long_command_line_does_not_cover_the_field_being_typed_in(store):
+    async with dashboard(store) as user:
+        await user.press("n")
+        await user.sees("10 tasks")
+        next(each for each in user.app.screen.query("Input") if each.name == "budget_tokens").focus()
+        await user.sees("tokens for the whole run")
+        await user.fill("base_url", "http://127.0.0.1:1/" + "long/" * 30)
+        assert "budget tokens" in await user.picture("--base-url", "Free")

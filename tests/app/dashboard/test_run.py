@@ -8,7 +8,7 @@ from engine.events.progress import OracleQueried
 from engine.running import control
 from engine.store.opening import open_store
 from tests.support.screens import dashboard
-from tests.support.stories import Story, busy_run, generation, grid_task, judged
+from tests.support.stories import Story, busy_run, called, generation, grid_task, judged
 
 
 def cursor_line(user):
@@ -235,3 +235,38 @@ async def test_a_run_deleted_elsewhere_returns_to_history(store):
         await control.delete(store, story.id)
         await user.is_told("has been deleted")
         await user.sees("Watch the demo")
+
+
+@pytest.mark.parametrize("onward", ["tab", "down"])
+async def test_budgets_typed_ahead_stay_in_their_own_fields(store, onward):
+    story = await busy_run(store)
+    async with dashboard(store, "story") as user:
+        await user.press("b")
+        await user.sees("Limits")
+        user.type_ahead("7", onward, *"9000", "enter")
+        await user.no_longer_sees("Limits")
+        await user.sees("9.0k")
+    settings = (await story.state()).settings
+    assert (settings.budget_cost, settings.budget_tokens) == (7, 9000)
+
+
+async def test_a_cost_budget_without_a_price_is_refused_before_it_halts_the_run(store):
+    story = await Story.begin(
+        store, [(grid_task("a"), "evolve")], model="m", base_url="http://127.0.0.1:1/v1"
+    )
+    await story.add(0, called("call1", cost=None))
+    async with dashboard(store, "story") as user:
+        await user.press("b")
+        await user.sees("Limits")
+        await user.press("5", "enter")
+        await user.sees("a cost budget needs a price")
+    assert (await story.state()).settings.budget_cost is None
+
+
+async def test_help_is_as_high_as_its_text_and_scrolls_only_when_it_must(store):
+    async with dashboard(store, size=(200, 60)) as user:
+        await user.press("question_mark")
+        await user.sees("─ escape closes")
+        await user.until(lambda: "must not." in user.text.partition("╰")[0].splitlines()[-2])
+        await user.resize(60, 12)
+        await user.sees("↓ scrolls")

@@ -11,7 +11,7 @@ from app.view.job import load_job
 from app.view.lineage import lineage
 from app.view.lines import plain
 from app.view.run import TAIL, RunView
-from app.view.trials import trials
+from app.view.trials import glimpse, trials
 from engine.errors import UserError
 from engine.events.lifecycle import AttemptStarted
 from engine.events.progress import OracleQueried
@@ -19,7 +19,7 @@ from engine.reports.figures import figures
 from engine.settings import Settings
 from engine.state import JobState, RunState
 from engine.store.opening import open_store
-from tests.support.stories import NOW, Story, busy_run, called, function_task, grid_task, judged, scored
+from tests.support.stories import GRID, NOW, Story, busy_run, called, function_task, grid_task, judged, scored
 
 CURVES = st.lists(st.tuples(*[st.integers(0, 200).map(lambda n: n / 100)] * 2), max_size=4).map(tuple)
 
@@ -174,3 +174,21 @@ def test_the_form_has_every_setting_once_and_gives_the_command_line():
     assert form.command_line(settings) == "rulehunt run 'a b.json' functions --seed 3"
     with pytest.raises(UserError, match="no closing quotation"):
         form.read_settings({"tasks": "'a"})
+
+
+async def test_a_solved_job_opens_on_the_attempt_that_solved_it(store):
+    story = await Story.begin(store, [(grid_task("a"), "evolve")])
+    tries = {"first": [[5]], "second": GRID}
+    await story.add(0, *(scored(name, fitness=2, predictions=(grid,)) for name, grid in tries.items()))
+    await story.add(0, judged(True, candidates=tuple(tries), attempts=(tuple(tries.values()),)))
+    view = await load_job(store, story.id, 0, await store.last_seq(story.id), None)
+    assert view.best.id == "second"
+    assert text(glimpse(view, 120, 20, False)).startswith("Held-out 1  ✓ right  the second attempt")
+
+
+def test_a_run_with_nothing_to_wait_for_gives_that_column_s_room_away():
+    def titles(status):
+        view = RunView(RunState(id=1, name="r"), [job(0, status="finished"), job(1, status=status)])
+        return [column.title for column in job_table.job_columns(view)]
+
+    assert "waiting for" in titles("crashed") and "waiting for" not in titles("finished")
