@@ -24,6 +24,9 @@ def report(comparison: Comparison, records: Sequence[tuple[str, RunRecord]], wid
     rest = _curves(comparison, size) + _table(tables.solved_against_spend(comparison), size)
     for pair in comparison.pairs:
         rest += _pair(pair, size) if pair.shared else []
+    if comparison.pairs and not any(pair.shared for pair in comparison.pairs):
+        why = "None: no task has a verdict on both sides."
+        rest += [heading("Paired tests", size), *wrap([(why, "muted")], size), []]
     for name, record in records:
         facts = ([(f"{key:<10}", "muted"), (one_line(text, 4000), "")] for key, text in record.lines())
         rest += [heading(f"Record of {one_line(name)}", size), *wrap_all(facts, size, 10), []]

@@ -160,10 +160,19 @@ async def test_typing_ahead_in_the_form_reaches_the_next_field(store, onward):
 
 
 async def test_a_long_command_line_does_not_cover_the_field_being_typed_in(store):
-    async with dashboard(store) as user:
+    async with dashboard(store, size=(80, 23)) as user:
         await user.press("n")
         await user.sees("10 tasks")
         next(each for each in user.app.screen.query("Input") if each.name == "budget_tokens").focus()
         await user.sees("tokens for the whole run")
         await user.fill("base_url", "http://127.0.0.1:1/" + "long/" * 30)
         assert "budget tokens" in await user.picture("--base-url", "Free")
+
+
+async def test_a_comparison_says_why_it_has_no_paired_test(store):
+    await ended(store, "done", {"alpha"})
+    await Story.begin(store, [(grid_task("alpha"), "evolve")], "begun")
+    async with dashboard(store, size=(120, 70)) as user:
+        await user.sees("2 runs")
+        await user.press("space", "space", "c")
+        await user.sees("no task has a verdict on both sides")
