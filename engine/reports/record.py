@@ -26,7 +26,10 @@ class RunRecord:
 
     def lines(self) -> list[tuple[str, str]]:
         data = (f"{suite} {version}".strip() for suite, version in self.data_versions.items())
-        changes = (f"{flag(each['setting'])} from {each['from']} to {each['to']}" for each in self.changes)
+        changes = (
+            f"{flag(each['setting'])} from {_shown(each['from'])} to {_shown(each['to'])}"
+            for each in self.changes
+        )
         lines = [
             ("created", self.created),
             ("version", ", then ".join((self.version, *self.resumed_with))),
@@ -77,3 +80,7 @@ def command_to_repeat(run: RunState) -> str:
 
 def timestamp(at: float, precision: str = "seconds") -> str:
     return datetime.fromtimestamp(at, UTC).isoformat(timespec=precision)
+
+
+def _shown(setting: object) -> str:
+    return "unset" if setting is None else str(setting)
