@@ -4,6 +4,7 @@ import math
 from random import Random
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -132,3 +133,12 @@ def test_any_text_stays_text(key, wording):
     field = Expr("field", (INPUT,), key)
     expr = call("text", const(wording), call("str", field), call("format", field, const("03d")))
     assert load(render(expr))({key: 7}) == f"{wording}7007"
+
+
+@pytest.mark.parametrize(
+    "source", [call("neighbours", INPUT), call("pairs", INPUT), call("zip", INPUT, INPUT)]
+)
+def test_two_loops_over_one_iterator(source):
+    firsts, seconds = (Expr("each", (source, var(name), TRUE), Binder(("p", "q")).text) for name in "pq")
+    expr = call("multiply", call("sum", firsts), call("sum", seconds))
+    assert_computes(expr, [[1, 2, 4]], outputs(expr, [[1, 2, 4]]))

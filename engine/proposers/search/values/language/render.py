@@ -23,6 +23,7 @@ from engine.proposers.search.values.language.names import fresh_name
 from engine.proposers.search.values.language.primitives import IMPORTS, PRIMITIVES, TESTS
 
 TEST_NAMES = {test.name for test in TESTS}  # a repeated test reads better than a name for it
+ITERATORS = ("zip", "neighbours", "pairs", "triples")  # in a variable, the first loop would use them up
 SHORT_CHOICE = 45
 LINE_LENGTH = 80  # before indentation
 NOUNS = {
@@ -174,7 +175,7 @@ class _Writer:
 
     def _next_step(self, expr: Expr) -> Expr | None:
         """A part that deserves a variable: it is repeated, needs statements, or makes the line too long."""
-        parts = [part for part in _always_run(expr)[1:] if part.op not in ("var", "raise", "zip")]
+        parts = [part for part in _always_run(expr)[1:] if part.op not in ("var", "raise", *ITERATORS)]
         uses = _uses(expr)
         repeated = [
             part
