@@ -4,9 +4,9 @@ import json
 from dataclasses import asdict
 
 from app.cli.progress import say
-from app.format import printable
 from engine import domain
 from engine.methods import idle_options
+from engine.reports.wording import printable
 from engine.running.planning import Plan
 from engine.settings import flag
 

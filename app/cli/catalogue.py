@@ -2,8 +2,8 @@
 
 import textwrap
 
-from app.format import printable
 from engine.methods import METHODS
+from engine.reports.wording import printable
 from engine.settings import flag
 from engine.tasks.loading import list_suites, list_tasks
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
-from app.format import one_line, printable
 from engine.reports.tables import Table
+from engine.reports.wording import one_line, printable
 
 INDENT = "  "
 WIDEST_PARAGRAPH = 110

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 
 from app.cli.parser import parse
-from app.format import printable
 from engine.errors import RunHalted, UserError
+from engine.reports.wording import printable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

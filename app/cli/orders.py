@@ -2,8 +2,8 @@
 
 import sys
 
-from app.format import printable
 from engine.errors import UserError
+from engine.reports.wording import printable
 from engine.running import control
 from engine.store.store import Store
 

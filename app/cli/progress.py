@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from app import format
+from engine.reports import wording as words
 from engine.state import FAILED, OPEN, JobState, RunState
 from engine.store.reading import Reader
 
@@ -18,7 +18,7 @@ CLEAR_LINE = "\r\x1b[K"
 
 
 def say(text: str) -> None:
-    _write((CLEAR_LINE if sys.stderr.isatty() else "") + format.printable(text) + "\n")
+    _write((CLEAR_LINE if sys.stderr.isatty() else "") + words.printable(text) + "\n")
 
 
 def _write(text: str) -> None:
@@ -64,7 +64,7 @@ class Progress:
             return f"Pausing ({run.reason or 'as ordered'}): waiting for the work in flight"
         if run.status == "running" and run.sandbox:
             setup = f"model {run.model}, sandbox {run.sandbox.kind}"
-            return f"{run.name}: {format.count(len(self._jobs), 'job')}, {setup}" + (
+            return f"{run.name}: {words.count(len(self._jobs), 'job')}, {setup}" + (
                 ", peeked" if run.settings.peek else ""
             )
         return ""
@@ -72,7 +72,7 @@ class Progress:
     def _report(self, before: JobState, job: JobState) -> None:
         if job.status not in OPEN and job.status != before.status:
             reason = f": {job.reason}" if job.status in FAILED else ""
-            self._say(f"{job.task} {job.method}: {format.verdict(job)}{reason}")
+            self._say(f"{job.task} {job.method}: {words.verdict(job)}{reason}")
         elif job.attempt > before.attempt:
             self._say(f"{job.task} {job.method}: attempt {job.attempt}: {job.reason}")
         elif job.retries > before.retries and not before.retries:
@@ -86,7 +86,7 @@ class Progress:
             parts.append(f"{failed} failed")
         if tokens := sum(job.tokens for job in jobs):
             cost = None if any(job.cost is None for job in jobs) else sum(job.priced_cost for job in jobs)
-            parts += [f"{format.tokens(tokens)} tokens", format.cost(cost)]
+            parts += [f"{words.tokens(tokens)} tokens", words.cost(cost)]
         filled = BAR_WIDTH * ended // max(len(jobs), 1)
         return (f"[{'#' * filled:.<{BAR_WIDTH}}] " if bar else "") + ", ".join(parts)
 

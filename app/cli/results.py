@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
-from app import format as words
 from app.cli import sections
 from app.cli.layout import aligned, print_sections, table_lines
 from engine.errors import UserError
 from engine.reports import tables
+from engine.reports import wording as words
 from engine.reports.comparison import compare as compare_runs
 from engine.reports.comparison import load_comparison
 from engine.reports.document import comparison_document, judgements, listing_document, run_document

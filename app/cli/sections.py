@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Sequence
 from itertools import takewhile
 
-from app import format as words
 from app.cli.layout import INDENT, aligned, table_lines, wrapped
 from engine.events.lifecycle import JobJudged
 from engine.reports import findings, tables
+from engine.reports import wording as words
 from engine.reports.comparison import Comparison
 from engine.reports.figures import split
 from engine.reports.record import RunRecord

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from app import format as words
 from app.dashboard.widgets.dialogs import Blank, Choice, Questions
 from app.view.form import estimate, read_fields, text_of
 from engine.errors import UserError
+from engine.reports import wording as words
 from engine.reports.exports import export_run, formats_for
 from engine.reports.figures import figures
 from engine.running import control, planning, process

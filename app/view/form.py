@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Mapping
 from typing import Any, Literal, get_args, get_origin
 
-from app import format as words
 from engine import domain
 from engine.errors import UserError
+from engine.reports import wording as words
 from engine.running.planning import Plan
 from engine.settings import GROUPS, Settings, as_arguments, flag, make_settings
 

@@ -1,11 +1,11 @@
 """The lines above and below a run: how far it is, what it has spent, and what needs attention."""
 
-from app import format as words
 from app.view.charts import meter
 from app.view.feed import RunFeed
 from app.view.lines import Line, first_that_fits, join, one_line, spread, width_of, wrap
 from app.view.run import RunView
 from app.view.states import PEEKED, badge, run_state
+from engine.reports import wording as words
 from engine.reports.figures import Figures
 from engine.state import FAILED
 

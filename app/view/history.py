@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from app import format as words
 from app.view.charts import meter
 from app.view.columns import Column
 from app.view.lines import Line, one_line
 from app.view.states import badge, run_state
+from engine.reports import wording as words
 from engine.store.reading import RunListing
 
 

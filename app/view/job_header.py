@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from app import format as words
 from app.view.charts import fitness
 from app.view.header import breadcrumbs
 from app.view.job import JobView
@@ -12,6 +11,7 @@ from app.view.lines import Line, join, spread, width_of
 from app.view.run import RunView
 from app.view.states import PEEKED, badge, verdict_badge
 from engine.candidates import Candidate
+from engine.reports import wording as words
 from engine.state import JobState
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from app import format as words
 from app.view.charts import fitness, sparkline
 from app.view.columns import Column
 from app.view.curves import best_score
 from app.view.lines import Line, one_line
 from app.view.run import RunView
 from app.view.states import badge, fitted_badge, job_state, verdict_badge
+from engine.reports import wording as words
 from engine.state import FAILED, JobState
 
 _STATES = (

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from app import format as words
 from app.view import code
 from app.view.charts import fitness
 from app.view.job import JobView
@@ -17,6 +16,7 @@ from engine.events import Event
 from engine.events.calls import CallFailed, ModelCalled, ToolUsed
 from engine.events.lifecycle import AttemptStarted, Commanded, JobFailed, JobJudged, JobStarted, JobSuspended
 from engine.events.progress import Decided, GenerationScored, LibraryExtended, LibraryInherited
+from engine.reports import wording as words
 from engine.state import JobState, RunState
 
 

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from app import format as words
 from app.view.columns import aligned, titles
 from app.view.job import JobView
 from app.view.lines import Line, heading, join, one_line, wrap, wrap_all
 from app.view.values import value_text
 from engine import domain
 from engine.events.progress import Decided, OracleQueried, ProgramRefuted
+from engine.reports import wording as words
 from engine.values import canonical
 
 

@@ -1,7 +1,7 @@
 """A sign, a word and a tone for each state, so that none is told by colour alone."""
 
-from app import format as words
 from app.view.lines import Line
+from engine.reports import wording as words
 from engine.state import FAILED, LIVE, JobState, RunState
 
 _LOOKS = {

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from app import format as words
 from app.view.columns import aligned, titles
 from app.view.grids import Picture, picture_row, wrong_cells
 from app.view.job import JobView
@@ -12,6 +11,7 @@ from app.view.states import PEEKED
 from app.view.values import grid_size, value_text
 from engine.candidates import Candidate, Trial
 from engine.puzzle import Example
+from engine.reports import wording as words
 from engine.scoring import as_grid
 from engine.values import Json
 

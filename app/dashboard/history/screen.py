@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 
-from app import format as words
 from app.dashboard.history.report import ReportScreen, show_report
 from app.dashboard.page import Page
 from app.dashboard.widgets.keys import Hint
@@ -18,6 +17,7 @@ from app.view.header import breadcrumbs
 from app.view.history import matching_runs, run_columns
 from app.view.lines import one_line, spread
 from app.view.welcome import welcome
+from engine.reports import wording as words
 from engine.state import LIVE
 from engine.store.reading import RunListing
 

@@ -9,7 +9,6 @@ from textual.containers import Container, Vertical
 from textual.timer import Timer
 from textual.widgets import Input
 
-from app import format as words
 from app.dashboard.history.report import ReportScreen
 from app.dashboard.job.screen import JobScreen
 from app.dashboard.run.watching import Watching
@@ -23,6 +22,7 @@ from app.view.feed import RunFeed
 from app.view.job import JobView, load_job
 from app.view.run import Problem, Query
 from app.view.trials import glimpse
+from engine.reports import wording as words
 from engine.reports.figures import WELL_TESTED, figures
 from engine.state import OPEN, JobState
 
