@@ -1,7 +1,7 @@
 """What a method works with: a puzzle, a proposer, a sandbox and an oracle, all behind the journal."""
 
 import random
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from statistics import fmean
@@ -50,6 +50,8 @@ class Services(Protocol):
     async def ask(self, value: Json, source: str) -> OracleQueried: ...
 
     async def draw(self, count: int, seed: int, avoid: Sequence[Json]) -> list[Json]: ...
+
+    def is_sealed(self, value: Json) -> bool: ...
 
     async def earlier_helpers(self) -> list[Helper]: ...
 
@@ -195,6 +197,10 @@ class Job:
             lambda: self.services.draw(count, seed, known),
             doing="oracle",
         )
+
+    def unsealed(self, values: Iterable[Json]) -> list[Json]:
+        """Inputs that a method made by chance, without those that `draw` would not hand out."""
+        return [value for value in values if not self.services.is_sealed(value)]
 
     async def inherit_library(self) -> list[Helper]:
         """The helpers that earlier waves had added when this job first started, in task order."""

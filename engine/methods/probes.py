@@ -68,13 +68,15 @@ def searching_tests(
 async def _inputs(evidence: Evidence, path: str) -> list[tuple[Json, str]]:
     job = evidence.job
     schema, rng = job.puzzle.domain or {}, job.random(f"{path}/probes")
-    # A mutation of a non-member would be a plain random draw, and those must come from `job.draw`.
     known = [example.input for example in evidence.examples if domain.contains(schema, example.input)]
     by_kind = {
         "random": await job.draw(f"{path}/probes", PROBES_OF_A_KIND, evidence.used),
+        # Not sealed: a program that never met the empty list would be of little use to anyone.
         "boundary": domain.boundary_inputs(schema),
-        "structured": domain.structured_inputs(schema, rng, PROBES_OF_A_KIND),
-        "mutation": [domain.mutate(rng.choice(known), schema, rng) for _ in range(PROBES_OF_A_KIND) if known],
+        "structured": job.unsealed(domain.structured_inputs(schema, rng, PROBES_OF_A_KIND)),
+        "mutation": job.unsealed(
+            domain.mutate(rng.choice(known), schema, rng) for _ in range(PROBES_OF_A_KIND) if known
+        ),
     }
     fresh: dict[str, tuple[Json, str]] = {}
     for kind, values in by_kind.items():

@@ -27,6 +27,7 @@ class JobServices:
         self._settings = settings
         self._resources = resources
         self._oracle = oracle
+        self._sealed = set() if settings.peek else set(map(canonical, task.held_out_inputs))
 
     async def execute(self, source: str, entry: str, inputs: Sequence[Json]) -> Execution:
         try:
@@ -40,18 +41,20 @@ class JobServices:
         return OracleQueried(input=value, output=reply.output, failure=reply.failure, source=source)
 
     async def draw(self, count: int, seed: int, avoid: Sequence[Json]) -> list[Json]:
-        sealed = () if self._settings.peek else self._task.held_out_inputs
-        barred = {canonical(value) for value in (*avoid, *sealed)}
+        barred = self._sealed.union(map(canonical, avoid))
         rng = random.Random(seed)
         drawn: dict[str, Json] = {}
         for _ in range(DRAW_ROUNDS):
             if len(drawn) >= count:
                 break
             # A generator may begin with the inputs that are barred, so ask for enough to get past them.
-            for value in await self._generate(2 * count + (len(sealed) and 16), rng):
+            for value in await self._generate(2 * count + (len(self._sealed) and 16), rng):
                 if (key := canonical(value)) not in barred:
                     drawn.setdefault(key, value)
         return list(drawn.values())[:count]
+
+    def is_sealed(self, value: Json) -> bool:
+        return canonical(value) in self._sealed
 
     async def _generate(self, count: int, rng: random.Random) -> list[Json]:
         schema = self._task.puzzle.domain

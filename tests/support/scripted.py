@@ -116,6 +116,9 @@ class Services:
         used = (*avoid, *self.task.held_out_inputs)
         return fresh_inputs(InputRequest(puzzle=self.task.puzzle, count=count, used=used, seed=seed))
 
+    def is_sealed(self, value):
+        return value in self.task.held_out_inputs
+
     async def earlier_helpers(self):
         return list(self.helpers)
 

@@ -55,3 +55,16 @@ async def test_an_oracle_that_hangs_crashes_or_prints_garbage_costs_one_query_ea
     hang, crash, garbage = [record.event.failure for record in queries if record.event.failure]
     assert "no answer within" in hang and "crashed" in crash and "not JSON" in garbage
     assert (job["status"], job["solved"], job["queries"]) == ("finished", True, len(queries))
+
+
+@pytest.mark.parametrize("peek", [False, True])
+async def test_probes_made_by_chance_are_held_out_inputs_only_when_peeking(write, tmp_path, peek):
+    write("triple.sh", "read n; echo $((3 * n))")
+    write("triple.toml", 'command = "sh triple.sh"\ninput = { type = "integer", minimum = 0, maximum = 299 }')
+    ready = await plan("triple.toml", peek=peek, predictions=60)
+    await run_plan(tmp_path / "runs.db", ready)
+    queries = [record.event for record in await events_of(tmp_path / "runs.db", "own", types=[OracleQueried])]
+    by_chance = {"random", "structured", "mutation"}
+    assert {query.source for query in queries} >= by_chance
+    leaks = {query.source for query in queries if query.input in ready.tasks[0].held_out_inputs}
+    assert leaks & by_chance == (by_chance if peek else set())
