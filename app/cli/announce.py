@@ -28,6 +28,8 @@ def print_preview(plan: Plan, as_json: bool) -> int:
     from engine.running.preview import preview  # it loads the prompts and the price list
 
     most = preview(plan)
+    if most.warning:
+        say(f"warning: {most.warning}")
     if as_json:
         print(json.dumps({"tasks": len(plan.tasks), "jobs": len(plan.jobs), **asdict(most)}))
         return 0

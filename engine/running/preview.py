@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.methods import METHODS
-from engine.proposers.model.estimate import estimate, first_prompt
+from engine.proposers.model.estimate import budget_warning, estimate, first_prompt
 from engine.running.planning import Plan
 
 
@@ -13,6 +13,7 @@ class Preview:
     calls: int = 0
     tokens: int = 0
     cost: float | None = 0.0  # None where the price is unknown
+    warning: str | None = None
 
 
 def preview(plan: Plan) -> Preview:
@@ -24,4 +25,6 @@ def preview(plan: Plan) -> Preview:
         for job, task in plan.jobs
     ]
     most = estimate(settings, requests)
-    return Preview(first_prompt(requests[0][0], settings), most.calls, most.tokens, most.cost)
+    openings = [opening for opening, _ in requests]
+    warning = budget_warning(settings, openings)
+    return Preview(first_prompt(openings[0], settings), most.calls, most.tokens, most.cost, warning)

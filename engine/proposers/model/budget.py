@@ -40,21 +40,33 @@ class _Cap:
             self.cost is None or amount.nanodollars <= round(self.cost * _NANO)
         )
 
-    def shortfall(self, spent: Amount, need: Amount) -> str:
+    def shortfall(self, spent: Amount, need: Amount, verb: str = "resume") -> str:
         if self.tokens is not None and (spent + need).tokens > self.tokens:
-            unit, cap, used, most = (
-                "tokens",
-                f"{self.tokens:,} tokens",
-                f"{spent.tokens:,}",
-                f"{need.tokens:,}",
-            )
+            unit, cap = "tokens", f"{self.tokens:,} tokens"
+            used, most = (f"{each.tokens:,}" for each in (spent, need))
         else:
             unit, cap = "cost", f"${self.cost:g}"
             used, most = (f"${each.nanodollars / _NANO:.4f}" for each in (spent, need))
         return (
             f"budget of {cap} cannot cover the next call ({used} spent, and it may take {most}); "
-            f"resume with a higher {self.flag}-{unit} or a lower --max-output-tokens"
+            f"{verb} with a higher {self.flag}-{unit} or a lower --max-output-tokens"
         )
+
+
+def _caps(settings: Settings) -> tuple[_Cap, _Cap]:
+    """The run's and a job's."""
+    return (
+        _Cap(settings.budget_tokens, settings.budget_cost, "--budget"),
+        _Cap(settings.job_budget_tokens, settings.job_budget_cost, "--job-budget"),
+    )
+
+
+def too_small_for(settings: Settings, first_call: Amount) -> str | None:
+    """Why a new run could not make this call, if it could not."""
+    for whose, cap in zip(("the run's", "a job's"), _caps(settings)):
+        if not cap.covers(first_call):
+            return f"{whose} {cap.shortfall(Amount(), first_call, 'run')}"
+    return None
 
 
 @dataclass
@@ -83,8 +95,7 @@ class Ledger:
         self.configure(settings)
 
     def configure(self, settings: Settings) -> None:
-        self._run_cap = _Cap(settings.budget_tokens, settings.budget_cost, "--budget")
-        self._job_cap = _Cap(settings.job_budget_tokens, settings.job_budget_cost, "--job-budget")
+        self._run_cap, self._job_cap = _caps(settings)
         self._answer_waiting()
 
     def charge(self, job: int, amount: Amount) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.proposers.briefing import Opening
 from engine.proposers.model.access import base_url
+from engine.proposers.model.budget import Amount, too_small_for
 from engine.proposers.model.messages import Conversation
 from engine.proposers.model.prices import Price, find_price
 from engine.proposers.model.prompts import FAILURES_SHOWN, Prompts
@@ -46,6 +47,13 @@ def estimate(settings: Settings, jobs: Sequence[tuple[Opening, int]]) -> Estimat
     return Estimate(
         calls, tokens, _within(min(cost, _dearest(price, tokens, calls * cap)), settings.budget_cost)
     )
+
+
+def budget_warning(settings: Settings, openings: Sequence[Opening]) -> str | None:
+    """Says so if a budget cannot cover some job's first call."""
+    price, cap = find_price(settings, base_url(settings)), settings.max_output_tokens
+    longest = max(most_input_tokens(_conversation(opening, settings)) for opening in openings)
+    return too_small_for(settings, Amount.of(longest + cap, price.most(longest, cap) if price else None))
 
 
 def _prompt_sizes(opening: Opening, most_calls: int, settings: Settings) -> list[tuple[int, int]]:

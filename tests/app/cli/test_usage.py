@@ -128,3 +128,19 @@ def test_the_command_line_of_a_run_gives_its_settings_back(values):
     settings = make_settings(values)
     parsed = vars(parse(["run", *as_arguments(settings)]))
     assert make_settings({name: parsed[name] for name in parsed if name in Settings.model_fields}) == settings
+
+
+@pytest.mark.parametrize(
+    ("budget", "advice"),
+    [
+        ("--budget-tokens 900", "higher --budget-tokens"),
+        ("--job-budget-cost 0.001", "higher --job-budget-cost"),
+        ("--budget-cost 50", None),
+    ],
+)
+def test_a_dry_run_warns_of_a_budget_that_cannot_cover_one_call(budget, advice, tmp_path, capsys):
+    model = "--model m --base-url http://127.0.0.1:1/v1 --input-price 1 --output-price 2"
+    command = f"run arc1/train --sample 2 --dry-run {model} {budget} --db {tmp_path / 'runs.db'}"
+    assert main(command.split()) == 0
+    err = capsys.readouterr().err
+    assert advice in err if advice else not err
