@@ -3,14 +3,12 @@
 import asyncio
 import json
 import os
-import shlex
 import signal
 import stat
 import sys
-from pathlib import Path
 
 from app.cli.progress import Progress, say
-from app.cli.results import print_summary
+from app.cli.results import command_for, print_summary
 from engine.reports.document import run_document
 from engine.running import process
 from engine.running.control import Claim
@@ -37,9 +35,8 @@ async def serve(store: Store, claim: Claim, *, as_json: bool) -> int:
         await print_summary(store, run)
     if run.status in ("paused", "interrupted") or (failed and run.status == "finished"):
         reason = ending.storage_failure or run.reason or ("some jobs failed" if failed else "")
-        database = [] if store.path == Path("runs.db").resolve() else ["--db", str(store.path)]
         say(f"{run.name} is {run.status}" + (f": {reason}" if reason else ""))
-        say(f"To go on: {shlex.join(['rulehunt', 'resume', run.name, *database])}")
+        say(f"To go on: {command_for(store, 'resume', run)}")
     if ending.signal and run.status != "finished":
         return 128 + ending.signal
     return 0 if run.status == "finished" and not failed else 1

@@ -60,7 +60,7 @@ async def show(store: Store, name: str, task: str | None, as_json: bool) -> int:
                 if len(jobs) <= FEW_JOBS
                 else [_job_list(store, run, jobs)]
             ),
-            sections.failures(jobs, _command(store, "resume", run)),
+            sections.failures(jobs, command_for(store, "resume", run)),
             sections.record(await run_record(store, run)),
         ]
     )
@@ -108,8 +108,8 @@ async def print_summary(store: Store, run: RunState) -> int:
         [
             sections.heading(run, jobs) + sections.caveats(comparison),
             *body,
-            sections.failures(jobs, _command(store, "resume", run)),
-            [f"More: {_command(store, 'show', run)} [TASK]"],
+            sections.failures(jobs, command_for(store, "resume", run)),
+            [f"More: {command_for(store, 'show', run)} [TASK]"],
         ]
     )
     return 0
@@ -125,19 +125,19 @@ async def _details(
     ]
 
 
-def _command(store: Store, verb: str, run: RunState) -> str:
+def command_for(store: Store, verb: str, run: RunState) -> str:
     elsewhere = [] if store.path == Path("runs.db").resolve() else ["--db", str(store.path)]
     return shlex.join(["rulehunt", verb, *elsewhere, run.name])
 
 
 def _job_list(store: Store, run: RunState, jobs: Sequence[JobState]) -> list[str]:
-    show_task = f"{_command(store, 'show', run)} TASK"
+    show_task = f"{command_for(store, 'show', run)} TASK"
     if len(jobs) <= MOST_JOBS_LISTED:
         return [*sections.job_table(jobs), f"  For a task's programs: {show_task}"]
     return [
         "Jobs",
         f"  One task: {show_task}",
-        f"  All {len(jobs):,}: {_command(store, 'export', run)} --format csv --out -",
+        f"  All {len(jobs):,}: {command_for(store, 'export', run)} --format csv --out -",
     ]
 
 
