@@ -7,6 +7,9 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from engine.errors import JobBudgetSpent, JobSkipped, RunHalted
+from engine.proposers.model.messages import Conversation
+from engine.proposers.model.prices import Price
+from engine.proposers.model.tokens import most_input_tokens
 from engine.settings import Settings
 from engine.state import JobState
 
@@ -27,6 +30,12 @@ class Amount:
 
     def __sub__(self, other: "Amount") -> "Amount":
         return Amount(self.tokens - other.tokens, self.nanodollars - other.nanodollars)
+
+
+def reservation(conversation: Conversation, settings: Settings, price: Price | None) -> Amount:
+    """The most that one call could take."""
+    read, written = most_input_tokens(conversation), settings.max_output_tokens
+    return Amount.of(read + written, price.most(read, written) if price else None)
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,12 @@ from datetime import UTC, datetime
 from engine.errors import InfrastructureError, RunHalted
 from engine.events.calls import CallFailed, ModelCalled
 from engine.journal import Journal
-from engine.proposers.model.budget import Amount, Ledger
+from engine.proposers.model.budget import Amount, Ledger, reservation
 from engine.proposers.model.connection import Connection
 from engine.proposers.model.failures import Failure, Trouble
 from engine.proposers.model.messages import Conversation, Reply, Usage
 from engine.proposers.model.prices import Price
 from engine.proposers.model.throttle import Throttle
-from engine.proposers.model.tokens import most_input_tokens
 from engine.settings import Settings
 from engine.values import canonical
 
@@ -43,10 +42,6 @@ class Line:
 
     def cost(self, usage: Usage, at: datetime) -> float | None:
         return self.price.cost(usage, at) if self.price else usage.billed
-
-    def most(self, conversation: Conversation) -> Amount:
-        read, written = most_input_tokens(conversation), self.settings.max_output_tokens
-        return Amount.of(read + written, self.price.most(read, written) if self.price else None)
 
 
 @dataclass(frozen=True)
@@ -101,8 +96,8 @@ class Call:
 
     @asynccontextmanager
     async def _admission(self, line: Line) -> AsyncIterator[None]:
-        shared = self._shared
-        async with shared.ledger.reserve(self._job, line.most(self._conversation)), shared.throttle.slot():
+        shared, most = self._shared, reservation(self._conversation, line.settings, line.price)
+        async with shared.ledger.reserve(self._job, most), shared.throttle.slot():
             latest = shared.line()
             if (line.settings, line.connection) != (latest.settings, latest.connection):
                 raise _Outdated

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.proposers.briefing import Opening
 from engine.proposers.model.access import base_url
-from engine.proposers.model.budget import Amount, too_small_for
+from engine.proposers.model.budget import reservation, too_small_for
 from engine.proposers.model.messages import Conversation
 from engine.proposers.model.prices import Price, find_price
 from engine.proposers.model.prompts import FAILURES_SHOWN, Prompts
@@ -51,9 +51,8 @@ def estimate(settings: Settings, jobs: Sequence[tuple[Opening, int]]) -> Estimat
 
 def budget_warning(settings: Settings, openings: Sequence[Opening]) -> str | None:
     """Says so if a budget cannot cover some job's first call."""
-    price, cap = find_price(settings, base_url(settings)), settings.max_output_tokens
-    longest = max(most_input_tokens(_conversation(opening, settings)) for opening in openings)
-    return too_small_for(settings, Amount.of(longest + cap, price.most(longest, cap) if price else None))
+    longest = max((_conversation(opening, settings) for opening in openings), key=most_input_tokens)
+    return too_small_for(settings, reservation(longest, settings, find_price(settings, base_url(settings))))
 
 
 def _prompt_sizes(opening: Opening, most_calls: int, settings: Settings) -> list[tuple[int, int]]:
