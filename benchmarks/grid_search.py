@@ -11,21 +11,26 @@ import random
 import resource
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any
+from unittest.mock import patch
 
 from engine import scoring
 from engine.candidates import Candidate, Proposal, fittest
 from engine.judge import vote
 from engine.proposers.requests import Effort, ProposalRequest
+from engine.proposers.search.grids import compose
 from engine.proposers.search.grids.compose import Context
 from engine.proposers.search.grids.passes import PASSES, Pass
 from engine.proposers.search.grids.problem import Guess
-from engine.proposers.search.grids.proposals import propose_with
+from engine.proposers.search.grids.proposals import guess_of, propose_with
 from engine.proposers.search.grids.search import EFFORTS, passes_for
+from engine.proposers.search.grids.terms import Term
 from engine.puzzle import Example, Puzzle
 from engine.settings.tasks import TaskOptions
 from engine.tasks.loading import load_tasks
@@ -33,9 +38,15 @@ from engine.tasks.task import Task
 from engine.values import Json
 from sandbox.results import Outcome
 
-T = TypeVar("T")
-
 GENERATIONS, POPULATION, PARENTS = 5, 5, 2
+STRATEGIES = tuple(dict.fromkeys(entry.strategy for entry in PASSES if entry.strategy != "library"))
+# The functions through which other passes call a strategy, with the strategies that each needs.
+NESTED = {
+    "mosaics": {"mosaics"},
+    "guesses_from": {"chains"},
+    "on_canvas": {"chains", "rules"},
+    "cell_rules": {"rules"},
+}
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,7 @@ class Score:
     convincing: bool
     cpu_seconds: float
     peak_megabytes: float
+    solved_without: dict[str, bool] = field(default_factory=dict)
 
 
 def evolve(puzzle: Puzzle, passes: Callable[[int], Sequence[Pass]]) -> list[Candidate]:
@@ -85,43 +97,98 @@ def run(puzzle: Puzzle, proposal: Proposal, generation: int, slot: int) -> Candi
     )
 
 
-def score(task: Task, passes: Callable[[int], Sequence[Pass]]) -> Score:
-    started = time.process_time()
-    candidates = evolve(task.puzzle, passes)
+def attempts(task: Task, candidates: Sequence[Candidate]) -> list[list[Candidate]]:
+    return [vote(candidates, test) for test in range(len(task.held_out_inputs))]
+
+
+def judged(task: Task, candidates: Sequence[Candidate], cpu_seconds: float) -> Score:
     right = [
-        [chosen.predictions[test] == expected for chosen in vote(candidates, test)]
-        for test, expected in enumerate(task.held_out_outputs or ())
+        [each.predictions[test] == expected for each in chosen]
+        for test, (chosen, expected) in enumerate(
+            zip(attempts(task, candidates), task.held_out_outputs or ())
+        )
     ]
     return Score(
         solved=all(map(any, right)),
-        first_attempt=all(any(attempts[:1]) for attempts in right),
+        first_attempt=all(any(tries[:1]) for tries in right),
         convincing=any(candidate.fits and candidate.convincing for candidate in candidates),
-        cpu_seconds=time.process_time() - started,
+        cpu_seconds=cpu_seconds,
         peak_megabytes=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
     )
 
 
-def score_at(effort: Effort, task: Task) -> Score:
-    return score(task, partial(passes_for, generations=GENERATIONS, effort=effort))
+def score(effort: Effort, task: Task) -> Score:
+    started = time.process_time()
+    candidates = evolve(task.puzzle, partial(passes_for, generations=GENERATIONS, effort=effort))
+    return judged(task, candidates, time.process_time() - started)
 
 
-def ablate(effort: Effort, task: Task) -> dict[str, bool]:
-    """Whether the task is solved with every strategy (""), and without each."""
-    remembered: dict[object, list[Guess]] = {}
+class Ablation:
+    """The search on one task with a strategy removed. A pass that this cannot change is not repeated."""
 
-    def once(entry: Pass, context: Context) -> Iterable[Guess]:
-        # Only refinement looks at what earlier passes found, so the others need not be repeated.
-        key = entry, tuple(context.misses[:3]) if entry.strategy == "refinement" else ()
-        if key not in remembered:
-            remembered[key] = list(entry.run(context))
-        return remembered[key]
+    def __init__(self, effort: Effort) -> None:
+        self.effort = effort
+        self.done: dict[object, tuple[list[Guess], set[str]]] = {}
+        self.makers: dict[Term, set[str]] = {}
 
-    def without(strategy: str, generation: int) -> list[Pass]:
-        due = passes_for(generation, GENERATIONS, effort)
-        return [replace(entry, run=partial(once, entry)) for entry in due if entry.strategy != strategy]
+    def passes(self, without: str, generation: int) -> list[Pass]:
+        due = [
+            entry for entry in passes_for(generation, GENERATIONS, self.effort) if entry.strategy != without
+        ]
+        return [replace(entry, run=partial(self._run, entry, without)) for entry in due]
 
-    strategies = dict.fromkeys(["", *(entry.strategy for entry in PASSES if entry.strategy != "library")])
-    return {strategy: score(task, partial(without, strategy)).solved for strategy in strategies}
+    def behind(self, guess: Guess | None) -> set[str]:
+        """The strategies that were at work in the passes that found a program and what it builds on."""
+        return self.makers.get(guess.term, set()) if guess else set()
+
+    def _run(self, entry: Pass, without: str, context: Context) -> list[Guess]:
+        # Only refinement looks at what earlier passes found.
+        misses = tuple(context.misses) if entry.strategy == "refinement" else ()
+        key = entry, misses
+        if key in self.done and without not in self.done[key][1]:
+            return self.done[key][0]
+        with nested_strategies(without) as used:
+            guesses = list(entry.run(context))
+        if not any(without in owners for owners in NESTED.values()):
+            self.done[key] = guesses, used
+            for guess in guesses:
+                self.makers.setdefault(guess.term, set()).update(
+                    used, [entry.strategy], *map(self.behind, misses)
+                )
+        return guesses
+
+
+@contextmanager
+def nested_strategies(without: str) -> Iterator[set[str]]:
+    """Switches one strategy off inside the passes of the others, and notes which others find anything."""
+    used: set[str] = set()
+
+    def watched(function: Callable[..., Iterable[Guess]], owners: set[str]) -> Callable[..., Iterator[Guess]]:
+        def call(*args: Any, **options: Any) -> Iterator[Guess]:
+            for guess in () if without in owners else function(*args, **options):
+                used.update(owners)
+                yield guess
+
+        return call
+
+    calls = {name: watched(getattr(compose, name), owners) for name, owners in NESTED.items()}
+    with patch.multiple(compose, **calls):
+        yield used
+
+
+def ablate(effort: Effort, task: Task) -> Score:
+    """The task's score, and whether it is solved without each strategy that had a part in its attempts."""
+    ablation, started = Ablation(effort), time.process_time()
+    candidates = evolve(task.puzzle, partial(ablation.passes, ""))
+    whole = judged(task, candidates, time.process_time() - started)
+    # Near misses that are wrong keep no better answer out, so their makers cannot be to blame.
+    chosen = [each for each in chain(*attempts(task, candidates)) if each.fits or whole.solved]
+    involved = set().union(*(ablation.behind(guess_of(each.recipe)) for each in chosen))
+    without = {
+        strategy: judged(task, evolve(task.puzzle, partial(ablation.passes, strategy)), 0).solved
+        for strategy in sorted(involved)
+    }
+    return replace(whole, solved_without=without)
 
 
 def disguised(task: Task, rng: random.Random) -> Task:
@@ -142,12 +209,12 @@ def disguised(task: Task, rng: random.Random) -> Task:
     )
 
 
-def collect(results: Iterable[T], solved: Callable[[T], bool]) -> list[T]:
-    done: list[T] = []
+def collect(results: Iterable[Score]) -> list[Score]:
+    done: list[Score] = []
     for result in results:
         done.append(result)
         if len(done) % 25 == 0:
-            print(f"so far {sum(map(solved, done))} of {len(done)}", file=sys.stderr)
+            print(f"so far {sum(each.solved for each in done)} of {len(done)}", file=sys.stderr)
     return done
 
 
@@ -161,12 +228,12 @@ def print_totals(scores: list[Score]) -> None:
     print(f"peak memory, MB          {max(each.peak_megabytes for each in scores):.0f}")
 
 
-def print_ablation(results: list[dict[str, bool]]) -> None:
-    print(f"solved with every strategy: {sum(each[''] for each in results)} of {len(results)}")
-    for strategy in filter(None, results[0]):
-        lost = sum(each[""] and not each[strategy] for each in results)
-        gained = sum(each[strategy] and not each[""] for each in results)
-        print(f"without {strategy:16} {lost:3} lost {gained:3} gained")
+def print_ablation(scores: list[Score]) -> None:
+    for strategy in STRATEGIES:
+        pairs = [(each.solved, each.solved_without.get(strategy, each.solved)) for each in scores]
+        print(
+            f"without {strategy:16} {pairs.count((True, False)):3} lost {pairs.count((False, True)):3} gained"
+        )
 
 
 def main() -> None:
@@ -186,14 +253,10 @@ def main() -> None:
     tasks = rng.sample(tasks, min(options.sample, len(tasks))) if options.sample else tasks
     tasks = [disguised(task, rng) for task in tasks] if options.disguise else tasks
     with ProcessPoolExecutor(options.processes) as executor:
-        if options.ablate:
-            print_ablation(
-                collect(executor.map(partial(ablate, options.effort), tasks), lambda each: each[""])
-            )
-        else:
-            print_totals(
-                collect(executor.map(partial(score_at, options.effort), tasks), lambda each: each.solved)
-            )
+        scores = collect(executor.map(partial(ablate if options.ablate else score, options.effort), tasks))
+    print_totals(scores)
+    if options.ablate:
+        print_ablation(scores)
 
 
 if __name__ == "__main__":

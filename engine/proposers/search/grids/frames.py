@@ -49,6 +49,12 @@ class Frame:
 
 def colour_frames(problem: Problem) -> list[Frame]:
     """The task under each plausible choice of background, the likeliest first."""
+    plain = Frame(problem)
+    return [plain.then(Term(basics.swap_colours, GRID, v, 0)) if v else plain for v in backgrounds(problem)]
+
+
+def backgrounds(problem: Problem) -> list[int | Term]:
+    """The one or two likeliest backgrounds."""
     counts = [Counter(chain(*grid)) for grid in problem.inputs]
     tops = problem[Term(basics.commonest_colour, GRID)]
 
@@ -61,9 +67,7 @@ def colour_frames(problem: Problem) -> list[Frame]:
     scores[0] = max(0.3, 2 * share((0,) * len(counts)))
     if len(set(tops)) > 1:
         scores[Term(basics.commonest_colour, GRID)] = 0.8 * share(tops)
-    plain = Frame(problem)
-    ranked = sorted((colour for colour in scores if scores[colour] >= 0.3), key=lambda v: -scores[v])
-    return [plain if v == 0 else plain.then(Term(basics.swap_colours, GRID, v, 0)) for v in ranked[:2]]
+    return sorted((colour for colour in scores if scores[colour] >= 0.3), key=lambda v: -scores[v])[:2]
 
 
 def squeezed_frames(frame: Frame) -> list[Frame]:

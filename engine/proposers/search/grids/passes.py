@@ -19,7 +19,6 @@ from engine.proposers.search.grids.compose import (
 from engine.proposers.search.grids.frames import squeezed_frames, turned_frames
 from engine.proposers.search.grids.problem import Guess
 from engine.proposers.search.grids.rules.learner import Style
-from engine.proposers.search.grids.strategies.canvases import stacked_panels
 from engine.proposers.search.grids.strategies.mosaics import mosaics
 from engine.proposers.search.grids.strategies.parts import in_parts
 from engine.proposers.search.grids.strategies.repairs import repairs
@@ -48,7 +47,6 @@ PASSES = (
     Pass("mosaics", 0.0, "quick", plainly(mosaics)),
     Pass("repairs", 0.0, "quick", lambda c: repairs(c.problem)),
     Pass("chains", 0.0, "quick", plainly(chains)),
-    Pass("panels", 0.0, "quick", plainly(stacked_panels)),
     Pass("verdicts", 0.0, "quick", plainly(verdicts)),
     Pass("windows", 0.2, "quick", plainly(windows)),
     Pass("rules", 0.2, "quick", plainly(first_rules)),

@@ -12,11 +12,12 @@ from engine.proposers.search.grids.problem import Guess, Problem
 from engine.proposers.search.grids.recipes import from_recipe, to_recipe
 from engine.proposers.search.grids.search import Finding, passes_for, search
 from engine.proposers.search.grids.source import program_source
-from engine.proposers.search.grids.vocabulary.basics import freeze
+from engine.proposers.search.grids.vocabulary.basics import Grid, freeze
 from engine.puzzle import Puzzle
 from engine.values import Json
 
 MOST_HELD = 3
+ATTEMPTS = 2
 
 
 def propose(request: ProposalRequest, effort: Effort) -> list[Proposal]:
@@ -30,9 +31,10 @@ def propose_with(request: ProposalRequest, passes: Sequence[Pass]) -> list[Propo
     parents = {parent.id: guess for parent in request.parents if (guess := guess_of(parent.recipe))}
     held = [guess for parent in request.parents for guess in _held_by(parent.recipe)]
     library = [term for helper in request.library if (term := from_recipe(helper.recipe))]
+    problem = problem_of(request.puzzle)
     with _collector_paused():
-        findings = search(problem_of(request.puzzle), passes, [*parents.values(), *held], library)
-    shown, kept = _hold_back(request, findings)
+        findings = search(problem, passes, [*parents.values(), *held], library)
+    shown, kept = _hold_back(request, _without_spare_fits(problem, findings))
     return [_proposal(finding, parents, kept) for finding in shown[: request.count]]
 
 
@@ -46,6 +48,20 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def _without_spare_fits(problem: Problem, findings: list[Finding]) -> list[Finding]:
+    """Keeps only the fits that give an attempt: the vote knows no doubt, and might prefer a worse one."""
+    attempts: list[set[Grid]] = [set() for _ in problem.inputs]
+    kept = []
+    for finding in findings:
+        answers = zip(attempts, problem[finding.guess.term]) if finding.fits else ()
+        new = [(given, answer) for given, answer in answers if len(given) < ATTEMPTS and answer not in given]
+        for given, answer in new:
+            given.add(answer)
+        if new or not finding.fits:
+            kept.append(finding)
+    return kept
 
 
 def _hold_back(request: ProposalRequest, findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:

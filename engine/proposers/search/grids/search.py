@@ -8,6 +8,7 @@ from itertools import chain
 
 from engine.proposers.requests import Effort
 from engine.proposers.search.grids.compose import START, Context
+from engine.proposers.search.grids.frames import backgrounds
 from engine.proposers.search.grids.passes import PASSES, Pass
 from engine.proposers.search.grids.problem import Guess, Problem, Values, size_of
 from engine.proposers.search.grids.terms import Term
@@ -65,11 +66,12 @@ def search(
 def _assess(problem: Problem, guesses: Iterable[Guess]) -> list[Finding]:
     # A few output cells can be hit by chance, so they lend less weight to a fit.
     luck = 1 + 4 / sum(rows * columns for rows, columns in problem.sizes) + 0.6 * (len(problem.outputs) == 1)
+    grounds = problem.values_of(backgrounds(problem)[0])
     findings = []
     for guess in guesses:
         grids = problem.grids(guess.term)
         if grids and max(chain(*chain(*grids))) < OUTSIDE:
-            doubt = luck * guess.doubt + _oddness(problem, grids)
+            doubt = luck * guess.doubt + _oddness(problem, grids, grounds)
             findings.append(Finding(guess, problem.fitness(guess.term), problem.fits(guess.term), doubt))
     best: dict[Values, Finding] = {}
     for finding in sorted(findings, key=lambda finding: finding.rank):
@@ -77,21 +79,22 @@ def _assess(problem: Problem, guesses: Iterable[Guess]) -> list[Finding]:
     return list(best.values())[:MOST_FINDINGS]
 
 
-def _oddness(problem: Problem, grids: Values) -> float:
+def _oddness(problem: Problem, grids: Values, grounds: Values) -> float:
     """Doubt for answers to the test inputs that break a pattern which every example keeps."""
     count = len(problem.outputs)
-    traits = list(map(_traits, problem.inputs, (*problem.outputs, *grids[count:])))
+    traits = list(map(_traits, problem.inputs, (*problem.outputs, *grids[count:]), grounds))
     broken = sum(len(set(values[:count])) == 1 < len(set(values)) for values in zip(*traits))
     return min(count, 3) * ODDNESS * broken
 
 
-def _traits(before: Values, after: Values) -> tuple[object, ...]:
+def _traits(before: Values, after: Values, ground: int) -> tuple[object, ...]:
     old, new = Counter(chain(*before)), Counter(chain(*after))
     same_size = size_of(before) == size_of(after)
     return (
-        *(before == after, before == after, len(new) == 1, max(size_of(after)) > LARGEST_SIDE),
-        *(new.keys() <= old.keys(), old.keys() <= new.keys(), 0 in new),
+        *(before == after,) * 2,  # an answer that changes nothing is twice as odd
+        *(len(new) == 1, max(size_of(after)) > LARGEST_SIDE),
+        *(new.keys() <= old.keys(), old.keys() <= new.keys(), ground in new),
         same_size and old == new,
-        same_size and old[0] == new[0],
+        same_size and old[ground] == new[ground],
         after == flip_rows(after) and after == flip_columns(after),
     )

@@ -16,7 +16,7 @@ from engine.proposers.search.grids.problem import Guess
 from engine.proposers.search.grids.proposals import propose_with
 from engine.proposers.search.grids.search import EFFORTS, passes_for
 from engine.proposers.search.grids.terms import GRID, Term
-from engine.proposers.search.grids.vocabulary import basics, motion
+from engine.proposers.search.grids.vocabulary import basics, motion, resizing
 from engine.puzzle import Example, Puzzle
 from engine.values import is_grid
 
@@ -98,6 +98,40 @@ def test_examples_that_allow_two_readings_give_two_different_attempts(run_source
         for each in propose(ProposalRequest(puzzle=puzzle, count=2), "quick")
     ]
     assert sorted(attempts) == [[[2, 1], [4, 3]], [[4, 3], [2, 1]]]
+
+
+@pytest.mark.parametrize(
+    ("questions", "fits"), [([[[1, 2], [3, 4]]], 2), ([[[1, 2], [3, 4]], [[1, 2], [2, 1]]], 3)]
+)
+def test_only_fits_that_give_an_attempt_go_to_the_vote(questions, fits):
+    ring = [[1, 1, 1], [1, 2, 1], [1, 1, 1]]
+    puzzle = Puzzle(kind="grid", examples=[Example(input=ring, output=ring)], test_inputs=questions)
+    turns = (basics.transpose, basics.flip_rows, basics.flip_columns, basics.turn_left)
+    passes = [entry for turn in turns for entry in offering(Term(turn, GRID), 0.1)]
+    assert len(propose_with(ProposalRequest(puzzle=puzzle, count=5), passes)) == fits
+
+
+def test_a_background_that_is_not_black_makes_an_answer_no_odder(make_puzzle, scatter):
+    """Black is then a colour like any other, so it may be new in the test input."""
+    inks = iter([1, 2, 3, 0])
+
+    def pair(rng):
+        ink = next(inks)
+        grid = [[ink if v else 8 for v in row] for row in scatter(rng)]
+        return grid, grid[::-1]
+
+    puzzle, _ = make_puzzle(pair)
+    (best,) = propose_with(ProposalRequest(puzzle=puzzle), offering(Term(basics.flip_rows, GRID), 6))
+    assert best.convincing
+
+
+def test_a_large_test_input_is_not_copied_for_each_of_its_cells(run_source):
+    tiles = [[1, 0], [0, 0]], [[0, 2], [2, 0]]
+    examples = [Example(input=tile, output=basics.thaw(resizing.fractal(tile, tile))) for tile in tiles]
+    question = [[0, 0, 1] * 10] * 30
+    puzzle = Puzzle(kind="grid", examples=examples, test_inputs=[question])
+    proposals = propose_with(ProposalRequest(puzzle=puzzle, count=5), passes_of("mosaics"))
+    assert max(len(run_source(each.source, question)) for each in proposals) == 60
 
 
 def test_the_library_holds_shared_steps_and_the_search_reuses_them(falls_then_turns_red, run_source):

@@ -6,6 +6,7 @@ import pytest
 from engine.proposers.requests import ProposalRequest
 from engine.proposers.search.grids.passes import PASSES
 from engine.proposers.search.grids.proposals import propose_with
+from engine.proposers.search.grids.search import passes_for
 
 
 def noise(rng, rows, columns, colours):
@@ -109,7 +110,6 @@ TASKS = {
     "mosaics": mirrored_tiles,
     "repairs": hidden_patch,
     "chains": turned_crop,
-    "panels": exclusive_or,
     "verdicts": counted_dots,
     "windows": below_the_mark,
     "rules": beams_and_recolouring,
@@ -134,5 +134,5 @@ def test_a_strategy_solves_a_task_of_its_kind(strategy, make_puzzle, run_source)
 def test_colours_and_orientation_make_no_difference(task, make_puzzle, run_source):
     colours = np.array([6, 0, 9, 8, 1, 2, 3, 5, 4, 7])
     puzzle, answer = make_puzzle(lambda rng: [colours[grid].T.tolist() for grid in task(rng)])
-    (best,) = propose_with(ProposalRequest(puzzle=puzzle), PASSES)
+    (best,) = propose_with(ProposalRequest(puzzle=puzzle), passes_for(1, 1, "normal"))
     assert run_source(best.source, puzzle.test_inputs[0]) == answer

@@ -8,7 +8,7 @@ from engine.proposers.search.grids.problem import Guess, Problem
 from engine.proposers.search.grids.rules.catalogue import Kind, Map, colour, feature_maps, layer, number
 from engine.proposers.search.grids.rules.learner import Style
 from engine.proposers.search.grids.strategies.cells import cell_rules, maps_of
-from engine.proposers.search.grids.strategies.chains import AMOUNTS, Chains, panelings
+from engine.proposers.search.grids.strategies.chains import AMOUNTS, Chains
 from engine.proposers.search.grids.terms import GRID, Term
 from engine.proposers.search.grids.vocabulary import basics, features, objects, panels, resizing
 
@@ -18,25 +18,6 @@ CARRIERS = (
     *(resizing.scale_to, resizing.tile_to, resizing.mirror_to, resizing.frame_to, resizing.half),
     *(resizing.trim, resizing.vote_to, objects.cut_out),
 )
-
-
-def stacked_panels(problem: Problem) -> Iterator[Guess]:
-    """Logic on panels that each have the output's size."""
-    cuts = [*panelings(problem, GRID), Term(panels.squares, GRID)]
-    cuts += [
-        Term(panels.tiles, GRID, *problem.sizes[0]),
-        Term(objects.boxed, GRID, Term(objects.loose_clumps, GRID)),
-    ]
-    for group in problem.distinct(cuts):
-        counts = set(map(len, problem[group]))
-        layers = [Term(panels.nth, group, index) for index in range(min(counts))]
-        if 1 < min(counts) <= 9 and max(problem.sizes) > (1, 1) and all(map(problem.has_output_size, layers)):
-            maps = [Map(term, 0.1, Kind.COLOUR) for term in layers[: 9 * (len(counts) == 1)]]
-            maps += [number(0.3, panels.coverage, group), Map(Term(panels.stack, group), 0.5, Kind.COLOUR)]
-            maps += [Map(Term(turn, term), 1.0, Kind.LAYER) for term in layers for turn in basics.TURNS[1:4]]
-            start = Guess(Term(resizing.emptied, layers[0]), 0.5, "")
-            yield from cell_rules(problem, start, maps, [Style()])
-            return
 
 
 def varied(problem: Problem, canvases: list[Term], count: int) -> list[Term]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
+from math import prod
 
 from engine.proposers.search.grids.problem import Guess, Problem
 from engine.proposers.search.grids.strategies.chains import colours_of, panelings, recoloured
@@ -9,6 +10,7 @@ from engine.proposers.search.grids.terms import GRID, Term
 from engine.proposers.search.grids.vocabulary import basics, measures, objects, painting, panels, resizing
 
 TILE_STEPS = (*basics.TURNS, resizing.emptied, basics.invert, basics.swap_main_colours)
+LARGEST_FRACTAL = 10_000  # in cells; a full-sized test input would give 810,000
 
 
 def mosaics(problem: Problem) -> Iterator[Guess]:
@@ -63,8 +65,8 @@ def _fixed_layout(problem: Problem, view: Term) -> Term | None:
 
 def _fractals(problem: Problem, view: Term, views: list[Term]) -> Iterator[Term]:
     for other in views:
-        pairs = zip(problem[view], problem[other], problem.sizes)
-        if all((len(a) * len(b), len(a[0]) * len(b[0])) == size for a, b, size in pairs):
+        sizes = [(len(a) * len(b), len(a[0]) * len(b[0])) for a, b in zip(problem[view], problem[other])]
+        if tuple(sizes[: len(problem.sizes)]) == problem.sizes and max(map(prod, sizes)) <= LARGEST_FRACTAL:
             terms = [Term(resizing.tinted_fractal, view, other)]
             colours = [0, Term(basics.commonest_colour, view), *colours_of(problem, view)]
             plans = [view, *(Term(painting.equals, view, colour) for colour in colours)]

@@ -57,7 +57,7 @@ def _classes(problem: Problem, counts: list[Term]) -> Iterator[Guess]:
 
 def _colour_terms(problem: Problem, wanted: list[int | None]) -> list[Any]:
     """The ways to name each output's colour, simplest first."""
-    if len(fixed := {v for v in wanted if v}) == 1 and any(map(basics.count_cells, problem.outputs)):
+    if len(fixed := {v for v in wanted if v}) == 1:
         return list(fixed)
     terms = [Term(basics.ranked_colour, GRID, rank) for rank in (0, -1, 1, 2)]
     picks = choices(problem, groupings(problem, GRID, True), True)

@@ -137,12 +137,6 @@ def commonest(objects: Objects, measure: Measure) -> Objects:
     return highest(objects, lambda item: counts[measure(item)])
 
 
-def others(objects: Objects, chosen: Objects) -> Objects:
-    """The objects that were not chosen."""
-    left_out = set(chosen)
-    return tuple(item for item in objects if item not in left_out)
-
-
 def count_objects(objects: Objects) -> int:
     """How many objects there are."""
     return len(objects)

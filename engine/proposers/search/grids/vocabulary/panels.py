@@ -74,9 +74,9 @@ def nth(objects: Objects, index: int) -> Grid:
     return picture(objects[index])
 
 
-def stack(objects: Objects, order: tuple[int, ...] = ()) -> Grid:
-    """The objects' pictures on top of each other, the first in `order` on top."""
-    pictures = [picture(objects[i]) for i in order or range(len(objects))]
+def stack(objects: Objects) -> Grid:
+    """The objects' pictures on top of each other, the first on top."""
+    pictures = list(map(picture, objects))
     empty = solid(max(map(len, pictures)), max(len(patch[0]) for patch in pictures))
     return overlay(*[draw(empty, cells_of(patch)) for patch in pictures])
 
@@ -99,12 +99,6 @@ def consensus(objects: Objects) -> Grid:
     usual = Counter((len(patch), len(patch[0])) for patch in pictures).most_common(1)[0][0]
     alike = [patch for patch in pictures if (len(patch), len(patch[0])) == usual]
     return freeze([Counter(place).most_common(1)[0][0] for place in zip(*rows)] for rows in zip(*alike))
-
-
-def coverage(objects: Objects) -> Grid:
-    """How many of the objects' pictures are coloured in each place."""
-    pictures = list(map(picture, objects))
-    return freeze([sum(map(bool, place)) for place in zip(*rows)] for rows in zip(*pictures))
 
 
 def in_each(grid: Grid, objects: Objects, patch: Grid) -> Grid:
