@@ -12,7 +12,7 @@ from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
 
-from app.dashboard.help import HelpScreen, described
+from app.dashboard.help import Commands, HelpScreen, sections, typed
 from app.dashboard.history.screen import HistoryScreen
 from app.dashboard.new_run.screen import NewRunScreen
 from app.dashboard.orders import Orders
@@ -33,6 +33,7 @@ from engine.store.store import Store
 class Dashboard(OrderedKeys):
     TITLE = "rulehunt"
     CSS_PATH = sorted(Path(__file__).parent.rglob("*.tcss"))
+    COMMANDS = {Commands}
     ESCAPE_TO_MINIMIZE = False  # each screen has its own order of things that escape undoes
     BINDINGS = [
         Binding("q", "quit", show=False),
@@ -119,16 +120,15 @@ class Dashboard(OrderedKeys):
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, Page):
-            for key, binding in described(screen):
-                yield SystemCommand(
-                    f"{binding.description}  ({key})", "", partial(screen.run_action, binding.action)
-                )
+        for title, bindings in sections(screen).items() if isinstance(screen, Page) else ():
+            for binding in bindings:
+                name = f"{title}: {binding.description}  ({typed(binding)})"
+                yield SystemCommand(name, "", partial(screen.run_action, binding.action))
         if not isinstance(screen, HistoryScreen):
-            yield SystemCommand("History", "Every run in this database", self.show_history)
-            yield SystemCommand("New run", "Choose tasks, methods and a model", self.action_new_run)
-        yield SystemCommand("Light or dark", "Switch between the two", self.action_flip_theme)
-        yield SystemCommand("Theme", "Choose from all themes", self.action_change_theme)
+            yield SystemCommand("History", "", self.show_history)
+            yield SystemCommand("New run", "", self.action_new_run)
+        yield SystemCommand("Light or dark", "", self.action_flip_theme)
+        yield SystemCommand("Theme", "", self.action_change_theme)
         yield SystemCommand("Help  (?)", "", self.action_help)
         yield SystemCommand("Quit  (q)", "", self.action_quit)
 

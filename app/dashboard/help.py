@@ -1,33 +1,38 @@
 """Help and the command palette. Both are made from the bindings, so neither can fall behind."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.command import DiscoveryHit, Hits
 from textual.keys import format_key
 from textual.screen import ModalScreen
+from textual.system_commands import SystemCommandsProvider
 
 from app.dashboard.page import Page
+from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Document
 from app.view.lines import Line, heading, side_by_side, wrap
 
-EVERYWHERE = (
-    ("↑ ↓ j k", "Move"),
-    ("g G", "First, last"),
-    ("enter", "Open"),
-    ("tab", "Next pane"),
-    ("ctrl+p", "Commands and themes"),
-    ("? f1", "Help"),
-    ("q", "Quit, as does ctrl+c"),
-)
 
-
-def described(page: Page) -> Iterator[tuple[str, Binding]]:
-    """The page's own bindings that have a description, with their keys as they are typed."""
+def sections(page: Page) -> dict[str, list[Binding]]:
+    found: dict[str, list[Binding]] = {}
     for kind in type(page).__mro__:
         for binding in vars(kind).get("BINDINGS", ()) if issubclass(kind, Page) else ():
-            if binding.description:
-                yield format_key(binding.key.split(",")[0]), binding
+            if binding.group:
+                found.setdefault(binding.group.description, []).append(binding)
+    return found
+
+
+def typed(binding: Binding) -> str:
+    return format_key(binding.key.split(",")[0])
+
+
+class Commands(SystemCommandsProvider):
+    async def discover(self) -> Hits:
+        """In the order of the help. By the alphabet, "Cancel the run" would be the one that enter takes."""
+        for command in self.app.get_system_commands(self.screen):
+            yield DiscoveryHit(command.title, command.callback)
 
 
 class HelpScreen(ModalScreen[None]):
@@ -35,13 +40,21 @@ class HelpScreen(ModalScreen[None]):
 
     def __init__(self, page: Page) -> None:
         super().__init__()
-        self._keys = [*((key, binding.description) for key, binding in described(page)), *EVERYWHERE]
+        self._groups: list[tuple[str, Sequence[Hint]]] = [
+            (title, [(typed(binding), binding.description) for binding in bindings])
+            for title, bindings in sections(page).items()
+        ]
+        self._groups.append(("Getting about", page.COMMON_KEYS))
         self._text = page.NOTES
 
     def compose(self) -> ComposeResult:
         document = Document("Help", "help")
         document.show(self._lines)
         yield document
+
+    def on_click(self) -> None:
+        if self.is_active:
+            self.dismiss()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._fit)
@@ -52,14 +65,18 @@ class HelpScreen(ModalScreen[None]):
         document.label("Help", "↓ scrolls, " * (height > self.size.height) + "escape closes")
 
     def _lines(self, width: int, _: int) -> list[Line]:
-        half = -(-len(self._keys) // 2)
-        lines = side_by_side([_column(self._keys[:half]), _column(self._keys[half:])], width, gap=4)
+        size = width // 2 - 1 if width > 70 else width
+        lines = side_by_side([_column(self._groups[side::2], size) for side in (0, 1)], width)
         for number, text in enumerate(self._text):
             lines += [[]] if number else [[], heading("Reading this screen", width)]
             lines += wrap([(text, "")], width)
         return lines
 
 
-def _column(keys: list[tuple[str, str]]) -> list[Line]:
-    size = max(len(key) for key, _ in keys)
-    return [[(f"{key:>{size}} ", "key"), (text, "")] for key, text in keys]
+def _column(groups: Sequence[tuple[str, Sequence[Hint]]], width: int) -> list[Line]:
+    lines: list[Line] = []
+    size = max((len(key) for _, keys in groups for key, _ in keys), default=0)
+    for title, keys in groups:
+        lines += [[], heading(title, width)]
+        lines += [[(f"{key:>{size}}  ", "key"), (text, "")] for key, text in keys]
+    return lines[1:]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from app.dashboard.widgets.dialogs import Blank, Choice, Questions
-from app.view.form import estimate, read_fields, text_of
+from app.view.form import choices_of, estimate, read_fields, text_of
 from engine.errors import UserError
 from engine.reports import wording as words
 from engine.reports.exports import export_run, formats_for
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from app.dashboard.application import Dashboard
 
 LIMITS = ("budget_cost", "budget_tokens", "concurrency")
+ENDPOINT = ("model", "base_url", "wire")  # a refusal of one of these pauses a run
 
 
 class Orders:
@@ -55,7 +56,7 @@ class Orders:
             self._app.tell(f"{run.name} is {run.status}: there is nothing to pause or resume.")
         elif run.status == "pausing" or not run.settings.uses_model:
             await self._resume(run)
-        elif (changes := await self._ask_limits(run, "Resume")) is not None:
+        elif (changes := await self._ask_limits(run)) is not None:
             await self._resume(run, changes=changes)
 
     async def toggle_task(self, run_id: int, task: str) -> None:
@@ -85,8 +86,7 @@ class Orders:
         run = await self._store.run(run_id)
         if run.status in ("finished", "cancelled"):
             return self._app.tell(f"{run.name} is {run.status}.")
-        verb = "Apply" if run.status == "running" else "Resume"
-        if (changes := await self._ask_limits(run, verb)) is None:
+        if (changes := await self._ask_limits(run)) is None:
             return None
         if run.status == "running":
             return await control.change(self._store, run.id, changes)
@@ -156,30 +156,35 @@ class Orders:
     async def _confirm(self, title: str, text: str, verb: str) -> bool:
         return await self._app.push_screen_wait(Choice(title, text, [("n", "Back"), ("y", verb)])) == "y"
 
-    async def _ask_limits(self, run: RunState, verb: str) -> dict[str, Any] | None:
+    async def _ask_limits(self, run: RunState) -> dict[str, Any] | None:
         spend = figures(await self._store.jobs(run)).spend
         spent = f"{words.tokens(spend.tokens)} tokens; cost: {words.cost(spend.cost)}"
-        text = f"Spent so far: {spent}. Budgets count that too."
+        text = f"Spent so far: {spent}.\nBudgets count that too."
+        resuming = run.status != "running"
+        names = LIMITS + ENDPOINT if resuming and run.settings.uses_model else LIMITS
+        defaults = {name: Settings.model_fields[name].default for name in names}
         blanks = [
             Blank(
                 name,
                 name.replace("_", " "),
                 text_of(getattr(run.settings, name)),
-                text_of(Settings.model_fields[name].default) or "no limit",
+                text_of(default) or ("no limit" if name in LIMITS else "not set"),
+                choices_of(name),
             )
-            for name in LIMITS
+            for name, default in defaults.items()
         ]
 
         def read(typed: dict[str, str]) -> dict[str, Any]:
-            defaults = {name: Settings.model_fields[name].default for name in LIMITS}
             changes = control.settings_changes(run.settings, defaults | read_fields(typed))
-            if changes.get("budget_cost") and spend.cost is None:  # or the run would halt for want of a price
+            # Or the run would halt at once, for want of a key or a price.
+            if changes.keys() & ENDPOINT or (changes.get("budget_cost") and spend.cost is None):
                 from engine.proposers.model.endpoint import check_endpoint  # slow to import
 
                 check_endpoint(run.settings.model_copy(update=changes))
             return changes
 
-        return await self._app.push_screen_wait(Questions(f"Limits of {run.name}", text, blanks, verb, read))
+        title, verb = (f"Resume {run.name}?", "Resume") if resuming else (f"Limits of {run.name}", "Apply")
+        return await self._app.push_screen_wait(Questions(title, text, blanks, verb, read))
 
 
 def would_pause(run: RunState, open_jobs: list[JobState]) -> bool:

@@ -4,12 +4,15 @@ import asyncio
 import sqlite3
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
+from textual import events
 from textual.binding import Binding
 from textual.screen import Screen
 
 from app.dashboard.widgets.keys import Hint, KeyBar
+from app.dashboard.widgets.search import Search
 from app.dashboard.widgets.text import Pane
 from engine.errors import RunHalted, UserError
 
@@ -21,16 +24,31 @@ IDLE_POLL_SECONDS = 1.0
 EXPECTED = (UserError, RunHalted, sqlite3.Error, OSError)  # their messages say all there is to say
 
 
+def section(title: str, *bindings: Binding) -> list[Binding]:
+    """Keys that stand together in the help."""
+    return [replace(binding, group=Binding.Group(title)) for binding in bindings]
+
+
 class Page(Screen[None]):
     NOTES: ClassVar[tuple[str, ...]] = ()  # what the screen's figures mean
+    COMMON_KEYS: ClassVar[tuple[Hint, ...]] = (
+        ("↑ ↓ j k", "Move"),
+        ("g G", "First, last"),
+        ("enter", "Open"),
+        ("esc", "Go back"),
+        ("tab", "Next pane"),
+        ("ctrl+p", "Commands and themes"),
+        ("? f1", "Help"),
+        ("q", "Quit, as does ctrl+c"),
+    )
     ALLOW_IN_MAXIMIZED_VIEW = "#top, #heading, #bottom"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-medium"), (150, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-low"), (40, "-tall")]
-    BINDINGS = [Binding("escape", "back", "Go back")]
+    BINDINGS = [Binding("escape", "back", show=False)]
 
     def __init__(self) -> None:
         super().__init__()
-        self.keys = KeyBar(self.hints, self.lasting_hints())
+        self.keys = KeyBar(self._key_bar)
         self._due = asyncio.Event()
 
     @property
@@ -42,6 +60,14 @@ class Page(Screen[None]):
 
     def lasting_hints(self) -> Sequence[Hint]:
         return ("?", "help"), ("q", "quit")
+
+    def _key_bar(self) -> tuple[Sequence[Hint], Sequence[Hint]]:
+        if self.focused and isinstance(self.focused.parent, Search):  # where letters are no commands
+            return [("enter", "keep"), ("esc", "clear")], [("f1", "help")]
+        return self.hints(), self.lasting_hints()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self.keys.show()
 
     async def poll(self) -> bool:
         """Read what is new and draw it. Returns whether more is to be expected soon."""

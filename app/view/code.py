@@ -1,11 +1,12 @@
 """Programs, highlighted, and the difference between two of them."""
 
+import re
 from difflib import SequenceMatcher
 
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
-from app.view.lines import Line, text_lines, wrap
+from app.view.lines import Line, plain, text_lines, wrap
 
 _TONES = (
     (Comment, "muted"),
@@ -24,10 +25,10 @@ CONTEXT = 3
 
 
 def highlighted(source: str) -> list[Line]:
-    plain = text_lines(source)
-    text = "\n".join(plain)
+    texts = text_lines(source)
+    text = "\n".join(texts)
     if len(text) > LONGEST_HIGHLIGHTED:
-        return [[(line, "")] for line in plain]
+        return [[(line, "")] for line in texts]
     lines: list[Line] = [[]]
     for _, kind, token in PythonLexer().get_tokens_unprocessed(text + "\n"):
         tone = next((tone for family, tone in _TONES if is_token_subtype(kind, family)), "")
@@ -47,6 +48,14 @@ def listing(source: str, width: int) -> list[Line]:
     ]
 
 
+def definition(source: str, name: str) -> str:
+    """The top-level function of that name, or else all of `source`."""
+    found = re.search(
+        rf"^def {re.escape(name)}\b.*?(?=^(?:def |class |@)|\Z)", source, re.MULTILINE | re.DOTALL
+    )
+    return found[0] if found else source
+
+
 def diff(old: str, new: str, width: int) -> list[Line]:
     """Empty if they are the same."""
     before, after = text_lines(old), text_lines(new)
@@ -62,5 +71,7 @@ def diff(old: str, new: str, width: int) -> list[Line]:
 
 
 def _beside(margin: str, tone: str, line: Line, width: int) -> list[Line]:
-    first, *rest = wrap(line, width - len(margin), 4)
+    """What is wrapped goes further in than its line, or it would read as the end of a block."""
+    room, text = width - len(margin), plain(line)
+    first, *rest = wrap(line, room, min(len(text) - len(text.lstrip()) + 2, room // 2 - 1))
     return [[(margin, tone), *first], *([(" " * len(margin), ""), *row] for row in rest)]

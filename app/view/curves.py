@@ -73,5 +73,7 @@ def _total(scores: Sequence[float]) -> int:
     return _whole(total) if is_number(total := sum(scores)) else sum(map(_whole, scores))
 
 
-def best_score(curve: Sequence[tuple[float, float]]) -> float | None:
+def best_score(job: JobState) -> float | None:
+    """A query adds an example, so that earlier scores no longer count."""
+    curve = job.curve[-1:] if job.queries else job.curve
     return max((best for best, _ in curve if is_number(best)), default=None)

@@ -38,6 +38,8 @@ def choices_of(name: str) -> tuple[str, ...]:
 
 
 def text_of(value: object) -> str:
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
     return "" if value is None else shlex.join(value) if isinstance(value, tuple) else str(value)
 
 

@@ -12,7 +12,7 @@ from app.view.run import RunView
 from app.view.states import PEEKED, badge, verdict_badge
 from engine.candidates import Candidate
 from engine.reports import wording as words
-from engine.state import JobState
+from engine.state import OPEN, JobState
 
 
 def job_header(view: RunView, job: JobState, width: int) -> list[Line]:
@@ -35,11 +35,7 @@ def job_header(view: RunView, job: JobState, width: int) -> list[Line]:
 def _story(view: RunView, job: JobState) -> Line:
     if (verdict := job.verdict) is None:
         waiting = activity(view, job)
-        return (
-            [("waiting for ", "muted"), *waiting]
-            if waiting and job.status in ("running", "paused")
-            else waiting
-        )
+        return [("waiting for ", "muted"), *waiting] if waiting and job.status in OPEN else waiting
     warned: Line = [(f"! {words.count(len(verdict.warnings), 'warning')} in the log", "warn")]
     fitted: Line = [
         ("✓ fitted the examples", "good") if verdict.fitted else ("✗ did not fit the examples", "muted")

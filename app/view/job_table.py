@@ -99,6 +99,9 @@ def narrow_job_columns(view: RunView) -> list[Column[JobState]]:
 def activity(view: RunView, job: JobState) -> Line:
     if job.status in FAILED:
         return [(one_line(job.reason), "bad")]
+    if job.status == "queued" and (wave := job.wave) and view.live:
+        behind = any(each.wave is not None and each.wave < wave and each.runnable for each in view.jobs)
+        return [("an earlier wave", "muted")] if behind else []
     if job.status != "running" or not (waiting := view.waiting.get(job.index)):
         return [("a resume", "muted")] if job.held and job.status == "paused" else []
     line: Line = [
@@ -126,7 +129,7 @@ def _spend_columns(view: RunView) -> list[Column[JobState]]:
 def _score(job: JobState, width: int) -> Line:
     if not job.curve:
         return []
-    best = best_score(job.curve)
+    best = best_score(job)
     tone = "good" if job.fitted else "primary" if best is not None and best > job.baseline + 1e-4 else "dim"
     return [(f"{fitness(best)} ", ""), (sparkline([best for best, _ in job.curve], width - 5), tone)]
 
@@ -136,7 +139,7 @@ def _task(job: JobState) -> str:
 
 
 def _best(job: JobState) -> float:
-    best = best_score(job.curve)
+    best = best_score(job)
     return -1.0 if best is None else best
 
 

@@ -9,15 +9,18 @@ from app.view import code
 from app.view.charts import fitness
 from app.view.job import JobView
 from app.view.ledger import ledger, ruling
-from app.view.lines import Line, heading, join, one_line, paragraph, wrap, wrap_all
-from app.view.trials import trials
-from engine.candidates import Candidate
+from app.view.lines import Line, heading, join, one_line, paragraph, side_by_side, wrap, wrap_all
+from app.view.trials import trials, width_wanted
+from engine.candidates import Candidate, Helper
 from engine.events import Event
 from engine.events.calls import CallFailed, ModelCalled, ToolUsed
 from engine.events.lifecycle import AttemptStarted, Commanded, JobFailed, JobJudged, JobStarted, JobSuspended
 from engine.events.progress import Decided, GenerationScored, LibraryExtended, LibraryInherited
 from engine.reports import wording as words
 from engine.state import JobState, RunState
+
+ROOM_FOR_CODE = 50  # columns
+FOLDED = 3  # lines that stand for a long prompt
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Focus:
     parent: int = 0  # which of its parents to compare it with
     digits: bool = False
     all_calls: bool = False
+    unfolded: bool = False  # prompts and helpers are shown whole
     in_flight: str = ""  # the text of calls that have not ended
 
 
@@ -63,7 +67,13 @@ def _section(title: str, text: str, width: int, tone: str = "") -> list[Line]:
 
 
 def _examples(focus: Focus, width: int, height: int) -> list[Line]:
-    return trials(focus.view, focus.candidate, width, height, focus.digits)
+    """With the program beside them, where they leave room for it."""
+    view, candidate = focus.view, focus.candidate
+    size = max(width_wanted(view), width // 2)
+    if candidate is None or candidate.source is None or (spare := width - size - 3) < ROOM_FOR_CODE:
+        return trials(view, candidate, width, height, focus.digits)
+    program = [heading("Program", spare), *code.listing(candidate.source, spare)]
+    return side_by_side([trials(view, candidate, size, height, focus.digits), program], width, gap=3)
 
 
 def _code(focus: Focus, width: int, _: int) -> list[Line]:
@@ -111,7 +121,7 @@ def _model(focus: Focus, width: int, _: int) -> list[Line]:
         folder = path.rpartition("/")[0] or path
         steps = [step for step in steps if step.path == path or step.path.startswith(f"{folder}/")]
     for step in steps:
-        lines += _call(step, width) if isinstance(step, ModelCalled) else _tool(step, width)
+        lines += _call(step, width, focus.unfolded) if isinstance(step, ModelCalled) else _tool(step, width)
     return lines
 
 
@@ -128,9 +138,13 @@ def _live(focus: Focus, width: int, height: int) -> list[Line]:
     return lines
 
 
-def _call(call: ModelCalled, width: int) -> list[Line]:
-    lines = [*wrap(_call_summary(call), width, 2), []]
-    lines += _section("Prompt", call.prompt, width, "muted")
+def _call(call: ModelCalled, width: int, unfolded: bool) -> list[Line]:
+    prompt = _section("Prompt", call.prompt, width, "muted")
+    if not unfolded and (hidden := len(prompt) - 2 - FOLDED) > FOLDED:
+        prompt[1 + FOLDED : -1] = [
+            [(f"… {hidden:,} more lines; ", "muted"), ("f", "key"), (" shows them", "muted")]
+        ]
+    lines = [*wrap(_call_summary(call), width, 2), [], *prompt]
     lines += _section("Reasoning", call.reasoning, width, "muted") + _section("Reply", call.reply, width)
     for tool in call.tool_calls:
         lines += _section(f"Calls {tool.name}", tool.arguments, width, "accent")
@@ -158,9 +172,18 @@ def _library(focus: Focus, width: int, _: int) -> list[Line]:
         ]
         lines.append(heading(title, width, [(words.count(len(helpers), "helper"), "muted")]))
         for helper in helpers:
-            lines += [*code.listing(helper.source, width), []]
+            lines += _helper(helper, focus, width)
         lines += [] if helpers else [[]]
     return lines
+
+
+def _helper(helper: Helper, focus: Focus, width: int) -> list[Line]:
+    """Its source carries all that it calls, which would be repeated from one helper to the next."""
+    title: list[Line] = [[(one_line(helper.name), "accent")]] if focus.unfolded else []
+    if (user := focus.candidate) and re.search(rf"\b{re.escape(helper.name)}\b", user.source or ""):
+        title.append([(f"✓ used by {one_line(user.id)}:", "good")])
+    source = helper.source if focus.unfolded else code.definition(helper.source, helper.name)
+    return [*title, *code.listing(source, width), []]
 
 
 def _log(focus: Focus, width: int, _: int) -> list[Line]:

@@ -12,6 +12,7 @@ from app.view.states import PEEKED, badge, verdict_badge
 from engine.reports.figures import WELL_TESTED, Figures
 
 CHART_WIDTH, CHART_HEIGHT = 18, 6  # the least that reads well, with its title and axis
+TALLEST = 26
 LATEST_VERDICTS = 30
 
 
@@ -20,19 +21,31 @@ def scores(view: RunView, width: int, height: int) -> list[Line]:
     across = max(1, min(len(view.curves), (width + 2) // (CHART_WIDTH + 2)))
     down = max(1, -(-len(view.curves) // across))
     across = max(1, -(-len(view.curves) // down))
-    each = min(13, height // down - 1)
+    size = min(80, (width + 2) // across - 2)
+    slots = view.run.settings.generations
+    if len(view.curves) == 1 and height >= CHART_HEIGHT:  # its title has room to be the legend
+        [(method, curve)] = view.curves.items()
+        if width_of(title := join([[(method, "title")], _named_figures(curve)])) <= width:
+            return [
+                title,
+                *generation_chart(curve.points, curve.baseline, slots, size, min(height, TALLEST) - 1),
+            ]
+    each = min(TALLEST, height // down - 1)
     if width < CHART_WIDTH or each < CHART_HEIGHT:
         return _score_rows(view, width)
-    size = min(60, (width + 2) // across - 2)
-    slots = view.run.settings.generations
     charts = [_chart(method, curve, slots, size, each) for method, curve in view.curves.items()]
     legend: Line = [
         ("██", "primary"),
         (" best  ", "muted"),
         ("█", "dim"),
-        (" mean  ╌ returning the input", "muted"),
+        (" mean  ╌ echo: returning the input", "muted"),
     ]
     return [*side_by_side(charts, width), legend]
+
+
+def _named_figures(curve: MethodCurve) -> Line:
+    best, mean = curve.points[-1] if curve.jobs else (None, None)
+    return [(f"best {fitness(best)}", "primary"), (f" mean {fitness(mean)} ╌ echo", "muted")]
 
 
 def _chart(method: str, curve: MethodCurve, slots: int, width: int, height: int) -> list[Line]:

@@ -1,6 +1,7 @@
 """The figures of one run or several, as `show` and `compare` give them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from app.view.charts import meter
 from app.view.columns import aligned, titles
@@ -9,6 +10,7 @@ from engine.reports import findings, tables
 from engine.reports.comparison import Comparison, Pair
 from engine.reports.record import RunRecord
 
+MOST_PAIRS_IN_FULL = 3
 MOST_TASKS_NAMED = 200
 ROOM_FOR_TWO_COLUMNS = 170
 _HEIGHTS = " ▁▂▃▄▅▆▇"
@@ -22,11 +24,7 @@ def report(comparison: Comparison, records: Sequence[tuple[str, RunRecord]], wid
     for table in sorted(tables.tables(comparison), key=lambda table: table.columns[0] == "group"):
         figures += _table(table, size)
     rest = _curves(comparison, size) + _table(tables.solved_against_spend(comparison), size)
-    for pair in comparison.pairs:
-        rest += _pair(pair, size) if pair.shared else []
-    if comparison.pairs and not any(pair.shared for pair in comparison.pairs):
-        why = "None: no task has a verdict on both sides."
-        rest += [heading("Paired tests", size), *wrap([(why, "muted")], size), []]
+    rest += _pairs(comparison, size)
     for name, record in records:
         facts = ([(f"{key:<10}", "muted"), (one_line(text, 4000), "")] for key, text in record.lines())
         rest += [heading(f"Record of {one_line(name)}", size), *wrap_all(facts, size, 10), []]
@@ -48,7 +46,7 @@ def _table(table: tables.Table, width: int) -> list[Line]:
         return []
     rows = [titles(*table.columns), *([[(one_line(cell), "")] for cell in row] for row in table.rows)]
     sizes = [max(map(width_of, cells)) + 2 for cells in zip(*rows)]
-    names = 2 if table.columns[0] == "group" else 1
+    names = 2 if table.columns[0] in ("group", "first") else 1
     parts: list[list[int]] = [[]]
     for column in range(names, len(sizes)):
         if parts[-1] and sum(sizes[each] for each in (*range(names), *parts[-1], column)) - 2 > width:
@@ -83,6 +81,31 @@ def _curves(comparison: Comparison, width: int) -> list[Line]:
     ]
 
 
+def _pairs(comparison: Comparison, width: int) -> list[Line]:
+    tested = tuple(pair for pair in comparison.pairs if pair.shared)
+    if comparison.pairs and not tested:
+        why = "None: no task has a verdict on both sides."
+        return [heading("Paired tests", width), *wrap([(why, "muted")], width), []]
+    if len(tested) <= MOST_PAIRS_IN_FULL:
+        return [line for pair in tested for line in _pair(pair, width)]
+    lines = _table(tables.paired_tests(replace(comparison, pairs=tested)), width)
+    alone: list[Line] = [
+        [(one_line(f"{ours.label}, not {theirs.label}:") + " ", "accent"), (_named(tasks), "")]
+        for pair in tested
+        for ours, theirs, tasks in (
+            (pair.first, pair.second, pair.only_first),
+            (pair.second, pair.first, pair.only_second),
+        )
+        if tasks
+    ]
+    return [*lines, heading("Solved alone", width), *wrap_all(alone, width, 2), []] if alone else lines
+
+
+def _named(tasks: Sequence[str]) -> str:
+    more = f" and {len(tasks) - MOST_TASKS_NAMED} more" * (len(tasks) > MOST_TASKS_NAMED)
+    return ", ".join(map(one_line, tasks[:MOST_TASKS_NAMED])) + more
+
+
 def _pair(pair: Pair, width: int) -> list[Line]:
     lines: list[Line] = [
         [(findings.tally(pair), "")],
@@ -90,8 +113,6 @@ def _pair(pair: Pair, width: int) -> list[Line]:
     ]
     for arm, tasks in ((pair.first, pair.only_first), (pair.second, pair.only_second)):
         if tasks:
-            more = f" and {len(tasks) - MOST_TASKS_NAMED} more" * (len(tasks) > MOST_TASKS_NAMED)
-            names = ", ".join(map(one_line, tasks[:MOST_TASKS_NAMED]))
-            lines.append([(f"Only {one_line(arm.label)}: ", "accent"), (names + more, "")])
+            lines.append([(f"Only {one_line(arm.label)}: ", "accent"), (_named(tasks), "")])
     title = one_line(f"{pair.first.label} against {pair.second.label}")
     return [heading(title, width), *wrap_all(lines, width, 2), []]

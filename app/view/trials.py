@@ -16,6 +16,7 @@ from engine.scoring import as_grid
 from engine.values import Json
 
 MOST_ROWS = 500
+WIDTH_FOR_VALUES = 90
 _RIGHT: Line = [("✓ right", "good")]
 
 
@@ -29,6 +30,15 @@ def trials(view: JobView, candidate: Candidate | None, width: int, height: int, 
         lines += [heading(title, width, note), *picture_row(pictures, width, height - 1, digits)]
         lines += [*wrap_all(paragraph(error, "bad") if error else [], width), []]
     return lines
+
+
+def width_wanted(view: JobView) -> int:
+    """For input, expected and predicted to stand side by side at the largest scale."""
+    puzzle = view.task.puzzle
+    if puzzle.kind == "value":
+        return WIDTH_FOR_VALUES
+    grids = [*puzzle.test_inputs, *(grid for each in puzzle.examples for grid in (each.input, each.output))]
+    return 3 * max(14, *(2 * len(grid[0]) for grid in grids)) + 4
 
 
 def glimpse(view: JobView, width: int, height: int, digits: bool) -> list[Line]:

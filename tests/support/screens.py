@@ -30,9 +30,18 @@ class User:
             await self.pilot.press(key)
 
     def type_ahead(self, *keys):
-        """All at once, as keys arrive over a slow line or on a busy machine."""
+        """Keys or other events all at once, as they arrive over a slow line or on a busy machine."""
         for key in keys:
-            self.app.post_message(Key(key, key if len(key) == 1 else None))
+            self.app.post_message(Key(key, key if len(key) == 1 else None) if isinstance(key, str) else key)
+
+    def place_of(self, text):
+        """The first cell of its last occurrence."""
+        *above, before = self.text[: self.text.rindex(text)].split("\n")
+        return len(before), len(above)
+
+    async def click(self, text):
+        await self.sees(text)
+        await self.pilot.click(offset=self.place_of(text))
 
     async def resize(self, width, height):
         await self.pilot.resize_terminal(width, height)

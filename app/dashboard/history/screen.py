@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.containers import Vertical
 
 from app.dashboard.history.report import ReportScreen, show_report
-from app.dashboard.page import Page
+from app.dashboard.page import Page, section
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.search import Search
 from app.dashboard.widgets.table import Table
@@ -30,21 +30,30 @@ class HistoryScreen(Page):
         " and !word must not.",
     )
     BINDINGS = [
-        Binding("n", "app.new_run", "New run"),
-        Binding("D", "app.demo", "Start the demo"),
-        Binding("slash", "search", "Search the runs", priority=True),
-        Binding("space", "mark", "Mark for comparing"),
-        Binding("c,i", "compare", "Figures, or compare marked"),
-        Binding("P,p", "toggle_run", "Pause or resume the run"),
-        Binding("r", "retry", "Retry failed jobs"),
-        Binding("a", "again", "Run again"),
-        Binding("N", "adapt", "New run like this one"),
-        Binding("R", "replay", "Replay the run"),
-        Binding("e", "export", "Export the run"),
-        Binding("X", "cancel", "Cancel the run"),
-        Binding("d,delete", "delete", "Delete the run"),
-        Binding("s", "sort", "Sort by the next column"),
-        Binding("S", "reverse", "Reverse the order"),
+        *section(
+            "Start",
+            Binding("n", "app.new_run", "New run"),
+            Binding("D", "app.demo", "Start the demo"),
+            Binding("a", "again", "Run again"),
+            Binding("N", "adapt", "New run like this one"),
+        ),
+        *section(
+            "Browse",
+            Binding("slash", "search", "Search the runs", priority=True),
+            Binding("s", "sort", "Sort by the next column"),
+            Binding("S", "reverse", "Reverse the order"),
+            Binding("space", "mark", "Mark for comparing"),
+            Binding("c,i", "compare", "Figures, or compare marked"),
+            Binding("R", "replay", "Replay the run"),
+        ),
+        *section(
+            "Orders",
+            Binding("P,p", "toggle_run", "Pause or resume the run"),
+            Binding("r", "retry", "Retry failed jobs"),
+            Binding("e", "export", "Export the run"),
+            Binding("X", "cancel", "Cancel the run"),
+            Binding("d,delete", "delete", "Delete the run"),
+        ),
     ]
 
     def __init__(self) -> None:

@@ -3,11 +3,11 @@
 import time
 from collections.abc import Sequence
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
+from app.dashboard.page import section
 from app.dashboard.run.watching import Watching
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.table import Table
@@ -36,9 +36,9 @@ class TabBar(Band):
         line, self._places = job_header.tab_line(list(self._page.tabs), self._page.tab, width)
         return [line]
 
-    def on_click(self, event: events.Click) -> None:
+    def clicked(self, column: int) -> None:
         for number, place in enumerate(self._places, 1):
-            if (offset := event.get_content_offset(self)) and offset.x in place:
+            if column in place:
                 self._page.action_tab(number)
 
 
@@ -53,14 +53,21 @@ class JobScreen(Watching):
         "In a replay, [ and ] step through this job's own events.",
     )
     BINDINGS = [
-        Binding("c", "copy", "Copy the program"),
-        Binding("w", "save", "Save the program"),
-        Binding("o", "other_parent", "Diff with the other parent"),
-        Binding("a", "all_calls", "Show every model call"),
-        Binding("right,l", "turn(1)", "Next tab (or its digit)", priority=True),
-        Binding("left,h", "turn(-1)", "Previous tab", priority=True),
-        Binding("pagedown", "page(1)", "Scroll the tab down", priority=True),
-        Binding("pageup", "page(-1)", "Scroll the tab up", priority=True),
+        *section(
+            "Program",
+            Binding("c", "copy", "Copy the program"),
+            Binding("w", "save", "Save the program"),
+        ),
+        *section(
+            "View",
+            Binding("right,l", "turn(1)", "Next tab (or its digit)", priority=True),
+            Binding("left,h", "turn(-1)", "Previous tab", priority=True),
+            Binding("pagedown", "page(1)", "Scroll the tab down", priority=True),
+            Binding("pageup", "page(-1)", "Scroll the tab up", priority=True),
+            Binding("o", "other_parent", "Diff with the other parent"),
+            Binding("a", "all_calls", "Show every model call"),
+            Binding("f", "unfold", "Prompts and helpers in full"),
+        ),
         *(Binding(str(number), f"tab({number})", show=False) for number in range(1, 9)),
     ]
 
@@ -74,7 +81,7 @@ class JobScreen(Watching):
         self.page = Document(self.tab, "page")
         self._detail: JobView | None = None
         self._parent_choice = 0
-        self._all_calls = False
+        self._all_calls = self._unfolded = False
         self._drawn: tuple[object, object] = (None, None)
         self._watched_until = 0.0
 
@@ -99,6 +106,8 @@ class JobScreen(Watching):
             hints.append(("o", "other parent"))
         if self.tab == "Model":
             hints.insert(1, ("a", "its calls" if self._all_calls else "all calls"))
+        if self.tab in ("Model", "Library"):
+            hints.insert(1, ("f", "fold" if self._unfolded else "in full"))
         if self.tab == "Examples" and self.job.kind == "grid":
             hints.append(("d", "colours" if self.dashboard.digits else "digits"))
         return [*self.order_hints(), *hints] if self.feed.replaying else [*hints, *self.order_hints()]
@@ -142,7 +151,8 @@ class JobScreen(Watching):
             return
         view, candidate, tab = self.feed.view, self.candidate, self.tabs[self.tab]
         waiting = view.waiting.get(self._index) if self.tab == "Live" else None
-        choices = self._parent_choice, self.dashboard.digits, self._all_calls, waiting.text if waiting else ""
+        in_flight = waiting.text if waiting else ""
+        choices = self._parent_choice, self.dashboard.digits, self._all_calls, self._unfolded, in_flight
         focus = Focus(view.run, self.job, detail, candidate, *choices)
         chosen = candidate.id if candidate else None
         # Examples keep their place from one candidate to the next, so that the two can be compared.
@@ -192,6 +202,10 @@ class JobScreen(Watching):
         if "Model" in self.tabs:
             self._all_calls, self.tab = self.tab != "Model" or not self._all_calls, "Model"
             self._draw_page()
+
+    def action_unfold(self) -> None:
+        self._unfolded = not self._unfolded
+        self._draw_page()
 
     def action_copy(self) -> None:
         self.attempt(self._copy())

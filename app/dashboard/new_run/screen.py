@@ -13,7 +13,7 @@ from textual.suggester import SuggestFromList
 from textual.widget import Widget
 from textual.widgets import Button, Checkbox, Collapsible, Input, Label, Select
 
-from app.dashboard.page import EXPECTED, Page
+from app.dashboard.page import EXPECTED, Page, section
 from app.dashboard.widgets.dialogs import Blank, Choice, field_for
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Band
@@ -28,7 +28,7 @@ from engine.tasks.suites import SUITES
 from engine.tasks.task import Task
 
 STARTING_POINT = Settings(tasks=("arc1/train",), sample=10)
-TYPING_SECONDS = 0.4
+TYPING_SECONDS = 0.3
 ROOM_FOR_EVERYTHING = 50  # rows
 
 
@@ -52,9 +52,20 @@ class NewRunScreen(Page):
         "A blank field keeps its default. The key comes from the environment or .env, and is never typed "
         "here.",
     )
+    COMMON_KEYS = (
+        ("↑ ↓ tab", "Another field"),
+        ("space", "Tick a box, open a list"),
+        ("→", "Complete a suite's name"),
+        ("esc", "Go back"),
+        ("ctrl+p", "Commands and themes"),
+        ("ctrl+c", "Quit"),
+    )
     BINDINGS = [
-        Binding("ctrl+s", "start", "Start the run", priority=True),
-        Binding("ctrl+y", "copy", "Copy the command line", priority=True),
+        *section(
+            "New run",
+            Binding("ctrl+s", "start", "Start the run", priority=True),
+            Binding("ctrl+y", "copy", "Copy the command line", priority=True),
+        ),
         Binding("down", "app.focus_next", show=False),
         Binding("up", "app.focus_previous", show=False),
     ]
@@ -158,10 +169,10 @@ class NewRunScreen(Page):
     async def _look_ahead(self) -> None:
         command = ""
         try:
+            await asyncio.sleep(TYPING_SECONDS)
             settings = self.read()
             command = form.command_line(settings)
             self._say([("… working it out", "muted")], command)
-            await asyncio.sleep(TYPING_SECONDS)
             typing = isinstance(self.focused, Input) and self.focused.name in TaskOptions.model_fields
             if typing and any(text.partition(":")[0] not in SUITES for text in settings.tasks):
                 return self._say([("Enter or tab reads these tasks.", "muted")], command)

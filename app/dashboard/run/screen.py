@@ -11,6 +11,7 @@ from textual.widgets import Input
 
 from app.dashboard.history.report import ReportScreen
 from app.dashboard.job.screen import JobScreen
+from app.dashboard.page import section
 from app.dashboard.run.watching import Watching
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.search import Search
@@ -44,18 +45,24 @@ class RunScreen(Watching):
         " failed. All must match, and !word must not.",
     )
     BINDINGS = [
-        # With priority, so that what is typed straight after it is not taken for commands.
-        Binding("slash", "filter", "Filter the jobs", priority=True),
-        Binding("s", "sort", "Sort by the next column"),
-        Binding("S", "reverse", "Reverse the order"),
-        Binding("f", "follow", "Follow the running jobs"),
-        Binding("i", "report", "Figures and record"),
-        Binding("1", "pane('jobs')", "Go to the jobs"),
-        Binding("2", "pane('scores')", "Go to the scores"),
-        Binding("3", "pane('queries')", "Go to the queries"),
-        Binding("4", "pane('results')", "Go to held-out results"),
-        Binding("5", "pane('glimpse')", "Go to the selected task"),
-        Binding("6", "pane('problems')", "Go to failures"),
+        *section(
+            "Jobs",
+            # With priority, so that what is typed straight after it is not taken for commands.
+            Binding("slash", "filter", "Filter the jobs", priority=True),
+            Binding("s", "sort", "Sort by the next column"),
+            Binding("S", "reverse", "Reverse the order"),
+            Binding("f", "follow", "Follow the running jobs"),
+            Binding("i", "report", "Figures and record"),
+        ),
+        *section(
+            "View",
+            Binding("1", "pane('jobs')", "Go to the jobs"),
+            Binding("2", "pane('scores')", "Go to the scores"),
+            Binding("3", "pane('queries')", "Go to the queries"),
+            Binding("4", "pane('results')", "Go to held-out results"),
+            Binding("5", "pane('glimpse')", "Go to the selected task"),
+            Binding("6", "pane('problems')", "Go to failures"),
+        ),
     ]
 
     def __init__(self, feed: RunFeed) -> None:
@@ -135,6 +142,14 @@ class RunScreen(Watching):
         count = "following · " * following + words.count(len(view.jobs), "job")
         self.jobs.label("1 Jobs", f"/{query}: {len(self.jobs.rows):,} of {count}" if query else count)
         self.keys.show()
+        self._share_height()
+
+    def _share_height(self) -> None:
+        """Rows that a short list of jobs leaves empty go to the task."""
+        count = len(self.feed.view.jobs)
+        self.set_class(0 < count <= (self.size.height - 20) // 2, "-few")
+        shared = count and self.glimpse.display and not self.maximized
+        self.jobs.styles.max_height = count + 3 if shared else None
 
     def _follow(self) -> None:
         """Until someone touches the table, it keeps running jobs in sight. It never leaves an open job."""
@@ -162,7 +177,7 @@ class RunScreen(Watching):
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._draw_jobs)
-        self.poll_soon()
+        self.call_after_refresh(self.poll_soon)
 
     def on_input_changed(self, _: Input.Changed) -> None:
         self._draw_jobs()

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from textual import events
 from textual.binding import Binding
 
 from app.dashboard.orders import would_pause
-from app.dashboard.page import Page
+from app.dashboard.page import Page, section
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Band
 from app.view.feed import RunFeed
@@ -32,31 +31,40 @@ class Timeline(Band):
         line, self._track = timeline(self._page.feed, width)
         return [line]
 
-    def on_click(self, event: events.Click) -> None:
-        if (offset := event.get_content_offset(self)) and offset.x in self._track:
-            share = (offset.x - self._track.start) / max(len(self._track) - 1, 1)
+    def clicked(self, column: int) -> None:
+        if column in self._track:
+            share = (column - self._track.start) / max(len(self._track) - 1, 1)
             self._page.seek(1 + round(share * (self._page.feed.last_seq - 1)))
 
 
 class Watching(Page):
     BINDINGS = [
-        Binding("p", "toggle_task", "Pause or resume the task"),
-        Binding("P", "toggle_run", "Pause or resume the run"),
-        Binding("r", "retry", "Retry failed jobs"),
-        Binding("b", "limits", "Change budgets"),
-        Binding("x", "cancel_task", "Cancel the task"),
-        Binding("X", "cancel_run", "Cancel the run"),
-        Binding("e", "export", "Export the run"),
-        Binding("d", "digits", "Grids as digits or colours"),
-        Binding("z", "zoom", "Zoom the pane"),
-        Binding("R", "replay", "Start or leave the replay"),
-        Binding("space", "play", "Replay: play or stop"),
-        Binding("[", "step(-1)", "Replay: one event back"),
-        Binding("]", "step(1)", "Replay: one event on"),
-        Binding("{", "leap(-1)", "Replay: leap back"),
-        Binding("}", "leap(1)", "Replay: leap on"),
-        Binding("plus,equals_sign", "speed(1)", "Replay: faster"),
-        Binding("minus", "speed(-1)", "Replay: slower"),
+        *section(
+            "View",
+            Binding("z", "zoom", "Zoom the pane"),
+            Binding("d", "digits", "Grids as digits or colours"),
+        ),
+        *section(
+            "Orders",
+            Binding("p", "toggle_task", "Pause or resume the task"),
+            Binding("P", "toggle_run", "Pause or resume the run"),
+            Binding("r", "retry", "Retry failed jobs"),
+            Binding("b", "limits", "Change budgets"),
+            Binding("x", "cancel_task", "Cancel the task"),
+            Binding("X", "cancel_run", "Cancel the run"),
+            Binding("e", "export", "Export the run"),
+        ),
+        *section(
+            "Replay",
+            Binding("R", "replay", "Start or leave the replay"),
+            Binding("space", "play", "Play or stop"),
+            Binding("[", "step(-1)", "One event back"),
+            Binding("]", "step(1)", "One event on"),
+            Binding("{", "leap(-1)", "Leap back"),
+            Binding("}", "leap(1)", "Leap on"),
+            Binding("plus,equals_sign", "speed(1)", "Play faster"),
+            Binding("minus", "speed(-1)", "Play slower"),
+        ),
     ]
 
     def __init__(self, feed: RunFeed) -> None:
@@ -73,7 +81,7 @@ class Watching(Page):
         view, job = self.feed.view, self.job
         if self.feed.replaying:
             play = "stop" if self.feed.playing else "play"
-            return [("space", play), ("] [", "step"), ("} {", "leap"), ("+ -", "speed"), ("R", "leave")]
+            return [("space", play), ("[ ]", "step"), ("{ }", "leap"), ("- +", "speed"), ("R", "leave")]
         hints = []
         if job and (jobs := [each for each in view.jobs_of(job.task) if each.status in OPEN]):
             hints.append(("p", "pause task" if would_pause(view.run, jobs) else "resume task"))

@@ -12,6 +12,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, Select
 
+from app.dashboard.widgets.field import Field
 from app.dashboard.widgets.text import Band
 from app.view.lines import Line, one_line, paragraph, wrap_all
 from engine.errors import UserError
@@ -133,6 +134,4 @@ def field_for(blank: Blank) -> Input | Select[str]:
     if blank.choices:
         options = [(Content(choice), choice) for choice in blank.choices]
         return Menu(options, value=blank.value, allow_blank=False, name=blank.name, compact=True)
-    field = Input(one_line(blank.value, 10_000), placeholder=blank.hint, name=blank.name, compact=True)
-    field.cursor_blink = False
-    return field
+    return Field(one_line(blank.value, 10_000), blank.hint, blank.name)

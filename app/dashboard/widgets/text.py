@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from textual import events
 from textual.binding import Binding
 from textual.content import Content
 from textual.geometry import Region, Size
@@ -30,6 +31,13 @@ class Band(Widget):
         if width >= 0 and (lines := self._make(width)) != before:
             self._made = width, lines
             self.refresh(layout=len(lines) != len(before))
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) is not None:
+            self.clicked(offset.x)
+
+    def clicked(self, column: int) -> None:
+        pass
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._lines(width))

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from textual.events import MouseDown, MouseUp, Paste
 
 from engine.events.lifecycle import JobFailed
 from tests.support.model_server import ModelServer
@@ -157,6 +158,44 @@ async def test_typing_ahead_in_the_form_reaches_the_next_field(store, onward):
         await user.sees("10 tasks")
         user.type_ahead(onward, "4", "backspace", "3", onward, "space", "tab")
         await user.sees("rulehunt run arc1/train --method evolve --sample 3")
+
+
+async def test_a_click_and_a_paste_wait_for_the_keys_typed_before_them(store):
+    async with dashboard(store) as user:
+        await user.press("n")
+        await user.sees("10 tasks")
+        x, y = user.place_of("search\n")
+        click = [kind(None, x, y, 0, 0, 1, False, False, False) for kind in (MouseDown, MouseUp)]
+        user.type_ahead("tab", *"123", *click, "tab", Paste("http://127.0.0.1:1/v1"))
+        await user.sees("arc1/train --base-url http://127.0.0.1:1/v1", "123")
+        assert user.app.screen.read().sample == 123
+
+
+async def test_a_field_scrolls_to_the_end_of_a_long_text(store):
+    async with dashboard(store) as user:
+        await user.press("n")
+        await user.sees("10 tasks")
+        user.type_ahead(Paste("long/" * 30), *"end")
+        await user.until(lambda: "long/end" in user.text.splitlines()[2])
+
+
+async def test_the_form_s_help_lists_no_key_that_would_be_typed_into_a_field(store):
+    async with dashboard(store) as user:
+        await user.press("n")
+        await user.sees("10 tasks")
+        await user.press("f1")
+        await user.sees("Copy the command line")
+        assert "j k" not in user.text and " q " not in user.text
+
+
+async def test_many_pairs_are_a_table_and_the_tasks_that_one_side_solved_are_named(store):
+    for name in "abcd":
+        await ended(store, name, {"alpha"} if name == "a" else set())
+    async with dashboard(store, size=(200, 60)) as user:
+        await user.sees("4 runs")
+        await user.press(*["space"] * 4, "c")
+        await user.sees("solved alone", "not b: evolve: alpha")
+        assert "McNemar p" not in user.text
 
 
 async def test_a_long_command_line_does_not_cover_the_field_being_typed_in(store):

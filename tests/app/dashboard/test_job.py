@@ -3,7 +3,7 @@ import time
 from engine.candidates import Helper
 from engine.events.progress import LibraryExtended, LibraryInherited
 from tests.support.screens import dashboard
-from tests.support.stories import MIRROR, Story, busy_run, grid_task, scored
+from tests.support.stories import MIRROR, Story, busy_run, called, grid_task, scored
 
 
 async def test_a_program_is_copied_or_saved_with_one_key_and_nothing_is_overwritten(store, tmp_path):
@@ -54,13 +54,38 @@ async def test_a_failed_job_opens_on_its_log(store):
 
 async def test_the_library_is_shown(store):
     story = await Story.begin(store, [(grid_task("a"), "library")])
-    old, new = (Helper(name=name, source=f"def {name}(grid): ...") for name in ("flip", "crop"))
+    old, new = (
+        Helper(name=name, source=f"def {name}(grid): ...\ndef support(): ...") for name in ("flip", "crop")
+    )
     await story.add(0, LibraryInherited(helpers=(old,)), LibraryExtended(helpers=(new,)))
+    await story.add(0, scored("gen1/slot1", "def transform(grid):\n    return flip(grid)"))
     async with dashboard(store, "story") as user:
         await user.press("enter")
         await user.sees("Library")
         await user.press("4")
-        await user.sees("def flip", "def crop")
+        await user.sees("def flip", "def crop", "✓ used by gen1/slot1")
+        assert user.text.index("def crop") < user.text.index("used by") < user.text.index("def flip")
+        assert "support" not in user.text and user.text.count("used by") == 1
+        await user.press("f")
+        await user.sees("def support")
+
+
+async def test_a_long_prompt_does_not_bury_the_reply(store):
+    story = await Story.begin(store, [(grid_task("a"), "evolve")], model="scripted")
+    await story.add(0, called("call1", "It is a mirror.", prompt="A row.\n" * 200 + "The last word."))
+    async with dashboard(store, "story") as user:
+        await user.press("enter")
+        await user.click("Model")
+        await user.sees("It is a mirror.", "198 more lines")
+        await user.press("f", "tab", "G")
+        await user.sees("The last word.")
+
+
+async def test_a_wide_screen_shows_the_program_beside_its_examples(store):
+    await busy_run(store)
+    async with dashboard(store, "story", (200, 60)) as user:
+        await user.press("enter")
+        await user.sees("Held-out 1", "row[::-1] for row in grid")
 
 
 async def test_the_largest_grid_is_read_whole_without_colour(store, monkeypatch):

@@ -127,6 +127,24 @@ async def test_a_killed_engine_shows_as_interrupted_and_resumes_with_a_new_budge
     assert len(engines) == 1
 
 
+async def test_a_mistyped_endpoint_is_put_right_on_resuming(store, engines):
+    story = await Story.begin(store, [(grid_task("a"), "evolve")], model="m", base_url="http://127.0.0.1:1/v")
+    await story.stop("paused", "127.0.0.1 does not serve model 'm'")
+    async with dashboard(store, "story") as user:
+        await user.press("P")
+        await user.sees("Resume story?", "base url")
+        await user.fill("base_url", "http://127.0.0.1:1/v1")
+        await user.press("enter")
+        await user.sees("● running")
+    assert (await story.state()).settings.base_url == "http://127.0.0.1:1/v1"
+
+
+async def test_a_run_of_one_job_shows_its_task_in_a_small_window(store):
+    await Story.begin(store, [(grid_task("a"), "evolve")])
+    async with dashboard(store, "story") as user:
+        await user.sees("Example 1", "2 ┤")
+
+
 async def test_a_live_budget_changes_without_resuming_a_paused_task(store):
     story = await busy_run(store)
     await control.pause(store, story.id, "00576224")
@@ -209,19 +227,51 @@ async def test_the_mouse_sorts_selects_opens_and_presses_keys(store):
         await user.sees("▴task")
         await user.pilot.double_click(offset=(3, 8))
         await user.sees("absolute · duel", "Queries")
-        await user.pilot.click(offset=(user.text.splitlines()[2].index("Queries"), 2))
+        await user.click("Queries")
         await user.sees("Ledger")
-        await user.pilot.click(offset=(2, 23))
+        await user.click(" 1 Examples")
+        await user.no_longer_sees("Ledger")
+        await user.click("esc back")
         await user.until(lambda: isinstance(user.app.screen, RunScreen))
+
+
+async def test_signs_in_the_key_bar_can_be_clicked_and_each_of_a_pair(store):
+    await busy_run(store)
+    async with dashboard(store, "story") as user:
+        await user.click("? help")
+        await user.click("Getting about")
+        await user.no_longer_sees("Getting about")
+        await user.press("R", *"]]]")
+        await user.sees(" 4/")
+        await user.click("[ ")
+        await user.sees(" 3/")
+        await user.click("step")
+        await user.sees(" 4/")
+
+
+async def test_the_key_bar_offers_no_command_while_a_filter_is_typed(store):
+    await busy_run(store)
+    async with dashboard(store, "story") as user:
+        await user.click("/ filter")
+        await user.sees("enter keep")
+        await user.press(*"duel")
+        await user.sees("\n / duel", "enter keep")
+        assert "pause" not in user.text and "q quit" not in user.text
+        await user.click("esc clear")
+        await user.sees("─ 6 jobs", "p pause task", "q quit")
 
 
 async def test_help_and_the_palette_offer_the_screen_s_keys(store):
     await busy_run(store)
     async with dashboard(store, "story") as user:
         await user.press("question_mark")
-        await user.sees("Pause or resume the run", "Replay: faster")
-        await user.press("escape", "ctrl+p", *"light or")
-        await user.sees("Switch between the two")
+        await user.sees("Pause or resume the run", "Play faster")
+        await user.press("escape", "ctrl+p")
+        await user.sees("Filter the jobs")
+        assert user.text.index("Filter the jobs") < user.text.index("Pause or resume the task")
+        await user.press(*"light or")
+        await user.no_longer_sees("Filter the jobs")
+        await user.sees("Light or dark")
         await user.until(lambda: user.app.screen.query_one("CommandList").highlighted is not None)
         await user.press("enter")
         await user.until(lambda: not user.app.current_theme.dark)

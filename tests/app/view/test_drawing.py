@@ -95,3 +95,8 @@ def test_a_wrong_cell_is_found_without_colour(width, digits):
 def test_a_diff_marks_changes_with_signs():
     lines = code.diff("a\nx = g[i][j]\n", "a\nx = g[j][i]\n", 40)
     assert list(map(plain, lines)) == ["@@ line 1", "  a", "- x = g[i][j]", "+ x = g[j][i]"]
+
+
+def test_a_wrapped_line_of_code_stays_inside_its_block():
+    rows = [plain(line) for line in code.listing(" " * 8 + "total += " + "value + " * 9 + "1", 40)]
+    assert len(rows) > 1 and all(row.startswith(" " * 12) for row in rows[1:])

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.view import form, header, job_table, panels
-from app.view.curves import MethodCurve
+from app.view.curves import MethodCurve, best_score
 from app.view.feed import RunFeed
 from app.view.job import load_job
 from app.view.lineage import lineage
@@ -192,3 +192,16 @@ def test_a_run_with_nothing_to_wait_for_gives_that_column_s_room_away():
         return [column.title for column in job_table.job_columns(view)]
 
     assert "waiting for" in titles("crashed") and "waiting for" not in titles("finished")
+
+
+def test_a_score_from_before_a_query_is_not_the_best():
+    curve = (2.0, 2.0), (1.3, 1.0)
+    assert [best_score(job(0, curve=curve, queries=queries)) for queries in (0, 1)] == [2.0, 1.3]
+
+
+def test_a_library_job_says_when_it_waits_for_an_earlier_wave():
+    def said(first):
+        jobs = [job(0, status=first, wave=0), job(1, status="queued", wave=1)]
+        return plain(job_table.activity(RunView(RunState(id=1, name="r", status="running"), jobs), jobs[1]))
+
+    assert (said("running"), said("finished")) == ("an earlier wave", "")
