@@ -13,10 +13,11 @@ from engine.errors import UserError
 from engine.proposers.model.access import find_access
 from engine.settings import Settings
 from engine.tasks.suites import SUITES, io2code
-from sandbox.choose import REMEDIES, Kind, open_sandbox
-from sandbox.results import ImageMissing, SandboxError
+from sandbox.choose import Kind, open_sandbox
+from sandbox.results import ImageMissing, SandboxError, SandboxUnavailable
 
 _SANDBOXES: dict[Kind, str] = {"docker": "Docker", "bubblewrap": "bubblewrap", "process": "Plain process"}
+_REINSTALL = "Install numpy and scipy afresh, or choose another `--sandbox`."
 
 
 @dataclass(frozen=True)
@@ -27,27 +28,27 @@ class Finding:
     remedy: str = ""
 
 
-async def examine() -> list[Finding]:
+async def examine(database: Path = Path("runs.db")) -> list[Finding]:
     sandboxes = await asyncio.gather(*(_sandbox(kind, name) for kind, name in _SANDBOXES.items()))
     python = Finding("Python", True, f"{platform.python_version()} on {platform.system()}")
-    return [python, _sqlite(), *sandboxes, _arc(), _io2code(), _key()]
+    return [python, _sqlite(database.parent), *sandboxes, _arc(), _io2code(), _key()]
 
 
-def _sqlite() -> Finding:
-    """Tried in the working directory, where runs.db goes, since a network file system may refuse WAL."""
+def _sqlite(place: Path) -> Finding:
+    """Tried where runs.db goes, since a network file system may refuse WAL."""
     remedy = "Work in a folder on a local disk that you can write to, or name one with --db."
     try:
         with (
-            tempfile.TemporaryDirectory(prefix=".rulehunt-", dir=".") as folder,
+            tempfile.TemporaryDirectory(prefix=".rulehunt-", dir=place) as folder,
             contextlib.closing(sqlite3.connect(Path(folder, "trial.db"))) as database,
         ):
             (mode,) = database.execute("PRAGMA journal_mode = WAL").fetchone()
             database.execute("CREATE TABLE trial (x)")
     except (OSError, sqlite3.Error) as error:
         cause = getattr(error, "strerror", None) or error
-        return Finding("SQLite", False, f"cannot make a database in this folder: {cause}", remedy)
+        return Finding("SQLite", False, f"cannot make a database in {place.absolute()}: {cause}", remedy)
     if mode != "wal":
-        return Finding("SQLite", False, "this folder cannot hold a write-ahead log", remedy)
+        return Finding("SQLite", False, f"{place.absolute()} cannot hold a write-ahead log", remedy)
     return Finding("SQLite", True, sqlite3.sqlite_version)
 
 
@@ -56,13 +57,15 @@ async def _sandbox(kind: Kind, name: str) -> Finding:
         async with open_sandbox(kind, trusted=True, size=1, fetch=False) as pool:
             source = "".join(f"import {module}\n" for module in pool.info.modules) + "def solve(x): return -x"
             (outcome,) = (await pool.run(source, "solve", [1], 30)).outcomes
-    except SandboxError as error:
+    except SandboxUnavailable as error:
         if isinstance(error.__cause__, ImageMissing):
             return Finding(name, True, "answers; the first run that needs it will build its image")
-        return Finding(name, False, str(error).removesuffix(REMEDIES[kind]).strip(), REMEDIES[kind])
+        return Finding(name, False, error.problem, error.remedy)
+    except SandboxError as error:
+        return Finding(name, False, str(error), _REINSTALL)
     if outcome.value != -1:
         cause = outcome.message.rpartition("\n")[2]
-        return Finding(name, False, f"a trial program failed: {cause}", "Install numpy and scipy afresh.")
+        return Finding(name, False, f"a trial program failed: {cause}", _REINSTALL)
     return Finding(name, True, ", ".join([pool.info.detail, *pool.info.modules]))
 
 

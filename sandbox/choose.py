@@ -15,11 +15,12 @@ from sandbox.threads import in_thread
 
 Kind = Literal["auto", "docker", "bubblewrap", "process"]
 
-REMEDIES = {
+_REMEDIES = {
     "docker": "Start Docker and check that `docker run --rm python:3.12-slim true` works for your user.",
     "bubblewrap": "On Linux, install the bubblewrap package and allow unprivileged user namespaces.",
     "process": "Check that Python can start and that the temporary folder can be written.",
 }
+_OTHER_IMAGE = "Name another image with `--docker`, or choose another `--sandbox`."
 _NO_SANDBOX = (
     "Start Docker, or on Linux install bubblewrap; `rulehunt doctor` checks both. "
     "`--sandbox process` runs programs with no isolation."
@@ -66,7 +67,9 @@ class _Opener:
         try:
             return await self.open(kind, fetch, _PATIENT)
         except SandboxError as error:
-            raise SandboxUnavailable(f"{_sentence(error)} {REMEDIES[kind]}") from error
+            answers = kind == "docker" and not isinstance(error, SandboxUnavailable)
+            remedy = _OTHER_IMAGE if answers else _REMEDIES[kind]
+            raise SandboxUnavailable(_sentence(error), remedy) from error
 
     async def best(self, trusted: bool, fetch: bool) -> Pool:
         reasons: list[str] = []
@@ -80,7 +83,7 @@ class _Opener:
                     name = "a plain process" if kind == "process" else kind
                     self.progress(f"Using {name}. {' '.join(reasons)}")
                 return pool
-        raise SandboxUnavailable(f"No sandbox works here. {' '.join(reasons)} {_NO_SANDBOX}")
+        raise SandboxUnavailable(f"No sandbox works here. {' '.join(reasons)}", _NO_SANDBOX)
 
     async def open(self, kind: str, fetch: bool, patience: float) -> Pool:
         pool = Pool(await self.launcher(kind, fetch, patience), self.size)

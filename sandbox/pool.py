@@ -13,6 +13,7 @@ from sandbox.results import Execution, SandboxError, SandboxInfo
 _ATTEMPTS = 3
 _RETRY_SECONDS = 0.2
 _START_SECONDS = 120
+_LAST_START_SECONDS = 10  # for a worker that is still starting when the pool closes
 _LONGEST_TIMEOUT = 86_400.0
 _FAILURES = (OSError, ValueError, SandboxError)
 
@@ -65,6 +66,10 @@ class Pool:
         self._discard_idle()
         for link in self._links:
             link.hang_up()  # whoever is waiting on it wakes and discards it
+        if self._starting:
+            await asyncio.wait(self._starting, timeout=_LAST_START_SECONDS)
+        for task in self._starting:
+            task.cancel()
         while self._links or self._starting or self._closing:
             tasks: set[asyncio.Task[Any]] = {*self._starting, *self._closing}
             await (asyncio.wait(tasks) if tasks else asyncio.sleep(0.01))
@@ -87,6 +92,8 @@ class Pool:
         if len(self._idle) <= 1 and len(self._links) + len(self._starting) < self._size:
             starting = self._add_worker()  # one ahead of need
         while not self._idle:
+            if self._closed:
+                raise SandboxError("the sandbox is closed")
             if starting and starting.done() and starting.exception():
                 if not self._links:  # else a busy worker will do, on a machine with no room for another
                     starting.result()

@@ -40,6 +40,11 @@ class SandboxError(Exception):
 class SandboxUnavailable(SandboxError):
     """The sandbox cannot start on this machine. The message says how to mend that."""
 
+    def __init__(self, problem: str, remedy: str = "") -> None:
+        super().__init__(f"{problem} {remedy}".strip())
+        self.problem = problem
+        self.remedy = remedy
+
 
 class ImageMissing(SandboxError):
     """Docker works, but the image would have to be pulled or built first."""

@@ -13,7 +13,7 @@ from typing import Any, get_args
 
 from sandbox.limits import MAX_PRINTED
 from sandbox.plain import MAX_DEPTH, clean_text, from_plain, to_plain
-from sandbox.results import Execution, Outcome, Status
+from sandbox.results import Execution, Outcome, SandboxError, Status
 
 _MAX_MESSAGE = 2000
 _MARSHAL_VERSION = 2  # every Python reads it, and it never makes two values share an object
@@ -57,19 +57,22 @@ ENVIRONMENT = {
     "MALLOC_ARENA_MAX": "1",  # each further arena would reserve 64 MB of the memory limit
 }
 
-# Slow imports. The worker loads one ahead of any program whose text holds every part of its name.
-_PRELOADS = [
-    *("copy", "dataclasses", "datetime", "decimal", "fractions", "heapq", "random", "statistics", "string"),
-    *(
-        "numpy",
-        "numpy.random",
-        "scipy.ndimage",
-        "scipy.optimize",
-        "scipy.signal",
-        "scipy.spatial",
-        "scipy.stats",
-    ),
-]
+# Slow imports, which the worker loads ahead of any program that names them.
+_SLOW_STANDARD = (
+    "copy",
+    "dataclasses",
+    "datetime",
+    "decimal",
+    "fractions",
+    "heapq",
+    "random",
+    "statistics",
+    "string",
+)
+_SLOW_SCIPY = (
+    *("cluster", "fft", "interpolate", "linalg", "ndimage", "optimize"),
+    *("signal", "sparse", "sparse.csgraph", "spatial", "special", "stats"),
+)
 
 
 @functools.cache
@@ -85,9 +88,20 @@ def encode_worker(settings: dict[str, Any]) -> bytes:
 
 
 def encode_request(source: str, entry: str, inputs: Sequence[Any], timeout: float) -> bytes:
-    preloads = [name for name in _PRELOADS if all(map(source.__contains__, name.split(".")))]
     candidate = marshal.dumps((source, entry, _encode_inputs(list(inputs))), _MARSHAL_VERSION)
-    return marshal.dumps((len(inputs), float(timeout), preloads, candidate), _MARSHAL_VERSION)
+    return marshal.dumps((len(inputs), float(timeout), _preloads(source), candidate), _MARSHAL_VERSION)
+
+
+def _preloads(source: str) -> list[str]:
+    names = [name for name in _SLOW_STANDARD if name in source]
+    if "scipy" in source:
+        # Only these lines, since "cluster" and the like are common words and each import slows every fork.
+        lines = "".join(line for line in source.split("\n") if "scipy" in line)
+        parts = [f"scipy.{part}" for part in _SLOW_SCIPY if part.rpartition(".")[2] in lines]
+        return [*names, "numpy", "numpy.random", "scipy", *parts]  # scipy draws from numpy.random
+    if "numpy" in source:
+        names += ["numpy", "numpy.random"] if "random" in source else ["numpy"]
+    return names
 
 
 def _encode_inputs(inputs: list[Any]) -> bytes:
@@ -100,6 +114,8 @@ def _encode_inputs(inputs: list[Any]) -> bytes:
 
 
 def decode_reply(reply: bytes, count: int) -> Execution:
+    if reply.startswith(b"!"):
+        raise SandboxError(reply[1:].decode(errors="replace"))
     header, *lines = reply.split(b"\n")
     if len(lines) < count:
         raise ValueError("the worker's reply is incomplete")

@@ -23,14 +23,17 @@ LABEL = "rulehunt.sandbox"
 _CONTAINER_BYTES = limits.MEMORY_BYTES * 3 // 2  # a program, its scratch folder and the worker
 _ABANDONED_SECONDS = 120
 _REMOVAL_SECONDS = 10
+_CGROUPS = {"MemoryLimit": "memory", "PidsLimit": "processes", "CpuCfsQuota": "CPU"}  # keys of `docker info`
 
 
 class DockerLauncher(Launcher):
     kind = "docker"
 
-    def __init__(self, client: docker.APIClient, image: str) -> None:
+    def __init__(self, client: docker.APIClient, image: str, unlimited: list[str]) -> None:
         self.client = client
-        self.image = self.detail = image
+        self.image = image
+        self.detail = f"{image}, no cgroup for {' or '.join(unlimited)}" if unlimited else image
+        self._unlimited = unlimited
         self._python = "python3"
         self._owner = uuid.uuid4().hex
         self._janitor: Janitor | None = None
@@ -66,6 +69,9 @@ class DockerLauncher(Launcher):
     def _create(self) -> str:
         image = self.client.inspect_image(self.image)  # type: ignore[no-untyped-call]
         volumes = (image.get("Config") or {}).get("Volumes") or {}
+        restrictions = _restrictions(read_only=["/dev/mqueue", *volumes])
+        if "CPU" in self._unlimited:  # an engine drops the other limits that it lacks, but refuses this one
+            del restrictions["nano_cpus"]
         created = self.client.create_container(
             self.image,
             entrypoint=[self._python, "-s", "-c", wire.BOOTSTRAP],
@@ -77,7 +83,7 @@ class DockerLauncher(Launcher):
             working_dir="/",
             healthcheck={"test": ["NONE"]},
             labels={LABEL: self._owner},
-            host_config=self.client.create_host_config(**_restrictions(read_only=["/dev/mqueue", *volumes])),
+            host_config=self.client.create_host_config(**restrictions),
         )
         return str(created["Id"])
 
@@ -127,6 +133,13 @@ def _remove(client: docker.APIClient, container: str) -> None:
         client.wait(container, timeout=_REMOVAL_SECONDS, condition="removed")
 
 
+def _missing_cgroups(client: docker.APIClient) -> list[str]:
+    """A rootless engine often lacks some. The worker's own limits hold without them."""
+    with failures_as("Docker could not describe itself"):
+        info = client.info()
+    return [name for key, name in _CGROUPS.items() if not info.get(key, True)]
+
+
 def sweep(client: docker.APIClient, older_than: float = _ABANDONED_SECONDS) -> None:
     """Remove containers that were never started, and whose janitor died with their engine."""
     with failures_as("Docker could not list its containers"):
@@ -148,7 +161,8 @@ async def prepare(
                 raise ImageMissing(f"Docker answers, but the image {name} is not there yet")
             await docker_image.fetch(client, image or recipe, patience, progress)
         await in_thread(lambda: sweep(client))
+        unlimited = await in_thread(lambda: _missing_cgroups(client))
     except BaseException:
         client.close()
         raise
-    return DockerLauncher(client, name)
+    return DockerLauncher(client, name, unlimited)

@@ -76,6 +76,7 @@ class Recipe:
         steps = [
             f"FROM {self.base}",
             "USER 0",
+            "ARG PIP_BREAK_SYSTEM_PACKAGES=1",  # for a distribution's Python; older pips refuse the flag
             *(["COPY wheels /wheels"] if self.wheels else []),
             f"RUN {json.dumps(['python3', '-c', _COMPILE])}",
             f"RUN {json.dumps([*pip.split(), *source.split(), *_PACKAGES])}",

@@ -1,7 +1,7 @@
 """The stream of an attached container, as a socket that asyncio can use."""
 
 import contextlib
-import select
+import selectors
 import socket
 import threading
 from typing import Any
@@ -50,10 +50,12 @@ def plain_socket(attached: Any) -> socket.socket:
 
 def _relay(attached: Any, stream: Any, local: socket.socket) -> None:
     """One thread for both directions, since a TLS socket cannot be shared by two."""
-    with contextlib.suppress(OSError, EOFError), local:
+    with contextlib.suppress(OSError, EOFError), local, selectors.DefaultSelector() as selector:
+        for end in (stream, local):
+            selector.register(end, selectors.EVENT_READ, end)
         while True:
             buffered = hasattr(stream, "pending") and stream.pending()
-            source = stream if buffered else select.select([stream, local], [], [])[0][0]
+            source = stream if buffered else selector.select()[0][0].data
             chunk = source.recv(65536)
             if not chunk:
                 break

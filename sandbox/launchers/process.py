@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import importlib.util
-import shutil
+import os
 import socket
 import subprocess
 import sys
@@ -26,16 +26,18 @@ class ProcessLauncher(Launcher):
         self.paths = sorted({str(folder.parent) for folder in extra_packages()})
 
     async def launch(self) -> Link:
-        scratch = tempfile.mkdtemp(prefix="rulehunt-")
-        link = ProcessLink(
-            [sys.executable, *PYTHON_ARGUMENTS], {**wire.ENVIRONMENT, "RULEHUNT_SCRATCH": scratch}
-        )
+        scratch = tempfile.TemporaryDirectory(prefix="rulehunt-")  # it can remove what a program has locked
+        environment = {**wire.ENVIRONMENT, "RULEHUNT_SCRATCH": scratch.name}
+        if libraries := os.environ.get("LD_LIBRARY_PATH"):  # on a cluster, Python may not start without it
+            environment["LD_LIBRARY_PATH"] = libraries
+        link = ProcessLink([sys.executable, *PYTHON_ARGUMENTS], environment)
         link.scratch = scratch
         return link
 
 
 class ProcessLink(Link):
-    scratch: str | None = None  # the worker removes it if we are killed, and we do if the worker is
+    # The worker removes it if we are killed, and we do if the worker is.
+    scratch: tempfile.TemporaryDirectory[str] | None = None
 
     def __init__(self, command: list[str], environment: dict[str, str]) -> None:
         ours, theirs = socket.socketpair()
@@ -67,7 +69,7 @@ class ProcessLink(Link):
             await asyncio.sleep(0.005)
         if self.scratch:
             with contextlib.suppress(OSError, RecursionError):
-                shutil.rmtree(self.scratch)
+                self.scratch.cleanup()
         with self.errors:
             self.errors.seek(0)
             return self.errors.read(65536).decode(errors="replace")

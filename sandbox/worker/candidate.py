@@ -26,6 +26,7 @@ _RELOAD_SHARE = 0.2  # of the time limit
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _BUILTINS = vars(builtins)
+_BUILTINS.update(exit=sys.exit, quit=sys.exit)  # a Python started with -S lacks them
 _CLEAN_BUILTINS = dict(_BUILTINS)
 _write = os.write
 _cpu_time = time.process_time
@@ -35,20 +36,18 @@ class NoEntry(Exception):
     """The program defines nothing to call."""
 
 
-class Printer(io.TextIOBase):
-    """Stands in for standard output and error: passes on the first of what is printed, and drops the rest."""
+class Printer(io.RawIOBase):
+    """Lies beneath standard output and error: passes on the first of what is printed, and drops the rest."""
 
-    encoding = "utf-8"
+    channel = -1
+    room = MAX_PRINTED
 
-    def __init__(self, channel: int) -> None:
-        self.channel = channel
-        self.room = MAX_PRINTED
-
-    def write(self, text: str) -> int:
-        if self.room > 0:
-            _send(self.channel, PRINTED, text[: self.room])
+    def write(self, data: Any) -> int:
+        if self.room > 0 and data:
+            text = str(data[: 4 * self.room], "utf-8", "replace")[: self.room]
+            _send(self.channel, PRINTED, text)
             self.room -= len(text)
-        return len(text)
+        return len(data)
 
     def writable(self) -> bool:
         return True
@@ -58,6 +57,10 @@ class Printer(io.TextIOBase):
 
     def close(self) -> None:
         """Stays open for the next input."""
+
+
+_printer: Any = Printer()
+_output = io.TextIOWrapper(_printer, "utf-8", "backslashreplace", write_through=True)
 
 
 class Program:
@@ -96,7 +99,8 @@ def run(request: bytes, first: int, seconds: float, channel: int) -> None:
     """Report on the inputs from `first` onwards."""
     source, entry, inputs = marshal.loads(request)
     program = Program(source, entry, seconds)
-    sys.stdout = sys.stderr = Printer(channel)
+    _printer.channel = channel
+    sys.stdout = sys.stderr = _output
     own_pid = os.getpid()
     signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal kills, even in the middle of C code
     for argument in marshal.loads(inputs)[first:]:

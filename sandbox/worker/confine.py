@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import resource
 import signal
 
@@ -19,11 +20,16 @@ def confine_worker(kind: str) -> bool:
     _limit(resource.RLIMIT_CORE, 0)
     _limit(resource.RLIMIT_FSIZE, limits.SCRATCH_BYTES)
     _limit(resource.RLIMIT_NOFILE, limits.MAX_OPEN_FILES)
-    if kind == "bubblewrap":  # elsewhere this would count the user's other processes too
+    if kind == "bubblewrap" and _counts_by_namespace():  # else it would count the user's other processes too
         _limit(resource.RLIMIT_NPROC, limits.MAX_TASKS)
     syscalls.prctl(_PR_SET_CHILD_SUBREAPER, 1)
     syscalls.prctl(_PR_SET_DUMPABLE, 0)  # children cannot open our memory or our descriptors
     return kind != "process" and syscalls.install_filter()
+
+
+def _counts_by_namespace() -> bool:
+    """Whether RLIMIT_NPROC is kept apart for each user namespace."""
+    return [int(part) for part in re.findall(r"\d+", os.uname().release)[:2]] >= [5, 14]
 
 
 def address_space_limit() -> int:

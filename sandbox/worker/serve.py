@@ -1,6 +1,6 @@
 """The worker's main loop: greet, then answer one request at a time until the host hangs up.
 
-A reply is a line with the CPU seconds used, then the child's lines.
+A reply is a line with the CPU seconds used, then the child's lines; or `!` and why no program could be run.
 """
 
 from __future__ import annotations
@@ -55,7 +55,10 @@ def _answer_all(requests: int, replies: int, scratch: Scratch) -> None:
             if not select.select([requests], [], [], _IDLE_SECONDS)[0]:
                 return
             count, timeout, modules, request = marshal.loads(messages.receive(requests))
-            _preload(modules, nursery)
+            problem = _preload(modules, nursery)
+            if problem:
+                messages.send(replies, b"!" + problem.encode(errors="replace"))
+                return
             with contextlib.closing(Trial(request, count, timeout, requests, scratch)) as trial:
                 trial.run(nursery)
                 messages.send(
@@ -65,14 +68,24 @@ def _answer_all(requests: int, replies: int, scratch: Scratch) -> None:
         nursery.clear()
 
 
-def _preload(modules: list[str], nursery: Nursery) -> None:
-    """Import once, here, what would otherwise be charged to every candidate that uses it."""
+def _preload(modules: list[str], nursery: Nursery) -> str:
+    """Import once, here, what would otherwise be charged to every candidate that uses it.
+
+    Gives what is wrong if a module named in the greeting is broken. Other errors are for the program to meet.
+    """
     for name in modules:
-        if name not in sys.modules:
-            with contextlib.suppress(Exception):  # the candidate will meet the same error
-                importlib.import_module(name)
-                nursery.clear()
-                gc.freeze()
+        if name in sys.modules:
+            continue
+        try:
+            importlib.import_module(name)
+        except Exception as error:
+            if name in _EXTRAS and importlib.util.find_spec(name):
+                cause = str(error.__cause__ or error).strip().rpartition("\n")[2]
+                return f"{name} cannot be imported: {cause or type(error).__name__}"
+        else:
+            nursery.clear()
+            gc.freeze()
+    return ""
 
 
 def _silence(*descriptors: int) -> None:

@@ -21,6 +21,7 @@ from sandbox.results import Outcome, SandboxUnavailable
 from tests.support.sandboxes import eventually, lacking, opened, require
 
 ECHO = "def solve(x): return x"
+MANAGED_BY_THE_SYSTEM = "import os; open(os.path.dirname(os.__file__) + '/EXTERNALLY-MANAGED', 'w')"
 
 
 @pytest.fixture
@@ -39,10 +40,10 @@ def new_reference():
     return f"{os.environ['RULEHUNT_TEST_REGISTRY']}/python:{uuid.uuid4().hex}"
 
 
-def only_in_registry(client, image):
+def only_in_registry(client, image, code="pass"):
     """An image with a layer of its own, which the engine has to download."""
     name = new_reference()
-    step = f"""RUN ["python3", "-c", "open('/mark', 'w').write('{name}')"]"""
+    step = f"""RUN ["python3", "-c", "open('/mark', 'w').write('{name}'); {code}"]"""
     list(client.build(fileobj=io.BytesIO(f"FROM {image}\n{step}\nVOLUME /data".encode()), tag=name, rm=True))
     assert "error" not in client.push(name)
     client.remove_image(name)
@@ -62,7 +63,7 @@ async def test_a_missing_image_is_pulled_with_progress(client, image, label):
 
 
 async def test_the_default_image_is_built_once_and_then_preferred(client, image, monkeypatch):
-    monkeypatch.setenv("RULEHUNT_DOCKER_BASE", only_in_registry(client, image))
+    monkeypatch.setenv("RULEHUNT_DOCKER_BASE", only_in_registry(client, image, MANAGED_BY_THE_SYSTEM))
     monkeypatch.setenv("RULEHUNT_DOCKER_WHEELS", os.environ["RULEHUNT_TEST_WHEELS"])
     source = (
         "import numpy as np\nfrom scipy import ndimage\ndef solve(x): return ndimage.label(np.array(x))[0]"
@@ -131,6 +132,7 @@ async def test_a_named_image_that_cannot_be_used_is_refused_in_one_line(client, 
             async with open_sandbox("auto", trusted=True, image=name):
                 pass
         assert "\n" not in str(refusal.value)
+        assert "Start Docker" not in str(refusal.value)
     assert not client.containers(all=True, filters=label)
 
 
@@ -147,6 +149,14 @@ async def test_the_engine_holds_the_container_to_its_limits(client, label):
     )
     assert settings["Memory"] == settings["MemorySwap"] > limits.MEMORY_BYTES
     assert (settings["PidsLimit"], settings["NanoCpus"]) == (limits.MAX_TASKS, 10**9)
+
+
+async def test_an_engine_without_cgroups_is_not_asked_for_a_cpu_limit(client, label, monkeypatch):
+    monkeypatch.setattr(docker.APIClient, "info", lambda _: {"CpuCfsQuota": False, "MemoryLimit": False})
+    async with opened("docker") as pool:
+        (container,) = client.containers(filters=label)
+        assert client.inspect_container(container)["HostConfig"]["NanoCpus"] == 0
+    assert "no cgroup for memory or CPU" in pool.info.detail
 
 
 async def test_a_container_that_was_never_started_is_swept_once_it_is_old(client, image, label):

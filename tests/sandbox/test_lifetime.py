@@ -11,6 +11,7 @@ from pathlib import Path
 import docker
 import pytest
 
+import sandbox.pool
 from sandbox.launchers.process import ProcessLauncher, ProcessLink
 from sandbox.pool import Pool
 from sandbox.results import Outcome, SandboxError
@@ -85,6 +86,32 @@ async def test_closing_ends_work_in_flight(kind):
     for task in tasks:
         with pytest.raises(SandboxError, match="closed"):
             await task
+
+
+async def test_closing_gives_up_on_a_worker_that_never_starts(monkeypatch):
+    launching = asyncio.Event()
+
+    class Stuck(ProcessLauncher):
+        async def launch(self):
+            launching.set()
+            await asyncio.Event().wait()
+
+    monkeypatch.setattr(sandbox.pool, "_LAST_START_SECONDS", 0.01)
+    pool = Pool(Stuck(), 1)
+    running = asyncio.create_task(pool.run(ECHO, "solve", [1], 5))
+    await launching.wait()
+    await asyncio.wait_for(pool.close(), 20)
+    with pytest.raises(SandboxError, match="closed"):
+        await running
+
+
+async def test_a_scratch_folder_with_locked_parts_is_removed(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    source = "import os\ndef solve(x): os.makedirs('a/b'); os.chmod('a', 0)"
+    async with opened("process") as pool:
+        for _ in range(2):
+            assert (await pool.run(source, "solve", [0], 5)).outcomes == (Outcome("value"),)
+    assert list(tmp_path.iterdir()) == []
 
 
 async def test_nothing_outlives_an_engine_that_is_killed(kind):

@@ -39,6 +39,7 @@ async def test_a_stall_times_out_and_keeps_earlier_results(pool, stall):
     ("body", "status", "words"),
     [
         ("sys.exit(3)", "exception", "SystemExit: 3"),
+        ("exit(3)", "exception", "SystemExit: 3"),
         ("raise KeyboardInterrupt", "exception", "KeyboardInterrupt"),
         ("os._exit(0)", "crash", "exit code 0"),
         ("import ctypes; ctypes.string_at(0)", "crash", "Segmentation fault"),
@@ -95,6 +96,22 @@ async def test_a_flood_of_output_is_capped_and_disturbs_nothing(pool):
     execution = await run(pool, body, [1, 2])
     assert [outcome.value for outcome in execution.outcomes] == [1, 2]
     assert len(execution.printed) == limits.MAX_PRINTED
+
+
+@pytest.mark.parametrize(
+    "printing",
+    [
+        "sys.stdout.buffer.write('é'.encode())",
+        "sys.stdout.reconfigure(encoding='utf-8'); print(end='é')",
+        "import io; sys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8'); print(end='é', flush=True)",
+        "print(end='é'); sys.stdout.close()",
+        "[print(end='') for _ in range(10_000)]; print(end='é')",
+    ],
+)
+async def test_standard_output_is_an_ordinary_stream(pool, printing):
+    execution = await run(pool, f"{printing}\nreturn x", [1, 2])
+    assert execution.outcomes == (Outcome("value", 1), Outcome("value", 2))
+    assert execution.printed == "éé"
 
 
 async def test_what_was_printed_survives_a_crash(pool):

@@ -8,8 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from sandbox.launchers import bubblewrap
-from tests.support.sandboxes import opened
+from sandbox import limits
+from sandbox.launchers import bubblewrap, process
+from sandbox.pool import Pool
+from sandbox.results import SandboxError
+from tests.support.sandboxes import break_numpy, lacking, opened, require
 
 
 async def value_of(pool, source, argument=None):
@@ -55,6 +58,52 @@ async def test_numpy_works_and_its_import_is_not_charged(kind):
         first, second = (await pool.run(source, "solve", [[[1, 2], [3, 4]]] * 2, 0.06)).outcomes
     assert first.value[:2] == [[[1, 3], [2, 4]], True]
     assert first == second
+
+
+async def test_scipy_is_loaded_and_seeded_for_a_program_that_never_names_numpy():
+    source = """
+import sys
+loaded = "scipy.cluster" in sys.modules
+from scipy.cluster.vq import kmeans2
+def solve(x): return loaded, kmeans2(x, 9, iter=1, minit="points")[0]
+"""
+    async with opened("process") as pool:
+        first, second = (await pool.run(source, "solve", [[n * 1.0 for n in range(99)]] * 2, 30)).outcomes
+    assert first == second
+    assert first.value[0]
+
+
+async def test_a_numpy_that_is_there_but_broken_is_not_the_programs_fault(monkeypatch, tmp_path):
+    break_numpy(monkeypatch, tmp_path)
+    async with opened("process") as pool:
+        with pytest.raises(SandboxError, match="numpy cannot be imported: no libblas"):
+            await pool.run("import numpy\ndef solve(x): return x", "solve", [0], 30)
+
+
+async def test_importing_what_the_sandbox_never_offered_is_the_programs_fault(monkeypatch):
+    monkeypatch.setattr(process, "extra_packages", list)
+    async with opened("process") as pool:
+        (outcome,) = (await pool.run("import scipy\ndef solve(x): return x", "solve", [0], 30)).outcomes
+        assert "No module named 'scipy'" in outcome.message
+
+
+async def test_a_plain_process_finds_the_libraries_that_its_python_needs(monkeypatch, tmp_path):
+    folders = f"{os.environ.get('LD_LIBRARY_PATH', tmp_path)}:{tmp_path}"
+    monkeypatch.setenv("LD_LIBRARY_PATH", folders)
+    async with opened("process") as pool:
+        assert await value_of(pool, "from os import getenv\nsolve = getenv", "LD_LIBRARY_PATH") == folders
+
+
+async def test_bubblewrap_sets_no_limit_that_an_old_kernel_would_count_against_the_whole_user():
+    require("bubblewrap")
+    launcher = bubblewrap.BubblewrapLauncher()
+    launcher._command[:0] = [shutil.which("setarch") or lacking("needs setarch"), "--uname-2.6"]
+    source = "from resource import *\ndef solve(x): return getrlimit(RLIMIT_NPROC)[0]"
+    pool = Pool(launcher, 1)
+    try:
+        assert await value_of(pool, source) != limits.MAX_TASKS
+    finally:
+        await pool.close()
 
 
 async def test_bubblewrap_shows_nothing_of_the_user_or_the_tasks():

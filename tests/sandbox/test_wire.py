@@ -1,10 +1,13 @@
+import fcntl
 import json
+import resource
+import socket
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sandbox.launchers.docker_stream import Demultiplexer
+from sandbox.launchers.docker_stream import Demultiplexer, plain_socket
 from sandbox.plain import to_plain
 from sandbox.wire import decode_reply
 
@@ -56,3 +59,23 @@ def test_docker_frames_are_read_wherever_they_are_cut(frames, step):
     reader = Demultiplexer()
     output = b"".join(reader.feed(stream[at : at + step]) for at in range(0, len(stream), step))
     assert [output, reader.errors] == [b"".join(data for to, data in frames if to == n) for n in (1, 2)]
+
+
+def test_a_remote_stream_is_relayed_when_a_thousand_other_files_are_open():
+    class Encrypted(socket.socket):
+        pass
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 < hard < 2048:
+        pytest.skip("needs 2,048 descriptors")
+    near, engine = socket.socketpair()
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
+    try:
+        stream = Encrypted(fileno=fcntl.fcntl(near, fcntl.F_DUPFD_CLOEXEC, 1024))
+        with near, engine, plain_socket(stream) as ours:
+            engine.sendall(b"up")
+            assert ours.recv(9) == b"up"
+            ours.sendall(b"down")
+            assert engine.recv(9) == b"down"
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))

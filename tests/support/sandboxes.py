@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from sandbox.choose import open_sandbox
+from sandbox.launchers import process
 
 KINDS = ("process", "bubblewrap", "docker")
 
@@ -42,6 +43,13 @@ def require(kind):
 def opened(kind, size=1):
     require(kind)
     return open_sandbox(kind, trusted=False, image=base_image() if kind == "docker" else None, size=size)
+
+
+def break_numpy(monkeypatch, folder):
+    """A plain process then finds a numpy that fails to import, and no scipy."""
+    (folder / "numpy").mkdir()
+    (folder / "numpy/__init__.py").write_text("raise ImportError('Some advice.\\nno libblas')")
+    monkeypatch.setattr(process, "extra_packages", lambda: [folder / "numpy"])
 
 
 def new_name():
