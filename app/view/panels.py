@@ -1,6 +1,7 @@
 """The live panels of a run: generation scores, held-out results, oracle queries and problems."""
 
 import heapq
+import time
 from collections.abc import Mapping
 
 from app.view.charts import fitness, generation_chart, meter, sparkline
@@ -164,8 +165,13 @@ def problem_columns(view: RunView) -> list[Column[Problem]]:
         state = view.jobs[problem.job]
         return [(one_line(state.task), ""), (f" {state.method}", "muted")]
 
+    troubled = (view.jobs[problem.job] for problem in view.problems)
+    longest = max((len(each.task) + 1 + len(each.method) for each in troubled), default=3)
     return [
-        Column("job", 18, job, grow=6),
+        Column(
+            "at", 5, lambda each, _: [(time.strftime("%H:%M", time.localtime(each.at)), "muted")], spare=1
+        ),
+        Column("job", min(longest, 18), job, grow=max(0, min(longest, 24) - 18)),
         Column("what", 15, lambda each, _: badge("crashed" if each.final else "retrying", each.what)),
         Column("why", 12, lambda each, _: [(each.reason, "")], grow=500),
     ]

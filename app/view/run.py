@@ -33,6 +33,7 @@ class Query:
 @dataclass(frozen=True)
 class Problem:
     seq: int
+    at: float
     job: int
     what: str
     reason: str
@@ -96,12 +97,14 @@ class RunView:
                 self.queries.append(Query(record.seq, job, *shown, bool(query.failure)))
             case CallFailed(reason=reason, retry_in=wait):
                 what = "call failed" if wait is None else f"retry in {wait:.0f}s"
-                self.problems.append(Problem(record.seq, job, what, one_line(reason), False))
+                self.problems.append(Problem(record.seq, record.at, job, what, one_line(reason), False))
             case JobFailed(status=status, reason=reason):
                 what = "infra error" if status == "infrastructure_error" else status
-                self.problems.append(Problem(record.seq, job, what, one_line(reason), True))
+                self.problems.append(Problem(record.seq, record.at, job, what, one_line(reason), True))
             case AttemptStarted(reason=reason):
-                self.problems.append(Problem(record.seq, job, "started over", one_line(reason), False))
+                self.problems.append(
+                    Problem(record.seq, record.at, job, "started over", one_line(reason), False)
+                )
 
     def seconds_left(self) -> float | None:
         """From the time worked for each job that has finished, or None while too few have."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+from app.view.code import listing
 from app.view.columns import aligned, titles
 from app.view.grids import Picture, picture_row, wrong_cells
 from app.view.job import JobView
@@ -44,7 +45,9 @@ def width_wanted(view: JobView) -> int:
 def glimpse(view: JobView, width: int, height: int, digits: bool) -> list[Line]:
     """The best candidate on as many examples as fit, those that it got wrong first."""
     if view.task.puzzle.kind == "value":
-        return _value_examples(view, view.best, width) + _value_tests(view, width)
+        source = view.best.source if view.best and view.best.fits else None  # with no miss to show, it leads
+        program = [*listing(source, width), []] if source else []
+        return program + _value_examples(view, view.best, width) + _value_tests(view, width)
     cases = sorted(_grid_cases(view, view.best), key=lambda case: _urgency(case[0], case[1]))
     blocks = [
         [join([[(title, "title")], note]), *picture_row(pictures, width, height - 1, digits)]

@@ -105,7 +105,7 @@ async def test_an_outage_is_one_line_and_a_halt_says_why(store):
         await story.add(1, *(CallFailed(path=f"call{n}", reason="refused", retry_in=1) for n in range(700)))
         await user.sees("701 calls of running jobs failed: refused")
         await user.press("6")
-        await user.sees("retry in 1s")
+        await user.sees("08:00  007bbfb7 sample  ↻ retry in 1s")
         await story.stop("paused", "the key was refused")
         await user.sees("Paused: the key was refused. P resumes.")
 

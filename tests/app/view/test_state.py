@@ -205,3 +205,11 @@ def test_a_library_job_says_when_it_waits_for_an_earlier_wave():
         return plain(job_table.activity(RunView(RunState(id=1, name="r", status="running"), jobs), jobs[1]))
 
     assert (said("running"), said("finished")) == ("an earlier wave", "")
+
+
+async def test_the_task_pane_leads_with_a_function_s_program_once_it_fits(store):
+    story = await Story.begin(store, [(function_task("a"), "evolve")])
+    for name, fitness, first in (("near", 1, "Examples"), ("fit", 2, "1 def solve")):
+        await story.add(0, scored(name, "def solve(x): return x", fitness=fitness))
+        view = await load_job(store, story.id, 0, await store.last_seq(story.id), None)
+        assert text(glimpse(view, 80, 10, False)).startswith(first)
