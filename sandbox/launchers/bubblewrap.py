@@ -14,7 +14,7 @@ from sandbox.link import Launcher, Link
 from sandbox.results import SandboxUnavailable
 
 _SYSTEM_LIBRARIES = ("/usr/lib", "/usr/lib64", "/lib", "/lib64")
-_LOADER_FILES = ("/etc/ld.so.cache", "/etc/alternatives")
+_SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/alternatives", "/usr/share/zoneinfo")
 _PYTHON = Path("/python")  # not its real path, which is often under the user's home
 _PACKAGES = Path("/packages")
 _ISOLATION = [
@@ -48,7 +48,7 @@ class BubblewrapLauncher(Launcher):
 
 def _files() -> Iterator[str]:
     yield from ("--ro-bind", str(Path(sys.executable).resolve()), f"{_PYTHON}/bin/python3")
-    for path in _LOADER_FILES:
+    for path in _SYSTEM_FILES:
         yield from ("--ro-bind-try", path, path)
     trees = {Path(path): Path(path) for path in _SYSTEM_LIBRARIES}
     trees |= {_PYTHON / name: Path(sys.base_prefix, name) for name in ("lib", "lib64")}

@@ -106,6 +106,13 @@ async def test_bubblewrap_sets_no_limit_that_an_old_kernel_would_count_against_t
         await pool.close()
 
 
+@pytest.mark.skipif(not Path("/usr/share/zoneinfo/Asia/Tokyo").exists(), reason="needs the time zones")
+async def test_bubblewrap_knows_the_time_zones():
+    source = "from zoneinfo import ZoneInfo\ndef solve(x): return ZoneInfo(x).key"
+    async with opened("bubblewrap") as pool:
+        assert await value_of(pool, source, "Asia/Tokyo") == "Asia/Tokyo"
+
+
 async def test_bubblewrap_shows_nothing_of_the_user_or_the_tasks():
     tasks = Path(importlib.util.find_spec("arckit").origin).parent
     hidden = [str(path) for path in (Path.home(), Path.cwd(), tasks, Path(__file__), "/home", "/etc/passwd")]
