@@ -94,7 +94,9 @@ def _reductions(inside: Scope, level: int) -> Iterator[Features]:
     counted = partial(build, "length", fixed(inside.item), tests.expr)
     yield Features(totals(inside, tests.matrix), tests.costs + price + 1, counted)
     yield from _positions(inside, tests.first(max(20, len(tests) // 3)).complete())
-    for line in range(min(len(bodies), FILTERED_BODIES[level] + len(inside.inner.leaves) - 1)):
+    simplest = range(min(len(bodies), FILTERED_BODIES[level] + len(inside.inner.leaves) - 1))
+    products = [line for line in np.flatnonzero(bodies.costs == 3).tolist() if _is_product(bodies.expr(line))]
+    for line in dict.fromkeys((*simplest, *products[: FILTERED_BODIES[level]])):
         some = tests.first(max(20, len(tests) // (1 + line // 2)))
         for op, (_, neutral) in list(REDUCTIONS.items())[: 4 if line == 0 else 1]:
             kept = np.where(some.matrix == 0, neutral, bodies.matrix[line] * some.matrix)
@@ -102,6 +104,11 @@ def _reductions(inside: Scope, level: int) -> Iterator[Features]:
             yield Features(
                 totals(inside, kept, op), costs, partial(build, op, fixed(bodies.expr(line)), some.expr)
             )
+
+
+def _is_product(expr: Expr) -> bool:
+    """Of two fields, as a price and a quantity are."""
+    return expr.op == "multiply" and all(arg.op in ("field", "part") for arg in expr.args)
 
 
 def _positions(inside: Scope, tests: Features) -> Iterator[Features]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.proposers.search.values.goal import Goal
-from engine.proposers.search.values.language.expressions import Expr, cost, walk
+from engine.proposers.search.values.language.expressions import Expr, cost, is_plain, terms_of, walk
 from engine.proposers.search.values.language.primitives import ERRORS
 from engine.proposers.search.values.space import Space
 
@@ -14,6 +14,8 @@ MARGIN = 3  # a fit this much cheaper than listing the outputs is unlikely to be
 SHORT_ENOUGH = {True: (8, 18, 60, 60, 60), False: (4, 8, 60, 60, 60)}
 INEXACT_COST = 5  # for reaching integers through floating point
 MAX_DEPTH = 4
+MAX_BRANCHES = 12
+MAX_ODD_TESTS = 3
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,18 @@ class Tactic:
     run: Callable[["Attempt"], Iterable[Expr]]
     applies: Callable[[Goal], bool]
     least_cost: int = 0  # it is skipped once a fit costs no more than this
+
+
+def _is_patchwork(expr: Expr) -> bool:
+    """Real rules test their arguments, or a few things made from them. Patches test anything that works."""
+    tests = [node.args[0] for node in dict.fromkeys(walk(expr)) if node.op == "if"]
+    terms = [term for test in tests or [expr] for term in terms_of(test)]
+    odd = {term.args[0] if term.args[-1].op == "const" else term for term in terms if not _is_direct(term)}
+    return len(tests) > MAX_BRANCHES or len(odd) > MAX_ODD_TESTS
+
+
+def _is_direct(test: Expr) -> bool:
+    return is_plain(test) or all(is_plain(arg) or arg.op == "const" for arg in test.args)
 
 
 class Attempt:
@@ -61,11 +75,11 @@ class Attempt:
                 self._fits[expr] = cost(expr) + INEXACT_COST * is_inexact
 
     def _memorises(self, expr: Expr) -> bool:
-        """Whether `expr` spells out cases at more cost than listing the outputs would take."""
+        """Whether `expr` spells out cases at more cost than listing the outputs, or is a heap of patches."""
         cases = sum(node.op in ("if", "and", "or") for node in walk(expr))
         tabular = any(node.op == "look_up" for node in walk(expr))
         allowance = -1 if tabular else (12, 8, 5)[cases] if cases < 3 else 0
-        return cost(expr) > self.goal.worth + allowance
+        return cost(expr) > self.goal.worth + allowance or (cases > MAX_ODD_TESTS and _is_patchwork(expr))
 
     def is_convincing(self, expr: Expr) -> bool:
         return expr in self._fits and self._fits[expr] + MARGIN <= self.goal.worth

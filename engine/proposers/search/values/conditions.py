@@ -11,12 +11,14 @@ from engine.proposers.search.values.constants import roundest, tidy
 from engine.proposers.search.values.features import Array, Features, enumerated_numbers, merge, of_entries
 from engine.proposers.search.values.kinds import NUMBERS
 from engine.proposers.search.values.language.expressions import (
+    FAMILIAR,
     Expr,
     call,
     const,
     is_plain,
     literal_cost,
     negation,
+    significant_digits,
 )
 from engine.proposers.search.values.language.primitives import PRIMITIVES
 from engine.proposers.search.values.space import Space
@@ -46,7 +48,8 @@ def conditions_from(space: Space, level: int, numbers: Features, *more: Features
 
 
 def with_negations(tests: Features) -> Features:
-    return merge([tests, Features(1 - tests.matrix, tests.costs, lambda line: negation(tests.expr(line)))])
+    expr = tests.expr
+    return merge([tests, Features(1 - tests.matrix, tests.costs, lambda line: negation(expr(line)))])
 
 
 def compared_with_constants(numbers: Features, space: Space) -> Features:
@@ -59,10 +62,11 @@ def compared_with_constants(numbers: Features, space: Space) -> Features:
 
 
 def _as_features(tests: list[Test], width: int) -> Features:
+    sides = [test[1:4] for test in tests]
     return Features(
         np.array([test[0] for test in tests], dtype=float).reshape(len(tests), width),
         np.array([test[4] for test in tests], int),
-        lambda line: call(tests[line][1], tests[line][2], const(tests[line][3])),
+        lambda line: call(sides[line][0], sides[line][1], const(sides[line][2])),
     )
 
 
@@ -82,6 +86,8 @@ def cut(low: float, high: float) -> tuple[str, float]:
     """The simplest comparison that holds for `low` and not for `high`."""
     low, high = tidy(low), tidy(high)
     threshold = roundest(low, high)
+    if significant_digits(threshold) > 2:
+        threshold = next((unit for unit in FAMILIAR if low <= unit <= high), threshold)
     if isinstance(low, int) and isinstance(high, int) and not isinstance(threshold, int):
         threshold = high
     return ("at_most" if threshold == low else "less"), threshold

@@ -37,7 +37,8 @@ class Features:
         return len(self.costs)
 
     def select(self, lines: Array) -> "Features":
-        return Features(self.matrix[lines], self.costs[lines], lambda line: self.expr(int(lines[line])))
+        expr = self.expr  # a closure over `self` would keep the whole matrix alive
+        return Features(self.matrix[lines], self.costs[lines], lambda line: expr(int(lines[line])))
 
     def first(self, count: int) -> "Features":
         return Features(self.matrix[:count], self.costs[:count], self.expr)
@@ -54,11 +55,11 @@ class Features:
 
 def merge(parts: Sequence[Features]) -> Features:
     """All of `parts`, cheapest first, with only the cheapest of those that are equal everywhere."""
-    offsets = [0, *accumulate(map(len, parts))]
+    offsets, exprs = [0, *accumulate(map(len, parts))], [part.expr for part in parts]
 
     def expr(line: int) -> Expr:
         part = bisect_right(offsets, line) - 1
-        return parts[part].expr(line - offsets[part])
+        return exprs[part](line - offsets[part])
 
     whole = Features(np.vstack([p.matrix for p in parts]), np.concatenate([p.costs for p in parts]), expr)
     order = np.argsort(whole.costs, kind="stable")

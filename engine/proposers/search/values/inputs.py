@@ -24,6 +24,7 @@ from engine.puzzle import Example, Puzzle
 from engine.values import Json, canonical
 
 POOL: dict[Effort, int] = {"quick": 60, "normal": 120, "deep": 400}
+ROUND_DRAWS = 30
 MAX_DRAWS = 2000  # after this many draws in a row bring nothing new, the domain counts as exhausted
 
 
@@ -127,8 +128,17 @@ def _around(examples: list[Example], puzzle: Puzzle, rng: Random) -> Iterator[Js
             yield domain.mutate(value, schema, rng)
 
 
+def _round_numbers(schema: domain.Schema, rng: Random) -> Iterator[Json]:
+    """Inputs with one large number made round. Rules change at those, and a random draw seldom hits one."""
+    for _ in range(ROUND_DRAWS):
+        value = domain.random_input(schema, rng)
+        if large := [(path, number) for path, number in numbers_in(value) if abs(number) >= 100]:
+            path, number = rng.choice(large)
+            yield replaced(value, path, round(number, min(-2, 2 - len(str(int(abs(number)))))))
+
+
 def _exploring(puzzle: Puzzle, rng: Random) -> Iterator[Json]:
-    """Random, boundary and regular inputs by turns, and neighbours of those whose output is rare."""
+    """Random, boundary, regular and round inputs by turns, and neighbours of those whose output is rare."""
     schema = puzzle.domain or {}
     edges = domain.boundary_inputs(schema)
     edges[2:] = rng.sample(edges[2:], len(edges[2:]))
@@ -144,6 +154,7 @@ def _exploring(puzzle: Puzzle, rng: Random) -> Iterator[Json]:
         iter(edges),
         iter(domain.structured_inputs(schema, rng, 30)),
         _around(rare, puzzle, rng),
+        _round_numbers(schema, rng),
     ]
     if puzzle.examples:
         rng.shuffle(streams)

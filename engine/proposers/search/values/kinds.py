@@ -8,7 +8,7 @@ from engine.values import Json
 
 NUMBERS = ("int", "float")
 _SIMPLE = {int: "int", float: "float", bool: "bool", str: "str", dict: "dict"}
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _FAILED_TYPE = type(FAILED)
 
 
@@ -80,7 +80,7 @@ def narrow_slots(kind: str, values: list[Json], cost: int, is_leaf: bool) -> lis
         slots += ["variable"] * (is_leaf and cost == 1)
     elif kind == "str" and all(len(value) == 1 for value in known):
         slots.append("char")
-    elif kind == "str" and is_leaf and all(map(_DATE.fullmatch, known)):
+    elif kind == "str" and is_leaf and all(map(DATE.fullmatch, known)):
         slots.append("date")
     elif kind in ("[int]", "[float]") and is_leaf and cost == 1:
         slots += ["vector"] + ["point"] * all(len(value) == 2 for value in known)

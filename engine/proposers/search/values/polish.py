@@ -1,10 +1,12 @@
 """Rewrites a finished expression the way that a person would have written it."""
 
+import math
 from collections.abc import Callable
 
 from engine.proposers.search.values.goal import matches
 from engine.proposers.search.values.language.evaluate import evaluate
 from engine.proposers.search.values.language.expressions import (
+    BINDING,
     MIRRORED,
     TRUE,
     Binder,
@@ -15,6 +17,7 @@ from engine.proposers.search.values.language.expressions import (
     negation,
     rewrite,
     substitute,
+    terms_of,
     var,
     walk,
 )
@@ -22,7 +25,8 @@ from engine.proposers.search.values.language.primitives import FAILED, PRIMITIVE
 from engine.proposers.search.values.spellings import shifted_lines
 from engine.proposers.search.values.tactics.cases import branch
 
-NEGATIVE = ("not", "unequal", "not_multiple", "lacks")
+NEGATIVE = ("not", "unequal", "not_multiple", "lacks", "present")
+BELOW = ("less", "at_most")
 ZERO, ONE = const(0), const(1)
 
 
@@ -32,7 +36,9 @@ def polished(expr: Expr, is_as_good: Callable[[Expr], bool]) -> Expr:
         _plain_arithmetic,
         _ordered,
         _by_value,
+        _first_match,
         _plain_branches,
+        _in_bands,
         _from_threshold,
         _plain_comprehension,
     ):
@@ -49,6 +55,10 @@ def _plain_arithmetic(expr: Expr) -> Expr:
             "multiply", (amount, Expr("int", (test,)))
         ):
             return call("if", test, amount, ZERO)
+        case Expr("add", (Expr("negate", (taken,)), amount)):
+            return call("subtract", amount, taken)
+        case Expr("subtract", (first, second)) if first == ZERO:
+            return call("negate", second)
         case Expr("reverse", (Expr("sorted", (items,)),)):
             return call("descending", items)
         case Expr("last", (Expr("sorted", (items,)),)):
@@ -118,31 +128,76 @@ def _by_value(expr: Expr) -> Expr:
 def _comparisons(expr: Expr) -> list[Expr]:
     if expr.op != "if":
         return []
-    return [*_terms(expr.args[0]), *_comparisons(expr.args[1]), *_comparisons(expr.args[2])]
-
-
-def _terms(test: Expr) -> list[Expr]:
-    return [term for arg in test.args for term in _terms(arg)] if test.op in ("and", "or") else [test]
+    return [*terms_of(expr.args[0]), *_comparisons(expr.args[1]), *_comparisons(expr.args[2])]
 
 
 def _branch_for(expr: Expr, value: Expr | None) -> Expr:
     """The result for `value`; for None, for any value that no test names."""
+    return _branch_where(expr, lambda test: (test.args[1] == value) == (test.op == "equal"))
 
+
+def _branch_where(expr: Expr, term_holds: Callable[[Expr], bool]) -> Expr:
     def holds(test: Expr) -> bool:
         if test.op in ("and", "or"):
             return (all if test.op == "and" else any)(map(holds, test.args))
-        return (test.args[1] == value) == (test.op == "equal")
+        return term_holds(test)
 
-    return _branch_for(expr.args[1 if holds(expr.args[0]) else 2], value) if expr.op == "if" else expr
+    while expr.op == "if":
+        expr = expr.args[1 if holds(expr.args[0]) else 2]
+    return expr
+
+
+def _in_bands(expr: Expr) -> Expr:
+    """Branches that only ever compare one number with thresholds: from the lowest band to the highest."""
+    tests = _comparisons(expr)
+    if not tests or any(t.op not in MIRRORED or t.args[1].op != "const" for t in tests):
+        return expr
+    edges = sorted(set(map(_edge, tests)))
+    is_in_order = list(map(_edge, tests)) == edges[::-1] and all(test.op not in BELOW for test in tests)
+    if len(edges) < 2 or len({test.args[0] for test in tests}) > 1 or is_in_order:
+        return expr
+
+    def band(edge: tuple[float, bool]) -> Expr:
+        return _branch_where(expr, lambda test: (edge <= _edge(test)) == (test.op in BELOW))
+
+    result = band((math.inf, True))
+    if len({result, *map(band, edges)}) <= len(edges):
+        return expr  # `low <= n < high` names a result once, where bands would repeat it
+    for edge in reversed(edges):
+        result = call("if", call(BELOW[edge[1]], tests[0].args[0], const(edge[0])), band(edge), result)
+    return result
+
+
+def _edge(test: Expr) -> tuple[float, bool]:
+    """A threshold, and whether it belongs to the band below it."""
+    return test.args[1].value, test.op in ("at_most", "greater")
 
 
 def _plain_branches(expr: Expr) -> Expr:
-    """Positive tests, and chains that go on in the `else`."""
+    """Errors first, positive tests, and chains that go on in the `else`."""
     if expr.op != "if":
         return expr
     test, then, otherwise = expr.args
-    if otherwise.op != "if" and then.op != "raise" and (then.op == "if" or test.op in NEGATIVE):
-        return call("if", negation(test), otherwise, then)
+    is_nested = then.op == "if" or (otherwise.op == "const" and any(node.op == "if" for node in walk(then)))
+    is_backwards = is_nested or test.op in NEGATIVE or otherwise.op == "raise"
+    if otherwise.op != "if" and then.op != "raise" and is_backwards:
+        test, then, otherwise = negation(test), otherwise, then
+    if test.op == "equal" and then == test.args[0] and test.args[1].op == "const":
+        then = test.args[1]
+    return call("if", test, then, otherwise)
+
+
+def _first_match(expr: Expr) -> Expr:
+    """A look for a match and then another for where or what it is, as one `next` with a default."""
+    for found, default in (expr.args[1:], expr.args[:0:-1]) if expr.op == "if" else ():
+        if default.op != "const" or not any(node.op in BINDING for node in walk(expr.args[0])):
+            continue
+        match found:
+            case Expr("first" | "first_or", (Expr("each") as matching, *_)):
+                return call("first_or", matching, default)
+            case Expr("length", (Expr("take_while", (source, test)) as run,)):
+                position = var(Binder.of(run).counter)
+                return call("first_or", Expr("each", (source, position, negation(test)), run.text), default)
     return expr
 
 

@@ -14,6 +14,7 @@ Path = tuple[int | str, ...]
 STEPS = (1, 0.1, 0.01)  # how far to each side of a constant to look; the domain decides which are allowed
 MAX_HALVINGS = 24
 COMPARISONS = ("less", "at_most", "greater", "at_least", "equal", "unequal", "larger", "smaller")
+DIVISIBILITY = ("multiple", "not_multiple")
 
 
 def distinct(values: Iterator[Json] | Sequence[Json]) -> list[Json]:
@@ -37,6 +38,7 @@ def general_probes(schema: domain.Schema, known: Sequence[Json], rng: Random, co
 def edge_probes(program: Expr, schema: domain.Schema, known: Sequence[Json], rng: Random) -> list[Json]:
     """Inputs on and beside the places where `program` changes its mind."""
     found = [*_at_constants(program, known, rng), *_at_switches(program, schema, known, rng)]
+    found += _at_multiples(program, known, rng)
     return [value for value in distinct(found) if domain.contains(schema, value)]
 
 
@@ -81,6 +83,15 @@ def _at_constants(program: Expr, known: Sequence[Json], rng: Random) -> Iterator
                     yield replaced(value, path, tidy(constant + offset))
             if isinstance(constant, int) and 0 < constant < 100:
                 yield from _with_lengths(value, constant)
+
+
+def _at_multiples(program: Expr, known: Sequence[Json], rng: Random) -> Iterator[Json]:
+    divisors = [node.args[1] for node in walk(program) if node.op in DIVISIBILITY]
+    for modulus in dict.fromkeys(each.value for each in divisors if each.op == "const" and each.value):
+        for value in rng.sample(list(known), min(len(known), 20)):
+            if places := numbers_in(value):
+                path, number = rng.choice(places)
+                yield replaced(value, path, round(number / modulus) * modulus)
 
 
 def _with_lengths(value: Json, length: int) -> Iterator[Json]:

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from engine.proposers.search.values.conditions import MODULI
 from engine.proposers.search.values.constants import tidy
 from engine.proposers.search.values.language.evaluate import outputs
 from engine.proposers.search.values.language.expressions import Expr, call, const, cost
 from engine.proposers.search.values.language.primitives import FAILED
+from engine.proposers.search.values.probes import DIVISIBILITY
 from engine.proposers.search.values.search import fits
 from engine.proposers.search.values.spellings import respellings
 from engine.puzzle import Puzzle
@@ -63,6 +65,8 @@ def _changes(expr: Expr) -> Iterator[Expr]:
         yield from expr.args
     if expr.op == "if":
         yield from sorted(expr.args[1:], key=cost)
+    if expr.op in DIVISIBILITY and expr.args[1].op == "const":
+        yield from (call(expr.op, expr.args[0], const(modulus)) for modulus in MODULI)
     if expr.op == "subtract":
         yield call("abs", expr)
 

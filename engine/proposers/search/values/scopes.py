@@ -11,7 +11,7 @@ from engine.proposers.search.values.language.evaluate import bind, evaluate
 from engine.proposers.search.values.language.expressions import TRUE, Binder, Expr, call, const, var
 from engine.proposers.search.values.language.names import fresh_name
 from engine.proposers.search.values.language.primitives import FAILED, PRIMITIVES
-from engine.proposers.search.values.space import Space, column, unpack
+from engine.proposers.search.values.space import Space, column, text_fields, unpack
 from engine.values import Json
 
 # item: the item and the other arguments. context: also its position and the whole sequence.
@@ -27,7 +27,7 @@ UNPACKED = {
     "pairs": ("p", "q"),
     "triples": ("p", "q", "r"),
     "runs": ("item", "length"),
-    "entries": ("key", "item"),
+    "entries": ("key", "value"),
 }
 
 
@@ -144,6 +144,11 @@ def _derived_sources(space: Space) -> Iterator[Source]:
     for first, second in combinations(sequences, 2):
         if first.expr.op in ("field", "part") and second.expr.op in ("field", "part"):
             yield _apply("zip", first, second)
+    tables = [source.expr.args[0] for source in plain_sources(space) if source.expr.op == "entries"]
+    if len(tables) == 2:
+        yield _apply("merged", *(leaf for leaf in space.leaves if leaf.expr in tables))._replace(
+            item_name="key"
+        )
     for source in sequences[:2]:
         if len(set(source.lengths(everywhere))) == 1:
             continue  # a tuple, whose members are variables already
@@ -169,6 +174,7 @@ def _scope(space: Space, source: Source, view: View) -> Scope | None:
     binder = _binder(space, source, sequences)
     rows = [inner for items, outer in zip(sequences, space.rows) for inner in bind(binder, items, outer)]
     leaves = [leaf for name in binder.items for leaf in unpack(var(name), [row[name] for row in rows])]
+    leaves += [field for leaf in leaves for field in text_fields(leaf)]
     for outer in _visible(space, source, view):
         spread = [value for value, items in zip(outer.values, sequences) for _ in items]
         leaves.append(column(outer.expr, spread, outer.cost))
@@ -187,13 +193,16 @@ def _binder(space: Space, source: Source, sequences: list[Json]) -> Binder:
     kind = kind_of([first[0]])
     name = "char" if isinstance(first, str) else "row" if is_list(kind) else ITEM_NAMES.get(kind, "item")
     name = {"digits": "digit", "windows": "window", "split": "part"}.get(source.expr.op, name)
+    if any(leaf.expr.op == "field" and leaf.expr.text == name for leaf in space.leaves):
+        name = "item"  # an argument has the better right to its name
     names = UNPACKED.get(source.expr.op, (source.item_name or name,))
     return Binder(tuple(fresh_name(name, taken) for name in names), fresh_name("i", taken))
 
 
 def _visible(space: Space, source: Source, view: View) -> list[Entry]:
     """The outer columns that the body may use."""
-    looped = {source.expr, *source.expr.args} if source.expr.op not in ("range", "range_from_one") else set()
+    keeps_arguments = source.expr.op in ("range", "range_from_one", "merged")
+    looped = set() if keeps_arguments else {source.expr, *source.expr.args}
     others = [
         leaf
         for leaf in space.leaves
@@ -204,6 +213,9 @@ def _visible(space: Space, source: Source, view: View) -> list[Entry]:
     if view != "context":
         return others
     wholes = [leaf for leaf in space.leaves if leaf.expr in looped and is_sequence(leaf.kind)]
+    if source.expr.op == "entries":
+        values = call("values", *source.expr.args)
+        wholes.append(column(values, space.evaluate(values), 2))
     summaries = [
         column(call(op, whole.expr), PRIMITIVES[op].over(whole.values), 2)
         for whole in wholes

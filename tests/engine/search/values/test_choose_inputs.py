@@ -51,3 +51,16 @@ def test_pins_down_a_threshold_on_a_total():
         inputs += choose(puzzle, 3, programs=programs, seed=seed)
     solve = load(programs[0].source)
     assert [solve({"goods": 400, "extras": extras}) for extras in (329, 330)] == [9, 0]
+
+
+def test_explores_round_numbers():
+    puzzle = puzzle_of(lambda n: n % 7, draw(integers(3123, 8765), 12), integers(3123, 8765))
+    assert sum(n % 100 == 0 for n in choose(puzzle, 30, programs=candidates(puzzle))) >= 4
+
+
+def test_tells_apart_divisors_that_the_examples_cannot():
+    inputs = [n for n in range(2001, 2900, 13) if n % 50] + [2000, 2200, 2500, 2800]
+    puzzle = puzzle_of(lambda n: n % 100 == 0, inputs, integers(2000, 2900))
+    (best,) = candidates(puzzle)
+    assert "% 100 == 0" in best.source or "% 10 == 0" in best.source
+    assert any(n % 10 == 0 and n % 100 for n in choose(puzzle, 3, programs=(best,)))

@@ -1,6 +1,8 @@
 """Emitted source computes what the search believed it would."""
 
 import math
+import re
+import weakref
 from random import Random
 
 import numpy as np
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 
 from engine.proposers.search.values.aggregates import conditions, numbers
 from engine.proposers.search.values.constants import Literals
+from engine.proposers.search.values.features import Features, merge
 from engine.proposers.search.values.language.evaluate import outputs
 from engine.proposers.search.values.language.expressions import (
     INPUT,
@@ -22,7 +25,8 @@ from engine.proposers.search.values.language.expressions import (
     to_json,
     var,
 )
-from engine.proposers.search.values.language.primitives import FAILED
+from engine.proposers.search.values.language.names import fresh_name
+from engine.proposers.search.values.language.primitives import FAILED, PRIMITIVES
 from engine.proposers.search.values.language.render import render
 from engine.proposers.search.values.lifting import lift_comprehensions
 from engine.proposers.search.values.meter import Meter
@@ -89,6 +93,13 @@ def test_numbers_and_tests_that_were_computed_as_matrices(schema, seed):
                     assert math.isclose(load(source)(value), believed, abs_tol=1e-9), source
 
 
+def test_a_selection_does_not_keep_the_whole_matrix():
+    whole = Features(np.eye(3), np.arange(3), const)
+    matrix, kept = weakref.ref(whole.matrix), merge([whole]).select(np.array([2]))
+    del whole
+    assert (matrix(), kept.expr(0)) == (None, const(2))
+
+
 def programs(variables, depth, with_loops=True):
     """Integer expressions of every form, nested in the ways that need statements and named steps."""
     leaves = st.sampled_from([*variables, call("length", INPUT), call("max", INPUT), const(2), const(-3)])
@@ -133,6 +144,19 @@ def test_any_text_stays_text(key, wording):
     field = Expr("field", (INPUT,), key)
     expr = call("text", const(wording), call("str", field), call("format", field, const("03d")))
     assert load(render(expr))({key: 7}) == f"{wording}7007"
+
+
+def test_no_field_hides_a_function_that_a_program_calls():
+    called = {name for p in PRIMITIVES.values() for name in re.findall(r"(?<![.\w])(\w+)\(", p.template)}
+    assert [name for name in sorted(called) if fresh_name(name, ()) == name] == []
+
+
+def test_a_mapping_written_as_a_loop_keeps_its_filter():
+    key, n = var("key"), var("n")
+    size = call("if", call("less", n, const(5)), const(1), call("if", call("less", n, const(9)), n, const(0)))
+    parts = (call("entries", INPUT), call("list", key, size), call("greater", n, const(0)))
+    expr = call("dict", Expr("each", parts, Binder(("key", "n")).text))
+    assert_computes(expr, [{"a": 0, "b": 7}], [{"b": 7}])
 
 
 @pytest.mark.parametrize(

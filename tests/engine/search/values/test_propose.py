@@ -4,6 +4,8 @@ import math
 import os
 import subprocess
 import sys
+from collections import Counter
+from datetime import date, timedelta
 from itertools import accumulate
 
 import pytest
@@ -26,6 +28,23 @@ from tests.support.function_search import (
 
 NUMBERS = lists(integers(-20, 20))
 WORDS = texts("[a-z]{1,5}( [a-z]{1,5}){0,3}")
+ORDERS = lists(
+    records(
+        code=texts("[a-z]{3}"),
+        kind={"enum": ["book", "disc", "toy"]},
+        count=integers(1, 9),
+        price=integers(1, 500),
+        paid={"type": "boolean"},
+    ),
+    0,
+    5,
+)
+COUNTS = {
+    "type": "object",
+    "propertyNames": {"enum": list("pqrst")},
+    "additionalProperties": integers(1, 50),
+    "maxProperties": 4,
+}
 
 
 def checked_double(n):
@@ -61,6 +80,34 @@ FUNCTIONS = {
     "empty case": (NUMBERS, lambda xs: min(xs) if xs else None),
     "record": (lists(integers(0, 50), 1), lambda xs: {"sum": sum(xs), "last": xs[-1]}),
     "words": (WORDS, lambda text: "/".join(word[0] for word in text.split())),
+    "sorted field": (ORDERS, lambda rows: sorted(r["code"] for r in rows if r["paid"])),
+    "two tests": (ORDERS, lambda rows: sum(r["price"] for r in rows if r["paid"] and r["kind"] == "book")),
+    "signed sum": (ORDERS, lambda rows: sum(r["price"] if r["paid"] else -r["price"] for r in rows)),
+    "filtered products": (ORDERS, lambda rows: sum(r["price"] * r["count"] for r in rows if r["paid"])),
+    "rate for each item": (
+        ORDERS,
+        lambda rows: sum(r["count"] * {"book": 3, "disc": 7, "toy": 20}[r["kind"]] for r in rows),
+    ),
+    "first match": (ORDERS, lambda rows: next((r["code"] for r in rows if r["kind"] == "toy"), None)),
+    "no match": (ORDERS, lambda rows: next(r["code"] for r in rows if r["kind"] == "toy")),
+    "top two": (ORDERS, lambda rows: [r["code"] for r in sorted(rows, key=lambda r: r["price"])[:2]]),
+    "filtered mapping": (COUNTS, lambda counts: {key: n for key, n in counts.items() if n % 2}),
+    "shares": (COUNTS, lambda counts: {key: n / sum(counts.values()) for key, n in counts.items()}),
+    "merged": (records(a=COUNTS, b=COUNTS), lambda x: dict(Counter(x["a"]) + Counter(x["b"]))),
+    "parsed pairs": (
+        texts("[a-z]{3}=[a-z]{2}(;[a-z]{3}=[a-z]{2}){0,3}"),
+        lambda text: dict(part.split("=") for part in text.split(";")),
+    ),
+    "window": (
+        records(items=lists(integers(0, 999), 6, 9), start=integers(0, 4), size=integers(1, 4)),
+        lambda x: x["items"][2 * x["start"] :][: x["size"]],
+    ),
+    "padding": (
+        records(items=lists(integers(1, 99), 0, 3), n=integers(3, 8)),
+        lambda x: [0] * (x["n"] - len(x["items"])) + x["items"],
+    ),
+    "power of ten": (integers(0, 10**6), lambda n: 10 ** sum(map(int, str(n)))),
+    "date": ({"type": "string", "format": "date"}, lambda day: str(date.fromisoformat(day) + timedelta(30))),
     "wording": (records(a=integers(0, 99), b=integers(0, 99)), lambda x: f"{x['a'] + x['b']:03d} in all"),
 }
 
@@ -71,7 +118,7 @@ def test_finds_a_program_that_holds_on_new_inputs(name):
     inputs = [*range(0, 100, 2), 19, 59] if name == "tiers" else draw(schema, 24)
     inputs += {"guard": [-1, 0], "empty case": [[]]}.get(name, [])
     puzzle = puzzle_of(function, inputs, schema)
-    (best,) = candidates(puzzle, "normal")
+    (best,) = candidates(puzzle, "quick" if name == "padding" else "normal")
     assert best.convincing
     for value in draw(schema, 40, seed=1):
         assert puzzle.comparison.matches(outcome(function, value), outcome(load(best.source), value)), (
@@ -88,6 +135,25 @@ def test_writes_what_a_person_would():
     assert 'kilos = x["kilos"]' in source
     assert "if zone == " in source
     assert "return kilos * 3 + 12" in source
+
+
+def test_a_capped_staircase_gets_a_formula_and_not_a_branch_for_each_step():
+    puzzle = puzzle_of(lambda n: 0 if n < 20 else min(7 * math.ceil(n / 60), 56), range(0, 700, 7))
+    (best,) = candidates(puzzle, "normal")
+    assert best.convincing
+    assert best.source.count("if ") <= 2
+
+
+def test_a_shortened_text_is_one_case_and_an_unchanged_one_the_other():
+    schema = records(text=texts("[a-z]{0,16}"), width=integers(4, 12))
+    puzzle = puzzle_of(
+        lambda x: x["text"][: x["width"] - 2] + ".." if len(x["text"]) > x["width"] else x["text"],
+        draw(schema, 30),
+    )
+    source = candidates(puzzle, "normal")[0].source
+    assert source.count("if ") == 1
+    assert load(source)({"text": "abcdefgh", "width": 7}) == "abcde.."
+    assert "return text\n" in source
 
 
 def test_noise_gets_a_near_miss_and_no_table():

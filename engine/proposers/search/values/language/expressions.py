@@ -42,6 +42,7 @@ FORM_COSTS = {
     **dict.fromkeys(KEYED, 2),
 }
 BITS_PER_COST = 2.3  # the number of distinct programs grows about fivefold with each unit of cost
+FAMILIAR = (365, 1024, 3600, 86400, 1024**2)  # units, which are as likely as a round number
 MIRRORED = {"less": "greater", "greater": "less", "at_most": "at_least", "at_least": "at_most"}
 OPPOSITES = {
     "equal": "unequal",
@@ -113,6 +114,11 @@ def negation(test: Expr) -> Expr:
     return test.args[0] if test.op == "not" else call("not", test)
 
 
+def terms_of(test: Expr) -> list[Expr]:
+    """What the `and` and `or` at the top of `test` join."""
+    return [term for arg in test.args for term in terms_of(arg)] if test.op in ("and", "or") else [test]
+
+
 @lru_cache(maxsize=4096, typed=True)
 def significant_digits(number: float) -> int:
     text = f"{number:.12g}" if isinstance(number, float) else str(number)
@@ -128,6 +134,8 @@ def literal_cost(value: Json) -> int:
         return 1 + min(len(value) // 2, 2 + len(value) // 8)
     if value is None or value in (0, 1, 2):
         return 1
+    if value in FAMILIAR:
+        return 3
     return 2 if value in (-1, 3, 4, 5, 10, 100, 0.5) else 2 + significant_digits(value)
 
 

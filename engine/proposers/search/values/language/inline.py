@@ -35,7 +35,6 @@ NEGATED = {
     "is_vowel": '{0} not in "aeiou"',
     "is_any_vowel": '{0}.lower() not in "aeiou"',
     "distinct": "len(set({0})) < len({0})",
-    "distinct_rows": "len(set(map(tuple, {0}))) < len({0})",
     "palindrome": "{0} != {0}[::-1]",
     "ascending": "{0} != sorted({0})",
 }
@@ -86,6 +85,8 @@ def loop_header(expr: Expr) -> str:
     target = ", ".join(name if name in used else "_" for name in binder.items)
     source = _lazy(expr.args[0]) if expr.args[0].op == "unique" else inline(expr.args[0])
     if binder.counter not in used:
+        if expr.args[0].op == "entries" and target.endswith(", _"):
+            target, source = target.removesuffix(", _"), inline(expr.args[0].args[0])
         return f"for {target} in {_operand(source)}"
     if len(binder.items) > 1:
         target = f"({target})"
@@ -113,6 +114,8 @@ def _idiom(expr: Expr) -> str | None:
         return _fill(NEGATED[first.op], *map(inline, first.args))
     if expr.op == "and" and (chained := _chained(first, last)):
         return chained
+    if first.op == "digits" and expr.op == "length":
+        return f"len(str(abs({inline(first.args[0])})))"
     if first.op == "each" and expr.op == "length":
         return f"sum(1 {_clauses(first._replace(args=(first.args[0], TRUE, first.args[2])))})"
     if first.op == "each" and expr.op == "dict" and first.args[1].op == "list":

@@ -13,6 +13,7 @@ RESERVED = frozenset(
         *(name for name in dir(builtins) if name.istitle() or name.endswith("Error")),
         *("abs", "all", "any", "chr", "dict", "enumerate", "float", "format", "int", "len", "list", "map"),
         *("max", "min", "ord", "range", "round", "set", "sorted", "str", "sum", "tuple", "type", "zip"),
+        *("iter", "next"),
         *(name for module in IMPORTS.values() for name in module),
         *TEMPLATE_VARIABLES,
         *("x", "solve"),

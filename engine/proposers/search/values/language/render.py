@@ -71,6 +71,12 @@ def _indented(lines: list[str]) -> list[str]:
     return [f"    {line}" for line in lines]
 
 
+def _for_each(each: Expr, body: list[str]) -> list[str]:
+    if each.args[2] != TRUE:
+        body = [f"if {inline(each.args[2])}:", *_indented(body)]
+    return [f"{loop_header(each)}:", *_indented(body)]
+
+
 def _always_run(expr: Expr) -> list[Expr]:
     """The parts of `expr` that every run of it computes, outermost first. Only these may be moved up."""
     if expr.op == "if":
@@ -221,13 +227,11 @@ class _Writer:
         if expr.op == "dict":
             name, (key, value) = self.name(noun), expr.args[0].args[1].args
             body = self.block(value, lambda code: f"{name}[{inline(key)}] = {code}")
-            return [f"{name} = {{}}", f"{loop_header(expr.args[0])}:", *_indented(body)], var(name)
+            return [f"{name} = {{}}", *_for_each(expr.args[0], body)], var(name)
         if expr.op == "each":
             name = self.name(noun)
             body = self.block(expr.args[1], lambda code: f"{name}.append({code})")
-            if expr.args[2] != TRUE:
-                body = [f"if {inline(expr.args[2])}:", *_indented(body)]
-            return [f"{name} = []", f"{loop_header(expr)}:", *_indented(body)], var(name)
+            return [f"{name} = []", *_for_each(expr, body)], var(name)
         expr, state = self._own_state(expr)
         _, result, *rest = expr.args
         starts, updates = rest[: len(state)], rest[len(state) :]

@@ -10,7 +10,7 @@ import numpy as np
 from engine.proposers.search.values.constants import roundest, tidy
 from engine.proposers.search.values.features import Array
 from engine.proposers.search.values.goal import Goal
-from engine.proposers.search.values.language.expressions import Expr, call, const, literal_cost
+from engine.proposers.search.values.language.expressions import FAMILIAR, Expr, call, const, literal_cost
 from engine.proposers.search.values.meter import Meter
 
 MAX_DIGITS = 7
@@ -64,7 +64,7 @@ def _number(number: Fraction) -> Expr:
 def _scaled(term: Expr, weight: Fraction) -> Expr:
     if weight == 1:
         return term
-    if weight.numerator == 1 and weight.denominator in (2, 100, 1000, 1024):
+    if weight.numerator == 1 and weight.denominator in (2, 100, 1000, *FAMILIAR):
         return call("divide", term, const(weight.denominator))
     if _is_decimal(weight):
         return call("multiply", term, _number(weight))
@@ -107,6 +107,7 @@ def _roundings(weight: float, leeway: float) -> list[Fraction]:
     decimals = [Fraction(f"{weight:.{digits}g}") for digits in range(1, MAX_DIGITS + 1)]
     fractions = [Fraction(weight).limit_denominator(limit) for limit in (12, 60, 400)]
     reciprocal = [1 / Fraction(f"{1 / weight:.{digits}g}") for digits in (2, 3, 4, 6)] if weight else []
+    reciprocal += [Fraction(1, unit) for unit in FAMILIAR]
     near = [n for n in (Fraction(0), *decimals, *fractions, *reciprocal) if abs(n - weight) <= leeway]
     return sorted(dict.fromkeys(near), key=_complexity)
 

@@ -45,6 +45,25 @@ def _is_edge(kind: str, value: Json) -> bool:
     return (is_sequence(kind) and len(value) == 0) or (kind in NUMBERS and value <= 0)
 
 
+def between_limits(attempt: Attempt) -> Iterator[Expr]:
+    """Fits that ignore a least or greatest output that recurs, as a minimum charge or a cap does."""
+    goal = attempt.goal
+    limits = [end for end in (min(goal.values), max(goal.values)) if goal.values.count(end) > 2]
+    rest = goal.only(n for n, value in enumerate(goal.values) if value not in limits)
+    if limits and len(set(rest.values)) > 3 and attempt.level and not attempt.depth:
+        yield from attempt.solve(rest, level=attempt.level - 1)
+
+
+def changed_rows(attempt: Attempt) -> Iterator[Expr]:
+    """Fits that ignore the rows on which an argument comes back as it was."""
+    goal = attempt.goal
+    for leaf in attempt.space.leaves if attempt.level and not attempt.depth else ():
+        changed = [n for n, hit in enumerate(goal.hits(goal.pick(leaf.values))) if not hit]
+        if 3 <= len(changed) <= 0.8 * len(goal.rows):
+            yield from attempt.solve(goal.only(changed))
+            return
+
+
 def positions_by_value(goal: Goal, leaf: Entry) -> dict[Json, list[int]]:
     groups = defaultdict(list)
     for position, value in enumerate(goal.pick(leaf.values)):

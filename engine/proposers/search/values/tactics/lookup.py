@@ -101,7 +101,7 @@ def combinations_of_two(attempt: Attempt) -> Iterator[Expr]:
         "add": whole - marks,
         "subtract": marks - whole,
         "multiply": signatures(goal.target / found.matrix),
-        "divide": signatures(found.matrix / goal.target) if goal.kind == "float" else marks * np.nan,
+        "divide" if goal.kind == "float" else "floor_divide": signatures(found.matrix / goal.target),
     }
     for op, wanted in missing.items():
         margin = 1e-11 * np.abs(wanted) + 1e-9

@@ -17,7 +17,6 @@ from engine.proposers.search.values.language.expressions import (
     rewrite,
     var,
 )
-from engine.proposers.search.values.language.inline import inline
 from engine.proposers.search.values.language.primitives import ERRORS, PRIMITIVES, compile_lambda
 from engine.proposers.search.values.scopes import Scope, derived_sources, plain_sources, scope
 from engine.proposers.search.values.space import Space, column
@@ -67,60 +66,33 @@ def _with_state(inside: Scope, whole: Goal, later: list[int]) -> Space:
 
 
 def carried(attempt: Attempt) -> Iterator[Expr]:
-    """Each step gives out a part of a running total and carries the rest over, as in long addition."""
+    """Each step gives out the last digit of a total and carries the rest over, as in long addition."""
     goal = attempt.goal
     for source in aligned_sources(attempt)[:1]:
         if not (inside := scope(attempt.space, source)):
             continue
         inputs = inside.inner.entries("num", attempt.level)[:300]
         top = max((item for value in goal.values for item in value), default=0)
-        for give, carry in _carry_rules(top):
-            step = compile_lambda("current", f"({inline(give)}, {inline(carry)})")
+        for base in range(max(2, top + 1), min(2 * top + 2, MAX_BASE) + 1):
             attempt.space.meter.spend(500 + 30 * len(inputs))
+            digit, carry = (call(op, STATE, const(base)) for op in ("modulo", "floor_divide"))
             for entry in inputs:
-                if _carries(
-                    step,
-                    goal.pick(inside.regroup(entry.values))
-                    if _opens(step, entry.values, inside, goal)
-                    else None,
-                    goal,
-                ):
-                    yield _loop("scan", inside, give, {STATE: (const(0), call("add", carry, entry.expr))})
+                if _carries(entry.values, base, inside, goal):
+                    yield _loop("scan", inside, digit, {STATE: (const(0), call("add", carry, entry.expr))})
                     break
 
 
-def _carry_rules(top: int) -> Iterator[tuple[Expr, Expr]]:
-    for base in range(2, MAX_BASE + 1):
-        low, high = call("modulo", STATE, const(base)), call("floor_divide", STATE, const(base))
-        if top < base <= 2 * top + 2:
-            yield low, high
-        if base <= 5 or base == 10:
-            yield high, low
-    for op in ("round", "floor"):
-        yield call(op, STATE), call("subtract", STATE, call(op, STATE))
-
-
-def _opens(step: Callable[..., Json], values: list[Json], inside: Scope, goal: Goal) -> bool:
-    """A quick look at the first item of each example."""
+def _carries(amounts: list[Json], base: int, inside: Scope, goal: Goal) -> bool:
     try:
-        return all(
-            step(values[inside.starts[r]])[0] == out[0] for r, out in zip(goal.rows, goal.values) if out
-        )
-    except ERRORS:
-        return False
-
-
-def _carries(step: Callable[..., Json], inputs: list[list[Json]] | None, goal: Goal) -> bool:
-    try:
-        for items, outputs in zip(inputs or (), goal.values):
-            carry = 0
-            for item, wanted in zip(items, outputs):
-                given, carry = step(carry + item)
-                if given != wanted:
+        for row, digits in zip(goal.rows, goal.values):
+            total = 0
+            for position, digit in enumerate(digits, inside.starts[row]):
+                total = total // base + amounts[position]
+                if total % base != digit:
                     return False
     except ERRORS:
         return False
-    return inputs is not None
+    return True
 
 
 class Update(NamedTuple):

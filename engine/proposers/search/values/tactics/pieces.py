@@ -16,7 +16,7 @@ from engine.proposers.search.values.tactics.coefficients import linear_formula
 from engine.proposers.search.values.tactics.linear import variables
 from engine.proposers.search.values.tactics.lookup import constant_for, usable_numbers
 from engine.proposers.search.values.tactics.text import NUMBER, concatenations
-from engine.values import canonical
+from engine.values import Json, canonical, raised_type
 
 CONSTANTS = 12
 ENUMERATED = 10
@@ -49,9 +49,15 @@ def _constants(attempt: Attempt) -> Iterator[Expr]:
     values, counts = dict(zip(texts, goal.values)), Counter(texts)
     likely = [text for text, count in counts.most_common(CONSTANTS) if count > 1]
     hits = attempt.hits[attempt.near_misses[0]] if attempt.near_misses else [False] * len(texts)
-    missed = [text for text, hit in zip(texts, hits) if not hit and (len(text) <= 12 or "$raises" in text)]
+    missed = [text for text, hit in zip(texts, hits) if not hit and _may_be_special(values[text])]
     likely += sorted(dict.fromkeys(missed), key=len)[: CONSTANTS // 2]
     return (constant_for(values[text]) for text in likely)
+
+
+def _may_be_special(value: Json) -> bool:
+    """Whether a program might spell `value` out for a case that only one example shows."""
+    is_small = len(canonical(value)) <= 12 and not (isinstance(value, list | dict) and len(value) > 1)
+    return is_small or raised_type(value) is not None
 
 
 def _best_covers(hits: Array, costs: Array, worth: float) -> Iterator[int]:

@@ -1,4 +1,4 @@
-"""Outputs that single out one item of a list, or that sum up each group of its items."""
+"""Outputs that single out some items of a list, or that sum up each group of its items."""
 
 from collections.abc import Iterator
 
@@ -9,20 +9,65 @@ from engine.proposers.search.values.attempt import Attempt
 from engine.proposers.search.values.bank import Entry
 from engine.proposers.search.values.features import enumerated_numbers
 from engine.proposers.search.values.goal import Goal
-from engine.proposers.search.values.language.expressions import Expr, call, substitute, var
+from engine.proposers.search.values.language.expressions import TRUE, Expr, call, substitute, var
 from engine.proposers.search.values.language.primitives import PRIMITIVES
 from engine.proposers.search.values.scopes import Scope, Source, plain_sources, scope
 from engine.proposers.search.values.space import Space, column
-from engine.proposers.search.values.tactics.lookup import first_lines
+from engine.proposers.search.values.tactics.lookup import constant_for, first_lines
 
 KEYS = (100, 1000, 4000, 10_000, 20_000)  # by level
 
 
-def _scopes(attempt: Attempt) -> Iterator[Scope]:
+def input_scopes(attempt: Attempt) -> Iterator[Scope]:
+    """The insides of the input's own sequences."""
     for source in plain_sources(attempt.space)[: 0 if attempt.space.nesting else 2]:
-        inside = scope(attempt.space, source)
-        if inside and len(inside.binder.items) == 1 and min(source.lengths(attempt.goal.rows)) >= 0:
+        if min(source.lengths(attempt.goal.rows)) >= 0 and (inside := scope(attempt.space, source)):
             yield inside
+
+
+def _scopes(attempt: Attempt) -> Iterator[Scope]:
+    return (inside for inside in input_scopes(attempt) if len(inside.binder.items) == 1)
+
+
+def first_match(attempt: Attempt) -> Iterator[Expr]:
+    """The first item that passes a test, or a field of it, with one default or error for when none does."""
+    goal = attempt.goal
+    for inside in input_scopes(attempt) if attempt.level and not attempt.depth else ():
+        for shown in inside.inner.leaves:
+            cases = list(zip(goal.rows, goal.pick(inside.regroup(shown.values)), goal.values))
+            defaults = [wanted for _, items, wanted in cases if wanted not in items]
+            if not 0 < len(defaults) < len(cases) - 1 or defaults.count(defaults[0]) < len(defaults):
+                continue
+            passes: dict[int, bool] = {}
+            for row, items, wanted in cases:
+                found = items.index(wanted) if wanted in items else len(items)
+                passes |= dict.fromkeys(range(inside.starts[row], inside.starts[row] + found), False)
+                if items.count(wanted) == 1 and wanted != defaults[0]:
+                    passes[inside.starts[row] + found] = True
+            for test in attempt.solve(Goal(tuple(passes), list(passes.values())), inside.inner):
+                matching, default = inside.each(shown.expr, test), constant_for(defaults[0])
+                if default.op == "raise":
+                    yield call("if", call("empty", matching), default, call("first", matching))
+                else:
+                    yield call("first_or", matching, default)
+            break
+
+
+def field_of_chosen(attempt: Attempt) -> Iterator[Expr]:
+    """Where the output lists a field of some records, finding those records is the simpler goal."""
+    goal = attempt.goal
+    for inside in _scopes(attempt) if attempt.level and not attempt.depth else ():
+        for shown in (leaf for leaf in inside.inner.leaves if leaf.expr.op in ("field", "part")):
+            cases = list(zip(goal.rows, goal.pick(inside.regroup(shown.values)), goal.values))
+            if all(item in fields for _, fields, wanted in cases for item in wanted):
+                chosen = {
+                    row: [inside.source.items[row][fields.index(item)] for item in wanted]
+                    for row, fields, wanted in cases
+                    if all(fields.count(item) == 1 for item in wanted)
+                }
+                for records in attempt.solve(Goal(tuple(chosen), list(chosen.values()))):
+                    yield Expr("each", (records, shown.expr, TRUE), inside.binder.text)
+                break
 
 
 def extreme_item(attempt: Attempt) -> Iterator[Expr]:

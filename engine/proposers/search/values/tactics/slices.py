@@ -5,6 +5,7 @@ from itertools import islice
 
 from engine.proposers.search.values.attempt import Attempt
 from engine.proposers.search.values.bank import Entry
+from engine.proposers.search.values.goal import Goal
 from engine.proposers.search.values.language.expressions import Expr, call, const
 from engine.values import Json
 
@@ -24,7 +25,7 @@ def sliced(attempt: Attempt) -> Iterator[Expr]:
         if all(isinstance(whole, type(longest)) for whole in wholes):
             size = len(entry.values[row])
             yield from _fixed(entry, wholes, goal.values, start, start + len(longest), size)
-            if rank < 2 and attempt.level and attempt.depth <= 1:
+            if rank < 2 and attempt.level and attempt.depth <= 2:
                 yield from _computed(attempt, entry, wholes)
 
 
@@ -62,6 +63,30 @@ def _computed(attempt: Attempt, entry: Entry, wholes: list[Json]) -> Iterator[Ex
     elif all(whole[len(whole) - len(part) :] == part for whole, part in pairs):
         op, bounds = "drop", [len(whole) - len(part) for whole, part in pairs]
     else:
+        yield from _window(attempt, entry, pairs)
         return
-    for bound in attempt.solve(goal.wanting(list[Json](bounds)).within(0), level=attempt.level - 1)[:1]:
+    for bound in _bound(attempt, dict(zip(goal.rows, bounds))):
         yield call(op, entry.expr, bound)
+
+
+def _window(attempt: Attempt, entry: Entry, pairs: list[tuple[Json, Json]]) -> Iterator[Expr]:
+    """A start is known where the output occurs only once, and an end where it stops short."""
+    starts, ends = {}, {}
+    for row, (whole, part) in zip(attempt.goal.rows, pairs):
+        attempt.space.meter.spend(len(whole) * (1 + len(part) // 8))
+        places = [n for n in range(len(whole) - len(part) + 1) if whole[n : n + len(part)] == part]
+        if not places:
+            return
+        if part and len(places) == 1:
+            starts[row] = places[0]
+            if places[0] + len(part) < len(whole):
+                ends[row] = places[0] + len(part)
+    for start in _bound(attempt, starts) if len(ends) > 2 else ():
+        for end in _bound(attempt, ends):
+            yield call("slice", entry.expr, start, end)
+        for length in _bound(attempt, {row: end - starts[row] for row, end in ends.items()}):
+            yield call("slice", entry.expr, start, call("add", start, length))
+
+
+def _bound(attempt: Attempt, by_row: dict[int, int]) -> list[Expr]:
+    return attempt.solve(Goal(tuple(by_row), list(by_row.values())), level=attempt.level - 1)[:2]

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from json import dumps
 
 from engine.proposers.search.values.attempt import Attempt
 from engine.proposers.search.values.constants import tidy
 from engine.proposers.search.values.goal import Goal
-from engine.proposers.search.values.kinds import is_list
+from engine.proposers.search.values.kinds import DATE
 from engine.proposers.search.values.language.expressions import Expr, call, const
-from engine.proposers.search.values.scopes import scope, sources
+from engine.proposers.search.values.language.primitives import PRIMITIVES
 from engine.proposers.search.values.spellings import respelt
 from engine.values import Json
 
@@ -17,7 +16,7 @@ MAX_MEMBERS = 6
 MAX_RESPELLINGS = 4
 
 
-def _each_member(attempt: Attempt, columns: list[list[Json]]) -> tuple[Expr, ...]:
+def each_member(attempt: Attempt, columns: list[list[Json]]) -> tuple[Expr, ...]:
     """A fit for every column, or nothing."""
     members = []
     for values in columns:
@@ -32,7 +31,7 @@ def members(attempt: Attempt) -> Iterator[Expr]:
     values = attempt.goal.values
     widths = set(map(len, values))
     if len(widths) == 1 and 0 < len(values[0]) <= MAX_MEMBERS:
-        if found := _each_member(attempt, [list(column) for column in zip(*values)]):
+        if found := each_member(attempt, [list(column) for column in zip(*values)]):
             yield call("list", *found)
     elif min(widths) > 0 and attempt.depth == 0 and attempt.level > 0:
         for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
@@ -42,27 +41,24 @@ def members(attempt: Attempt) -> Iterator[Expr]:
                     yield call("chain", *(call("list", item), body)[:: 1 if end == 0 else -1])
 
 
-def fields(attempt: Attempt) -> Iterator[Expr]:
-    """A record, or a mapping whose keys come from a sequence."""
+def padded(attempt: Attempt) -> Iterator[Expr]:
+    """A list from the input, with copies of one value before or after it."""
     goal = attempt.goal
-    keys = list(goal.values[0])
-    if all(value.keys() == set(keys) for value in goal.values):
-        if found := _each_member(attempt, [[value[key] for value in goal.values] for key in keys]):
-            yield Expr("record", found, dumps(keys))
-        return
-    for source in sources(attempt.space, attempt.level)[:6]:
-        inside = scope(attempt.space, source, "context") if min(source.lengths(goal.rows)) >= 0 else None
-        for key in inside.inner.entries("text", 0)[:6] if inside else ():
-            named = goal.pick(inside.regroup(key.values)) if inside else []
-            if inside and all(set(names) == value.keys() for names, value in zip(named, goal.values)):
-                wanted = [value[name] for names, value in zip(named, goal.values) for name in names]
-                for body in attempt.solve(Goal(inside.inner_rows(goal.rows), wanted), inside.inner):
-                    yield call("dict", inside.each(call("list", key.expr, body)))
-                return
+    for leaf in [leaf for leaf in attempt.space.leaves if leaf.kind == goal.kind][:2]:
+        for way in (1, -1):
+            pairs = [
+                (given[::way], wanted[::way]) for given, wanted in zip(goal.pick(leaf.values), goal.values)
+            ]
+            extras = [wanted[len(given) :] for given, wanted in pairs if wanted[: len(given)] == given]
+            fillers = [item for extra in extras for item in extra]
+            if len(extras) == len(pairs) and fillers and fillers.count(fillers[0]) == len(fillers):
+                lengths = {row: len(extra) for row, extra in zip(goal.rows, extras) if extra}
+                for length in attempt.solve(Goal(tuple(lengths), list(lengths.values()))):
+                    yield call("chain", *(leaf.expr, call("repeat", const(fillers[:1]), length))[::way])
 
 
 def conversions(attempt: Attempt) -> Iterator[Expr]:
-    """A truth value written as 0 or 1, a character from its code, a number's digits, or a square root."""
+    """A truth value written as 0 or 1, a character or a date from its number, or a square root."""
     goal = attempt.goal
     if goal.kind == "int" and set(goal.values) <= {0, 1}:
         yield from (call("int", test) for test in attempt.solve(goal.wanting(list(map(bool, goal.values)))))
@@ -71,22 +67,23 @@ def conversions(attempt: Attempt) -> Iterator[Expr]:
             yield from (
                 call("chr", code) for code in attempt.solve(goal.wanting(list(map(ord, goal.values))))
             )
-    elif goal.kind == "[int]" and all(map(_is_numeral, goal.values)) and _has_no_lists(attempt):
-        wholes = [int("".join(map(str, digits))) for digits in goal.values]
-        yield from (call("digits", number) for number in attempt.solve(goal.wanting(wholes)))
+    elif goal.kind == "str" and all(map(DATE.fullmatch, goal.values)):
+        days = goal.wanting(PRIMITIVES["day_number"].over(goal.values))
+        yield from (call("date", day) for day in attempt.solve(days))
     elif goal.kind == "float" and attempt.level and attempt.depth == 0 and min(goal.values) >= 0:
         squares = goal.wanting([tidy(value * value) if value < 1e100 else 0 for value in goal.values])
         if squares.worth < goal.worth:
             yield from (call("sqrt", number) for number in attempt.solve(squares))
 
 
-def _has_no_lists(attempt: Attempt) -> bool:
-    return not any(is_list(leaf.kind) and leaf.cost == 1 for leaf in attempt.space.leaves)
-
-
-def _is_numeral(digits: list[Json]) -> bool:
-    is_digits = 0 < len(digits) < 16 and all(type(digit) is int and 0 <= digit <= 9 for digit in digits)
-    return is_digits and (digits[0] > 0 or len(digits) == 1)
+def powers(attempt: Attempt) -> Iterator[Expr]:
+    """Outputs that are all powers of two, or of ten: the exponent is the simpler goal."""
+    goal = attempt.goal
+    for base in (2, 10) if len(set(goal.values)) > 3 else ():
+        exponents = {base**n: n for n in range(65)}
+        if all(value in exponents for value in goal.values):
+            for exponent in attempt.solve(goal.wanting([exponents[value] for value in goal.values])):
+                yield call("power", const(base), exponent)
 
 
 def rounded(attempt: Attempt) -> Iterator[Expr]:
@@ -99,14 +96,18 @@ def rounded(attempt: Attempt) -> Iterator[Expr]:
         for digits in dict.fromkeys((places, max(places, 2))):
             inner = attempt.inner(goal.within(0.5 * 10.0**-digits))
             for number in inner.fits[:3]:
+                yield number
                 yield from _spelt_right(attempt, call("round_to", number, const(digits)))
         return
     for op, shift in (("floor", 0.5), ("round", 0.0), ("ceil", -0.5)) if attempt.level else ():
         # The interval is open at one end, and an exact integer must fall on the closed one.
         centres = [value + shift * (1 - 1e-4) for value in goal.values]
         for number in attempt.solve(goal.wanting(centres).within(0.5), level=attempt.level - 1):
-            yield from _whole_division(op, number)
-            yield from _spelt_right(attempt, call(op, number))
+            # Rounding that merges nothing only gives a few constants the room to be wrong.
+            before = set(attempt.space.evaluate(number, goal.rows))
+            if len(before) > len(set(goal.values)) or 3 * len(before) > len(goal.rows):
+                yield from _whole_division(op, number)
+                yield from _spelt_right(attempt, call(op, number))
 
 
 def _whole_division(op: str, number: Expr) -> Iterator[Expr]:
