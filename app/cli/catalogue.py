@@ -1,6 +1,7 @@
 """`tasks`, `methods` and `doctor`: what there is to run, and what it can run on."""
 
 import textwrap
+from pathlib import Path
 
 from engine.methods import METHODS
 from engine.reports.wording import printable
@@ -33,10 +34,10 @@ def methods() -> int:
     return 0
 
 
-async def doctor() -> int:
+async def doctor(database: Path) -> int:
     from engine.doctor import examine  # it loads the Docker SDK
 
-    for finding in await examine():
+    for finding in await examine(database):
         print(printable(f"{'ok' if finding.ok else 'no':<3} {finding.name:<14} {finding.detail}"))
         _print_remedy(finding.remedy)
     return 0

@@ -37,7 +37,7 @@ async def _perform(arguments: Namespace) -> int | Dashboard:
         case "methods":
             return catalogue.methods()
         case "doctor":
-            return await catalogue.doctor()
+            return await catalogue.doctor(arguments.db)
     return await _perform_on_store(arguments)
 
 

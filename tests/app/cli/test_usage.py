@@ -144,3 +144,9 @@ def test_a_dry_run_warns_of_a_budget_that_cannot_cover_one_call(budget, advice, 
     assert main(command.split()) == 0
     err = capsys.readouterr().err
     assert advice in err if advice else not err
+
+
+def test_the_doctor_looks_where_the_database_would_go(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/none")
+    assert main(["doctor", "--db", str(tmp_path / "absent/runs.db")]) == 0
+    assert "no  SQLite" in capsys.readouterr().out
