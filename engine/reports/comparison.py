@@ -75,11 +75,11 @@ class Comparison:
 
     @property
     def measure(self) -> Measure:
-        """The most telling kind of spend that is known for every arm."""
-        spends = [arm.figures.spend for arm in self.arms]
-        if all(spend.cost is not None for spend in spends) and any(spend.cost for spend in spends):
+        """The most telling kind of spend on solves that is known for every arm."""
+        solves = [job for arm in self.arms for job in arm.jobs.values() if job.solved]
+        if all(arm.figures.spend.cost is not None for arm in self.arms) and any(job.cost for job in solves):
             return "cost"
-        return "tokens" if any(spend.tokens for spend in spends) else "cpu_seconds"
+        return "tokens" if any(job.tokens for job in solves) else "cpu_seconds"
 
 
 async def load_comparison(store: Reader, names: Sequence[str]) -> Comparison:

@@ -135,6 +135,11 @@ def test_solved_against_spend_falls_back_on_tokens_where_a_price_is_unknown():
     assert comparison.arms[0].solved_against(comparison.measure) == [(10, 2), (30, 3)]
 
 
+def test_solved_against_spend_falls_back_on_cpu_time_where_every_solve_was_free():
+    free, paid = solving("evolve", {0}), solving("sample", set(), input_tokens=9, priced_cost=0.5)
+    assert compare([(run(), free), (run("b", 2), paid)]).measure == "cpu_seconds"
+
+
 def test_rounding_never_misleads():
     assert [wording.cost(c) for c in (None, 0, 1e-7, 0.0123, 1234.5)] == [
         *("unknown", "$0", "<$0.0001", "$0.0123", "$1,234.50")
