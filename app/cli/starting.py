@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from app.cli import headless
-from app.cli.announce import announce, print_preview
+from app.cli.dry_run import print_preview
 from app.cli.progress import say
 from engine.errors import UserError
 from engine.reports.document import run_document
 from engine.running import control, planning, process
 from engine.running.demo import demo_plan
+from engine.running.remarks import remarks
 from engine.running.resources import check_resources
 from engine.settings import CHANGEABLE_ON_RESUME, Settings, make_settings
 from engine.settings.file import read_settings
@@ -59,7 +60,8 @@ async def run(arguments: Namespace) -> int | Dashboard:
             plan = await planning.again(store, await store.run_named(arguments.like), given)
         else:
             plan = await asyncio.to_thread(planning.make_plan, settings)
-    announce(plan)
+    for remark in remarks(plan):
+        say(remark)
     if arguments.dry_run:
         return print_preview(plan, arguments.json)
     await check_resources(plan.settings, say)

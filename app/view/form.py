@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Mapping
 from typing import Any, Literal, get_args, get_origin
 
-from engine import domain
 from engine.errors import UserError
 from engine.reports import wording as words
 from engine.running.planning import Plan
+from engine.running.remarks import remarks
 from engine.settings import GROUPS, Settings, as_arguments, flag, make_settings
 
 # What most runs need comes first. Every other setting follows, in its own group.
@@ -82,16 +82,11 @@ def estimate(plan: Plan) -> str:
     caps = [words.cost(settings.budget_cost)] if settings.budget_cost else []
     caps += [f"{words.tokens(settings.budget_tokens)} tokens"] if settings.budget_tokens else []
     budget = f"It pauses at {' or '.join(caps)}." if caps else "No budget is set."
+    budget = f"But {most.warning}." if most.warning else budget
     calls = f"{words.count(most.calls, 'call')} and {words.tokens(most.tokens)} tokens"
     return f"{size} At most {calls}; {cost}. {budget}"
 
 
-def remarks(plan: Plan) -> list[str]:
-    """The domains and caveats of the user's own tasks. A suite's are shown with each verdict."""
-    lines = ["Results will be marked as peeked."] if plan.settings.peek else []
-    for task in plan.tasks:
-        if task.suite == "own":
-            if task.puzzle.domain is not None:
-                lines.append(f"{task.id}: the input is {domain.describe(task.puzzle.domain)}")
-            lines += [f"{task.id}: warning: {warning}" for warning in task.warnings]
-    return lines
+def cautions(plan: Plan) -> list[str]:
+    peeked = ["Results will be marked as peeked."] if plan.settings.peek else []
+    return [*peeked, *remarks(plan)]

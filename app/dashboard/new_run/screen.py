@@ -178,7 +178,7 @@ class NewRunScreen(Page):
                 return self._say([("Enter or tab reads these tasks.", "muted")], command)
             plan = await self._plan(settings)
             estimate = await asyncio.to_thread(form.estimate, plan)
-            self._say([("✓ ", "good"), (estimate, "")], command, form.remarks(plan))
+            self._say([("✓ ", "good"), (estimate, "")], command, form.cautions(plan))
         except EXPECTED as error:
             self._say([(f"✗ {one_line(str(error))}", "bad")], command)
         return None
@@ -228,7 +228,7 @@ class NewRunScreen(Page):
             if not self.is_active or (
                 settings.uses_model and await self.app.push_screen_wait(question) != "y"
             ):
-                return self._say([("✓ ", "good"), (estimate, "")], command, form.remarks(plan))
+                return self._say([("✓ ", "good"), (estimate, "")], command, form.cautions(plan))
             self.dashboard.open_run(await self.dashboard.orders.start(plan))
         except EXPECTED as error:
             self._say([(f"✗ {one_line(str(error))}", "bad")], command)

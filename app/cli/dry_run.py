@@ -1,27 +1,11 @@
-"""What a person is told about a plan before anything is spent."""
+"""`--dry-run`: the first prompt, and the most that a plan can cost."""
 
 import json
 from dataclasses import asdict
 
 from app.cli.progress import say
-from engine import domain
-from engine.methods import idle_options
 from engine.reports.wording import printable
 from engine.running.planning import Plan
-from engine.settings import flag
-
-
-def announce(plan: Plan) -> None:
-    """Idle flags, and the domains and caveats of the user's own tasks. A suite's come with each verdict."""
-    methods = list(dict.fromkeys(job.method for job, _ in plan.jobs))
-    for option in idle_options(plan.settings, methods):
-        say(f"warning: {flag(option)} has no effect on {', '.join(methods)}")
-    for task in plan.tasks:
-        if task.suite == "own":
-            if task.puzzle.domain is not None:
-                say(f"{task.id}: the input is {domain.describe(task.puzzle.domain)}")
-            for warning in task.warnings:
-                say(f"{task.id}: warning: {warning}")
 
 
 def print_preview(plan: Plan, as_json: bool) -> int:
