@@ -28,7 +28,7 @@ class Finding:
     remedy: str = ""
 
 
-async def examine(database: Path = Path("runs.db")) -> list[Finding]:
+async def examine(database: Path) -> list[Finding]:
     sandboxes = await asyncio.gather(*(_sandbox(kind, name) for kind, name in _SANDBOXES.items()))
     python = Finding("Python", True, f"{platform.python_version()} on {platform.system()}")
     return [python, _sqlite(database.parent), *sandboxes, _arc(), _io2code(), _key()]

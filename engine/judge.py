@@ -6,13 +6,13 @@ from engine import scoring
 from engine.candidates import Candidate, Trial, birth_order
 from engine.events.lifecycle import JobJudged, Verdict
 from engine.job import Submission
+from engine.scoring import ATTEMPTS
 from engine.tasks.task import Task
 from engine.values import Json, canonical
 from sandbox.results import Execution, Outcome
 
 Execute = Callable[[str, str, Sequence[Json]], Awaitable[Execution]]
 
-ATTEMPTS = 2
 TESTS_PER_TIME_LIMIT = 15  # so that more held-out tests never mean less time for each
 
 

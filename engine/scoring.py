@@ -10,6 +10,8 @@ from engine.puzzle import Example, Puzzle
 from engine.values import Json, is_grid, raises
 from sandbox.results import Outcome
 
+ATTEMPTS = 2  # for each test input of a grid task
+
 
 def behaviour(outcome: Outcome) -> tuple[Json, ...]:
     """What a program answered, as one value or none. Raising is an answer; running out of time is not."""

@@ -8,7 +8,8 @@ import stat
 import sys
 
 from app.cli.progress import Progress, say
-from app.cli.results import command_for, print_summary
+from app.cli.results import print_summary
+from app.database import command_for
 from engine.reports.document import run_document
 from engine.running import process
 from engine.running.control import Claim
@@ -36,7 +37,7 @@ async def serve(store: Store, claim: Claim, *, as_json: bool) -> int:
     if run.status in ("paused", "interrupted") or (failed and run.status == "finished"):
         reason = ending.storage_failure or run.reason or ("some jobs failed" if failed else "")
         say(f"{run.name} is {run.status}" + (f": {reason}" if reason else ""))
-        say(f"To go on: {command_for(store, 'resume', run)}")
+        say(f"To go on: {command_for(store.path, 'resume', run.name)}")
     if ending.signal and run.status != "finished":
         return 128 + ending.signal
     return 0 if run.status == "finished" and not failed else 1

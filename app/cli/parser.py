@@ -9,6 +9,7 @@ from typing import Any, Literal, NoReturn
 
 from pydantic.fields import FieldInfo
 
+from app.database import DEFAULT_DATABASE
 from engine import __version__
 from engine.errors import UserError
 from engine.reports.formats import FORMATS
@@ -45,7 +46,7 @@ def build_parser() -> argparse.ArgumentParser:
         epilog="New here? Try `rulehunt demo`: it is free and needs no key.",
     )
     parser.add_argument("--version", action="version", version=f"rulehunt {__version__}")
-    _add_database(parser, Path("runs.db"))
+    _add_database(parser, DEFAULT_DATABASE)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str, *, run: bool = False, json: bool = False) -> argparse.ArgumentParser:

@@ -1,7 +1,6 @@
 """The commands that read results: list, show, compare and export. Each returns its exit code."""
 
 import json
-import shlex
 import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from app.cli import sections
 from app.cli.layout import aligned, print_sections, table_lines
+from app.database import command_for
 from engine.errors import UserError
 from engine.reports import tables
 from engine.reports import wording as words
@@ -60,7 +60,7 @@ async def show(store: Store, name: str, task: str | None, as_json: bool) -> int:
                 if len(jobs) <= FEW_JOBS
                 else [_job_list(store, run, jobs)]
             ),
-            sections.failures(jobs, command_for(store, "resume", run)),
+            sections.failures(jobs, command_for(store.path, "resume", run.name)),
             sections.record(await run_record(store, run)),
         ]
     )
@@ -108,8 +108,8 @@ async def print_summary(store: Store, run: RunState) -> int:
         [
             sections.heading(run, jobs) + sections.caveats(comparison),
             *body,
-            sections.failures(jobs, command_for(store, "resume", run)),
-            [f"More: {command_for(store, 'show', run)} [TASK]"],
+            sections.failures(jobs, command_for(store.path, "resume", run.name)),
+            [f"More: {command_for(store.path, 'show', run.name)} [TASK]"],
         ]
     )
     return 0
@@ -125,19 +125,14 @@ async def _details(
     ]
 
 
-def command_for(store: Store, verb: str, run: RunState) -> str:
-    elsewhere = [] if store.path == Path("runs.db").resolve() else ["--db", str(store.path)]
-    return shlex.join(["rulehunt", verb, *elsewhere, run.name])
-
-
 def _job_list(store: Store, run: RunState, jobs: Sequence[JobState]) -> list[str]:
-    show_task = f"{command_for(store, 'show', run)} TASK"
+    show_task = f"{command_for(store.path, 'show', run.name)} TASK"
     if len(jobs) <= MOST_JOBS_LISTED:
         return [*sections.job_table(jobs), f"  For a task's programs: {show_task}"]
     return [
         "Jobs",
         f"  One task: {show_task}",
-        f"  All {len(jobs):,}: {command_for(store, 'export', run)} --format csv --out -",
+        f"  All {len(jobs):,}: {command_for(store.path, 'export', run.name)} --format csv --out -",
     ]
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import os
-import shlex
 import signal
 import sys
 from contextlib import suppress
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from app.dashboard.application import Dashboard
 from app.dashboard.page import EXPECTED
+from app.database import command_for
 from app.view.lines import one_line
 from engine.store.opening import open_store
 
@@ -35,7 +35,7 @@ async def _serve(database: Path, name: str | None) -> int:
             _remember_theme(app.theme)
         with suppress(*EXPECTED):
             for run in await app.live_runs():
-                _say_farewell(run.name, run.status, database)
+                _say_farewell(run.name, run.status, store.path)
         return app.return_code or 0
 
 
@@ -54,9 +54,8 @@ def _stop(app: Dashboard, loop: asyncio.AbstractEventLoop, number: int, _: objec
 
 
 def _say_farewell(name: str, status: str, database: Path) -> None:
-    where = [] if Path(database) == Path("runs.db") else ["--db", str(database)]
     verb = "pause" if status == "running" else "resume"
-    command = one_line(shlex.join(["rulehunt", verb, name, *where]))
+    command = one_line(command_for(database, verb, name))
     state = "goes on in the background" if status == "running" else "pauses once its work in flight is done"
     print(f"{one_line(name)} {state}. To {verb} it: {command}", file=sys.stderr)
 

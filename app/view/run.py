@@ -90,21 +90,21 @@ class RunView:
         """Add an event to the latest queries or problems, if it is one."""
         if (job := record.job) is None:
             return
+
+        def problem(what: str, reason: str, final: bool = False) -> None:
+            self.problems.append(Problem(record.seq, record.at, job, what, one_line(reason), final))
+
         match record.event:
             case OracleQueried() as query:
                 output = one_line(query.failure) or value_text(query.output)
                 shown = one_line(query.source), value_text(query.input), output
                 self.queries.append(Query(record.seq, job, *shown, bool(query.failure)))
             case CallFailed(reason=reason, retry_in=wait):
-                what = "call failed" if wait is None else f"retry in {wait:.0f}s"
-                self.problems.append(Problem(record.seq, record.at, job, what, one_line(reason), False))
+                problem("call failed" if wait is None else f"retry in {wait:.0f}s", reason)
             case JobFailed(status=status, reason=reason):
-                what = "infra error" if status == "infrastructure_error" else status
-                self.problems.append(Problem(record.seq, record.at, job, what, one_line(reason), True))
+                problem("infra error" if status == "infrastructure_error" else status, reason, final=True)
             case AttemptStarted(reason=reason):
-                self.problems.append(
-                    Problem(record.seq, record.at, job, "started over", one_line(reason), False)
-                )
+                problem("started over", reason)
 
     def seconds_left(self) -> float | None:
         """From the time worked for each job that has finished, or None while too few have."""

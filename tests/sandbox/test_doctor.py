@@ -2,6 +2,7 @@ import uuid
 
 import pytest
 
+from app.database import DEFAULT_DATABASE
 from engine.doctor import examine
 from tests.support.sandboxes import break_numpy, require
 
@@ -12,8 +13,8 @@ def empty_folder(monkeypatch, tmp_path):
     monkeypatch.delenv("IO2CODE_ROOT", raising=False)
 
 
-async def findings(*database):
-    return {finding.name: finding for finding in await examine(*database)}
+async def findings(database=DEFAULT_DATABASE):
+    return {finding.name: finding for finding in await examine(database)}
 
 
 async def test_on_a_bare_machine_each_lack_has_a_remedy(monkeypatch, tmp_path):

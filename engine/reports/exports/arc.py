@@ -3,11 +3,11 @@
 import json
 
 from engine.events.calls import ModelCalled
-from engine.judge import ATTEMPTS
 from engine.reports.exports.names import distinct, file_name
 from engine.reports.exports.source import AddFile, Source, Write
 from engine.reports.record import timestamp
 from engine.reports.wording import count
+from engine.scoring import ATTEMPTS
 from engine.state import JobState
 from engine.values import Grid, Json
 

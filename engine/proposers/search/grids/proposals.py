@@ -14,10 +14,10 @@ from engine.proposers.search.grids.search import Finding, passes_for, search
 from engine.proposers.search.grids.source import program_source
 from engine.proposers.search.grids.vocabulary.basics import Grid, freeze
 from engine.puzzle import Puzzle
+from engine.scoring import ATTEMPTS
 from engine.values import Json
 
 MOST_HELD = 3
-ATTEMPTS = 2
 
 
 def propose(request: ProposalRequest, effort: Effort) -> list[Proposal]:
