@@ -1,6 +1,7 @@
 """Writes a dump of the current format of runs.db, for the test that opens every released format.
 
-It has runs with a model, an oracle and a library, and one that is paused, all on made-up tasks.
+It has runs with a model, an oracle, a library, a user's boxes and a table, finished and paused, all on made-up
+tasks. The dump of a released format is never written again.
 """
 
 import asyncio
@@ -26,6 +27,46 @@ TASKS = [
 ]
 
 
+USER_FOLDER = "/home/user/hunt"  # stands in a dump for the folder that held USER_FILES
+USER_FILES = {
+    "fees.py": (
+        "from typing import Annotated\n\n\n"
+        "def fee(amount: Annotated[int, range(500)], express: bool) -> int:\n"
+        "    return 2 * amount + (7 if express else 0)\n"
+    ),
+    "same.toml": 'command = ["cat"]\n\n[input]\ntype = "integer"\nminimum = 0\nmaximum = 999\n',
+    "area.csv": "width,height,area\n" + "".join(f"{w},{w % 7 + 2},{w * (w % 7 + 2)}\n" for w in range(1, 21)),
+}
+WRONG_FEE = "def solve(x): return 2 * x['amount']"
+
+
+def write_user_files(folder):
+    for name, text in USER_FILES.items():
+        (folder / name).write_text(text)
+
+
+async def fill_with_user_runs(database):
+    async def run(name, *tasks, **settings):
+        tasks = [str(database.parent / task) for task in tasks]
+        await run_plan(database, await asyncio.to_thread(plan_of, name=name, tasks=tasks, **settings))
+
+    write_user_files(database.parent)
+    await run("boxes", "fees.py:fee", "same.toml", held_out=20, predictions=5)
+    await run("table", "area.csv")
+
+    def reply(_):
+        server.replied = getattr(server, "replied", 0) + 1
+        source = WRONG_FEE if server.on_box else f"def transform(g): return g * {server.replied}"
+        return program(source) if server.replied <= 2 else error(401)  # a refused key pauses the run
+
+    with ModelServer(reply) as server:
+        model = {"model": "scripted", "base_url": server.url, "input_price": 1, "output_price": 2}
+        server.on_box = False
+        await run_plan(database, plan_of(TASKS[:1], name="half-way", generations=4, population=1, **model))
+        server.on_box, server.replied = True, 0
+        await run("box-half-way", "fees.py:fee", held_out=20, predictions=5, rivals=1, **model)
+
+
 async def fill(database):
     replies = itertools.chain([error(500)], itertools.repeat(program("def transform(g): return g[::-1]")))
     small = {"generations": 2, "population": 1}
@@ -42,6 +83,7 @@ async def fill(database):
         claim.release()
         await control.pause(store, claim.run, "flip")
     await resume_run(database, "paused")
+    await fill_with_user_runs(database)
     async with open_store(database) as store:
         return [await run_document(store, listing.run) for listing in await store.listings()]
 
@@ -56,7 +98,8 @@ def main():
                 f"PRAGMA application_id = {schema.APPLICATION_ID};",
                 f"PRAGMA user_version = {version};",
             ]
-            (FORMATS / f"{version}.sql").write_text("\n".join([*header, *connection.iterdump(), ""]))
+            dump = "\n".join([*header, *connection.iterdump(), ""])
+            (FORMATS / f"{version}.sql").write_text(dump.replace(folder, USER_FOLDER))
     shown = {each["run"]: {"status": each["status"], "jobs": each["jobs"]} for each in documents}
     (FORMATS / f"{version}.json").write_text(json.dumps(shown) + "\n")
 

@@ -8,8 +8,11 @@ from pathlib import Path
 import pytest
 
 from app.cli.main import main
+from engine.reports.formats import FORMATS as EXPORTS
 from engine.store import schema
 from engine.store.opening import open_store
+from tests.support.dump_format import USER_FOLDER, write_user_files
+from tests.support.model_server import ModelServer, program
 from tests.support.runs import query, resume_run
 
 FORMATS = Path(__file__).parent / "formats"
@@ -18,8 +21,10 @@ FORMATS = Path(__file__).parent / "formats"
 @pytest.fixture(params=range(1, len(schema.MIGRATIONS) + 1))
 def released(request, tmp_path):
     database = tmp_path / "runs.db"
+    write_user_files(tmp_path)
+    dump = (FORMATS / f"{request.param}.sql").read_text()
     with closing(sqlite3.connect(database)) as connection:
-        connection.executescript((FORMATS / f"{request.param}.sql").read_text())
+        connection.executescript(dump.replace(USER_FOLDER, str(tmp_path)))
     return database, json.loads((FORMATS / f"{request.param}.json").read_text())
 
 
@@ -31,8 +36,11 @@ def test_every_run_shows_as_it_did_and_exports(released, capsys):
         assert now["status"] == then["status"]
         for job, old in zip(now["jobs"], then["jobs"], strict=True):
             assert {key: job[key] for key in old} == old
-        page = database.parent / f"{name}.html"
-        assert main(["export", name, "--format", "html", "--out", str(page), "--db", str(database)]) == 0
+        on_grids = name in ("model", "paused", "half-way")
+        for format in (format for format, about in EXPORTS.items() if on_grids or not about.kind):
+            out = database.parent / f"{name}-{format}"
+            assert main(["export", name, "--format", format, "--out", str(out), "--db", str(database)]) == 0
+            assert out.exists()
         capsys.readouterr()
 
 
@@ -46,3 +54,26 @@ async def test_every_event_can_be_read_and_a_paused_run_finishes(released):
         )
     resumed = await resume_run(database, "paused")
     assert [job["solved"] for job in resumed["jobs"]] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("name", "right"),
+    [
+        ("half-way", "def transform(g): return [row[::-1] for row in g]"),
+        ("box-half-way", "def solve(x): return 2 * x['amount'] + 7 * x['express']"),
+    ],
+    ids=["grids", "box"],
+)
+async def test_a_job_paused_half_way_finishes_without_paying_twice(released, name, right):
+    database, shown = released
+    with ModelServer([program(right)]) as server:
+        [job] = (await resume_run(database, name, base_url=server.url))["jobs"]
+    assert job["solved"]
+    assert (len(server.calls), job["model_calls"]) == (1, shown[name]["jobs"][0]["model_calls"] + 1)
+    paid_for = query(
+        database,
+        "SELECT json_extract(body, '$.path') FROM events JOIN runs ON runs.id = run"
+        " WHERE type = 'ModelCalled' AND name = ?",
+        name,
+    )
+    assert len(paid_for) == len(set(paid_for))
