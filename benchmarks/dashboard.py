@@ -58,14 +58,12 @@ ESCAPES = re.compile(rb"\x1b\[[0-9;?]*[A-Za-z]")
 
 def job_events(index: int, count: int) -> Iterator[Event]:
     """`count` events in the proportions of a search: generations of five candidates, then a verdict."""
-    chance = random.Random(index)
+    rng = random.Random(index)
 
     def generations() -> Iterator[Event]:
         for number in itertools.count(1):
             yield Computed(what="search", cpu_seconds=0.1)
-            yield OracleQueried(
-                input=[chance.randrange(99) for _ in range(6)], output=number, source="random"
-            )
+            yield OracleQueried(input=[rng.randrange(99) for _ in range(6)], output=number, source="random")
             for slot in range(5):
                 yield Computed(what="sandbox", cpu_seconds=0.01)
                 yield CandidateScored(
@@ -74,16 +72,14 @@ def job_events(index: int, count: int) -> Iterator[Event]:
                         generation=number,
                         source="def transform(grid):\n    return grid\n",
                         trials=(Trial(passed=False, closeness=0.5, output=GRID),),
-                        fitness=chance.random(),
+                        fitness=rng.random(),
                     )
                 )
-            yield GenerationScored(
-                generation=number, best=1 + chance.random(), mean=chance.random(), fitted=False
-            )
+            yield GenerationScored(generation=number, best=1 + rng.random(), mean=rng.random(), fitted=False)
 
     yield JobStarted(baseline=0.5)
     yield from itertools.islice(generations(), count - 2)
-    solved = chance.random() < 0.4
+    solved = rng.random() < 0.4
     verdict = Verdict(solved=solved, fitted=solved, peeked=False, held_out_passed=solved, held_out_total=1)
     yield JobJudged(verdict=verdict, passed=(solved,), attempts=((GRID,),), programs=(), candidates=())
 
@@ -228,7 +224,7 @@ def keys(folder: Path, seconds: float) -> None:
             terminal.press("gj")
             terminal.wait_for("▌t0001")
             terminal.rest(3)
-            waits, work, memory, chance = [], [], [], random.Random(0)
+            waits, work, memory, rng = [], [], [], random.Random(0)
             start, cpu, row = time.monotonic(), terminal.cpu_seconds(), 1
             while time.monotonic() - start < seconds:
                 down = len(waits) // 200 % 2 == 0
@@ -239,7 +235,7 @@ def keys(folder: Path, seconds: float) -> None:
                 waits.append(1000 * (time.perf_counter() - pressed))
                 work.append(1000 * (terminal.cpu_seconds() - worked))
                 memory.append(terminal.process.memory_info().rss / 2**20)
-                terminal.rest(chance.uniform(0.05, 0.25))
+                terminal.rest(rng.uniform(0.05, 0.25))
             share = (terminal.cpu_seconds() - cpu) / (time.monotonic() - start)
             quarters = ", ".join(f"{memory[len(memory) * part // 4 - 1]:.0f}" for part in (1, 2, 3, 4))
             report(

@@ -8,11 +8,11 @@ import time
 from random import Random
 from unittest.mock import patch
 
-from engine.proposers.search.values.constants import Literals
-from engine.proposers.search.values.language.expressions import INPUT
-from engine.proposers.search.values.language.primitives import Primitive
-from engine.proposers.search.values.meter import Meter
-from engine.proposers.search.values.space import Space, unpack
+from engine.search.functions.constants import Literals
+from engine.search.functions.language.expressions import INPUT
+from engine.search.functions.language.primitives import Primitive
+from engine.search.functions.meter import Meter
+from engine.search.functions.space import Space, unpack
 from engine.values import Json
 
 ROWS = 30

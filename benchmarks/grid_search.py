@@ -24,14 +24,14 @@ from engine import scoring
 from engine.candidates import Candidate, Proposal, fittest
 from engine.judge import vote
 from engine.proposers.requests import Effort, ProposalRequest
-from engine.proposers.search.grids import compose
-from engine.proposers.search.grids.compose import Context
-from engine.proposers.search.grids.passes import PASSES, Pass
-from engine.proposers.search.grids.problem import Guess
-from engine.proposers.search.grids.proposals import guess_of, propose_with
-from engine.proposers.search.grids.search import EFFORTS, passes_for
-from engine.proposers.search.grids.terms import Term
 from engine.puzzle import Example, Puzzle
+from engine.search.grids import compose
+from engine.search.grids.compose import Context
+from engine.search.grids.passes import PASSES, Pass
+from engine.search.grids.problem import Guess
+from engine.search.grids.proposals import guess_of, propose_with
+from engine.search.grids.search import EFFORTS, passes_for
+from engine.search.grids.terms import Term
 from engine.settings.tasks import TaskOptions
 from engine.tasks.loading import load_tasks
 from engine.tasks.task import Task

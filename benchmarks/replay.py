@@ -19,7 +19,7 @@ from typing import Any
 from engine.events import Record
 from engine.events.calls import ModelCalled
 from engine.events.progress import CandidateScored
-from engine.proposers.model.showing import as_lists
+from engine.proposers.showing import as_lists
 from engine.tasks.task import Task
 from tests.support.model_server import Call, ModelServer
 from tests.support.runs import events_of, plan_of, run_plan

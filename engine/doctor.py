@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import UserError
-from engine.proposers.model.access import find_access
+from engine.model.access import find_access
 from engine.settings import Settings
 from engine.tasks.suites import SUITES, io2code
 from sandbox.choose import Kind, open_sandbox

@@ -72,13 +72,8 @@ class Job:
     _failures_in_a_row: int = 0
 
     @property
-    def uses_search(self) -> bool:
-        """The search is free, calls no tools, and answers the same request in the same way."""
-        return self.proposer is self.search
-
-    @property
     def searches_first(self) -> bool:
-        return self.settings.search_first and not self.uses_search
+        return self.settings.search_first and not self.proposer.traits.free
 
     def seed_for(self, path: str) -> int:
         return int(digest(f"{self.seed}/{path}")[:12], 16)

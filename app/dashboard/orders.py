@@ -178,7 +178,7 @@ class Orders:
             changes = control.settings_changes(run.settings, defaults | read_fields(typed))
             # Or the run would halt at once, for want of a key or a price.
             if changes.keys() & ENDPOINT or (changes.get("budget_cost") and spend.cost is None):
-                from engine.proposers.model.endpoint import check_endpoint  # slow to import
+                from engine.model.endpoint import check_endpoint  # slow to import
 
                 check_endpoint(run.settings.model_copy(update=changes))
             return changes

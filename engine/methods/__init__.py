@@ -19,7 +19,7 @@ from engine.methods import (
     sample,
     transduce,
 )
-from engine.methods.lineage import Breeding
+from engine.methods.shared.lineage import Breeding
 from engine.proposers.briefing import Opening
 from engine.proposers.requests import ProposalRequest
 from engine.puzzle import Puzzle

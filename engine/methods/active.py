@@ -3,9 +3,9 @@
 from engine.candidates import Candidate
 from engine.errors import JobBudgetSpent
 from engine.job import Job, Submission
-from engine.methods.evidence import Evidence
-from engine.methods.tools import INPUTS_PER_QUERY, is_plain
-from engine.methods.writer import Writer
+from engine.methods.shared.evidence import Evidence
+from engine.methods.shared.tools import INPUTS_PER_QUERY, is_plain
+from engine.methods.shared.writer import Writer
 from engine.proposers.briefing import Opening, hides_range
 from engine.proposers.requests import ProposalRequest, Proposer
 from engine.puzzle import Puzzle
@@ -23,7 +23,7 @@ def opening(puzzle: Puzzle, settings: Settings) -> Opening:
 async def active(job: Job) -> Submission:
     evidence = Evidence(job, max_queries=job.settings.max_queries or MAX_QUERIES)
     try:
-        return await (_in_rounds(evidence) if job.uses_search else _in_conversation(evidence))
+        return await (_in_conversation if job.proposer.traits.converses else _in_rounds)(evidence)
     except JobBudgetSpent:
         return await evidence.submit("budget_exhausted")
 
@@ -54,11 +54,11 @@ def _advice(queries_left: int) -> tuple[str, ...]:
 
 
 async def _in_rounds(evidence: Evidence) -> Submission:
-    """The search calls no tools, so it takes turns at choosing inputs and at writing."""
+    """A proposer that calls no tools takes turns at choosing inputs and at writing."""
     job, writer = evidence.job, Writer(evidence)
     program: Candidate | None = None
     turn = 1
-    while await _explore(evidence, job.search, path := f"turn{turn}", INPUTS_PER_QUERY, program):
+    while await _explore(evidence, job.proposer, path := f"turn{turn}", INPUTS_PER_QUERY, program):
         program = await evidence.recheck(program) if program else None
         if evidence.examples and not (program and program.fits):
             program = await writer.converse(path, turn, program)
@@ -75,7 +75,7 @@ async def _explore(
     if count := evidence.available(min(count, left)):
         path = f"{path}/inputs"
         request = evidence.input_request(path, count, guess)
-        if proposer is not evidence.job.search and hides_range(request.puzzle):
+        if proposer.traits.converses and hides_range(request.puzzle):
             request = request.model_copy(update={"reveal_range": False})
         inputs = await proposer.choose_inputs(path, request)
         await evidence.learn(filter(is_plain, inputs[:count]), "agent")

@@ -8,9 +8,9 @@ from engine.candidates import Candidate
 from engine.errors import JobBudgetSpent
 from engine.events.progress import Decided
 from engine.job import Job, Submission
-from engine.methods.evidence import Evidence
-from engine.methods.probes import make_probes, most_disputed, searching_tests
-from engine.methods.writer import Writer
+from engine.methods.shared.evidence import Evidence
+from engine.methods.shared.probes import make_probes, most_disputed, searching_tests
+from engine.methods.shared.writer import Writer
 from engine.settings import Settings
 from engine.values import Json
 
@@ -18,8 +18,8 @@ ROUNDS = 10
 MAX_QUERIES = 200
 OPENING_EXAMPLES = 8
 TESTS_AT_ONCE = 10  # so that one revision can answer several counterexamples
-SEARCH_ROUNDS = 20  # its rounds are free, and closing in on a threshold takes several
-SEARCH_PATIENCE = 4  # rounds in a row without a fit
+FREE_ROUNDS = 20  # closing in on a threshold takes several
+PATIENCE = 4  # rounds in a row without a fit
 FOLLOW_UP = 4  # queries around a counterexample; doubled for each round without a fit
 
 
@@ -39,11 +39,11 @@ async def duel(job: Job) -> Submission:
 async def _rounds(evidence: Evidence) -> tuple[str, Candidate | None]:
     job, writer = evidence.job, Writer(evidence)
     await evidence.learn_at_random("opening", OPENING_EXAMPLES - len(evidence.examples))
-    misses = 0
-    for number in range(1, (job.settings.iterations or (SEARCH_ROUNDS if job.uses_search else ROUNDS)) + 1):
+    traits, misses = job.proposer.traits, 0
+    for number in range(1, (job.settings.iterations or (FREE_ROUNDS if traits.free else ROUNDS)) + 1):
         path = f"round{number}"
         parents = (await evidence.ranking())[: job.settings.parents]
-        if job.uses_search and parents:
+        if traits.aims_queries and parents:
             await evidence.learn(await _chosen(evidence, path, parents, FOLLOW_UP << misses), "agent")
         elif misses:
             await evidence.learn_at_random(path, OPENING_EXAMPLES)
@@ -54,7 +54,7 @@ async def _rounds(evidence: Evidence) -> tuple[str, Candidate | None]:
         await job.close_generation(path, number, programs)
         rivals = [program for program in programs if program.fits]
         misses = 0 if rivals else misses + 1
-        if job.uses_search and misses and (misses == SEARCH_PATIENCE or not evidence.queries_left):
+        if traits.repeats_itself and misses and (misses == PATIENCE or not evidence.queries_left):
             return "no_fit", None
         if rivals and (ending := await _fight(evidence, path, rivals)):
             return ending
@@ -91,11 +91,13 @@ async def _fight(evidence: Evidence, path: str, rivals: list[Candidate]) -> tupl
 
 
 async def _chosen(evidence: Evidence, path: str, programs: list[Candidate], count: int) -> list[Json]:
-    """The inputs that the search would ask about, given these programs."""
+    """The inputs that would settle most about these programs."""
     if not (count := evidence.available(min(count, evidence.queries_left))):
         return []
     request = evidence.input_request(path, count, None).model_copy(update={"programs": tuple(programs)})
-    return await evidence.job.search.choose_inputs(f"{path}/inputs", request)
+    job = evidence.job
+    chooser = job.proposer if job.proposer.traits.aims_queries else job.search
+    return await chooser.choose_inputs(f"{path}/inputs", request)
 
 
 async def _crown(evidence: Evidence, path: str, survivor: Candidate, reason: str) -> tuple[str, Candidate]:

@@ -2,8 +2,8 @@
 
 from engine.candidates import Candidate
 from engine.job import Job, Submission
-from engine.methods.evidence import Evidence
-from engine.methods.writer import Writer
+from engine.methods.shared.evidence import Evidence
+from engine.methods.shared.writer import Writer
 
 CONVERSATIONS = 2
 
@@ -18,6 +18,6 @@ async def fixed(job: Job) -> Submission:
         await job.close_generation(path, turn, [program] if program else [])
         if program and program.fits:
             return await evidence.submit("fitted", program)
-        if job.uses_search:
+        if job.proposer.traits.repeats_itself:
             return await evidence.submit("no_fit")
     return await evidence.submit("max_iterations")

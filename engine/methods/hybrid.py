@@ -9,7 +9,7 @@ from dataclasses import replace
 from engine.job import Job, Submission
 from engine.methods import refine
 from engine.methods.evolve import evolution
-from engine.methods.lineage import Breeding, Lineage
+from engine.methods.shared.lineage import Breeding, Lineage
 from engine.settings import Settings
 
 

@@ -8,8 +8,8 @@ from engine.events.progress import Decided, LibraryExtended
 from engine.job import Job, Submission, within_budget
 from engine.journal import together
 from engine.methods.evolve import breeding, evolution
-from engine.methods.lineage import Lineage
-from engine.methods.linking import defines, helpers_used, link
+from engine.methods.shared.lineage import Lineage
+from engine.methods.shared.linking import defines, helpers_used, link
 from engine.proposers.requests import Abstraction, AbstractionRequest
 from engine.values import canonical
 

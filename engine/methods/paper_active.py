@@ -6,11 +6,11 @@ from engine.candidates import Candidate
 from engine.errors import JobBudgetSpent
 from engine.events.progress import Decided
 from engine.job import Job, Submission
-from engine.methods.batches import ATTEMPTS, STEP, Batches
-from engine.methods.disciplines import Gates, InputRules, Ruling
-from engine.methods.evidence import Evidence
-from engine.methods.stage_score import stage_score
-from engine.methods.writer import Writer
+from engine.methods.shared.batches import ATTEMPTS, STEP, Batches
+from engine.methods.shared.disciplines import Gates, InputRules, Ruling
+from engine.methods.shared.evidence import Evidence
+from engine.methods.shared.stage_score import stage_score
+from engine.methods.shared.writer import Writer
 from engine.proposers.briefing import Opening
 from engine.proposers.requests import InputRequest, ProposalRequest
 from engine.puzzle import Puzzle
@@ -67,7 +67,7 @@ async def _iterate(evidence: Evidence, archive: list[Candidate]) -> str:
         await job.decide(path, _promotion(program, ruling, streak))
         if streak == EARLY_STOP:
             return "early_stop"
-        if job.uses_search and not passes:
+        if job.proposer.traits.repeats_itself and not passes:
             return "no_fit"  # the same evidence would only give the same program
     return "max_iterations"
 

@@ -2,7 +2,7 @@
 
 from engine.job import Job, Submission
 from engine.methods.evolve import evolution
-from engine.methods.lineage import Breeding, Lineage
+from engine.methods.shared.lineage import Breeding, Lineage
 from engine.settings import Settings
 
 

@@ -63,8 +63,23 @@ class Tool:
     run: Callable[[str, dict[str, Json]], Awaitable[str]]  # (journal path, arguments) -> what the model reads
 
 
+@dataclass(frozen=True)
+class Traits:
+    """What a method may need to know of a proposer. The defaults are a language model's."""
+
+    free: bool = False  # so more rounds cost nothing but time
+    repeats_itself: bool = False  # the same request gets the same answer, so asking again is no use
+    aims_queries: bool = False  # it can choose the inputs that would settle doubts about its own programs
+    converses: bool = True  # it reads advice in words, and can call tools
+
+
+SEARCH_TRAITS = Traits(free=True, repeats_itself=True, aims_queries=True, converses=False)
+
+
 class Proposer(Protocol):
     """One job's proposer. Everything it does is journalled under `path`."""
+
+    traits: Traits
 
     async def propose(
         self, path: str, request: ProposalRequest, tools: Sequence[Tool] = ()

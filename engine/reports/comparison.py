@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import Literal
 
 from engine.errors import UserError
-from engine.reports.chance import SIGNIFICANCE, Rate, holm, mcnemar
 from engine.reports.figures import Figures, figures, is_scored, is_well_tested, split
+from engine.reports.significance import SIGNIFICANCE, Rate, holm, mcnemar
 from engine.state import JobState, RunState
 from engine.store.reading import Reader
 

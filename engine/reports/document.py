@@ -4,10 +4,10 @@ from dataclasses import asdict
 
 from engine.events.lifecycle import JobJudged
 from engine.reports import findings
-from engine.reports.chance import Rate
 from engine.reports.comparison import Arm, Comparison, Measure, Pair, compare
 from engine.reports.figures import Figures, Spend, by_group, failed_cost, figures, held_out_passed
 from engine.reports.record import run_record, timestamp
+from engine.reports.significance import Rate
 from engine.state import JobState, RunState
 from engine.store.reading import Reader
 from engine.values import Json

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import TypeVar
 
-from engine.reports.chance import Rate
+from engine.reports.significance import Rate
 from engine.state import FAILED, OPEN, JobState
 
 WELL_TESTED = 10  # unseen held-out tests

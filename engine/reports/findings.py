@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from engine.reports.chance import FEWEST_DISAGREEMENTS
 from engine.reports.comparison import Comparison, Pair
 from engine.reports.figures import Figures, figures
+from engine.reports.significance import FEWEST_DISAGREEMENTS
 from engine.reports.wording import cost, count, p_value, status, tokens
 from engine.state import RunState
 

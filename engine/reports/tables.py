@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from engine.reports import wording
-from engine.reports.chance import Rate
 from engine.reports.comparison import Comparison, Measure
 from engine.reports.figures import WELL_TESTED, Figures, by_group
+from engine.reports.significance import Rate
 
 MEASURES: dict[Measure, tuple[str, Callable[[float], str]]] = {
     "cost": ("cost", wording.cost),

@@ -3,7 +3,7 @@
 import re
 import time
 
-from engine.reports.chance import Rate
+from engine.reports.significance import Rate
 from engine.state import JobState
 
 # Control characters but for tab and newline, lone surrogates, and marks that reorder or break a line.

@@ -9,8 +9,8 @@ from engine.events.lifecycle import Commanded, RunStopped, SandboxOpened, Settin
 from engine.running.backlog import Backlog
 from engine.running.control import Claim
 from engine.running.job_runner import JobRunner
-from engine.running.reserve import DiskReserve
 from engine.running.resources import Resources, open_resources
+from engine.running.spare_disk import SpareDisk
 from engine.running.waiting import WaitingBoard
 from engine.state import OPEN, JobState, RunState
 from engine.store.store import Store, StoreError
@@ -68,7 +68,7 @@ class Engine:
         if not any(job.runnable for job in jobs) and await self._try_to_stop():
             return
         try:
-            with DiskReserve(self._store, self._state, self.pause):
+            with SpareDisk(self._store, self._state, self.pause):
                 async with open_resources(self._store, self._state, jobs) as resources:
                     await self._store.append(
                         self._id, Entry(None, [SandboxOpened(info=resources.sandbox.info)])

@@ -13,14 +13,14 @@ from engine.job import Job
 from engine.journal import Effect, Journal, RecordMismatch
 from engine.judge import Judge
 from engine.methods import run_method
-from engine.proposers.search.proposer import SearchProposer
+from engine.oracles.oracle import Oracle
 from engine.running.resources import Resources
 from engine.running.services import JobServices
+from engine.search.proposer import SearchProposer
 from engine.settings import Settings
 from engine.state import JobState
 from engine.store.store import Store
 from engine.store.writing import Entry
-from engine.tasks.oracle import Oracle
 from engine.tasks.task import Task
 from engine.values import digest, storable
 

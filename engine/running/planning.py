@@ -9,7 +9,7 @@ from typing import Any
 
 from engine.errors import UserError
 from engine.methods import METHODS
-from engine.proposers.model.access import OPENAI_URL, base_url
+from engine.model.access import OPENAI_URL, base_url
 from engine.running.resources import check_resources
 from engine.settings import Settings, revised
 from engine.settings.tasks import TaskOptions

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.methods import METHODS
-from engine.proposers.model.estimate import budget_warning, estimate, first_prompt
+from engine.model.estimate import budget_warning, estimate, first_prompt
 from engine.running.planning import Plan
 
 

@@ -6,7 +6,7 @@ from engine import domain
 from engine.methods import idle_options
 from engine.running.planning import Plan
 from engine.settings import flag
-from engine.tasks.own import SUITE
+from engine.tasks.readers import SUITE
 
 
 def remarks(plan: Plan) -> Iterator[str]:

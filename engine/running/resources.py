@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.errors import UserError
-from engine.proposers.search.workers import SearchWorkers, open_workers
-from engine.running.shelf import Shelf
+from engine.running.shared_helpers import SharedHelpers
+from engine.search.workers import SearchWorkers, open_workers
 from engine.settings import Settings
 from engine.state import JobState, RunState
 from engine.store.reading import Reader
@@ -16,7 +16,7 @@ from sandbox.pool import Pool
 from sandbox.results import SandboxError
 
 if TYPE_CHECKING:
-    from engine.proposers.model.endpoint import Endpoint
+    from engine.model.endpoint import Endpoint
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Resources:
     sandbox: Pool
     workers: SearchWorkers
     endpoint: "Endpoint | None"
-    shelf: Shelf
+    helpers: SharedHelpers
 
 
 @asynccontextmanager
@@ -35,12 +35,12 @@ async def open_resources(store: Reader, run: RunState, jobs: Sequence[JobState])
         workers = await stack.enter_async_context(open_workers(settings.scheduler))
         endpoint = None
         if settings.uses_model:
-            from engine.proposers.model.endpoint import open_endpoint  # slow to import
+            from engine.model.endpoint import open_endpoint  # slow to import
 
             # Prompts name the modules, so naming others after a resume would void every recorded call.
             modules = sandbox.info.modules if run.modules is None else run.modules
             endpoint = await stack.enter_async_context(open_endpoint(settings, jobs, modules))
-        yield Resources(sandbox, workers, endpoint, Shelf(store, run.id))
+        yield Resources(sandbox, workers, endpoint, SharedHelpers(store, run.id))
 
 
 async def check_resources(settings: Settings, progress: Callable[[str], None] | None = None) -> None:
@@ -48,7 +48,7 @@ async def check_resources(settings: Settings, progress: Callable[[str], None] | 
     if settings.docker and settings.sandbox not in ("auto", "docker"):
         raise UserError(f"--docker cannot go with --sandbox {settings.sandbox}")
     if settings.uses_model:
-        from engine.proposers.model.endpoint import check_endpoint
+        from engine.model.endpoint import check_endpoint
 
         check_endpoint(settings)
     if settings.scheduler:

@@ -7,10 +7,10 @@ from engine import domain
 from engine.candidates import Helper
 from engine.errors import InfrastructureError
 from engine.events.progress import OracleQueried
+from engine.oracles.oracle import Oracle
 from engine.running.resources import Resources
 from engine.settings import Settings
 from engine.state import JobState
-from engine.tasks.oracle import Oracle
 from engine.tasks.task import Task
 from engine.values import Json, canonical
 from sandbox.results import Execution, SandboxError
@@ -67,4 +67,4 @@ class JobServices:
         ]  # a spent generator leaves its range
 
     async def earlier_helpers(self) -> list[Helper]:
-        return await self._resources.shelf.helpers_for(self._job, self._settings.library_size)
+        return await self._resources.helpers.helpers_for(self._job, self._settings.library_size)

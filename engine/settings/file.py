@@ -7,7 +7,7 @@ from typing import Any
 from engine.errors import UserError
 from engine.settings import PRICES, Settings, make_settings
 from engine.settings.model import ModelOptions
-from engine.tasks.text import read_text
+from engine.text import read_text
 
 _OF_AN_ENDPOINT = ("base_url", "api_key_env", "wire", *PRICES)
 _ALIASES = {"method": "methods", "mode": "methods"}

@@ -57,11 +57,11 @@ class Locks:
         """Where an engine without a terminal writes its last words."""
         return self.folder / f"run-{run}.log"
 
-    def reserve_path(self, run: int) -> Path:
+    def spare_disk_path(self, run: int) -> Path:
         return self.folder / f"run-{run}.reserve"
 
     def forget(self, run: int) -> None:
-        for path in (self.folder / f"run-{run}", self.log_path(run), self.reserve_path(run)):
+        for path in (self.folder / f"run-{run}", self.log_path(run), self.spare_disk_path(run)):
             path.unlink(missing_ok=True)
 
     async def _wait_for(self, name: str) -> int:

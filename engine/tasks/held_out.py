@@ -8,7 +8,7 @@ from engine import domain
 from engine.domain.shape import distinct, interleave
 from engine.errors import UserError
 from engine.puzzle import Example
-from engine.tasks.quoting import brief
+from engine.quoting import brief
 from engine.values import Json, canonical
 
 VISIBLE = 12

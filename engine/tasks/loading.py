@@ -9,8 +9,8 @@ from random import Random
 
 from engine.errors import UserError
 from engine.settings.tasks import TaskOptions
-from engine.tasks.own.files import load_path
-from engine.tasks.own.function import load_function
+from engine.tasks.readers.files import load_path
+from engine.tasks.readers.function import load_function
 from engine.tasks.suites import SUITES
 from engine.tasks.suites.suite import Suite, TaskEntry
 from engine.tasks.task import Task
@@ -43,7 +43,7 @@ def load_tasks(options: TaskOptions) -> list[Task]:
         raise UserError(f"no tasks given: name a suite ({', '.join(SUITES)}), a file or FILE.py:FUNCTION")
     tasks = _with_unique_ids(task for text in dict.fromkeys(options.tasks) for task in _load(text, options))
     for flag, value in (("--python", options.python), ("--inputs", options.inputs)):
-        if value and not any(task.oracle and task.oracle.is_own for task in tasks):
+        if value and not any(task.oracle and task.oracle.from_user for task in tasks):
             raise UserError(f"{flag} applies to FILE.py:FUNCTION and black-box files, and none is given")
     if options.sample is None or options.sample >= len(tasks):
         return tasks

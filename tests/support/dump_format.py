@@ -1,7 +1,7 @@
 """Writes a dump of the current format of runs.db, for the test that opens every released format.
 
-It has runs with a model, an oracle, a library, a user's boxes and a table, finished and paused, all on made-up
-tasks. The dump of a released format is never written again.
+It has runs with a model, an oracle, a library, boxes and a table, finished and paused, all on made-up tasks.
+The dump of a released format is never written again.
 """
 
 import asyncio

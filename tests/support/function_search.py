@@ -6,8 +6,8 @@ from random import Random
 from engine import domain
 from engine.candidates import Candidate
 from engine.proposers.requests import ProposalRequest
-from engine.proposers.search.values import propose
 from engine.puzzle import Example, Puzzle
+from engine.search.functions import propose
 from engine.values import raises
 
 

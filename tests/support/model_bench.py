@@ -4,7 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from engine.journal import Journal
-from engine.proposers.model.endpoint import open_endpoint
+from engine.model.endpoint import open_endpoint
 from engine.proposers.requests import ProposalRequest
 from engine.puzzle import Example, Puzzle
 from engine.settings import make_settings

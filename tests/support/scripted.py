@@ -12,7 +12,7 @@ from engine.job import Job
 from engine.journal import Journal
 from engine.judge import Judge
 from engine.methods import run_method
-from engine.proposers.requests import Abstraction, InputRequest, ProposalRequest
+from engine.proposers.requests import SEARCH_TRAITS, Abstraction, InputRequest, ProposalRequest, Traits
 from engine.puzzle import Comparison, Example, Puzzle
 from engine.settings import Settings
 from engine.tasks.task import Task
@@ -51,6 +51,8 @@ class Scripted:
 
     An entry is a source, a Proposal, a list of those, or an error to raise. The last entry repeats.
     """
+
+    traits = Traits()
 
     def __init__(self, programs, inputs=fresh_inputs, abstraction=lambda request: Abstraction()):
         self._programs, self._inputs, self._abstraction = programs, inputs, abstraction
@@ -166,6 +168,8 @@ async def run(method, task, proposer, *, oracle=None, search=None, helpers=(), a
     result, services = Result(), Services(task, oracle, helpers)
     chosen = Settings(model="search" if search is proposer else "scripted", **settings)
     judge = Judge(task, services.execute, peeked=chosen.peek)
+    if isinstance(search, Scripted):
+        search.traits = SEARCH_TRAITS
     job = Job(
         puzzle=task.puzzle,
         settings=chosen,

@@ -3,12 +3,13 @@
 from random import Random
 
 from engine.domain import Schema
+from engine.oracles.spec import OracleSpec
 from engine.puzzle import Example, Puzzle
 from engine.tasks.held_out import draw_inputs, lopsided_tests, pick_visible
 from engine.tasks.suites import hidden_functions
 from engine.tasks.suites.schemas import integers, lists, strings
 from engine.tasks.suites.suite import Suite, TaskEntry
-from engine.tasks.task import OracleSpec, Task
+from engine.tasks.task import Task
 from engine.values import Json, canonical, digest, raises
 
 TESTS = 60

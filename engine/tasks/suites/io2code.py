@@ -8,12 +8,13 @@ from pathlib import Path
 
 from engine.domain import Schema
 from engine.errors import UserError
+from engine.oracles.spec import OracleSpec
 from engine.puzzle import Comparison, Example, Puzzle
 from engine.tasks.held_out import lopsided_tests
 from engine.tasks.suites.io2code_domains import input_domain
 from engine.tasks.suites.suite import Suite, TaskEntry
-from engine.tasks.task import OracleSpec, Task
-from engine.tasks.text import read_text
+from engine.tasks.task import Task
+from engine.text import read_text
 from engine.values import Json
 from sandbox.plain import to_plain
 

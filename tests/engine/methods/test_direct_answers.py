@@ -5,7 +5,7 @@ import pytest
 from engine.candidates import Proposal
 from engine.errors import JobBudgetSpent
 from engine.events.progress import CandidateScored
-from engine.methods.exam import withheld_index
+from engine.methods.shared.marking import withheld_index
 from engine.settings import Settings
 from engine.values import canonical
 from tests.support.runs import grid_task

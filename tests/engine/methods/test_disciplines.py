@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from engine.events.progress import Decided, OracleQueried
-from engine.methods.coverage import Coverage
+from engine.methods.shared.coverage import Coverage
 from engine.proposers.requests import InputRequest
 from engine.tasks.suites.schemas import integers, lists, strings
 from tests.support.scripted import Scripted, fresh_inputs, function_task, run, solve

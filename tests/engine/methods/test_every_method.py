@@ -9,11 +9,11 @@ from engine.candidates import Helper, Proposal
 from engine.events.lifecycle import AttemptStarted
 from engine.events.progress import OracleQueried
 from engine.methods import METHODS, idle_options
+from engine.oracles.spec import OracleSpec
 from engine.proposers.requests import Abstraction
 from engine.running.preview import preview
 from engine.settings import Settings
 from engine.tasks.suites.schemas import integers
-from engine.tasks.task import OracleSpec
 from tests.support.model_server import ModelServer, Say, answer, error, program
 from tests.support.runs import events_of, grid_task, plan_of, resume_run, run_plan
 from tests.support.scripted import Scripted, function_task, run, solve, transform

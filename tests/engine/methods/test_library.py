@@ -5,7 +5,7 @@ import pytest
 
 from engine.candidates import Helper
 from engine.events.progress import LibraryExtended, LibraryInherited
-from engine.methods.linking import link
+from engine.methods.shared.linking import link
 from engine.proposers.requests import Abstraction
 from tests.support.model_server import ModelServer, program
 from tests.support.runs import events_of, grid_task, plan_of, run_plan

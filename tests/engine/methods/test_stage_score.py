@@ -1,7 +1,7 @@
 import pytest
 
 from engine.candidates import Candidate, Trial
-from engine.methods.stage_score import complexity, embedded_inputs, hard_coding, stage_score
+from engine.methods.shared.stage_score import complexity, embedded_inputs, hard_coding, stage_score
 from engine.puzzle import Example
 
 EXAMPLES = [Example(input=[7, 8], output=15), Example(input="ab", output=1), Example(input=[9], output=9)]

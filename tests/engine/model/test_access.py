@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from engine.errors import UserError
-from engine.proposers.model.access import find_access
-from engine.proposers.model.endpoint import check_endpoint
+from engine.model.access import find_access
+from engine.model.endpoint import check_endpoint
 from engine.settings import make_settings
 
 LOCAL = "http://127.0.0.1:1/v1"

@@ -10,11 +10,11 @@ import pytest
 
 from engine.errors import InfrastructureError, JobBudgetSpent, JobSkipped, RunHalted
 from engine.events.calls import CallFailed, ModelCalled
+from engine.model.access import OPENAI_URL
+from engine.model.estimate import estimate, first_prompt
+from engine.model.messages import Usage
+from engine.model.prices import find_price
 from engine.proposers.briefing import Opening
-from engine.proposers.model.access import OPENAI_URL
-from engine.proposers.model.estimate import estimate, first_prompt
-from engine.proposers.model.messages import Usage
-from engine.proposers.model.prices import find_price
 from engine.proposers.requests import ProposalRequest
 from engine.settings import make_settings
 from tests.support.model_bench import GOOD, PUZZLE, bench_for, job_state, until
@@ -156,5 +156,5 @@ def test_the_estimate_keeps_to_the_budgets():
 
 
 def test_estimating_does_not_load_the_sdk():
-    check = "import sys, engine.proposers.model.estimate; sys.exit('openai' in sys.modules)"
+    check = "import sys, engine.model.estimate; sys.exit('openai' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

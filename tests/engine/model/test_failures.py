@@ -8,7 +8,7 @@ import pytest
 
 from engine.errors import InfrastructureError, RunHalted
 from engine.events.calls import CallFailed, ModelCalled
-from engine.proposers.model import throttle
+from engine.model import throttle
 from tests.support.model_bench import GOOD, MIRROR, bench_for, until
 from tests.support.model_server import Raw, Say, error, sse
 

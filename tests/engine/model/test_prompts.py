@@ -1,7 +1,7 @@
 """What a prompt shows, and what it must not."""
 
 from engine.candidates import Candidate, Helper, Trial
-from engine.proposers.model.prompts import Prompts
+from engine.model.prompts import Prompts
 from engine.proposers.requests import AbstractionRequest, InputRequest, ProposalRequest
 from engine.puzzle import Comparison, Example, Puzzle
 from engine.settings import make_settings

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.candidates import Candidate
-from engine.proposers.model.messages import Reply
-from engine.proposers.model.reading.code import find_program
-from engine.proposers.model.reading.grids import find_grids
-from engine.proposers.model.reading.replies import read_abstraction, read_proposal
-from engine.proposers.model.reading.thoughts import split_thoughts
-from engine.proposers.model.reading.values import find_inputs
+from engine.model.messages import Reply
+from engine.model.reading.code import find_program
+from engine.model.reading.grids import find_grids
+from engine.model.reading.replies import read_abstraction, read_proposal
+from engine.model.reading.thoughts import split_thoughts
+from engine.model.reading.values import find_inputs
 from engine.proposers.requests import ProposalRequest
 from tests.support.model_bench import PUZZLE
 

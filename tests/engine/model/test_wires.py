@@ -13,10 +13,10 @@ from PIL import Image
 
 from engine.events.calls import ModelCalled
 from engine.journal import RecordMismatch
-from engine.proposers.model.failures import Failure
-from engine.proposers.model.wires import WIRES
-from engine.proposers.model.wires.dialect import Dialect
-from engine.proposers.model.wires.events import EventReader
+from engine.model.failures import Failure
+from engine.model.wires import WIRES
+from engine.model.wires.dialect import Dialect
+from engine.model.wires.events import EventReader
 from tests.support.model_bench import GOOD, MIRROR, bench_for, until
 from tests.support.model_server import Raw, Say, error, sse
 

@@ -2,10 +2,10 @@ import pytest
 from scipy.stats import binomtest
 
 from engine.reports import wording
-from engine.reports.chance import FEWEST_DISAGREEMENTS, Rate, holm, mcnemar
 from engine.reports.comparison import compare
 from engine.reports.figures import by_group, figures
 from engine.reports.findings import caveats, conclusion
+from engine.reports.significance import FEWEST_DISAGREEMENTS, Rate, holm, mcnemar
 from engine.settings import Settings
 from engine.state import RunState
 from tests.support.results import job_state

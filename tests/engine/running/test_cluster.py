@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from engine.errors import InfrastructureError
-from engine.proposers.search.workers import open_workers
+from engine.search.workers import open_workers
 from tests.support.model_tasks import write_tasks
 from tests.support.runs import query, results, rulehunt, start_rulehunt, wait_until
 

@@ -10,7 +10,7 @@ import pytest
 from engine.errors import RunHalted, UserError
 from engine.events.progress import Computed
 from engine.running import control
-from engine.running.reserve import DiskReserve
+from engine.running.spare_disk import SpareDisk
 from engine.store.opening import open_store
 from engine.store.writing import Entry, Transaction
 from tests.support.runs import grid_task, plan_of, query, results, rulehunt
@@ -49,12 +49,12 @@ async def test_a_paid_call_is_stored_in_the_reserve_when_the_disk_is_full(tmp_pa
         append, pauses = Transaction.append, []
 
         async def append_if_room(*arguments):
-            if store.locks.reserve_path(run.id).exists():
+            if store.locks.spare_disk_path(run.id).exists():
                 raise sqlite3.OperationalError("database or disk is full")
             await append(*arguments)
 
         monkeypatch.setattr(Transaction, "append", append_if_room)
-        with DiskReserve(store, run, pauses.append):
+        with SpareDisk(store, run, pauses.append):
             await store.append(run.id, Entry(0, [Computed(what="search", cpu_seconds=1)]))
         assert (await store.job(run.id, 0)).cpu_seconds == 1
         assert "disk is full" in pauses[0]

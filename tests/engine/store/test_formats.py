@@ -38,6 +38,8 @@ def test_every_run_shows_as_it_did_and_exports(released, capsys):
             assert {key: job[key] for key in old} == old
         on_grids = name in ("model", "paused", "half-way")
         for format in (format for format, about in EXPORTS.items() if on_grids or not about.kind):
+            if format == "python" and not any(job["programs"] for job in then["jobs"]):
+                continue
             out = database.parent / f"{name}-{format}"
             assert main(["export", name, "--format", format, "--out", str(out), "--db", str(database)]) == 0
             assert out.exists()

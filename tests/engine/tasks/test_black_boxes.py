@@ -7,7 +7,7 @@ from engine import domain
 from engine.errors import UserError
 from engine.settings import make_settings
 from engine.tasks.loading import load_tasks
-from engine.tasks.own.samples import read_samples
+from engine.tasks.readers.samples import read_samples
 from engine.values import canonical, raises
 
 

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from engine.errors import UserError
-from engine.tasks.own.tables import read_table, table_cases
+from engine.tasks.readers.tables import read_table, table_cases
 
 TABLE = "price,city,output\n1.5,Köln,3\n1200.25,Wien,2400.5\n-4,Graz,-8\n0.125,Köln,0.25\n"
 GRIDS = {

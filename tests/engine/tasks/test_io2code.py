@@ -7,8 +7,8 @@ import pytest
 
 from engine import domain
 from engine.errors import UserError
+from engine.oracles.oracle import Oracle
 from engine.tasks.loading import list_tasks
-from engine.tasks.oracle import Oracle
 
 real = pytest.mark.skipif(
     not (os.environ.get("IO2CODE_ROOT") and os.environ.get("RULEHUNT_TEST_DATA")),

@@ -2,8 +2,8 @@ import pytest
 
 from engine import domain
 from engine.errors import UserError
+from engine.oracles.oracle import Oracle
 from engine.tasks.loading import list_suites, list_tasks
-from engine.tasks.oracle import Oracle
 from engine.tasks.task import Task
 from engine.values import canonical
 

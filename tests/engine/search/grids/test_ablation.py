@@ -3,8 +3,8 @@
 import pytest
 
 from benchmarks.grid_search import ablate, nested_strategies
-from engine.proposers.search.grids.compose import quick_solver
-from engine.proposers.search.grids.problem import Problem
+from engine.search.grids.compose import quick_solver
+from engine.search.grids.problem import Problem
 from engine.tasks.task import Task
 
 TILES = ((1, 0), (2, 3)), ((4, 5), (0, 6))

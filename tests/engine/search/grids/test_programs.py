@@ -13,17 +13,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.proposers.search.grids import vocabulary
-from engine.proposers.search.grids.frames import Frame, colour_frames, squeezed_frames, turned_frames
-from engine.proposers.search.grids.problem import Problem
-from engine.proposers.search.grids.recipes import from_recipe, to_recipe
-from engine.proposers.search.grids.rules.pool import Pool
-from engine.proposers.search.grids.rules.strokes import Rule, as_term, make_stroke
-from engine.proposers.search.grids.source import definitions, program_source, standalone
-from engine.proposers.search.grids.strategies.cells import maps_of
-from engine.proposers.search.grids.strategies.chains import Chains
-from engine.proposers.search.grids.terms import GRID, Routine, Term
-from engine.proposers.search.grids.vocabulary import basics, objects, resizing
+from engine.search.grids import vocabulary
+from engine.search.grids.frames import Frame, colour_frames, squeezed_frames, turned_frames
+from engine.search.grids.problem import Problem
+from engine.search.grids.recipes import from_recipe, to_recipe
+from engine.search.grids.rules.pool import Pool
+from engine.search.grids.rules.strokes import Rule, as_term, make_stroke
+from engine.search.grids.source import definitions, program_source, standalone
+from engine.search.grids.strategies.cells import maps_of
+from engine.search.grids.strategies.chains import Chains
+from engine.search.grids.terms import GRID, Routine, Term
+from engine.search.grids.vocabulary import basics, objects, resizing
 
 seeded = settings(derandomize=True, deadline=None, max_examples=12, database=None)
 

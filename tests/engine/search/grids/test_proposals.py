@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 
 from engine.candidates import Candidate
 from engine.proposers.requests import AbstractionRequest, ProposalRequest
-from engine.proposers.search.grids import abstract, propose
-from engine.proposers.search.grids.passes import PASSES, Pass
-from engine.proposers.search.grids.problem import Guess
-from engine.proposers.search.grids.proposals import propose_with
-from engine.proposers.search.grids.search import EFFORTS, passes_for
-from engine.proposers.search.grids.terms import GRID, Term
-from engine.proposers.search.grids.vocabulary import basics, motion, resizing
 from engine.puzzle import Example, Puzzle
+from engine.search.grids import abstract, propose
+from engine.search.grids.passes import PASSES, Pass
+from engine.search.grids.problem import Guess
+from engine.search.grids.proposals import propose_with
+from engine.search.grids.search import EFFORTS, passes_for
+from engine.search.grids.terms import GRID, Term
+from engine.search.grids.vocabulary import basics, motion, resizing
 from engine.values import is_grid
 
 
@@ -158,7 +158,7 @@ def test_results_do_not_depend_on_the_process(falls_then_turns_red):
     request = ProposalRequest(puzzle=falls_then_turns_red[0], count=5, generation=2, generations=5)
     script = (
         "import sys; from engine.proposers.requests import ProposalRequest as Request;"
-        "from engine.proposers.search.grids import propose;"
+        "from engine.search.grids import propose;"
         "print(propose(Request.model_validate_json(sys.stdin.read()), 'quick'))"
     )
     environment = os.environ | {"PYTHONHASHSEED": "7", "PYTHONPATH": os.pathsep.join(sys.path)}

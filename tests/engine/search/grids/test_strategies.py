@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from engine.proposers.requests import ProposalRequest
-from engine.proposers.search.grids.passes import PASSES
-from engine.proposers.search.grids.proposals import propose_with
-from engine.proposers.search.grids.search import passes_for
+from engine.search.grids.passes import PASSES
+from engine.search.grids.proposals import propose_with
+from engine.search.grids.search import passes_for
 
 
 def noise(rng, rows, columns, colours):

@@ -1,0 +1,147 @@
+"""Chat Completions."""
+
+from collections import defaultdict
+
+from engine.events.calls import ToolCall
+from engine.model.failures import Failure, complaint
+from engine.model.messages import Conversation, Message, Prompt, Reply, ToolResult
+from engine.model.pictures import data_url
+from engine.model.wires.base import (
+    Object,
+    Wire,
+    as_arguments,
+    as_object,
+    as_text,
+    mended,
+    objects,
+    sendable,
+)
+from engine.settings import Settings
+
+_REASONING_KEYS = ("reasoning_content", "reasoning")
+_COMPLETE = {"stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence"}
+_CUT_OFF = {"length", "max_tokens", "model_length"}
+
+
+class Chat(Wire):
+    path = "/chat/completions"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._texts: dict[str, list[str]] = defaultdict(list)
+        self._details: list[Object] = []
+        self._calls: dict[object, Object] = {}
+        self._finish = ""
+
+    def body(self, conversation: Conversation, settings: Settings, origin: str) -> Object:
+        body: Object = {
+            "messages": [_message(message, origin) for message in conversation.messages],
+            "max_tokens": settings.max_output_tokens,
+        }
+        if settings.stream:
+            body["stream_options"] = {"include_usage": True}
+        if settings.reasoning_effort:
+            body["reasoning_effort"] = settings.reasoning_effort
+        if conversation.tools:
+            body["tools"] = [{"type": "function", "function": dict(tool)} for tool in conversation.tools]
+        return body
+
+    def take_event(self, event: Object) -> None:
+        if event.get("usage"):
+            self.take_usage(event["usage"], "prompt", "completion")
+        if event.get("error") or event.get("object") == "error":
+            raise complaint(event.get("error") or event)
+        for choice in objects(event.get("choices"))[:1]:
+            self._take_delta(as_object(choice.get("delta") or choice.get("message")))
+            if choice.get("error"):
+                raise complaint(choice["error"])
+            if choice.get("finish_reason"):
+                self._finish, self.finished = str(choice["finish_reason"]).lower(), True
+
+    def take_whole(self, document: Object) -> None:
+        self.take_event(document)
+
+    def reply(self) -> Reply:
+        texts = {key: mended("".join(chunks)) for key, chunks in self._texts.items()}
+        echo: Object = {key: texts[key] for key in _REASONING_KEYS if key in texts}  # even if empty
+        reasoning = next(filter(None, echo.values()), "") or mended(as_text(self._details))
+        if self._details:
+            echo["reasoning_details"] = self._details
+        calls = list(self._calls.values())
+        if any(call["extras"] for call in calls):
+            echo["tool_calls"] = [call["extras"] for call in calls]
+        refused = bool(texts.get("refusal")) or self._finish == "content_filter"
+        if not refused and self._finish not in _COMPLETE | _CUT_OFF:
+            raise Failure(f"the reply was ended by {self._finish!r}")
+        return Reply(
+            text=texts.get("refusal") or texts.get("content", ""),
+            reasoning=reasoning,
+            tool_calls=tuple(
+                ToolCall(id=call["id"] or f"call_{place}", name=call["name"], arguments=call["arguments"])
+                for place, call in enumerate(calls)
+            ),
+            outcome="refused" if refused else "cut_off" if self._finish in _CUT_OFF else "complete",
+            echo=echo,
+        )
+
+    def _take_delta(self, delta: Object) -> None:
+        shown = ""
+        for key in (*_REASONING_KEYS, "content", "refusal"):
+            if delta.get(key) is not None:
+                chunk = as_text(delta[key])
+                self._texts[key].append(chunk)
+                if chunk and chunk != shown:  # some servers send reasoning under both keys
+                    self.written.append(shown := chunk)
+        for detail in objects(delta.get("reasoning_details")):
+            self._take_detail(detail)
+        for fragment in objects(delta.get("tool_calls")):
+            self._take_call(fragment)
+
+    def _take_detail(self, detail: Object) -> None:
+        """A block of reasoning streams in chunks, and its signature holds only for the whole."""
+        last = self._details[-1] if self._details else {}
+        key = {"reasoning.text": "text", "reasoning.summary": "summary"}.get(as_text(detail.get("type")))
+        if key and all(last.get(name) == detail.get(name) for name in ("type", "index")):
+            joined = as_text(last.get(key)) + as_text(detail.get(key))
+            last |= {name: value for name, value in detail.items() if value} | {key: joined}
+        else:
+            self._details.append(detail)
+
+    def _take_call(self, fragment: Object) -> None:
+        function, call_id = as_object(fragment.get("function")), as_text(fragment.get("id"))
+        place = fragment.get("index")
+        if not isinstance(place, int):  # then a name starts a call, and anything else continues one
+            place = len(self._calls) if function.get("name") else max(0, len(self._calls) - 1)
+        call = self._calls.setdefault(place, {"id": "", "name": "", "arguments": "", "extras": {}})
+        call["id"] = call["id"] or call_id
+        call["name"] = call["name"] or as_text(function.get("name"))
+        call["arguments"] += (chunk := as_arguments(function.get("arguments")))
+        call["extras"] |= {k: v for k, v in fragment.items() if k not in ("index", "id", "type", "function")}
+        self.written.append(chunk)
+
+
+def _message(message: Message, origin: str) -> Object:
+    if isinstance(message, ToolResult):
+        return {"role": "tool", "tool_call_id": message.call_id, "content": message.text}
+    if isinstance(message, Prompt):
+        return {"role": "user", "content": _parts(message) if message.pictures else message.whole}
+    echo = dict(message.echo) if message.origin == origin else {}
+    extras = echo.pop("tool_calls", [{}] * len(message.tool_calls))
+    calls = [
+        {
+            "id": call.id,
+            "type": "function",
+            "function": {"name": call.name, "arguments": sendable(call.arguments)},
+        }
+        | extra
+        for call, extra in zip(message.tool_calls, extras)
+    ]
+    return {"role": "assistant", "content": message.text, **echo, **({"tool_calls": calls} if calls else {})}
+
+
+def _parts(prompt: Prompt) -> list[Object]:
+    parts: list[Object] = []
+    for picture in prompt.pictures:
+        parts.append({"type": "text", "text": picture.caption})
+        parts.append({"type": "image_url", "image_url": {"url": data_url(picture.grid)}})
+    return [*parts, {"type": "text", "text": prompt.whole}]

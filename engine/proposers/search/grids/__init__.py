@@ -1,6 +1,0 @@
-"""The built-in search for grid puzzles. docs/grid-search.md says how it works."""
-
-from engine.proposers.search.grids.library import abstract
-from engine.proposers.search.grids.proposals import propose
-
-__all__ = ["abstract", "propose"]

@@ -1,0 +1,49 @@
+"""The helpers that a run's `library` jobs pass on to later waves."""
+
+import asyncio
+
+from engine.candidates import Helper, merged_helpers
+from engine.events import Event
+from engine.events.lifecycle import AttemptStarted, JobJudged
+from engine.events.progress import LibraryExtended
+from engine.state import JobState
+from engine.store.reading import Reader
+
+
+class SharedHelpers:
+    """Reads each event once, however many jobs ask. Verdicts play no part: only that a job has finished."""
+
+    def __init__(self, store: Reader, run: int) -> None:
+        self._store, self._run = store, run
+        self._reading = asyncio.Lock()
+        self._read = 0
+        self._pending: dict[int, list[Helper]] = {}  # by job, until it finishes
+        self._finished: list[tuple[JobState, list[Helper]]] = []
+
+    async def helpers_for(self, job: JobState, most: int) -> list[Helper]:
+        """What finished jobs of earlier waves added, merged in task order."""
+        async with self._reading:
+            await self._catch_up()
+        self._finished.sort(key=lambda gift: (gift[0].wave, gift[0].index))
+        offered = [
+            helper
+            for donor, helpers in self._finished
+            if (donor.wave or 0) < (job.wave or 0) and donor.kind == job.kind
+            for helper in helpers
+        ]
+        return list(merged_helpers(offered, most))
+
+    async def _catch_up(self) -> None:
+        latest = await self._store.last_seq(self._run)
+        types: list[type[Event]] = [LibraryExtended, AttemptStarted, JobJudged]
+        for record in await self._store.events(self._run, types=types, after=self._read, until=latest):
+            assert record.job is not None
+            if isinstance(record.event, LibraryExtended):
+                self._pending.setdefault(record.job, []).extend(record.event.helpers)
+            elif isinstance(record.event, JobJudged) and record.job in self._pending:
+                donor = await self._store.job(self._run, record.job)
+                self._finished.append((donor, self._pending.pop(record.job)))
+            else:
+                self._pending.pop(record.job, None)
+            self._read = record.seq
+        self._read = latest

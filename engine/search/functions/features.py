@@ -1,0 +1,119 @@
+"""The numbers that a space can compute, as one matrix, so that tactics can test thousands at once."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from random import Random
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.search.functions.bank import Entry
+from engine.search.functions.constants import UNITS
+from engine.search.functions.kinds import NUMBERS
+from engine.search.functions.language.expressions import Expr, call, const, cost
+from engine.search.functions.language.primitives import PRIMITIVES
+from engine.search.functions.space import Space
+from engine.values import Json
+
+Array: TypeAlias = NDArray[Any]
+
+FLAGS_AS_NUMBERS = 12
+
+
+@dataclass(frozen=True)
+class Features:
+    """A line of `matrix` for each expression, with NaN where it fails. A test's line holds 0 and 1."""
+
+    matrix: Array
+    costs: Array
+    expr: Callable[[int], Expr]  # built on demand, as few are ever wanted
+
+    def __len__(self) -> int:
+        return len(self.costs)
+
+    def select(self, lines: Array) -> "Features":
+        expr = self.expr  # a closure over `self` would keep the whole matrix alive
+        return Features(self.matrix[lines], self.costs[lines], lambda line: expr(int(lines[line])))
+
+    def first(self, count: int) -> "Features":
+        return Features(self.matrix[:count], self.costs[:count], self.expr)
+
+    def on(self, rows: Sequence[int]) -> "Features":
+        if len(rows) == self.matrix.shape[1]:
+            return self
+        return Features(self.matrix[:, list(rows)], self.costs, self.expr)
+
+    def complete(self) -> "Features":
+        """Those that never fail."""
+        return self.select(np.flatnonzero(np.isfinite(self.matrix).all(axis=1)))
+
+
+def merge(parts: Sequence[Features]) -> Features:
+    """All of `parts`, cheapest first, with only the cheapest of those that are equal everywhere."""
+    offsets, exprs = [0, *accumulate(map(len, parts))], [part.expr for part in parts]
+
+    def expr(line: int) -> Expr:
+        part = bisect_right(offsets, line) - 1
+        return exprs[part](line - offsets[part])
+
+    whole = Features(np.vstack([p.matrix for p in parts]), np.concatenate([p.costs for p in parts]), expr)
+    order = np.argsort(whole.costs, kind="stable")
+    marks = signatures(np.where(np.isfinite(whole.matrix), whole.matrix, -math.pi))
+    _, firsts = np.unique(marks[order], return_index=True)
+    return whole.select(order[np.sort(firsts)])
+
+
+def signatures(matrix: Array) -> Array:
+    """A number for each line, linear in the line; different lines almost surely get different ones."""
+    # Not a matrix product, whose rounding depends on the line's position and on the processor.
+    result: Array = (matrix * _weights(matrix.shape[-1])).sum(axis=-1)
+    return result
+
+
+@cache
+def _weights(count: int) -> Array:
+    rng = Random(count)
+    return np.array([1 + rng.random() for _ in range(count)])
+
+
+def as_floats(values: list[Json]) -> Array:
+    try:
+        return np.array(values, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        return np.array(
+            [float(v) if isinstance(v, int | float) and abs(v) < 1e300 else math.nan for v in values]
+        )
+
+
+def of_entries(entries: Sequence[Entry], space: Space) -> Features:
+    width = len(space.rows)
+    space.meter.spend(len(entries) * (8 + width // 3))
+    matrix = np.array([as_floats(entry.values) for entry in entries]).reshape(len(entries), width)
+    return Features(matrix, np.array([entry.cost for entry in entries], int), lambda line: entries[line].expr)
+
+
+def enumerated_numbers(space: Space, level: int) -> Features:
+    def collect() -> Features:
+        flags = [
+            flag._replace(expr=call("int", flag.expr), cost=flag.cost + 1)
+            for flag in space.entries("bool", level)[:FLAGS_AS_NUMBERS]
+        ]
+        return merge([of_entries([*space.entries("num", level), *flags, *_in_units(space)], space)])
+
+    return space.once(("enumerated numbers", level), collect)
+
+
+def _in_units(space: Space) -> Iterator[Entry]:
+    """How many whole or started blocks there are in each of the variables, and what is left over."""
+    for leaf in [leaf for leaf in space.leaves if leaf.kind in NUMBERS and leaf.cost == 1][:4]:
+        largest = np.nan_to_num(np.abs(as_floats(leaf.values))).max()
+        for unit in (unit for unit in UNITS if 2 * unit <= largest):
+            for op in ("floor_divide", "ceil_divide", "round_divide", "modulo"):
+                expr = call(op, leaf.expr, const(unit))
+                values = PRIMITIVES[op].over(leaf.values, [unit] * len(leaf.values))
+                yield Entry(expr, values, cost(expr), "int")

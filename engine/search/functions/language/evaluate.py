@@ -1,0 +1,146 @@
+"""Runs an expression, within the limits that its primitives set."""
+
+import json
+from collections.abc import Callable, Iterator
+from itertools import takewhile
+
+from engine.search.functions.language.expressions import KEYED, LOOPS, Binder, Expr
+from engine.search.functions.language.primitives import ERRORS, FAILED, PRIMITIVES
+from engine.values import Json, raises
+
+Variables = dict[str, Json]
+Runner = Callable[[Variables], Json]
+
+LARGEST_STATE = 10**400  # a loop that squares its state would otherwise fill the memory
+
+
+class _Raised(Exception):
+    """The program raised an error on purpose."""
+
+
+def evaluate(expr: Expr, rows: list[Variables]) -> list[Json]:
+    """The value of `expr` for each set of variables, or FAILED."""
+    run = _runner(expr)
+    results = []
+    for variables in rows:
+        try:
+            results.append(run(variables))
+        except _Raised as error:
+            results.append(raises(str(error)))
+        except ERRORS:
+            results.append(FAILED)
+    return results
+
+
+def outputs(expr: Expr, inputs: list[Json]) -> list[Json]:
+    """What the whole program `expr` gives for each input."""
+    return evaluate(expr, [{"x": value} for value in inputs])
+
+
+def bind(binder: Binder, items: Json, variables: Variables) -> Iterator[Variables]:
+    """The variables inside a comprehension, for each item in turn."""
+    for index, item in enumerate(items):
+        inner = {**variables, binder.counter: index}
+        if len(binder.items) == 1:
+            inner[binder.items[0]] = item
+        else:
+            inner.update(zip(binder.items, item, strict=True))
+        yield inner
+
+
+def _runner(expr: Expr) -> Runner:
+    args = [_runner(arg) for arg in expr.args]
+    if expr.op in PRIMITIVES:
+        return _primitive(PRIMITIVES[expr.op].apply, args)
+    if expr.op == "each":
+        binder, (source, body, test) = Binder.of(expr), args
+        return lambda env: [body(inner) for inner in bind(binder, source(env), env) if test(inner)]
+    if expr.op in KEYED:
+        return _keyed(expr.op, Binder.of(expr).items[0], *args)
+    if expr.op in LOOPS:
+        return _loop(expr, args)
+    return _plain_form(expr, args)
+
+
+def _primitive(apply: Callable[..., Json], args: list[Runner]) -> Runner:
+    def run(env: Variables) -> Json:
+        result = apply(*[arg(env) for arg in args])
+        if result is FAILED:
+            raise ValueError("outside the primitive's limits")
+        return result
+
+    return run
+
+
+def _plain_form(expr: Expr, args: list[Runner]) -> Runner:
+    text = expr.text
+    match expr.op:
+        case "const":
+            value = expr.value
+            return lambda env: value
+        case "var":
+            return lambda env: env[text]
+        case "field":
+            return lambda env: args[0](env)[text]
+        case "part":
+            position, width = map(int, text.split("/"))
+            return lambda env: _member(args[0](env), position, width)
+        case "if":
+            return lambda env: args[1](env) if args[0](env) else args[2](env)
+        case "and":
+            return lambda env: args[0](env) and args[1](env)
+        case "or":
+            return lambda env: args[0](env) or args[1](env)
+        case "list":
+            return lambda env: [arg(env) for arg in args]
+        case "record":
+            keys = json.loads(text)
+            return lambda env: {key: arg(env) for key, arg in zip(keys, args)}
+        case "text":
+            return lambda env: "".join([arg(env) for arg in args])
+
+    def fail(env: Variables) -> Json:
+        raise _Raised(text)
+
+    return fail
+
+
+def _member(value: Json, position: int, width: int) -> Json:
+    if len(value) != width:
+        raise ValueError("a tuple of another width")
+    return value[position]
+
+
+def _keyed(op: str, name: str, source: Runner, body: Runner) -> Runner:
+    def run(env: Variables) -> Json:
+        def key(item: Json) -> Json:
+            return body({**env, name: item})
+
+        items = source(env)
+        if op == "take_while":
+            return list(takewhile(key, items))
+        if op in ("max_by", "min_by"):
+            return (max if op == "max_by" else min)(items, key=key)
+        return sorted(items, key=key, reverse=op == "sort_down_by")
+
+    return run
+
+
+def _loop(expr: Expr, args: list[Runner]) -> Runner:
+    binder = Binder.of(expr)
+    source, result, *rest = args
+    starts, updates = rest[: len(binder.state)], rest[len(binder.state) :]
+
+    def run(env: Variables) -> Json:
+        state = {name: start(env) for name, start in zip(binder.state, starts)}
+        collected = []
+        for inner in bind(binder, source(env), env):
+            inner.update(state)
+            state = {name: update(inner) for name, update in zip(binder.state, updates)}
+            if any(isinstance(value, int) and abs(value) > LARGEST_STATE for value in state.values()):
+                raise OverflowError
+            if expr.op == "scan":
+                collected.append(result(inner | state))
+        return collected if expr.op == "scan" else result(env | state)
+
+    return run

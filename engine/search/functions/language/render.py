@@ -1,0 +1,264 @@
+"""Writes an expression as a standalone Python function, with statements and named steps."""
+
+import ast
+import builtins
+from collections import Counter
+from collections.abc import Callable
+
+from engine.search.functions.language.expressions import (
+    BINDING,
+    INPUT,
+    LOOPS,
+    TRUE,
+    Binder,
+    Expr,
+    cost,
+    free_variables,
+    substitute,
+    var,
+    walk,
+)
+from engine.search.functions.language.inline import inline, literal, loop_header
+from engine.search.functions.language.names import fresh_name
+from engine.search.functions.language.primitives import IMPORTS, PRIMITIVES, TESTS
+
+TEST_NAMES = {test.name for test in TESTS}  # a repeated test reads better than a name for it
+ITERATORS = ("zip", "neighbours", "pairs", "triples")  # in a variable, the first loop would use them up
+SHORT_CHOICE = 45
+LINE_LENGTH = 80  # before indentation
+NOUNS = {
+    "each": "items",
+    "if": "amount",
+    "scan": "result",
+    "fold": "result",
+    "const": "rates",
+    "text": "text",
+}
+
+Sink = Callable[[str], str]  # the statement that delivers a value, given its code
+
+
+def render(expr: Expr, name: str = "solve") -> str:
+    """A module that defines `name(x)`. A call of another function is a `var` named like `helper(x)`."""
+    writer = _Writer(expr)
+    lines, expr = writer.unpack_input(expr)
+    lines += writer.block(expr, _returned)
+    function = "\n".join([f"def {name}(x):", *_indented(lines)]) + "\n"
+    errors = sorted({node.text for node in walk(expr) if node.op == "raise"})
+    classes = [f"class {error}(Exception):\n    pass\n" for error in errors if not _is_builtin_error(error)]
+    return "\n\n".join(filter(None, (_imports(function), *classes, function)))
+
+
+def _is_builtin_error(name: str) -> bool:
+    found = getattr(builtins, name, None)
+    return isinstance(found, type) and issubclass(found, BaseException)
+
+
+def _imports(function: str) -> str:
+    used = {node.id for node in ast.walk(ast.parse(function)) if isinstance(node, ast.Name)}
+    lines = [f"import {module}\n" for module in IMPORTS[""] if module in used]
+    for module, members in IMPORTS.items():
+        if module and (wanted := sorted(used & members.keys())):
+            lines.append(f"from {module} import {', '.join(wanted)}\n")
+    return "".join(lines)
+
+
+def _returned(code: str) -> str:
+    return f"return {code}"
+
+
+def _indented(lines: list[str]) -> list[str]:
+    return [f"    {line}" for line in lines]
+
+
+def _for_each(each: Expr, body: list[str]) -> list[str]:
+    if each.args[2] != TRUE:
+        body = [f"if {inline(each.args[2])}:", *_indented(body)]
+    return [f"{loop_header(each)}:", *_indented(body)]
+
+
+def _always_run(expr: Expr) -> list[Expr]:
+    """The parts of `expr` that every run of it computes, outermost first. Only these may be moved up."""
+    if expr.op == "if":
+        test, then, otherwise = map(_always_run, expr.args)
+        return [expr, *test, *(part for part in then if part in otherwise)]
+    if expr.op == "dict":
+        return [expr, *_always_run(expr.args[0].args[0])]
+    eager = expr.args[:1] if expr.op in (*BINDING, "and", "or", "previous") else expr.args
+    return [expr, *(part for arg in eager for part in _always_run(arg))]
+
+
+def _uses(expr: Expr) -> Counter[Expr]:
+    """How often each part would be written out, not counting the insides of a repeat again."""
+    uses: Counter[Expr] = Counter()
+
+    def visit(node: Expr, times: int) -> None:
+        known = node in uses
+        uses[node] += times
+        for position, arg in enumerate(() if known else node.args):
+            template = PRIMITIVES[node.op].template if node.op in PRIMITIVES else ""
+            visit(arg, max(1, template.count(f"{{{position}}}")))
+
+    visit(expr, 1)
+    return uses
+
+
+def _needs_statements(expr: Expr) -> bool:
+    if expr.op == "dict":  # always of a comprehension of pairs
+        expr = expr.args[0]
+    if expr.op == "each":
+        body = expr.args[1]
+        ops = [node.op for node in walk(body)]
+        return (
+            ops.count("if") > 1
+            or any(op in LOOPS for op in ops)
+            or (cost(body) > 7 and len(inline(expr)) > LINE_LENGTH)
+        )
+    return expr.op in (*LOOPS, "if")
+
+
+def _noun(step: Expr) -> str:
+    if step.op == "each" and (body := step.args[1]).op == "field":
+        return f"{body.text}_values" if body.text.endswith(("s", "y")) else f"{body.text}s"
+    if step.op == "each" and (body := step.args[1]).op == "part":
+        return f"column{body.text.partition('/')[0]}"
+    if step.op == "each" and step.args[2] != TRUE:
+        return "kept"
+    return PRIMITIVES[step.op].noun if step.op in PRIMITIVES else NOUNS.get(step.op, "chosen")
+
+
+def _is_short_choice(expr: Expr) -> bool:
+    """An `if` that reads well inside another expression."""
+    is_simple = not any(node.op in ("if", "raise", *LOOPS) for arg in expr.args for node in walk(arg))
+    return expr.op == "if" and is_simple and len(inline(expr)) <= SHORT_CHOICE
+
+
+class _Writer:
+    def __init__(self, expr: Expr) -> None:
+        self.taken = {name for node in walk(expr) if node.op in BINDING for name in Binder.of(node).names}
+
+    def name(self, wish: str) -> str:
+        name = fresh_name(wish, self.taken)
+        self.taken.add(name)
+        return name
+
+    def unpack_input(self, expr: Expr) -> tuple[list[str], Expr]:
+        """Gives the input's fields names of their own."""
+        parts = list(dict.fromkeys(n for n in walk(expr) if n.op in ("field", "part") and n.args == (INPUT,)))
+        lines = []
+        for part in parts:
+            if part.op == "field":
+                name = self.name(part.text)
+                lines.append(f"{name} = x[{literal(part.text)}]")
+                expr = substitute(expr, part, var(name))
+        if positional := {int(p.text.partition("/")[0]): p for p in parts if p.op == "part"}:
+            names = ["_"] * int(next(iter(positional.values())).text.partition("/")[2])
+            for position, part in sorted(positional.items()):
+                names[position] = self.name("abcdefgh"[position])
+                expr = substitute(expr, part, var(names[position]))
+            lines.append(f"{', '.join(names)} = x" if len(names) > 1 else f"{names[0]} = x[0]")
+        return lines, expr
+
+    def block(self, expr: Expr, sink: Sink) -> list[str]:
+        """Statements that compute `expr` and hand it to `sink`."""
+        lines, expr = self._name_steps(expr)
+        if expr.op == "raise":
+            return [f"raise {expr.text}"]
+        if not _needs_statements(expr) or (sink is not _returned and _is_short_choice(expr)):
+            return [*lines, sink(inline(expr))]
+        if expr.op == "if":
+            return lines + self._branches(expr, sink)
+        loop, result = self._loop(expr, "result")
+        return lines + loop + self.block(result, sink)
+
+    def _name_steps(self, expr: Expr) -> tuple[list[str], Expr]:
+        lines: list[str] = []
+        while step := self._next_step(expr):
+            assignment, name = self._assign(step)
+            lines += assignment
+            expr = substitute(expr, step, name)
+        return lines, expr
+
+    def _next_step(self, expr: Expr) -> Expr | None:
+        """A part that deserves a variable: it is repeated, needs statements, or makes the line too long."""
+        parts = [part for part in _always_run(expr)[1:] if part.op not in ("var", "raise", *ITERATORS)]
+        uses = _uses(expr)
+        repeated = [
+            part
+            for part in parts
+            if uses[part] > 1 and part.args and cost(part) > 1 and part.op not in TEST_NAMES
+        ]
+        if repeated:
+            return min(repeated, key=cost)
+        line = expr.args[0] if _needs_statements(expr) else expr
+        line = line.args[0] if expr.op == "dict" and line is not expr else line
+        on_line = [part for part in parts if part in _always_run(line)]
+        for part in on_line:
+            if (_needs_statements(part) and not _is_short_choice(part)) or (
+                part.op == "const" and part.text.startswith('{"')
+            ):
+                return part
+        if line.op == "raise" or len(inline(line)) <= LINE_LENGTH:
+            return None
+        long = [part for part in on_line if part != line and 20 < len(inline(part)) <= LINE_LENGTH]
+        return max(long, key=lambda part: len(inline(part)), default=None)
+
+    def _assign(self, step: Expr) -> tuple[list[str], Expr]:
+        noun = _noun(step)
+        if step.op != "if" and _needs_statements(step):
+            lines, step = self._name_steps(step)
+            loop, result = self._loop(step, noun)
+            return lines + loop, result
+        name = self.name(noun)
+        return self.block(step, lambda code: f"{name} = {code}"), var(name)
+
+    def _branches(self, expr: Expr, sink: Sink) -> list[str]:
+        test, then, otherwise = expr.args
+        lines = [f"if {inline(test)}:", *_indented(self.block(then, sink))]
+        rest = self.block(otherwise, sink)
+        if sink is _returned or then.op == "raise":
+            return lines + rest
+        if rest[0].startswith("if ") and all(line.startswith((" ", "elif ", "else:")) for line in rest[1:]):
+            return [*lines, f"el{rest[0]}", *rest[1:]]
+        return [*lines, "else:", *_indented(rest)]
+
+    def _loop(self, expr: Expr, noun: str) -> tuple[list[str], Expr]:
+        """A `for` statement, and the expression that holds its result afterwards."""
+        if expr.op == "dict":
+            name, (key, value) = self.name(noun), expr.args[0].args[1].args
+            body = self.block(value, lambda code: f"{name}[{inline(key)}] = {code}")
+            return [f"{name} = {{}}", *_for_each(expr.args[0], body)], var(name)
+        if expr.op == "each":
+            name = self.name(noun)
+            body = self.block(expr.args[1], lambda code: f"{name}.append({code})")
+            return [f"{name} = []", *_for_each(expr, body)], var(name)
+        expr, state = self._own_state(expr)
+        _, result, *rest = expr.args
+        starts, updates = rest[: len(state)], rest[len(state) :]
+        lines = [f"{', '.join(state)} = {', '.join(map(inline, starts))}"]
+        body = self._update(state, updates)
+        if expr.op == "scan":
+            name = self.name(noun)
+            lines.insert(0, f"{name} = []")
+            body += self.block(result, lambda code: f"{name}.append({code})")
+            result = var(name)
+        return [*lines, f"{loop_header(expr)}:", *_indented(body)], result
+
+    def _own_state(self, loop: Expr) -> tuple[Expr, list[str]]:
+        """Renames a loop's state if an earlier loop used the same names, whose result may still be needed."""
+        state = []
+        for name in Binder.of(loop).state:
+            claim = f"state:{name}"
+            state.append(self.name(name) if claim in self.taken else name)
+            self.taken.add(claim)
+            loop = substitute(loop, var(name), var(state[-1]))
+        return loop, state
+
+    def _update(self, state: list[str], updates: list[Expr]) -> list[str]:
+        if len(state) > 1:
+            return [f"{', '.join(state)} = {', '.join(map(inline, updates))}"]
+        name, update = state[0], updates[0]
+        symbol = {"add": "+", "subtract": "-", "multiply": "*"}.get(update.op)
+        if symbol and update.args[0] == var(name) and name not in free_variables(update.args[1]):
+            return [f"{name} {symbol}= {inline(update.args[1])}"]
+        return self.block(update, lambda code: f"{name} = {code}")

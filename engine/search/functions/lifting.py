@@ -1,0 +1,43 @@
+"""Gives the enumerator simple comprehensions over the input, so that it can build on them."""
+
+from collections.abc import Iterator
+
+from engine.search.functions.bank import Entry
+from engine.search.functions.kinds import NUMBERS, kind_of
+from engine.search.functions.language.expressions import Expr, call, const, negation
+from engine.search.functions.language.primitives import FAILED
+from engine.search.functions.scopes import Scope, plain_sources, scope
+from engine.search.functions.space import Space, unpack
+
+MAPS, FILTERS, KEYS = 16, 14, 5  # for each sequence
+
+
+def lift_comprehensions(space: Space) -> None:
+    for source in plain_sources(space)[:3]:
+        if inside := scope(space, source):
+            for expr, cost in _comprehensions(inside):
+                values = space.evaluate(expr)
+                made = unpack(
+                    expr, values, source.cost + cost, is_tuple=None if expr.op.endswith("_by") else False
+                )
+                for entry in made:
+                    space.bank.include(entry.expr, entry.values, entry.cost, is_leaf=False)
+
+
+def _comprehensions(inside: Scope) -> Iterator[tuple[Expr, int]]:
+    def simple(slot: str) -> list[Entry]:
+        entries = inside.inner.entries(slot, 0)
+        return [e for e in entries if e.cost <= 3 and e.expr != inside.item and FAILED not in e.values]
+
+    is_text = kind_of(inside.source.items) == "str"
+    bodies = simple("any")
+    for body in bodies[:MAPS]:
+        yield inside.each(body.expr), body.cost
+    for test in simple("bool")[:FILTERS]:
+        for keep in (test.expr, negation(test.expr)):
+            kept = inside.each(inside.item, keep)
+            yield (call("join", kept, const("")) if is_text else kept), test.cost
+    if len(inside.binder.items) == 1 and not is_text:
+        for key in [body for body in bodies if body.kind in (*NUMBERS, "str") and body.cost <= 2][:KEYS]:
+            for op in ("max_by", "min_by", "sort_by", "sort_down_by"):
+                yield inside.keyed(op, key.expr), key.cost + 1

@@ -1,0 +1,93 @@
+"""The tactics, in the order that they run at each level. To add one, write a generator and list it here."""
+
+from collections.abc import Callable
+
+from engine.search.functions.attempt import Tactic
+from engine.search.functions.goal import Goal
+from engine.search.functions.kinds import NUMBERS, is_list
+from engine.search.functions.tactics import (
+    elementwise,
+    expansions,
+    filters,
+    groups,
+    growth,
+    intermediates,
+    linear,
+    lookup,
+    loops,
+    mappings,
+    rates,
+    selection,
+    slices,
+    structure,
+    text,
+)
+from engine.search.functions.tactics.cases import cases
+
+
+def _of(*kinds: str) -> Callable[[Goal], bool]:
+    return lambda goal: goal.kind in kinds
+
+
+def _exact(*kinds: str) -> Callable[[Goal], bool]:
+    return lambda goal: goal.kind in kinds and not goal.slack
+
+
+def _list(goal: Goal) -> bool:
+    return is_list(goal.kind)
+
+
+def _any(goal: Goal) -> bool:
+    return True
+
+
+TACTICS = (
+    Tactic(lookup.enumerated, _any),
+    Tactic(lookup.comparisons, _of("bool"), 3),
+    Tactic(lookup.combinations_of_two, _exact(*NUMBERS), 3),
+    Tactic(linear.linear, _of(*NUMBERS), 3),
+    Tactic(linear.polynomial, _of(*NUMBERS), 6),
+    Tactic(growth.exponential, _of("float"), 6),
+    Tactic(linear.modular, _exact("int"), 3),
+    Tactic(rates.line_for_each, _of(*NUMBERS), 6),
+    Tactic(structure.conversions, _exact("int", "float", "str"), 3),
+    Tactic(structure.powers, _exact("int"), 5),
+    Tactic(filters.conditional_totals, _exact(*NUMBERS), 9),
+    Tactic(filters.total_by_category, _of(*NUMBERS), 9),
+    Tactic(structure.rounded, _exact(*NUMBERS), 4),
+    Tactic(selection.extreme_item, _any, 6),
+    Tactic(selection.first_match, _any, 6),
+    Tactic(selection.grouped, _of("dict"), 6),
+    Tactic(mappings.record, _of("dict")),
+    Tactic(mappings.mapping, _of("dict")),
+    Tactic(slices.sliced, lambda goal: goal.kind == "str" or _list(goal), 3),
+    Tactic(text.concatenation, _of("str"), 3),
+    Tactic(text.numbers_in_wording, _of("str"), 4),
+    Tactic(elementwise.mapped, _list, 3),
+    Tactic(elementwise.filtered, _list, 4),
+    Tactic(elementwise.sorted_by_key, _list, 4),
+    Tactic(elementwise.filtered_and_mapped, _list, 5),
+    Tactic(filters.filtered_in_any_order, _of("[int]", "[float]", "[str]"), 5),
+    Tactic(selection.field_of_chosen, _list, 7),
+    Tactic(structure.padded, _list, 7),
+    Tactic(structure.members, _list, 3),
+    Tactic(text.affixes, _of("str"), 5),
+    Tactic(elementwise.joined_items, _of("str"), 5),
+    Tactic(expansions.flattened, _list, 6),
+    Tactic(expansions.joined_parts, _of("str"), 6),
+    Tactic(expansions.rewritten_characters, _of("str"), 8),
+    Tactic(text.padding, _of("str"), 5),
+    Tactic(text.masking, _of("str"), 8),
+    Tactic(loops.running_state, _of("[int]", "[float]"), 7),
+    Tactic(loops.carried, _of("[int]"), 9),
+    Tactic(loops.recurrence, _exact("int"), 7),
+    Tactic(groups.ordinary_rows, _any, 5),
+    Tactic(groups.between_limits, _exact(*NUMBERS), 9),
+    Tactic(groups.changed_rows, lambda goal: goal.kind == "str" or _list(goal), 9),
+    Tactic(groups.rate_table, _of(*NUMBERS, "str"), 8),
+    Tactic(groups.by_category, _any, 5),
+    Tactic(cases, _any, 4),
+    Tactic(rates.adjusted, _of(*NUMBERS), 8),
+    Tactic(rates.per_unit, _of(*NUMBERS), 7),
+    Tactic(intermediates.via_intermediates, lambda goal: goal.kind in (*NUMBERS, "str") or _list(goal), 6),
+)

@@ -1,0 +1,202 @@
+"""Expressions that are right on some of the rows: the raw material for a split into cases."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from engine.search.functions.aggregates import numbers
+from engine.search.functions.attempt import Attempt
+from engine.search.functions.features import Array
+from engine.search.functions.goal import matches
+from engine.search.functions.kinds import NUMBERS, is_sequence
+from engine.search.functions.language.expressions import Expr, call, cost
+from engine.search.functions.tactics.coefficients import linear_formula
+from engine.search.functions.tactics.linear import variables
+from engine.search.functions.tactics.lookup import constant_for, usable_numbers
+from engine.search.functions.tactics.text import NUMBER, concatenations
+from engine.values import Json, canonical, raised_type
+
+CONSTANTS = 12
+ENUMERATED = 10
+LINES = 16
+SLOPED = (3, 12, 30, 60, 100)  # how many enumerated numbers are tried as the variable of a line, by level
+PLAIN_COST = 4  # rows that so simple an expression gets right need no other
+MAX_SEEDS = 150
+
+Term = tuple[Expr, Array]
+
+
+def partial_fits(attempt: Attempt) -> Iterator[Expr]:
+    goal = attempt.goal
+    yield from attempt.space.hints
+    if goal.kind in NUMBERS and len(set(goal.values)) > 2:
+        yield from _enumerated_numbers(attempt)
+        yield from _lines(attempt)
+    elif is_sequence(goal.kind):
+        yield from _enumerated_sequences(attempt)
+        if goal.kind == "str":
+            yield from _wordings(attempt)
+            yield from _texts(attempt)
+    yield from _constants(attempt)
+
+
+def _constants(attempt: Attempt) -> Iterator[Expr]:
+    """The outputs that recur, and short ones that the nearest miss gets wrong."""
+    goal = attempt.goal
+    texts = list(map(canonical, goal.values))
+    values, counts = dict(zip(texts, goal.values)), Counter(texts)
+    likely = [text for text, count in counts.most_common(CONSTANTS) if count > 1]
+    hits = attempt.hits[attempt.near_misses[0]] if attempt.near_misses else [False] * len(texts)
+    missed = [text for text, hit in zip(texts, hits) if not hit and _may_be_special(values[text])]
+    likely += sorted(dict.fromkeys(missed), key=len)[: CONSTANTS // 2]
+    return (constant_for(values[text]) for text in likely)
+
+
+def _may_be_special(value: Json) -> bool:
+    """Whether a program might spell `value` out for a case that only one example shows."""
+    is_small = len(canonical(value)) <= 12 and not (isinstance(value, list | dict) and len(value) > 1)
+    return is_small or raised_type(value) is not None
+
+
+def _best_covers(hits: Array, costs: Array, worth: float) -> Iterator[int]:
+    """Lines that explain much for their cost, each judged mostly on the rows that earlier ones miss."""
+    weights = np.full(hits.shape[1], worth / hits.shape[1])
+    taken = np.zeros(len(hits), bool)
+    for _ in range(min(ENUMERATED, len(hits))):
+        line = int(np.argmax(np.where(taken, -np.inf, hits @ weights - costs)))
+        taken[line] = True
+        weights[hits[line]] *= 0.25
+        yield line
+
+
+def _enumerated_numbers(attempt: Attempt) -> Iterator[Expr]:
+    found = numbers(attempt.space, attempt.level).on(attempt.goal.rows)
+    attempt.space.meter.spend_on_array(4 * found.matrix.size)
+    hits = attempt.goal.close(found.matrix)
+    # Hitting only the commonest output is no better than a constant.
+    commonest = Counter(attempt.goal.values).most_common(1)[0][0]
+    lines = np.flatnonzero(hits[:, attempt.goal.target != commonest].sum(axis=1) > 1)[:2000]
+    for line in _best_covers(hits[lines], found.costs[lines], attempt.goal.worth):
+        yield found.expr(lines[line])
+
+
+def _enumerated_sequences(attempt: Attempt) -> Iterator[Expr]:
+    goal = attempt.goal
+    entries = attempt.space.entries("text" if goal.kind == "str" else goal.kind, attempt.level)[:4000]
+    attempt.space.meter.spend(len(entries) * (10 + len(goal.rows) // 2))
+    hits = np.array([list(map(_equal, goal.pick(entry.values), goal.values)) for entry in entries], bool)
+    lines = np.flatnonzero(hits.reshape(len(entries), len(goal.rows)).sum(axis=1) > 1)
+    if len(lines):
+        for line in _best_covers(hits[lines], np.array([entries[n].cost for n in lines]), goal.worth):
+            yield entries[lines[line]].expr
+
+
+def _equal(first: object, second: object) -> bool:
+    return first == second and matches(first, second)
+
+
+def _wordings(attempt: Attempt) -> Iterator[Expr]:
+    """A fit for each group of outputs that differ only in their numbers."""
+    groups = defaultdict(list)
+    for position, text in enumerate(attempt.goal.values):
+        if NUMBER.search(text):
+            groups[tuple(NUMBER.split(text)[::2])].append(position)
+    for rows in sorted(groups.values(), key=len, reverse=True)[: 5 if len(groups) > 1 else 0]:
+        if len(rows) > 2:
+            yield from attempt.solve(attempt.goal.only(rows), level=max(0, attempt.level - 1))[:1]
+
+
+def _texts(attempt: Attempt) -> Iterator[Expr]:
+    """Concatenations learnt from a few outputs that end alike or are alike in length."""
+    goal = attempt.goal
+    explained = np.zeros(len(goal.rows), bool)
+    for expr, hits in attempt.hits.items():
+        explained |= np.array(hits) & (sum(hits) > 2 and cost(expr) <= PLAIN_COST)
+    open_rows = np.flatnonzero(~explained).tolist()
+    orders = (
+        sorted(open_rows, key=lambda n: goal.values[n][::-1]),
+        sorted(open_rows, key=lambda n: len(goal.values[n])),
+    )
+    for order in orders:
+        for start in range(0, min(len(order) - 1, 12 * (1 + attempt.level)), 3):
+            seed = order[start : start + 3]
+            if not explained[seed].all():
+                for expr in concatenations(attempt, goal.only(sorted(seed)), min(attempt.level, 1)):
+                    yield expr
+                    explained |= np.array(attempt.hits[expr]) & (sum(attempt.hits[expr]) > 3)
+
+
+def _lines(attempt: Attempt) -> Iterator[Expr]:
+    """Lines and planes through neighbouring rows, which are likely to be in the same case."""
+    goal = attempt.goal
+    groups = _groupings(attempt)
+    own = [term for term in variables(attempt, 5) if term[0].op != "int"]
+    found: dict[bytes, tuple[float, list[Term], Array]] = {}
+    for terms in _term_sets(attempt, own):
+        matrix = np.array([values for _, values in terms])
+        keys = [matrix[0], goal.target, *(values for _, values in own)] if len(terms) > 1 else [matrix[0]]
+        orders = [np.lexsort((key, group)) for key in keys for group in groups]
+        for inliers in _inliers(matrix, orders, attempt):
+            score = int(inliers.sum()) - len(terms) - 1.0
+            found.setdefault(inliers.tobytes(), (score, terms, inliers))
+    covered = np.zeros(len(goal.rows), int)
+    for _, terms, inliers in sorted(found.values(), key=lambda line: -line[0])[: 3 * LINES]:
+        if covered[inliers].min() < 2:
+            part = goal.only(np.flatnonzero(inliers).tolist())
+            matrix = np.array([values[inliers] for _, values in terms])
+            if formula := linear_formula([expr for expr, _ in terms], matrix, part, attempt.space.meter):
+                covered += inliers
+                yield formula
+
+
+def _groupings(attempt: Attempt) -> list[Array]:
+    """Ways to number the rows so that those with the same flags and enums are together."""
+    columns = [attempt.goal.pick(leaf.values) for leaf in attempt.space.categories()[:4]]
+    labels = [[()] * len(attempt.goal.rows), *columns] + ([list(zip(*columns))] if len(columns) > 1 else [])
+    return [np.unique(list(map(repr, label)), return_inverse=True)[1] for label in labels]
+
+
+def _term_sets(attempt: Attempt, own: list[Term]) -> Iterator[list[Term]]:
+    found = usable_numbers(attempt)
+    singles = [(found.expr(n), found.matrix[n]) for n in range(min(len(found), SLOPED[attempt.level]))]
+    products = [(call("multiply", a[0], b[0]), a[1] * b[1]) for a, b in combinations(own, 2)]
+    yield from ([term] for term in {expr: (expr, line) for expr, line in own + products + singles}.values())
+    yield from map(list, combinations(own, 2))
+    if attempt.level:
+        yield from ([product, term] for product in products[:3] for term in own[:3])
+        yield from map(list, combinations(own[:4], 3))
+
+
+def _inliers(matrix: Array, orders: list[Array], attempt: Attempt) -> Iterator[Array]:
+    """For each window of rows, the rows on the plane through it, if there are enough to believe in it."""
+    goal, size = attempt.goal, len(matrix) + 1
+    if len(goal.rows) <= size:
+        return
+    design = np.vstack([matrix, np.ones(len(goal.rows))]).T
+    seeds = np.vstack([np.lib.stride_tricks.sliding_window_view(order, size) for order in orders])
+    seeds = seeds[(np.abs(np.linalg.det(design[seeds])) > 1e-9) & (np.ptp(goal.target[seeds], axis=1) > 0)]
+    seeds = seeds[:: 1 + len(seeds) // MAX_SEEDS]
+    attempt.space.meter.spend(1500 + len(seeds) * (20 + len(goal.rows) // 4))
+    weights = np.linalg.solve(design[seeds], goal.target[seeds][..., None])[..., 0]
+    hits = np.abs(weights @ design.T - goal.target) <= 3 * goal.tolerance
+    seen: set[bytes] = set()
+    for seed in np.argsort(-hits.sum(axis=1), kind="stable"):
+        inliers = hits[seed]
+        if inliers.sum() <= size or len(seen) == LINES:
+            return
+        if inliers.tobytes() not in seen:
+            seen.add(inliers.tobytes())
+            yield _refined(design, inliers, attempt) if goal.slack else inliers
+
+
+def _refined(design: Array, inliers: Array, attempt: Attempt) -> Array:
+    """A plane through a few rounded outputs is tilted; fitting it again finds the rest of its rows."""
+    goal = attempt.goal
+    for reach in (3, 1.3):
+        attempt.space.meter.spend(400)
+        weights = np.linalg.lstsq(design[inliers], goal.target[inliers], rcond=1e-12)[0]
+        near = np.abs(design @ weights - goal.target) <= reach * goal.tolerance
+        inliers = near if near.sum() > design.shape[1] else inliers
+    return inliers

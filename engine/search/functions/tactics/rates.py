@@ -1,0 +1,165 @@
+"""Amounts that a flag, an enum or another number scales or shifts. Undoing that leaves a simpler goal."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from engine.search.functions.attempt import Attempt
+from engine.search.functions.bank import Entry
+from engine.search.functions.constants import roundest, tidy
+from engine.search.functions.features import Array, as_floats
+from engine.search.functions.goal import Goal
+from engine.search.functions.language.expressions import Expr, call, const
+from engine.search.functions.tactics.coefficients import linear_weights
+from engine.search.functions.tactics.groups import is_value, positions_by_value
+from engine.search.functions.tactics.linear import variables
+from engine.search.functions.tactics.lookup import first_lines, usable_numbers
+from engine.values import Json
+
+Groups = dict[Json, list[int]]
+Range = tuple[float, float]
+
+MAX_FEATURES = 3000
+
+
+def _categories(attempt: Attempt) -> Iterator[tuple[Entry, Groups]]:
+    for leaf in attempt.space.categories()[:4]:
+        groups = positions_by_value(attempt.goal, leaf)
+        if len(groups) > 1 and all(isinstance(value, bool | str) for value in groups):
+            yield leaf, groups
+
+
+def _choice(leaf: Entry, table: dict[Json, float]) -> Expr:
+    """The number that `table` gives for the value of `leaf`."""
+    rates = [tidy(rate) for rate in table.values()]
+    usual = tidy(table[False]) if False in table else max(rates, key=lambda n: (rates.count(n), n in (0, 1)))
+    unusual = [value for value, rate in zip(table, rates) if rate != usual]
+    if len(unusual) > 1:
+        return call("look_up", const(dict(sorted(zip(table, rates)))), leaf.expr)
+    if not unusual:
+        return const(usual)
+    return call("if", is_value(leaf, unusual[0]), const(tidy(table[unusual[0]])), const(usual))
+
+
+def line_for_each(attempt: Attempt) -> Iterator[Expr]:
+    """`amount * rate + fee`, where the rate and the fee depend on a category."""
+    found, goal = usable_numbers(attempt).first(MAX_FEATURES), attempt.goal
+    for leaf, groups in _categories(attempt):
+        attempt.space.meter.spend_on_array(8 * found.matrix.size)
+        straight = np.ones(len(found), bool)
+        for rows in groups.values():
+            straight &= _is_straight(found.matrix[:, rows], goal.target[rows], goal.tolerance[rows])
+        for line in first_lines(straight, 2):
+            weights = {
+                value: linear_weights(found.matrix[[line]][:, rows], goal.only(rows), attempt.space.meter)
+                for value, rows in groups.items()
+            }
+            if all(weights.values()):
+                rate, fee = (_choice(leaf, {v: float(w[n]) for v, w in weights.items()}) for n in (0, 1))
+                scaled = found.expr(line) if rate == const(1) else call("multiply", found.expr(line), rate)
+                yield scaled if fee == const(0) else call("add", scaled, fee)
+
+
+def _is_straight(lines: Array, target: Array, tolerance: Array) -> Array:
+    lines, target = lines - lines.mean(axis=1, keepdims=True), target - target.mean()
+    explained = np.nan_to_num((lines @ target) ** 2 / (lines * lines).sum(axis=1))
+    result: Array = target @ target - explained <= (tolerance**2).sum() + 1e-12 * (target @ target)
+    return result
+
+
+def adjusted(attempt: Attempt) -> Iterator[Expr]:
+    """Finds a category's factor or surcharge, and then the rest of the rule from all the rows together."""
+    goal = attempt.goal
+    for leaf, groups in _categories(attempt) if attempt.depth <= 2 else ():
+        for op in ("multiply", "add"):
+            for table in islice(_adjustments(attempt, leaf, groups, op), 1):
+                amounts = np.array([table[value] for value in goal.pick(leaf.values)], float)
+                for rest in attempt.solve(undone(goal, op, amounts)):
+                    yield call(op, rest, _choice(leaf, table))
+
+
+def undone(goal: Goal, op: str, amounts: Array) -> Goal:
+    """The goal before `amounts` were added, or multiplied in."""
+    values = goal.target - amounts if op == "add" else goal.target / amounts
+    slack = goal.slack if op == "add" or not goal.slack else tuple((goal.slack / np.abs(amounts)).tolist())
+    return Goal(goal.rows, list(map(tidy, values.tolist())), slack)
+
+
+def _adjustments(attempt: Attempt, leaf: Entry, groups: Groups, op: str) -> Iterator[dict[Json, float]]:
+    """What each value does, compared with a guess at the unadjusted amount on the same row."""
+    goal = attempt.goal
+    neutral = int(op == "multiply")
+    for base, guess, votes in _baselines(attempt, leaf, groups):
+        low, high = goal.target - 2 * goal.tolerance, goal.target + 2 * goal.tolerance
+        ends = np.sort([low / guess, high / guess] if neutral else [low - guess, high - guess], axis=0)
+        ranges = {
+            value: _agreed([tuple(ends[:, row]) for row in rows], votes)
+            for value, rows in groups.items()
+            if value != base
+        }
+        table = {base: neutral} | {value: roundest(*found) for value, found in ranges.items() if found}
+        if (
+            len(table) == len(groups)
+            and len(set(table.values())) > 1
+            and (not neutral or all(table.values()))
+        ):
+            yield _rebased(table, op)
+
+
+def _baselines(attempt: Attempt, leaf: Entry, groups: Groups) -> Iterator[tuple[Json, Array, int]]:
+    """A value of the category; what each row would give with that value; and how many rows must agree."""
+    goal, space = attempt.goal, attempt.space
+    others = [
+        goal.pick(other.values)
+        for other in space.leaves
+        if other.cost == 1 and other.kind != "dict" and other is not leaf
+    ]
+    keys = list(map(repr, zip(*others)))
+    for base in list(groups)[::-1] if keys else ():
+        twins = {keys[row]: goal.target[row] for row in groups[base]}
+        yield base, np.array([twins.get(key, math.nan) for key in keys]), 2 if len(groups) == 2 else 1
+    for expr in [expr for expr in attempt.near_misses[:10] if expr.op != "const"]:
+        right = {value: sum(attempt.hits[expr][row] for row in rows) for value, rows in groups.items()}
+        base = max(right, key=right.__getitem__)
+        if right[base] >= 3:
+            yield base, as_floats(space.evaluate(expr, goal.rows)), 2
+
+
+def _agreed(ranges: list[Range], least: int) -> Range | None:
+    """The stretch that the most ranges share, if at least `least` do."""
+    ranges = [(low, high) for low, high in ranges if math.isfinite(low) and math.isfinite(high)]
+    sharing = max(([r for r in ranges if r[0] <= low <= r[1]] for low, _ in ranges), key=len, default=[])
+    if len(sharing) < least:
+        return None
+    return max(low for low, _ in sharing), min(high for _, high in sharing)
+
+
+def _rebased(table: dict[Json, float], op: str) -> dict[Json, float]:
+    """Counts from the flag being off, or else from the value that makes the numbers shortest."""
+
+    def relative_to(base: float) -> dict[Json, float]:
+        return {v: tidy(float(f"{n / base:.8g}") if op == "multiply" else n - base) for v, n in table.items()}
+
+    if False in table:
+        return relative_to(table[False])
+    options = [relative_to(base) for base in sorted(table.values())]
+    return min(options, key=lambda option: sum(len(str(n)) for n in option.values()))
+
+
+def per_unit(attempt: Attempt) -> Iterator[Expr]:
+    """The output is one of the input's numbers times something that does not depend on it."""
+    known, goal = variables(attempt, 4), attempt.goal
+    if not attempt.level or attempt.depth > 1 or len(known) < 2:
+        return
+    for expr, values in known:
+        rows = np.flatnonzero(values)
+        if expr.op == "int" or len(rows) < 4 or np.delete(goal.target, rows).any():
+            continue
+        rest = undone(goal.only(rows.tolist()), "multiply", values[rows])
+        # Where the outputs are short numbers, a true factor leaves shorter ones.
+        is_shorter = rest.worth < 0.9 * goal.worth
+        if is_shorter or goal.slack or goal.worth > 10 * len(goal.rows):
+            for rate in attempt.solve(rest, level=attempt.level - (not is_shorter)):
+                yield call("multiply", expr, rate)

@@ -1,0 +1,6 @@
+"""The built-in search for grid puzzles. docs/grid-search.md says how it works."""
+
+from engine.search.grids.library import abstract
+from engine.search.grids.proposals import propose
+
+__all__ = ["abstract", "propose"]

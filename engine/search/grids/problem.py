@@ -1,0 +1,133 @@
+"""The examples that a strategy works on, and the results of terms on them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from operator import eq
+from typing import Any
+
+from engine.search.grids.terms import GRID, Term
+from engine.search.grids.vocabulary import FAILURES
+from engine.search.grids.vocabulary.basics import Grid
+
+Values = tuple[Any, ...]  # one for each example, then one for each test input
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A strategy's program. Doubt is about the number of arbitrary choices that went into it."""
+
+    term: Term
+    doubt: float
+    reasoning: str
+
+
+def size_of(grid: Grid) -> Size:
+    return len(grid), len(grid[0])
+
+
+class Problem:
+    def __init__(self, inputs: Sequence[Grid], outputs: Sequence[Grid]) -> None:
+        """The inputs that have no output are the test inputs."""
+        self.inputs = tuple(inputs)
+        self.outputs = tuple(outputs)
+        self.sizes = tuple(map(size_of, outputs))
+        self._results: dict[Term, Values | None] = {GRID: self.inputs}
+        self._partial: dict[Term, dict[int, Any]] = {}
+
+    def run(self, term: Term) -> Values | None:
+        """A term's value on every input, or None if it fails on any."""
+        if term not in self._results:
+            self._results[term] = self._compute(term)
+        return self._results[term]
+
+    def __getitem__(self, term: Term) -> Values:
+        """The values of a term that is known to work."""
+        values = self.run(term)
+        assert values is not None, term
+        return values
+
+    def values_of(self, argument: Any) -> Values:
+        """The values of a term that is known to work, or of a constant."""
+        return self[argument] if isinstance(argument, Term) else (argument,) * len(self.inputs)
+
+    def run_on(self, term: Term, number: int) -> Any:
+        """A term's value on one input, or None. It is kept, in case the others are asked for."""
+        if term in self._results:
+            return (values := self._results[term]) and values[number]
+        done = self._partial.setdefault(term, {})
+        if number not in done:
+            columns = self._arguments(term)
+            try:
+                done[number] = columns and term.function(*[column[number] for column in columns])
+            except FAILURES:
+                done[number] = None
+        return done[number]
+
+    def _arguments(self, term: Term) -> list[Values] | None:
+        columns = []
+        for arg in term.args:
+            column = self.run(arg) if type(arg) is Term else (arg,) * len(self.inputs)
+            if column is None:
+                return None
+            columns.append(column)
+        return columns
+
+    def _compute(self, term: Term) -> Values | None:
+        columns, done = self._arguments(term), self._partial.pop(term, {})
+        if columns is None:
+            return None
+        try:
+            return tuple([done.get(n) or term.function(*args) for n, args in enumerate(zip(*columns))])
+        except FAILURES:
+            return None
+
+    def grids(self, term: Term) -> tuple[Grid, ...] | None:
+        """Like `run`, for a term that should give grids: an empty one is a failure."""
+        values = self.run(term)
+        return values if values and all(grid and grid[0] for grid in values) else None
+
+    def distinct(self, terms: Iterable[Term]) -> list[Term]:
+        """The terms that work, keeping the first of those that give equal results."""
+        first: dict[Values, Term] = {}
+        for term in terms:
+            if (values := self.run(term)) is not None:
+                first.setdefault(values, term)
+        return list(first.values())
+
+    def has_output_size(self, term: Term) -> bool:
+        grids = self.grids(term)
+        return grids is not None and all(map(eq, map(size_of, grids), self.sizes))
+
+    def fits(self, term: Term) -> bool:
+        values = self.run(term)
+        return values is not None and values[: len(self.outputs)] == self.outputs
+
+    def fitness(self, term: Term) -> float:
+        """The share of exact examples plus the mean share of right cells."""
+        total = 0.0
+        for grid, output in zip(self.grids(term) or (), self.outputs):
+            if size_of(grid) == size_of(output):
+                right = sum(map(eq, chain(*grid), chain(*output)))
+                total += (grid == output) + right / (len(grid) * len(grid[0]))
+        return total / len(self.outputs)
+
+    def after(self, term: Term) -> "Problem":
+        """What is left to do once a term has been applied."""
+        return self if term == GRID else Problem(self[term], self.outputs)
+
+    @cached_property
+    def keeps_size(self) -> bool:
+        return self.has_output_size(GRID)
+
+    @cached_property
+    def shared_colours(self) -> list[int]:
+        """The colours, background aside, that every input has."""
+        return [v for v in range(1, 10) if all(any(v in row for row in grid) for grid in self.inputs)]
+
+    @cached_property
+    def area(self) -> int:
+        """The number of input cells, by which work is counted."""
+        return sum(len(grid) * len(grid[0]) for grid in self.inputs)

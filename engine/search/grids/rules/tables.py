@@ -1,0 +1,69 @@
+"""Outputs in which a cell's colour is a function of one or two maps."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.search.grids.problem import Guess
+from engine.search.grids.rules.catalogue import Kind, Map
+from engine.search.grids.rules.pool import Array, Pool
+from engine.search.grids.terms import Term
+from engine.search.grids.vocabulary import painting
+
+KEEP = 10  # in a table: the cell keeps its colour
+PARTNERS = 6  # the best single maps, each of which is paired with every other
+
+
+def tables(pool: Pool) -> Iterator[Guess]:
+    known = len(pool.wanted)
+    target = np.where(pool.table[0, :known] == pool.wanted, KEEP, pool.wanted)
+    features = [index for index, entry in enumerate(pool.maps) if entry.kind is not Kind.LAYER]
+    errors = {k: _errors(pool.table[k, :known], target) * (1 + 0.2 * pool.maps[k].cost) for k in features}
+    found = []
+    for first in dict.fromkeys([0, *sorted(features, key=errors.__getitem__)[:PARTNERS]]):
+        seconds = features if first else list(range(len(pool.maps)))
+        for wanted in (pool.wanted, target) if first else (pool.wanted,):
+            for second in _settling(pool.table[:, :known], first, seconds, wanted):
+                maps = [pool.maps[k] for k in dict.fromkeys((first, second))]
+                keys = pool.table[first].astype(np.intp) * 256 + pool.table[second]
+                found.append(_guess(pool, maps, keys, wanted, target != KEEP))
+    yield from sorted(found, key=lambda guess: guess.doubt)[:2]
+
+
+def _settling(table: Array, first: int, seconds: list[int], wanted: Array) -> Iterator[int]:
+    """The maps that, together with the first, settle the wanted value of every cell."""
+    # Pairs of cells that the first map cannot tell apart, but must be, rule out most maps at once.
+    order = np.argsort(table[first], kind="stable")
+    clash = (
+        (table[first][order[1:]] == table[first][order[:-1]]) & (wanted[order[1:]] != wanted[order[:-1]])
+    ).nonzero()[0]
+    apart = (table[:, order[clash]] != table[:, order[clash + 1]]).all(axis=1)
+    scratch, high = np.zeros(1 << 16, np.uint8), table[first].astype(np.intp) * 256
+    for second in filter(apart.__getitem__, seconds):
+        keys = high + table[second]
+        scratch[keys] = wanted
+        if np.array_equal(scratch[keys], wanted):
+            yield second
+
+
+def _errors(keys: Array, wanted: Array) -> int:
+    """How many cells the best table over these keys gets wrong."""
+    votes = np.bincount(keys.astype(np.intp) * 11 + wanted, minlength=11 * (int(keys.max()) + 1)).reshape(
+        -1, 11
+    )
+    return len(keys) - int(votes.max(axis=1).sum())
+
+
+def _guess(pool: Pool, maps: list[Map], keys: Array, wanted: Array, changed: Array) -> Guess:
+    """Doubt grows with the entries that leaving one example out would lose, and with keys never seen."""
+    known = len(wanted)
+    table = dict(zip(keys[:known][changed].tolist(), wanted[changed].tolist()))
+    ends = np.cumsum([rows * columns for rows, columns in pool.sizes])
+    grids = [set(part.tolist()) for part in np.split(keys, ends[:-1])]
+    examples = grids[: len(pool.examples)]
+    lonely = sum(sum(key in grid for grid in examples) == 1 for key in table)
+    unseen = len(set().union(*grids).difference(*examples))
+    doubt = 1 + sum(entry.cost for entry in maps) + 0.6 * len(table) + 1.2 * lonely + min(4, unseen)
+    rows = tuple((divmod(key, 256)[: len(maps)], colour) for key, colour in sorted(table.items()))
+    term = Term(painting.look_up, pool.canvas, rows, *(entry.term for entry in maps))
+    return Guess(term, doubt, "Look each cell's colour up by its features.")

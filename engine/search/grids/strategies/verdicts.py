@@ -1,0 +1,80 @@
+"""Outputs that report on the input: a choice among a few pictures, one colour, or a count."""
+
+from collections.abc import Iterator
+from itertools import chain, product
+from typing import Any
+
+from engine.search.grids.groupings import AMOUNTS, choices, colours_of, groupings
+from engine.search.grids.problem import Guess, Problem
+from engine.search.grids.strategies.sizes import output_sizes
+from engine.search.grids.terms import GRID, Term
+from engine.search.grids.vocabulary import analogy, basics, measures, objects, panels, resizing
+
+LARGEST_REPORT = 100
+
+
+def verdicts(problem: Problem) -> Iterator[Guess]:
+    colours = [set(chain(*output)) - {0} for output in problem.outputs]
+    plain = all(len(found) <= 1 for found in colours)
+    repeated = len(set(problem.outputs)) < len(problem.outputs)
+    if not (plain or repeated) or max(rows * columns for rows, columns in problem.sizes) > LARGEST_REPORT:
+        return
+    counts = _counts(problem)
+    if repeated:
+        yield from _classes(problem, counts)
+    if plain and any(colours):
+        wanted = [min(found, default=None) for found in colours]
+        for colour in _colour_terms(problem, wanted)[:3]:
+            for term in _reports(problem, counts, colour):
+                if problem.fits(term):
+                    yield Guess(term, 1 + term.size, "Report a colour or a count.")
+
+
+def _counts(problem: Problem) -> list[Term]:
+    parts = [GRID, *(Term(basics.only_colour, GRID, colour) for colour in colours_of(problem, GRID))]
+    counts = [Term(basics.count_colours, GRID), *(Term(basics.count_cells, part) for part in parts)]
+    for part, cut in product(parts, (objects.pieces, objects.loose_clumps, objects.gaps)):
+        group = Term(cut, part)
+        counts.append(Term(objects.count_objects, group))
+        if problem.run(largest := Term(objects.highest, group, measures.size)):
+            counts += [Term(objects.count_objects, largest), Term(objects.measure_of, largest, measures.size)]
+    return problem.distinct(sorted(counts, key=lambda term: term.size))
+
+
+def _classes(problem: Problem, counts: list[Term]) -> Iterator[Guess]:
+    whole = Term(objects.whole, GRID)
+    facts = [Term(objects.measure_of, whole, m) for m in (measures.main_colour, measures.shape, *AMOUNTS)]
+    for fact in problem.distinct([*counts, *facts]):
+        keys = problem[fact]
+        table = dict(zip(keys, problem.outputs))
+        term = Term(analogy.choose, fact, tuple(table.items()))
+        if len(table) < len(problem.outputs) and problem.fits(term):
+            doubt = (
+                fact.size + 6 * len(table) / len(problem.outputs) + 4 * any(key not in table for key in keys)
+            )
+            yield Guess(term, doubt, "Choose one of the outputs seen, by a fact about the input.")
+
+
+def _colour_terms(problem: Problem, wanted: list[int | None]) -> list[Any]:
+    """The ways to name each output's colour, simplest first."""
+    if len(fixed := {v for v in wanted if v}) == 1:
+        return list(fixed)
+    terms = [Term(basics.ranked_colour, GRID, rank) for rank in (0, -1, 1, 2)]
+    picks = choices(problem, groupings(problem, GRID, True), True)
+    for measure in (measures.main_colour, measures.minor_colour, panels.ground_colour):
+        terms += [Term(objects.measure_of, pick, measure) for pick in picks]
+    return [
+        term for term in problem.distinct(terms) if all(v in (None, u) for v, u in zip(wanted, problem[term]))
+    ]
+
+
+def _reports(problem: Problem, counts: list[Term], colour: Term | int) -> Iterator[Term]:
+    for count in counts:
+        if max(problem[count]) <= 30:
+            yield Term(resizing.diagonal_of, count, colour)
+            yield Term(basics.solid, 1, count, colour)
+            yield Term(basics.solid, count, 1, colour)
+    for size in output_sizes(problem, [GRID]):
+        if any(isinstance(arg, Term) for arg in (*size, colour)):
+            yield Term(basics.solid, *size, colour)
+        yield from (Term(resizing.tally_to, count, *size, colour) for count in counts)

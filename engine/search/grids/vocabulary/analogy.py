@@ -1,0 +1,77 @@
+"""Cells and objects that take after others that are like them."""
+
+from collections import Counter
+from itertools import chain
+from typing import Any
+
+from engine.search.grids.vocabulary.basics import Grid, Way, draw, draw_alone, freeze
+from engine.search.grids.vocabulary.measures import main_colour
+from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, erase
+
+
+def fill_alike(grid: Grid, keys: Grid) -> Grid:
+    """Each cell takes the commonest colour, background aside, of the cells that have its key."""
+    votes = Counter(pair for pair in zip(chain(*keys), chain(*grid)) if pair[1])
+    colours = dict(pair for pair, _ in reversed(votes.most_common()))
+    return freeze([colours.get(key, 0) for key in row] for row in keys)
+
+
+def fill_cyclic(grid: Grid, keys: Grid, spaced: int) -> Grid:
+    """Like fill_alike, and the colours repeat along the keys; if `spaced`, so do the gaps."""
+    colours = {key: v for key, v in zip(chain(*keys), chain(*fill_alike(grid, keys))) if v}
+    order = sorted(colours)
+    longest = order[-1] - order[0] + order[1] - order[0]
+    known = {key: colours.get(key, 0) for key in range(order[0], order[0] + longest)} if spaced else colours
+    for period in range(1, longest + 1):
+        cycle = {key % period: v for key, v in known.items()}
+        if len(cycle) == period and all(cycle[key % period] == v for key, v in known.items()):
+            return freeze([cycle[key % period] for key in row] for row in keys)
+    return grid
+
+
+def reverse_colours(grid: Grid, keys: Grid) -> Grid:
+    """The colours of the cells with the lowest key go to those with the highest, and so on."""
+    colours = dict(zip(chain(*keys), chain(*grid)))
+    order = sorted(colours)
+    swapped = dict(zip(order, [colours[key] for key in reversed(order)]))
+    return freeze(map(swapped.__getitem__, row) for row in keys)
+
+
+def copy_alike(grid: Grid, objects: Objects, measure: Measure) -> Grid:
+    """Objects that measure the same take the picture of the most colourful among them."""
+    models: dict[Any, Object] = {}
+    for item in sorted(objects, key=lambda item: len({v for _, _, v in item})):
+        models[measure(item)] = item
+    cells = []
+    for item in objects:
+        model = models[measure(item)]
+        cells += [(r + item[0][0] - model[0][0], c + item[0][1] - model[0][1], v) for r, c, v in model]
+    return draw_alone(grid, cells)
+
+
+def anything(item: Object) -> int:
+    """The same for every object."""
+    return 0
+
+
+def decorate(grid: Grid, objects: Objects, measure: Measure, patterns: tuple[tuple[Any, Any], ...]) -> Grid:
+    """Draw (down, across, colour) cells from each object's corner, by its measure; colour -1 is its own."""
+    table, cells = dict(patterns), []
+    for item in objects:
+        (top, left, _, _), own = box(item), main_colour(item)
+        cells += [(top + r, left + c, own if v < 0 else v) for r, c, v in table.get(measure(item), ())]
+    return draw_alone(grid, cells)
+
+
+def move_by(grid: Grid, objects: Objects, measure: Measure, moves: tuple[tuple[Any, Way], ...]) -> Grid:
+    """Move each object by the (down, across) that is listed for its measure."""
+    table, cells = dict(moves), []
+    for item in objects:
+        down, across = table.get(measure(item), (0, 0))
+        cells += [(r + down, c + across, v) for r, c, v in item]
+    return draw(erase(grid, objects), cells)
+
+
+def choose(key: Any, answers: tuple[tuple[Any, Grid], ...]) -> Grid:
+    """The answer that is listed for a key, or else the first."""
+    return dict(answers).get(key, answers[0][1])

@@ -1,0 +1,187 @@
+"""Lines, outlines and fillings. Each function returns a layer of the grid's size."""
+
+from itertools import combinations
+
+from engine.search.grids.vocabulary.basics import (
+    AROUND,
+    Cell,
+    Grid,
+    Way,
+    cells_of,
+    draw_alone,
+    freeze,
+    overlay,
+    shift,
+    thaw,
+)
+from engine.search.grids.vocabulary.measures import main_colour, minor_colour, tallness, wideness
+from engine.search.grids.vocabulary.objects import Object, Objects, box, widened
+
+
+def sign(number: float) -> int:
+    """-1, 0 or 1."""
+    return (number > 0) - (number < 0)
+
+
+def ray(grid: Grid, start: Cell, way: Way) -> list[Cell]:
+    """The cells from just after `start` to the edge."""
+    (r, c, v), (dr, dc), h, w, cells = start, way, len(grid), len(grid[0]), []
+    while (dr or dc) and 0 <= (r := r + dr) < h and 0 <= (c := c + dc) < w:
+        cells.append((r, c, v))
+    return cells
+
+
+def rays(grid: Grid, ways: tuple[Way, ...]) -> Grid:
+    """Lines from every coloured cell in these directions, each until it meets another."""
+    rows, cells, h, w = thaw(grid), cells_of(grid), len(grid), len(grid[0])
+    for dr, dc in ways:
+        for r, c, v in cells:
+            while 0 <= (r := r + dr) < h and 0 <= (c := c + dc) < w and not grid[r][c]:
+                rows[r][c] = v
+    return freeze(rows)
+
+
+def links(grid: Grid, ways: tuple[Way, ...]) -> Grid:
+    """Lines across the background between cells of one colour."""
+    starts, cells = cells_of(grid), []
+    for dr, dc in [way for way in ways if way > (0, 0)]:
+        last: dict[int, Cell] = {}
+        for r, c, v in starts:
+            y, x, colour = last.get(r * dc - c * dr, (r, c, 0))
+            if colour == v:
+                cells += [(y + k * dr, x + k * dc, v) for k in range(1, r - y or c - x)]
+            last[r * dc - c * dr] = r, c, v
+    return draw_alone(grid, cells)
+
+
+def bridges(grid: Grid, objects: Objects) -> Grid:
+    """Straight and diagonal lines between the centres of objects of one colour, over anything between."""
+    cells = []
+    for first, second in combinations(objects, 2):
+        if first[0][2] == second[0][2]:
+            (r, c), (y, x) = centre(first), centre(second)
+            if r == y or c == x or abs(r - y) == abs(c - x):
+                steps = range(max(abs(r - y), abs(c - x)) + 1)
+                cells += [(r + k * sign(y - r), c + k * sign(x - c), first[0][2]) for k in steps]
+    return draw_alone(grid, cells)
+
+
+def halo(grid: Grid, ways: tuple[Way, ...]) -> Grid:
+    """Grow everything by one step in these directions."""
+    return overlay(grid, *[shift(grid, way) for way in ways])
+
+
+def centre(item: Object) -> tuple[int, int]:
+    """The middle of an object's bounding box."""
+    top, left, bottom, right = box(item)
+    return (top + bottom) // 2, (left + right) // 2
+
+
+def centres(grid: Grid, objects: Objects) -> Grid:
+    """The middle one, two or four cells of each bounding box, in the object's colour."""
+    cells = []
+    for item in objects:
+        (top, left, bottom, right), (r, c), colour = box(item), centre(item), main_colour(item)
+        cells += [(y, x, colour) for y in (r, top + bottom - r) for x in (c, left + right - c)]
+    return draw_alone(grid, cells)
+
+
+def boxes(grid: Grid, objects: Objects, margin: int, share: int = 0) -> Grid:
+    """Each bounding box, widened by a margin (and its shorter side over `share`), in the object's colour."""
+    rows = [[0] * len(row) for row in grid]
+    for item in sorted(objects, key=len, reverse=True):
+        extra = share and min(tallness(item), wideness(item)) // share
+        top, left, bottom, right = widened(grid, item, margin + extra)
+        filling = [main_colour(item)] * (right - left + 1)
+        for r in range(top, bottom + 1):
+            rows[r][left : left + len(filling)] = filling
+    return freeze(rows)
+
+
+def outlines(grid: Grid, objects: Objects) -> Grid:
+    """The rim of each bounding box, in the object's colour."""
+    cells = []
+    for item in objects:
+        (top, left, bottom, right), colour = box(item), main_colour(item)
+        cells += [(r, c, colour) for r in (top, bottom) for c in range(left, right + 1)]
+        cells += [(r, c, colour) for c in (left, right) for r in range(top, bottom + 1)]
+    return draw_alone(grid, cells)
+
+
+def corner_rays(grid: Grid, objects: Objects) -> Grid:
+    """Diagonal lines outward from the corners of each bounding box."""
+    cells = []
+    for item in objects:
+        top, left, bottom, right = box(item)
+        for r, dr in ((top, -1), (bottom, 1)):
+            for c, dc in ((left, -1), (right, 1)):
+                cells += ray(grid, (r, c, main_colour(item)), (dr, dc))
+    return draw_alone(grid, cells)
+
+
+def heading(cells: list[Cell], item: Object) -> Way:
+    """The direction, of eight, from an object's centre of mass to that of some cells."""
+    down = sum(r for r, _, _ in cells) * len(item) - sum(r for r, _, _ in item) * len(cells)
+    across = sum(c for _, c, _ in cells) * len(item) - sum(c for _, c, _ in item) * len(cells)
+    return sign(down) * (2 * abs(down) > abs(across)), sign(across) * (2 * abs(across) > abs(down))
+
+
+def pointers(grid: Grid, objects: Objects, sense: int) -> Grid:
+    """Lines from each object's odd cells, away from its centre (1) or through it (-1).
+
+    In an object of one colour, the odd cells are the gaps in its bounding box.
+    """
+    cells = []
+    for item in objects:
+        (top, left, bottom, right), colour = box(item), minor_colour(item)
+        odd = [cell for cell in item if cell[2] == colour]
+        if len(odd) == len(item):
+            spots = {(r, c, colour) for r in range(top, bottom + 1) for c in range(left, right + 1)}
+            odd = sorted(spots.difference(item))
+        dr, dc = heading(odd, item) if odd else (0, 0)
+        cells += [cell for start in odd for cell in [start, *ray(grid, start, (dr * sense, dc * sense))]]
+    return draw_alone(grid, cells)
+
+
+def prolong(grid: Grid) -> Grid:
+    """Carry every line on from its loose ends."""
+    present, cells = set(cells_of(grid)), []
+    for r, c, v in sorted(present):
+        near = [(dr, dc) for dr, dc in AROUND if (r - dr, c - dc, v) in present]
+        if len(near) == 1:
+            cells += ray(grid, (r, c, v), near[0])
+    return draw_alone(grid, cells)
+
+
+def repeat_rows(grid: Grid) -> Grid:
+    """Carry on the repeating pattern of each row across the background."""
+    rows = []
+    for row in grid:
+        marks = [c for c, v in enumerate(row) if v] or [0]
+        part = row[marks[0] : marks[-1] + 1]
+        period = next(p for p in range(1, len(part) + 1) if part[p:] == part[:-p])
+        rows.append([part[(c - marks[0]) % period] for c in range(len(row))] if len(marks) > 1 else list(row))
+    return freeze(rows)
+
+
+def repeat_columns(grid: Grid) -> Grid:
+    """Carry on the repeating pattern of each column across the background."""
+    return tuple(zip(*repeat_rows(tuple(zip(*grid)))))
+
+
+def bounces(grid: Grid, part: Grid) -> Grid:
+    """Carry the part's diagonal lines on, bouncing off other colours."""
+    present, cells, h, w = set(cells_of(part)), [], len(grid), len(grid[0])
+    for r, c, v in sorted(present):
+        near = [(dr, dc) for dr, dc in AROUND if (r - dr, c - dc, v) in present]
+        dr, dc = near[0] if len(near) == 1 and all(near[0]) else (0, 0)
+        for _ in range(2 * (h + w) * abs(dr)):
+            if 0 <= r + dr < h and grid[r + dr][c] not in (0, v):
+                dr = -dr
+            if 0 <= c + dc < w and grid[r][c + dc] not in (0, v):
+                dc = -dc
+            r, c = r + dr, c + dc
+            if not (0 <= r < h and 0 <= c < w):
+                break
+            cells.append((r, c, v))
+    return draw_alone(grid, cells)

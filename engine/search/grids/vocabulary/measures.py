@@ -1,0 +1,139 @@
+"""What can be said of one object."""
+
+from collections import Counter
+
+from engine.search.grids.vocabulary.basics import (
+    DIAGONAL,
+    TURNS,
+    Grid,
+    flip_columns,
+    flip_rows,
+    tint,
+)
+from engine.search.grids.vocabulary.objects import Object, box, gaps, picture, pieces
+
+
+def size(item: Object) -> int:
+    """The number of cells."""
+    return len(item)
+
+
+def ink(item: Object) -> int:
+    """The number of cells that are not background."""
+    return sum(1 for _, _, v in item if v)
+
+
+def top_edge(item: Object) -> int:
+    """The first row."""
+    return item[0][0]
+
+
+def left_edge(item: Object) -> int:
+    """The first column."""
+    return box(item)[1]
+
+
+def tallness(item: Object) -> int:
+    """The number of rows."""
+    return item[-1][0] - item[0][0] + 1
+
+
+def wideness(item: Object) -> int:
+    """The number of columns."""
+    _, left, _, right = box(item)
+    return right - left + 1
+
+
+def box_area(item: Object) -> int:
+    """The area of the bounding box."""
+    return tallness(item) * wideness(item)
+
+
+def aspect(item: Object) -> int:
+    """1 if it is wide, 2 if square, 3 if tall."""
+    excess = tallness(item) - wideness(item)
+    return 2 + (excess > 0) - (excess < 0)
+
+
+def is_rectangle(item: Object) -> int:
+    """1 if it fills its bounding box."""
+    return int(len(item) == box_area(item))
+
+
+def size_parity(item: Object) -> int:
+    """1 if the number of cells is odd."""
+    return len(item) % 2
+
+
+def main_colour(item: Object) -> int:
+    """The commonest colour, background aside."""
+    colours = [v for _, _, v in item if v]
+    return max(dict.fromkeys(colours), key=colours.count, default=0)
+
+
+def minor_colour(item: Object) -> int:
+    """The rarest colour, background aside."""
+    colours = [v for _, _, v in item if v]
+    return min(reversed(dict.fromkeys(colours)), key=colours.count, default=0)
+
+
+def variety(item: Object) -> int:
+    """The number of colours."""
+    return len({v for _, _, v in item})
+
+
+def colour_set(item: Object) -> tuple[int, ...]:
+    """The colours, in order."""
+    return tuple(sorted({v for _, _, v in item}))
+
+
+def specks(item: Object) -> int:
+    """The number of cells that are not of the commonest colour."""
+    return len(item) - max(Counter(v for _, _, v in item).values())
+
+
+def part_count(item: Object) -> int:
+    """The number of areas of one colour."""
+    return len(pieces(picture(item)))
+
+
+def shape(item: Object) -> Grid:
+    """The picture without its colours."""
+    return tint(picture(item), 1)
+
+
+def free_shape(item: Object) -> Grid:
+    """The shape, however it is turned or mirrored."""
+    outline = shape(item)
+    return min(turn(outline) for turn in TURNS)
+
+
+def symmetry(item: Object) -> int:
+    """The number of turns and mirrors that leave the picture as it is."""
+    patch = picture(item)
+    return sum(turn(patch) == patch for turn in TURNS)
+
+
+def is_mirrored(item: Object) -> int:
+    """1 if the picture is its own mirror image, across or down."""
+    patch = picture(item)
+    return int(patch in (flip_columns(patch), flip_rows(patch)))
+
+
+def hole_count(item: Object) -> int:
+    """The number of areas that it encloses."""
+    if len(item) < 4:
+        return 0
+    patch = picture(item)
+    h, w = len(patch), len(patch[0])
+    return sum(all(0 < r < h - 1 and 0 < c < w - 1 for r, c, _ in gap) for gap in gaps(patch))
+
+
+def corner_count(item: Object) -> int:
+    """The number of corners that point inward."""
+    places = {(r, c) for r, c, _ in item}
+    return sum(
+        (r + dr, c) in places and (r, c + dc) in places and (r + dr, c + dc) not in places
+        for r, c in places
+        for dr, dc in DIAGONAL
+    )

@@ -1,0 +1,217 @@
+"""Ways to cut a grid into objects, and to choose among them. An object is a sorted tuple of cells."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import chain
+from typing import Any
+
+from engine.search.grids.vocabulary.basics import (
+    AROUND,
+    STRAIGHT,
+    Cell,
+    Grid,
+    Step,
+    Way,
+    cells_of,
+    draw,
+    draw_alone,
+    palette,
+    placed,
+    window,
+)
+
+Object = tuple[Cell, ...]
+Objects = tuple[Object, ...]
+Measure = Callable[[Object], Any]
+
+
+def connected(cells: list[Cell], ways: tuple[Way, ...], mixed: bool) -> Objects:
+    """Group cells that touch; unless `mixed`, only cells of one colour."""
+    waiting = {(r, c): v for r, c, v in cells}
+    groups = []
+    for cell in cells:
+        if waiting.pop(cell[:2], None) is not None:
+            group = [cell]
+            for r, c, v in group:
+                for dr, dc in ways:
+                    near = (r + dr, c + dc)
+                    if near in waiting and (mixed or waiting[near] == v):
+                        group.append((r + dr, c + dc, waiting.pop(near)))
+            groups.append(tuple(sorted(group)))
+    return tuple(groups)
+
+
+def pieces(grid: Grid) -> Objects:
+    """Areas of one colour, joined by their sides."""
+    return connected(cells_of(grid), STRAIGHT, False)
+
+
+def loose_pieces(grid: Grid) -> Objects:
+    """Areas of one colour, joined by sides or corners."""
+    return connected(cells_of(grid), AROUND, False)
+
+
+def clumps(grid: Grid) -> Objects:
+    """Areas of any colours, joined by their sides."""
+    return connected(cells_of(grid), STRAIGHT, True)
+
+
+def loose_clumps(grid: Grid) -> Objects:
+    """Areas of any colours, joined by sides or corners."""
+    return connected(cells_of(grid), AROUND, True)
+
+
+def clusters(grid: Grid) -> Objects:
+    """Groups of cells that are at most two steps apart."""
+    return connected(cells_of(grid), tuple((r, c) for r in range(-2, 3) for c in range(-2, 3)), True)
+
+
+def gaps(grid: Grid) -> Objects:
+    """Areas of background."""
+    return connected([cell for cell in placed(grid, 0, 0) if not cell[2]], STRAIGHT, False)
+
+
+def rooms(grid: Grid) -> Objects:
+    """The areas that the main colour walls off, with all that is in them."""
+    wall = palette(grid)[0]
+    return connected([cell for cell in placed(grid, 0, 0) if cell[2] != wall], STRAIGHT, True)
+
+
+def colour_groups(grid: Grid) -> Objects:
+    """All the cells of each colour."""
+    groups: dict[int, list[Cell]] = {}
+    for cell in cells_of(grid):
+        groups.setdefault(cell[2], []).append(cell)
+    return tuple(map(tuple, groups.values()))
+
+
+def whole(grid: Grid) -> Objects:
+    """Everything but the background, as one object."""
+    cells = tuple(cells_of(grid))
+    return (cells,) if cells else ()
+
+
+def box(item: Object) -> tuple[int, int, int, int]:
+    """An object's top, left, bottom and right."""
+    columns = [c for _, c, _ in item]
+    return item[0][0], min(columns), item[-1][0], max(columns)
+
+
+def picture(item: Object) -> Grid:
+    """An object alone, on a grid that just holds it."""
+    top, left, bottom, right = box(item)
+    rows = [[0] * (right - left + 1) for _ in range(top, bottom + 1)]
+    for r, c, v in item:
+        rows[r - top][c - left] = v
+    return tuple(map(tuple, rows))
+
+
+def boxed(grid: Grid, objects: Objects) -> Objects:
+    """Each object with everything else in its bounding box."""
+    return tuple(tuple(placed(window(grid, *box(item)), *box(item)[:2])) for item in objects)
+
+
+def highest(objects: Objects, measure: Measure) -> Objects:
+    """The objects that measure most."""
+    values = list(map(measure, objects))
+    best = max(values)
+    return tuple(item for item, value in zip(objects, values) if value == best)
+
+
+def lowest(objects: Objects, measure: Measure) -> Objects:
+    """The objects that measure least."""
+    values = list(map(measure, objects))
+    best = min(values)
+    return tuple(item for item, value in zip(objects, values) if value == best)
+
+
+def rarest(objects: Objects, measure: Measure) -> Objects:
+    """The objects whose measure the fewest others share."""
+    counts = Counter(map(measure, objects))
+    return lowest(objects, lambda item: counts[measure(item)])
+
+
+def commonest(objects: Objects, measure: Measure) -> Objects:
+    """The objects whose measure the most others share."""
+    counts = Counter(map(measure, objects))
+    return highest(objects, lambda item: counts[measure(item)])
+
+
+def count_objects(objects: Objects) -> int:
+    """How many objects there are."""
+    return len(objects)
+
+
+def show(grid: Grid, objects: Objects) -> Grid:
+    """The grid with nothing but these objects."""
+    return draw_alone(grid, chain(*objects))
+
+
+def erase(grid: Grid, objects: Objects) -> Grid:
+    """The grid without these objects."""
+    return draw(grid, [(r, c, 0) for r, c, _ in chain(*objects)])
+
+
+def cut_out(grid: Grid, objects: Objects, margin: int = 0) -> Grid:
+    """The part of the grid under the first object's bounding box."""
+    top, left, bottom, right = box(objects[0])
+    return window(grid, top - margin, left - margin, bottom + margin, right + margin)
+
+
+def lift_out(objects: Objects) -> Grid:
+    """The first object alone."""
+    return picture(objects[0])
+
+
+def each(grid: Grid, objects: Objects, step: Step) -> Grid:
+    """Apply a step to each object alone, and draw the results centred where the objects were."""
+    cells = []
+    for item in objects:
+        top, left, bottom, right = box(item)
+        patch = step(picture(item))
+        row, column = (top + bottom + 1 - len(patch)) // 2, (left + right + 1 - len(patch[0])) // 2
+        cells += [(row + r, column + c, v) for r, c, v in cells_of(patch)]
+    return draw_alone(grid, cells)
+
+
+def templates(objects: Objects) -> Objects:
+    """The objects that have several colours and more than half the cells of the largest."""
+    largest = max(map(len, objects))
+    return tuple(item for item in objects if 2 * len(item) > largest and len({v for _, _, v in item}) > 1)
+
+
+def richest(objects: Objects, colour: int, order: int) -> Objects:
+    """The objects with the most (1) or the fewest (-1) cells of a colour."""
+    return highest(objects, lambda item: order * sum(v == colour for _, _, v in item))
+
+
+def measure_of(objects: Objects, measure: Measure) -> Any:
+    """The first object's measure."""
+    return measure(objects[0])
+
+
+def cut_around(grid: Grid, objects: Objects, margins: tuple[int, int, int, int]) -> Grid:
+    """The first object's bounding box with its top, left, bottom and right moved by these amounts."""
+    return window(grid, *[side + margin for side, margin in zip(box(objects[0]), margins)])
+
+
+def in_boxes(grid: Grid, objects: Objects, margin: int, step: Step) -> Grid:
+    """Apply a step to each bounding box, with a margin, as if it were a grid of its own."""
+    cells = []
+    for item in objects:
+        top, left, bottom, right = widened(grid, item, margin)
+        patch = step(window(grid, top, left, bottom, right))
+        cells += [(r, c, v) for r, c, v in placed(patch, top, left) if v != grid[r][c]]
+    return draw(grid, cells)
+
+
+def widened(grid: Grid, item: Object, margin: int) -> tuple[int, int, int, int]:
+    """An object's bounding box with as much of a margin as the grid allows."""
+    top, left, bottom, right = box(item)
+    last_row, last_column = len(grid) - 1, len(grid[0]) - 1
+    return (
+        max(0, top - margin),
+        max(0, left - margin),
+        min(last_row, bottom + margin),
+        min(last_column, right + margin),
+    )

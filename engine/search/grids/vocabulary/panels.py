@@ -1,0 +1,170 @@
+"""Grids that are divided into panels, by lines or evenly."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import chain, groupby
+
+from engine.search.grids.vocabulary.basics import (
+    Grid,
+    cells_of,
+    commonest_colour,
+    draw,
+    freeze,
+    overlay,
+    palette,
+    placed,
+    solid,
+    transpose,
+    window,
+)
+from engine.search.grids.vocabulary.objects import Measure, Objects, box, picture
+from engine.search.grids.vocabulary.resizing import join
+
+
+def spans(grid: Grid, colour: int) -> list[tuple[int, int]]:
+    """The first and last row of each band between rows of one colour."""
+    runs = groupby(range(len(grid)), lambda r: grid[r].count(colour) == len(grid[r]))
+    bands = [list(rows) for is_line, rows in runs if not is_line]
+    return [(band[0], band[-1]) for band in bands]
+
+
+def panels_between(grid: Grid, colour: int) -> Objects:
+    """The rectangles between whole rows and columns of one colour."""
+    columns = spans(transpose(grid), colour)
+    return tuple(
+        tuple(placed(window(grid, top, left, bottom, right), top, left))
+        for top, bottom in spans(grid, colour)
+        for left, right in columns
+    )
+
+
+def line_colour(grid: Grid) -> int:
+    """The colour of the lines that divide the grid; the background if there are none."""
+    columns = transpose(grid)
+    colours = dict.fromkeys(line[0] for line in grid + columns if line[0] and len(set(line)) == 1)
+    counts = {v: len(spans(grid, v)) * len(spans(columns, v)) for v in colours}
+    return max((v for v in colours if counts[v] > 1), key=lambda v: counts[v], default=0)
+
+
+def panels(grid: Grid) -> Objects:
+    """The rectangles between dividing lines."""
+    return panels_between(grid, line_colour(grid))
+
+
+def tiles(grid: Grid, rows: int, columns: int) -> Objects:
+    """The grid cut into tiles of this size, with or without a line between them."""
+    h, w = len(grid), len(grid[0])
+    down = next(g for g in (0, 1, 2) if (h + g) % (rows + g) == 0)
+    across = next(g for g in (0, 1, 2) if (w + g) % (columns + g) == 0)
+    return tuple(
+        tuple(placed(window(grid, r, c, r + rows - 1, c + columns - 1), r, c))
+        for r in range(0, h, rows + down)
+        for c in range(0, w, columns + across)
+    )
+
+
+def squares(grid: Grid) -> Objects:
+    """A long grid cut into squares."""
+    side = min(len(grid), len(grid[0]))
+    return tiles(grid, side, side)
+
+
+def nth(objects: Objects, index: int) -> Grid:
+    """The picture of one object, counted in the order of reading."""
+    return picture(objects[index])
+
+
+def stack(objects: Objects) -> Grid:
+    """The objects' pictures on top of each other, the first on top."""
+    pictures = list(map(picture, objects))
+    empty = solid(max(map(len, pictures)), max(len(patch[0]) for patch in pictures))
+    return overlay(*[draw(empty, cells_of(patch)) for patch in pictures])
+
+
+def stack_centred(objects: Objects) -> Grid:
+    """The objects' pictures with their centres together, the smallest on top."""
+    pictures = sorted(map(picture, objects), key=lambda patch: -len(patch) * len(patch[0]))
+    h, w = max(map(len, pictures)), max(len(patch[0]) for patch in pictures)
+    cells = [
+        (r + (h - len(patch)) // 2, c + (w - len(patch[0])) // 2, v)
+        for patch in pictures
+        for r, c, v in cells_of(patch)
+    ]
+    return draw(solid(h, w), cells)
+
+
+def consensus(objects: Objects) -> Grid:
+    """The colour that most pictures of the usual size have in each place."""
+    pictures = list(map(picture, objects))
+    usual = Counter((len(patch), len(patch[0])) for patch in pictures).most_common(1)[0][0]
+    alike = [patch for patch in pictures if (len(patch), len(patch[0])) == usual]
+    return freeze([Counter(place).most_common(1)[0][0] for place in zip(*rows)] for rows in zip(*alike))
+
+
+def in_each(grid: Grid, objects: Objects, patch: Grid) -> Grid:
+    """Put a patch at the top left corner of every object, in the place of its cells."""
+    cells = []
+    for item in objects:
+        top, left, _, _ = box(item)
+        cells += [(r, c, patch[(r - top) % len(patch)][(c - left) % len(patch[0])]) for r, c, _ in item]
+    return draw(grid, cells)
+
+
+def bands_of(extents: list[tuple[int, int]]) -> list[int]:
+    """For each (first, last) pair, the number of the band of overlapping pairs that it is in."""
+    numbers, number, end = {}, -1, -1
+    for first, last in sorted(extents):
+        number += first > end
+        end = max(end, last)
+        numbers[first, last] = number
+    return [numbers[extent] for extent in extents]
+
+
+def table_places(objects: Objects) -> list[tuple[int, int]]:
+    """Each object's row and column, when they are laid out like a table."""
+    boxes = list(map(box, objects))
+    return list(zip(bands_of([(b[0], b[2]) for b in boxes]), bands_of([(b[1], b[3]) for b in boxes])))
+
+
+def summary(objects: Objects, measure: Callable[..., int]) -> Grid:
+    """One cell for each object of a table, holding its measure."""
+    places = table_places(objects)
+    empty = solid(max(r for r, _ in places) + 1, max(c for _, c in places) + 1)
+    return draw(empty, [(r, c, min(99, measure(item))) for (r, c), item in zip(places, objects)])
+
+
+def spread(grid: Grid, objects: Objects, table: Grid) -> Grid:
+    """Fill each object of a table with the colour of its cell in `table`."""
+    places = table_places(objects)
+    return draw(grid, [(r, c, table[i][j]) for (i, j), item in zip(places, objects) for r, c, _ in item])
+
+
+def pack(objects: Objects) -> Grid:
+    """The objects' pictures side by side, laid out as they were."""
+    pictures = dict(zip(table_places(objects), map(picture, objects)))
+    if len(pictures) < len(objects):
+        raise ValueError("the objects are not laid out like a table")
+    empty = solid(max(map(len, pictures.values())), max(len(patch[0]) for patch in pictures.values()))
+    rows, columns = max(r for r, _ in pictures) + 1, max(c for _, c in pictures) + 1
+    return join(
+        [[draw(empty, cells_of(pictures.get((r, c), empty))) for c in range(columns)] for r in range(rows)]
+    )
+
+
+def line_up(objects: Objects, measure: Measure, across: int) -> Grid:
+    """The objects' pictures in a column, or if `across` in a row, in the order of a measure."""
+    pictures = [picture(item) for item in sorted(objects, key=measure)]
+    rows = list(chain(*(map(transpose, pictures) if across else pictures)))
+    longest = max(map(len, rows))
+    column = tuple(row + (0,) * (longest - len(row)) for row in rows)
+    return transpose(column) if across else column
+
+
+def list_colours(objects: Objects, measure: Measure) -> Grid:
+    """One cell for each object's main colour, in the order of a measure."""
+    return tuple((palette(picture(item))[0],) for item in sorted(objects, key=measure))
+
+
+def ground_colour(item: tuple[tuple[int, int, int], ...]) -> int:
+    """An object's commonest colour, which may be the background."""
+    return commonest_colour((tuple(v for _, _, v in item),))

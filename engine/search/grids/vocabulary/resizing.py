@@ -1,0 +1,224 @@
+"""Steps that make a grid larger or smaller."""
+
+from collections import Counter
+from itertools import chain, groupby
+from math import gcd
+
+from engine.search.grids.vocabulary.basics import (
+    Grid,
+    Step,
+    Way,
+    cells_of,
+    draw,
+    freeze,
+    palette,
+    solid,
+    tint,
+    transpose,
+    window,
+)
+
+
+def linear(value: int, times: int, plus: int, over: int) -> int:
+    """(value * times + plus) / over, rounded down."""
+    return (value * times + plus) // over
+
+
+def product(first: int, second: int) -> int:
+    """Two numbers multiplied."""
+    return first * second
+
+
+def scale_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Stretch or squeeze to a size, taking the nearest cell."""
+    picks = [(2 * c + 1) * len(grid[0]) // (2 * columns) for c in range(columns)]
+    wide = [tuple(row[c] for c in picks) for row in grid]
+    return tuple(wide[(2 * r + 1) * len(grid) // (2 * rows)] for r in range(rows))
+
+
+def tile_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Repeat the grid from the top left corner until it has this size."""
+    wide = tuple((row * (columns // len(row) + 1))[:columns] for row in grid)
+    return (wide * (rows // len(grid) + 1))[:rows]
+
+
+def mirror_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Repeat the grid, mirrored at every seam."""
+    return tile_to(tuple(row + row[::-1] for row in grid + grid[::-1]), rows, columns)
+
+
+def bounce_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Repeat the grid, mirrored in its last row and column."""
+    return tile_to(tuple(row + row[-2:0:-1] for row in grid + grid[-2:0:-1]), rows, columns)
+
+
+def frame_to(grid: Grid, rows: int, columns: int, side: Way) -> Grid:
+    """Cut or pad to a size, holding on to one corner, one side or (0, 0) the centre."""
+    top = (rows - len(grid)) * (side[0] + 1) // 2
+    left = (columns - len(grid[0])) * (side[1] + 1) // 2
+    return draw(solid(rows, columns), [(r + top, c + left, v) for r, c, v in cells_of(grid)])
+
+
+def stretch_edges_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Centre the grid and repeat its outermost cells out to this size."""
+    h, w = len(grid), len(grid[0])
+    picks = [min(w - 1, max(0, c - (columns - w) // 2)) for c in range(columns)]
+    return freeze([grid[min(h - 1, max(0, r - (rows - h) // 2))][c] for c in picks] for r in range(rows))
+
+
+def blocks(grid: Grid, rows: int, columns: int) -> list[list[Grid]]:
+    """Cut into rows x columns blocks of about one size."""
+    h, w = len(grid), len(grid[0])
+    return [
+        [
+            window(grid, r * h // rows, c * w // columns, (r + 1) * h // rows - 1, (c + 1) * w // columns - 1)
+            for c in range(columns)
+        ]
+        for r in range(rows)
+    ]
+
+
+def shrink_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Each block becomes one cell of its main colour, background only if it is empty."""
+    return freeze([[*palette(block), 0][0] for block in band] for band in blocks(grid, rows, columns))
+
+
+def vote_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Each block becomes one cell of its commonest colour."""
+    return freeze(
+        [Counter(chain(*block)).most_common(1)[0][0] for block in band]
+        for band in blocks(grid, rows, columns)
+    )
+
+
+def fold_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Cut into tiles of this size and stack them."""
+    return draw(solid(rows, columns), [(r % rows, c % columns, v) for r, c, v in cells_of(grid)])
+
+
+def pour_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Write the coloured cells one after another into a grid of this size."""
+    return draw(
+        solid(rows, columns), [(*divmod(i, columns), v) for i, (_, _, v) in enumerate(cells_of(grid))]
+    )
+
+
+def join(bands: list[list[Grid]]) -> Grid:
+    """Put a table of grids together."""
+    return freeze(chain(*rows) for band in bands for rows in zip(*band, strict=True))
+
+
+def mosaic(grid: Grid, layout: tuple[tuple[Step, ...], ...]) -> Grid:
+    """A table of copies of the grid, each changed by its own step."""
+    return join([[step(grid) for step in band] for band in layout])
+
+
+def emptied(grid: Grid) -> Grid:
+    """An empty grid of the same size."""
+    return solid(len(grid), len(grid[0]))
+
+
+def fractal(plan: Grid, tile: Grid) -> Grid:
+    """A copy of the tile for each coloured cell of the plan."""
+    return join([[tile if v else emptied(tile) for v in row] for row in plan])
+
+
+def tinted_fractal(plan: Grid, tile: Grid) -> Grid:
+    """A copy of the tile for each cell of the plan, in that cell's colour."""
+    return join([[tint(tile, v) for v in row] for row in plan])
+
+
+def downscale(grid: Grid) -> Grid:
+    """Undo the largest scaling that the grid could have come from."""
+    sides = [len(list(run)) for lines in (grid, transpose(grid)) for _, run in groupby(lines)]
+    return tuple(row[:: gcd(*sides)] for row in grid[:: gcd(*sides)])
+
+
+def upscale(grid: Grid, factor: int) -> Grid:
+    """Each cell becomes a square."""
+    return scale_to(grid, len(grid) * factor, len(grid[0]) * factor)
+
+
+def trim(grid: Grid) -> Grid:
+    """Remove the outermost ring of cells."""
+    return window(grid, 1, 1, len(grid) - 2, len(grid[0]) - 2)
+
+
+def half(grid: Grid, side: Way) -> Grid:
+    """The half, or on a diagonal the quarter, on one side; a middle line is left out."""
+    h, w = len(grid), len(grid[0])
+    top, bottom = ((0, h // 2), (0, h), (h - h // 2, h))[side[0] + 1]
+    left, right = ((0, w // 2), (0, w), (w - w // 2, w))[side[1] + 1]
+    return window(grid, top, left, bottom - 1, right - 1)
+
+
+def merge_rows(grid: Grid) -> Grid:
+    """Keep one of each run of equal rows."""
+    return tuple(row for row, _ in groupby(grid))
+
+
+def merge_columns(grid: Grid) -> Grid:
+    """Keep one of each run of equal columns."""
+    return transpose(merge_rows(transpose(grid)))
+
+
+def merge_repeats(grid: Grid) -> Grid:
+    """Keep one of each run of equal rows, and of equal columns."""
+    return merge_columns(merge_rows(grid))
+
+
+def distinct_lines(grid: Grid) -> Grid:
+    """Keep the first of all equal rows, and of all equal columns."""
+    return transpose(tuple(dict.fromkeys(zip(*dict.fromkeys(grid)))))
+
+
+def drop_empty_lines(grid: Grid) -> Grid:
+    """Remove the rows and columns that hold only background."""
+    return transpose(tuple(filter(any, zip(*filter(any, grid)))))
+
+
+def drop_plain_lines(grid: Grid) -> Grid:
+    """Remove the rows and columns that are of one colour."""
+    keep = [c for c, column in enumerate(zip(*grid)) if len(set(column)) > 1]
+    return freeze([row[c] for c in keep] for row in grid if len(set(row)) > 1)
+
+
+def row_period(grid: Grid) -> int:
+    """The fewest rows after which the grid repeats."""
+    return next(p for p in range(1, len(grid) + 1) if grid[p:] == grid[:-p])
+
+
+def unit_tile(grid: Grid) -> Grid:
+    """The smallest tile that the grid repeats."""
+    return window(grid, 0, 0, row_period(grid) - 1, row_period(transpose(grid)) - 1)
+
+
+def continue_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Carry the repeating pattern on to this size."""
+    return tile_to(unit_tile(grid), rows, columns)
+
+
+def colour_column(grid: Grid) -> Grid:
+    """One cell for each colour, commonest first."""
+    return tuple((v,) for v in palette(grid))
+
+
+def colour_order(grid: Grid) -> Grid:
+    """One cell for each colour, in the order of reading."""
+    return tuple((v,) for v in dict.fromkeys(chain(*grid)) if v)
+
+
+def histogram(grid: Grid) -> Grid:
+    """A bar for each colour, as long as it has cells, longest first."""
+    counts = Counter(filter(None, chain(*grid))).most_common()
+    return tuple((v,) * n + (0,) * (counts[0][1] - n) for v, n in counts)
+
+
+def diagonal_of(length: int, colour: int) -> Grid:
+    """A square with a coloured diagonal."""
+    return draw(solid(length, length), [(i, i, colour) for i in range(length)])
+
+
+def tally_to(count: int, rows: int, columns: int, colour: int) -> Grid:
+    """So many coloured cells, in the order of reading."""
+    return draw(solid(rows, columns), [(*divmod(i, columns), colour) for i in range(count)])

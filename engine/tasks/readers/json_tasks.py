@@ -1,0 +1,139 @@
+"""Tasks in JSON: one with ARC's shape, many keyed by id as on Kaggle, or a plain list of examples."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from engine.errors import UserError
+from engine.quoting import brief
+from engine.settings.tasks import TaskOptions
+from engine.tasks.readers import blaming
+from engine.tasks.readers.examples import INPUT_NAMES, OUTPUT_NAMES, Case, Cases, examples_task
+from engine.tasks.readers.grids import grid_doubts, with_sound_grids
+from engine.tasks.readers.json_text import check_count, checked, documents, with_plain_keys
+from engine.tasks.task import Task
+from engine.text import read_text
+from engine.values import Json
+
+_SHAPE = '{"train": [{"input": ..., "output": ...}], "test": [...]}'
+
+
+def json_tasks(path: Path, text: str, options: TaskOptions) -> list[Task]:
+    records = [(f"line {line}", value) for line, value in documents(text)]
+    top = records[0][1]
+    if len(records) == 1 and _is_task(top):
+        return [_task(path.stem, top, None, options)]
+    if len(records) == 1 and isinstance(top, dict):
+        if any(map(_is_task, top.values())):
+            return _many(top, _solutions(path), options)
+        top = _only_list(path, top)
+    if len(records) == 1 and isinstance(top, list):
+        check_count(len(top))
+        records = [(f"example {number}", value) for number, value in enumerate(top, 1)]
+    if records and all(_is_task(value) for _, value in records):
+        ids = [str(value.get("id", f"{path.stem}-{n}")) for n, (_, value) in enumerate(records, 1)]
+        if len(set(ids)) < len(ids):
+            raise UserError("two tasks have the same id")
+        return _many({name: value for name, (_, value) in zip(ids, records)}, None, options)
+    cases = Cases()
+    for place, record in records:
+        split = with_plain_keys(record).get("split", "train") if isinstance(record, dict) else "train"
+        cases.add(_case(place, record), split)
+    cases.warnings += grid_doubts(cases)
+    return [examples_task(path.stem, cases, options)]
+
+
+def _is_task(value: Json) -> bool:
+    return isinstance(value, dict) and "train" in with_plain_keys(value)
+
+
+def _only_list(path: Path, top: dict[str, Json]) -> Json:
+    """The examples of a file like {"cases": [...]}, or the one example that `top` is."""
+    lists = [value for value in top.values() if isinstance(value, list)]
+    match with_plain_keys(top):
+        case {"inputs": list(inputs), "outputs": list(outputs)}:
+            if len(inputs) != len(outputs):
+                raise UserError(f'"inputs" lists {len(inputs)} values and "outputs" {len(outputs)}')
+            return [{"input": given, "output": output} for given, output in zip(inputs, outputs)]
+    if any(name in with_plain_keys(top) for name in OUTPUT_NAMES):
+        return [top]
+    if "solutions" in path.name:
+        raise UserError("holds only answers; name the challenges file, and this one is found beside it")
+    if len(lists) != 1 or "test" in with_plain_keys(top):
+        raise UserError(f'has no "train" examples; a task looks like {_SHAPE}')
+    return lists[0]
+
+
+def _many(tasks: dict[str, Json], solutions: dict[str, Json] | None, options: TaskOptions) -> list[Task]:
+    loaded = []
+    for name, data in tasks.items():
+        with blaming(f"task {brief(name)}"):
+            if not _is_task(data):
+                raise UserError(f'has no "train" examples; a task looks like {_SHAPE}')
+            if solutions is not None and solutions.get(name) is None:
+                raise UserError("has no answers in the solutions file")
+            loaded.append(_task(name, data, solutions[name] if solutions else None, options))
+    return loaded
+
+
+def _solutions(challenges: Path) -> dict[str, Json] | None:
+    path = challenges.with_name(challenges.name.replace("challenges", "solutions"))
+    if path == challenges or not path.exists():
+        return None
+    text = read_text(path)
+    with blaming(path.name):
+        match documents(text):
+            case [(_, dict(solutions))]:
+                return solutions
+        raise UserError("must map each task's id to a list of its test outputs")
+
+
+def _task(name: str, data: dict[str, Json], answers: Json, options: TaskOptions) -> Task:
+    data = with_plain_keys(data)
+    kind = data.get("kind")
+    if kind not in (None, "grid", "value"):
+        raise UserError(f'"kind" is {brief(kind)}, but must be "grid" or "value"')
+    if "test" not in data and (meant := [key for key in data if key.startswith("test")]):
+        raise UserError(f'the key {brief(meant[0])} must be spelt "test"')
+    cases = Cases(_part(data, "train"), _part(data, "test"), may_be_grids=kind != "value")
+    if answers is not None:
+        if not isinstance(answers, list) or len(answers) != len(cases.test):
+            raise UserError(
+                f"the solutions file must list {len(cases.test)} outputs, one for each test input"
+            )
+        cases.test = [
+            replace(case, output=checked(answer, case.place), answered=True)
+            for case, answer in zip(cases.test, answers)
+        ]
+    if cases.may_be_grids:
+        cases = with_sound_grids(cases, declared=kind == "grid")
+    return examples_task(name, cases, options)
+
+
+def _part(data: dict[str, Json], name: str) -> list[Case]:
+    records = data.get(name)
+    if not isinstance(records, list | None):
+        raise UserError(f'"{name}" must be a list of examples')
+    check_count(len(records or ()))
+    return [_case(f"{name} example {number}", record) for number, record in enumerate(records or (), 1)]
+
+
+def _case(place: str, record: Json) -> Case:
+    if isinstance(record, list) and len(record) == 2:
+        return Case(place, checked(record[0], place), checked(record[1], place))
+    if not isinstance(record, dict):
+        raise UserError(f'{place}: {brief(record, 30)} is not like {{"input": ..., "output": ...}}')
+    fields = with_plain_keys(record)
+    input_name = next((name for name in INPUT_NAMES if name in fields), None)
+    # In a flat record, "target" could as well be a parameter.
+    output_names = (*OUTPUT_NAMES, "target", "label") if input_name else OUTPUT_NAMES
+    output_name = next((name for name in output_names if name in fields), None)
+    others = {name: value for name, value in fields.items() if name not in (output_name, "split")}
+    if input_name:
+        value = fields[input_name]
+    elif output_name and others:  # a row of a table
+        value = others if len(others) > 1 else next(iter(others.values()))
+    else:
+        raise UserError(f'{place}: needs the keys "input" and "output"')
+    return Case(
+        place, checked(value, place), checked(fields.get(output_name or ""), place), bool(output_name)
+    )
