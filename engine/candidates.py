@@ -19,6 +19,8 @@ class Proposal(Frozen):
     call: str | None = None  # path of the model call that it came from
     recipe: Json = None  # the search's own form of the program, handed back when it is a parent
     convincing: bool = False  # the search believes that the fit is no accident
+    explanation: str = ""  # the rule in a sentence or two
+    exceptions: tuple[int, ...] = ()  # the request's examples, by index, that the rule takes to be wrong
 
 
 class Trial(Frozen):

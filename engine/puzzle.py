@@ -53,6 +53,8 @@ class Puzzle(Frozen):
     test_inputs: tuple[Json, ...] = ()  # grids only: a function's held-out inputs are sealed as well
     comparison: Comparison = Comparison()
     domain: dict[str, Json] | None = None  # JSON Schema of the input; present exactly when there is an oracle
+    input_name: str = ""  # the user's name for a lone input; several inputs are an object, keyed by name
+    output_name: str = ""
 
     @property
     def entry(self) -> str:

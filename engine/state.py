@@ -72,6 +72,7 @@ class JobState(JobPlan):
     seconds: float = 0.0  # spent running, up to its latest event
     last_event_at: float = 0.0
     verdict: Verdict | None = None
+    assisted: bool = False  # a person has steered it
 
     @property
     def tokens(self) -> int:

@@ -74,6 +74,20 @@ class Verdict(Frozen):
     stop_reason: str = ""
     evidence: int | None = None  # fresh inputs that the program predicted before it was submitted
     warnings: tuple[str, ...] = ()
+    inconclusive: str = ""  # why the tests cannot tell, and the remedy; then `solved` is false
+    convincing: bool = False  # the fit is unlikely to be an accident, judged without any held-out output
+    explanation: str = ""  # the rule in a sentence or two
+    rests_on: str = ""  # which tests, and over which domain, in one line
+    pattern: str = ""  # what the misses have in common
+
+
+class Miss(Frozen):
+    """A known case that the submission gets wrong."""
+
+    input: Json
+    expected: Json
+    got: Json
+    line: int | None = None  # in a table
 
 
 class JobJudged(Event):
@@ -82,3 +96,4 @@ class JobJudged(Event):
     attempts: tuple[tuple[Json, ...], ...]  # for each held-out input
     programs: tuple[str, ...]  # behind the attempts, best first
     candidates: tuple[str, ...]  # ids of the candidates behind the attempts, best first
+    failures: tuple[Miss, ...] = ()  # visible or held out, smallest or earliest first

@@ -71,6 +71,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             PRIMARY KEY (run, job)
         )""",
     ),
+    (),  # format 2 has more events and settings, which format 1's release would misread
 )
 
 TABLES_BY_RUN = ("jobs", "events", "snapshots", "effects", "activities", "watches")

@@ -22,4 +22,6 @@ class Task(Frozen):
     held_out_outputs: tuple[Json, ...] | None  # None where the answers are unknown
     oracle: OracleSpec | None = None
     signature: Signature | None = None
+    example_lines: tuple[int, ...] = ()  # in a table, the line of each example; the header is line 1
+    held_out_lines: tuple[int, ...] = ()
     warnings: tuple[str, ...] = ()  # reasons to trust a verdict less

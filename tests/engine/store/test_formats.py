@@ -9,7 +9,6 @@ import pytest
 
 from app.cli.main import main
 from engine.reports.formats import FORMATS as EXPORTS
-from engine.store import schema
 from engine.store.opening import open_store
 from tests.support.dump_format import USER_FOLDER, write_user_files
 from tests.support.model_server import ModelServer, program
@@ -18,7 +17,7 @@ from tests.support.runs import query, resume_run
 FORMATS = Path(__file__).parent / "formats"
 
 
-@pytest.fixture(params=range(1, len(schema.MIGRATIONS) + 1))
+@pytest.fixture(params=sorted(dump.stem for dump in FORMATS.glob("*.sql")))
 def released(request, tmp_path):
     database = tmp_path / "runs.db"
     write_user_files(tmp_path)
