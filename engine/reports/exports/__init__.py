@@ -1,12 +1,12 @@
 """A run as files to take away."""
 
 import os
+import pkgutil
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import UserError
-from engine.reports.exports import arc, html, io2code, python, rows
 from engine.reports.exports.files import is_stream, whole_file, whole_folder
 from engine.reports.exports.names import file_name
 from engine.reports.exports.source import AddFile, Source, Write
@@ -16,19 +16,6 @@ from engine.reports.formats import FORMATS
 from engine.reports.wording import count
 from engine.state import JobState, RunState
 from engine.store.reading import Reader
-
-# With each writer of one file goes how that file opens, by which an earlier export is known.
-_FILES: dict[str, tuple[Callable[[Source, Write], Awaitable[None]], str]] = {
-    "html": (html.write_html, html.HTML_OPENING),
-    "csv": (rows.write_csv, rows.CSV_OPENING),
-    "jsonl": (rows.write_trace, rows.TRACE_OPENING),
-    "kaggle": (arc.write_kaggle, arc.KAGGLE_OPENING),
-}
-_FOLDERS: dict[str, Callable[[Source, AddFile], Awaitable[None]]] = {
-    "python": python.write_python,
-    "arc-agi-benchmarking": arc.write_benchmarking,
-    "io2code": io2code.write_io2code,
-}
 
 
 @dataclass(frozen=True)
@@ -47,7 +34,7 @@ async def export_run(
     source = _choose(store, run, await store.jobs(run), format, method)
     out = _target(run, format, out)
     try:
-        summary = await (_write_file if format in _FILES else _write_folder)(source, format, out)
+        summary = await (_write_file if FORMATS[format].suffix else _write_folder)(source, format, out)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -60,7 +47,7 @@ def _target(run: RunState, format: str, out: Path | str | None) -> Path:
         return default_path(run, format)
     path = Path(os.path.expanduser(out))
     names_folder = str(out).endswith(os.sep) or os.path.isdir(path)
-    return path / default_path(run, format) if names_folder and format in _FILES else path
+    return path / default_path(run, format) if names_folder and FORMATS[format].suffix else path
 
 
 def default_path(run: RunState, format: str) -> Path:
@@ -85,20 +72,24 @@ def _choose(store: Reader, run: RunState, jobs: list[JobState], format: str, met
     return Source(store, run, suited, [f"Left out: {count(others, 'job')} not on grids."] if others else [])
 
 
+def _writer(format: str) -> Callable[[Source, Write | AddFile], Awaitable[None]]:
+    writer: Callable[..., Awaitable[None]] = pkgutil.resolve_name(f"{__name__}.{FORMATS[format].writer}")
+    return writer
+
+
 async def _write_file(source: Source, format: str, out: Path) -> str:
     if format == "kaggle" and source.run.settings.peek and "peeked" not in out.name.lower():
         raise UserError(
             "this run peeked, and a submission has no place to say so but its name: "
             f"use one such as {default_path(source.run, format)}"
         )
-    writer, opening = _FILES[format]
     verb = "Replaced" if out.exists() else "Wrote"
-    with whole_file(out, opening) as file:
-        await writer(source, file.write)
+    with whole_file(out, FORMATS[format].opening) as file:
+        await _writer(format)(source, file.write)
     return "" if is_stream(out) else f"{verb} {out}"
 
 
 async def _write_folder(source: Source, format: str, out: Path) -> str:
     with whole_folder(out, owner=f"{format} of {source.run.name}") as folder:
-        await _FOLDERS[format](source, folder.add)
+        await _writer(format)(source, folder.add)
     return f"Wrote {count(len(folder.hashes), 'file')} in {out}"

@@ -11,7 +11,6 @@ from engine.scoring import ATTEMPTS
 from engine.state import JobState
 from engine.values import Grid, Json
 
-KAGGLE_OPENING = r'\{\s*"(\\.|[^"\\])*":\s*\[\s*\{\s*"attempt_1"'
 FILLER = [[0, 0], [0, 0]]  # Kaggle demands both attempts for every test input
 # The scorer demands a number. It reads this as one, and then reports the total as nan and not as too low.
 UNKNOWN_COST = "NaN"

@@ -9,9 +9,6 @@ from engine.reports.exports.source import Source, Write
 from engine.reports.wording import one_line
 from engine.values import Json
 
-CSV_OPENING = r'"run","task","method",'
-TRACE_OPENING = r'\{"seq": \d+, "at": '
-
 
 async def write_csv(source: Source, write: Write) -> None:
     run = source.run

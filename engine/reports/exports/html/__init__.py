@@ -10,8 +10,6 @@ from engine.reports.figures import figures, group_name, split
 from engine.reports.record import run_record
 from engine.reports.tables import tables
 
-HTML_OPENING = r'<!doctype html>\s*<html lang="en" data-generator="rulehunt">'
-
 
 async def write_html(source: Source, write: Write) -> None:
     comparison = compare([(source.run, source.jobs)])
