@@ -25,6 +25,7 @@ class Case:
     input: Json
     output: Json = None
     answered: bool = True
+    line: int = 0  # in a table
 
 
 @dataclass
@@ -33,6 +34,8 @@ class Cases:
     test: list[Case] = field(default_factory=list)  # empty if the file gives no split
     warnings: list[str] = field(default_factory=list)
     may_be_grids: bool = True
+    input_name: str = ""
+    output_name: str = ""
 
     def add(self, case: Case, split: Json = "train") -> None:
         word = str(split).strip().lower()
@@ -63,9 +66,17 @@ def examples_task(name: str, cases: Cases, options: TaskOptions) -> Task:
         data_version=digest(canonical([value for _, value in sides(train + test)]))[:7],
         puzzle=Puzzle(kind="grid", examples=examples, test_inputs=inputs)
         if grids
-        else Puzzle(kind="value", examples=examples, comparison=comparison),
+        else Puzzle(
+            kind="value",
+            examples=examples,
+            comparison=comparison,
+            input_name=cases.input_name,
+            output_name=cases.output_name,
+        ),
         held_out_inputs=inputs,
         held_out_outputs=outputs,
+        example_lines=tuple(case.line for case in train if case.line),
+        held_out_lines=tuple(case.line for case in test if case.line),
         warnings=(*warnings, *lopsided_tests(outputs or ())),
     )
 

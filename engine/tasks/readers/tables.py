@@ -48,13 +48,16 @@ def table_cases(text: str) -> Cases:
     output = next((name for known in OUTPUT_NAMES for name in names if _word(name) == known), names[-1])
     inputs = [name for name in names if name != output and not ("input" in names and name in _REMARKS)]
     cases = Cases(warnings=[*table.warnings, *_guesses(table, inputs, output)])
+    if table.named:
+        cases.input_name = inputs[0] if len(inputs) == 1 and inputs[0] not in INPUT_NAMES else ""
+        cases.output_name = output if _word(output) not in OUTPUT_NAMES else ""
     for row, line in enumerate(table.lines):
         answer = table.columns[output][row]
         answered = answer is not None or table.texts[output][row].strip().lower() in ("null", "none")
-        case = Case(f"line {line}", table.value(inputs, row), answer, answered)
+        case = Case(f"line {line}", table.value(inputs, row), answer, answered, line)
         cases.add(case, table.columns["split"][row] if "split" in table.columns else "train")
     if all(case.output == "" for case in cases.test) and all(case.output != "" for case in cases.train):
-        cases.test = [Case(case.place, case.input, answered=False) for case in cases.test]
+        cases.test = [Case(case.place, case.input, answered=False, line=case.line) for case in cases.test]
     return cases
 
 

@@ -55,7 +55,15 @@ def test_a_table_is_typed_by_column_and_split_by_seed(write, load):
     ],
 )
 def test_a_table_as_people_save_it_equals_the_clean_one(write, load, saved):
-    assert load(write("saved/t.csv", saved)) == load(write("t.csv", TABLE))
+    [task], [clean] = load(write("saved/t.csv", saved)), load(write("t.csv", TABLE))
+    assert (task.puzzle, pairs(task), task.warnings) == (clean.puzzle, pairs(clean), ())
+
+
+def test_a_task_knows_the_lines_and_names_of_its_table(write, load):
+    [task] = load(write("t.csv", "Amount,Fee\n" + "".join(f"{n},{2 * n}\n" for n in range(2, 12))))
+    assert task.example_lines == tuple(example.input for example in task.puzzle.examples)
+    assert task.held_out_lines == task.held_out_inputs
+    assert (task.puzzle.input_name, task.puzzle.output_name) == ("amount", "fee")
 
 
 def test_cells_hold_lists_booleans_and_text_that_stays_text():
@@ -109,7 +117,8 @@ def test_json_forms_agree_with_a_table(write, load):
     write("d/t.json", json.dumps({"train": rows}))
     write("e/t.json", json.dumps({"cases": [[n, n * n] for n in range(10)]}))
     write("f/t.json", json.dumps({"inputs": list(range(10)), "outputs": [n * n for n in range(10)]}))
-    assert len(load("a", "b", "c", "d", "e", "f")) == 1
+    tasks = [load(folder)[0] for folder in "abcdef"]
+    assert all((task.puzzle, pairs(task)) == (tasks[0].puzzle, pairs(tasks[0])) for task in tasks)
 
 
 @pytest.mark.parametrize(
