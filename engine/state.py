@@ -20,8 +20,8 @@ from engine.events.lifecycle import (
     Verdict,
 )
 from engine.events.progress import CandidateScored, Computed, Decided, GenerationScored, OracleQueried
-from engine.settings import Settings
-from engine.values import Frozen
+from engine.settings import Settings, for_job
+from engine.values import Frozen, Json, digest
 from sandbox.results import SandboxInfo
 
 JobStatus = Literal["queued", "running", "paused", "finished", "cancelled"] | Failure
@@ -44,6 +44,27 @@ class JobPlan(Frozen):
     held_out_total: int = 0
     has_answers: bool = True
     wave: int | None = None  # a job waits for its method's earlier waves
+    variant: dict[str, Json] = {}  # its values of the settings that the run varies
+    repeat: int = 1  # of `repeats`
+    repeats: int = 1
+
+    @property
+    def arm(self) -> str:
+        """What it is compared as: its method and variant, such as "evolve model=small"."""
+        varied = (
+            f"{key.replace('_', '-')}={value}" for key, value in self.variant.items() if key != "method"
+        )
+        return " ".join((self.method, *varied))
+
+    @property
+    def label(self) -> str:
+        """What tells it from the other jobs of its task, such as "evolve model=small #2"."""
+        return self.arm + (f" #{self.repeat}" if self.repeats > 1 else "")
+
+    def seed(self, of_run: int) -> str:
+        """Repeats differ in their luck, and variants share it."""
+        repeat = f"/{self.repeat}" if self.repeat > 1 else ""
+        return digest(f"{of_run}/{self.task}/{self.method}{repeat}")
 
 
 class JobState(JobPlan):
@@ -73,6 +94,7 @@ class JobState(JobPlan):
     last_event_at: float = 0.0
     verdict: Verdict | None = None
     assisted: bool = False  # a person has steered it
+    changes: dict[str, Json] = {}  # to its own settings, since it was planned
 
     @property
     def tokens(self) -> int:
@@ -110,6 +132,16 @@ class RunState(Frozen):
     @property
     def model(self) -> str:
         return ", then ".join((*self.earlier_models, self.settings.model))
+
+
+def job_settings(settings: Settings, job: JobState) -> Settings:
+    """A job's own settings, from those of its run."""
+    return for_job(settings, job.variant, job.changes)
+
+
+def is_makeshift(sandbox: SandboxInfo, settings: Settings) -> bool:
+    """A plain process that nobody asked for, which may run the search's programs but never a model's."""
+    return sandbox.kind == "process" and settings.sandbox != "process"
 
 
 def fold_job(job: JobState, record: Record) -> JobState:
@@ -224,7 +256,8 @@ def fold_run(run: RunState, record: Record) -> RunState:
                 "sandbox": info,
                 "sandbox_kinds": tuple(dict.fromkeys((*run.sandbox_kinds, info.kind))),
             }
-            changes["modules"] = info.modules if run.modules is None else run.modules
+            if run.modules is None and not is_makeshift(info, run.settings):
+                changes["modules"] = info.modules
         case Commanded(action="pause", reason=reason) if run.status == "running" and run.order is None:
             changes = {"status": "pausing", "order": "pause", "reason": reason}
         case Commanded(action="resume") if run.order == "pause" and run.status == "pausing":

@@ -97,6 +97,7 @@ class Ledger:
         self._run = _Account()
         self._jobs: dict[int, _Account] = defaultdict(_Account)
         self._waiting: list[_Claim] = []
+        self._own_caps: dict[int, _Cap] = {}
         for job in jobs:
             self.charge(
                 job.index, Amount.of(job.tokens + job.failed_tokens, job.priced_cost + job.failed_cost)
@@ -106,6 +107,10 @@ class Ledger:
     def configure(self, settings: Settings) -> None:
         self._run_cap, self._job_cap = _caps(settings)
         self._answer_waiting()
+
+    def configure_job(self, job: int, settings: Settings) -> None:
+        """A job's own settings may give it another budget than the run's other jobs have."""
+        _, self._own_caps[job] = _caps(settings)
 
     def charge(self, job: int, amount: Amount) -> None:
         for account in (self._run, self._jobs[job]):
@@ -132,11 +137,12 @@ class Ledger:
     def _answer(self, claim: _Claim) -> bool:
         """Grant or refuse a claim, if that can be done yet."""
         run, job, need = self._run, self._jobs[claim.job], claim.need
-        if not self._job_cap.covers(job.spent + need):
+        job_cap = self._own_caps.get(claim.job, self._job_cap)
+        if not job_cap.covers(job.spent + need):
             # A job that could not afford one call has not failed its task: it was never tried.
             refusal = JobBudgetSpent if job.spent.tokens else JobSkipped
-            claim.answer.set_exception(refusal(f"the job's {self._job_cap.shortfall(job.spent, need)}"))
-        elif not self._job_cap.covers(job.spent + job.reserved + need):
+            claim.answer.set_exception(refusal(f"the job's {job_cap.shortfall(job.spent, need)}"))
+        elif not job_cap.covers(job.spent + job.reserved + need):
             return False
         elif not self._run_cap.covers(run.spent + need):
             claim.answer.set_exception(RunHalted(f"the run's {self._run_cap.shortfall(run.spent, need)}"))

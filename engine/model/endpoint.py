@@ -1,13 +1,14 @@
-"""A run's endpoint: its connection, budgets and limit on calls, shared by all jobs."""
+"""A run's endpoints, each opened when a job first needs it, and the one ledger that they all charge."""
 
 import resource
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
 from functools import partial
 
 from engine.errors import UserError
 from engine.journal import Journal
-from engine.model.access import Access, find_access
+from engine.model.access import Access, base_url, find_access
 from engine.model.budget import Ledger
 from engine.model.calls import Call, Line, Shared, voice
 from engine.model.connection import Connection
@@ -16,50 +17,83 @@ from engine.model.prompts import Prompts
 from engine.model.proposer import ModelProposer
 from engine.model.throttle import Throttle
 from engine.settings import Settings
-from engine.state import JobState
+from engine.state import JobState, job_settings
+from engine.values import canonical
 
 _OPEN_FILES = 10_240  # each call in flight holds one, and the usual soft limit is 256 or 1,024
 
 
-class Endpoint:
+@dataclass
+class _Route:
+    """How the jobs that have the same settings reach their model."""
+
+    job: JobState  # any of them
+    throttle: Throttle
+    indexes: set[int] = field(default_factory=set)
+    lines: dict[str, Line] = field(default_factory=dict)  # by voice
+    voice: str = ""  # the latest
+
+
+class Endpoints:
     def __init__(self, settings: Settings, jobs: Sequence[JobState], modules: tuple[str, ...]) -> None:
-        self._connections: dict[Access, Connection] = {}
-        self._prompts = Prompts(settings, modules)
-        self._lines: dict[str, Line] = {}  # by voice
-        self._voice = self._open_line(settings)
+        self._settings, self._modules = settings, modules
         self._ledger = Ledger(settings, jobs)
-        self._throttle = Throttle(settings.calls_at_once)
+        self._connections: dict[Access, Connection] = {}
+        self._throttles: dict[str, Throttle] = {}  # by address: one server's trouble must not slow another
+        self._routes: dict[str, _Route] = {}
 
     def configure(self, settings: Settings) -> None:
         """Take up new settings, and a new key in .env. If they cannot work, the next call halts the run."""
-        self._throttle.configure(settings.calls_at_once)
+        self._settings = settings
+        for route in self._routes.values():
+            own = job_settings(settings, route.job)
+            route.throttle.configure(own.calls_at_once)
+            for index in route.indexes:
+                self._ledger.configure_job(index, own)
         self._ledger.configure(settings)
-        try:
-            self._voice = self._open_line(settings)
-        except UserError as error:
-            self._throttle.refuse(str(error))
+        for route in self._routes.values():
+            try:
+                self._open_line(route)
+            except UserError as error:
+                route.throttle.refuse(str(error))
 
     def proposer(self, journal: Journal, job: JobState) -> ModelProposer:
-        """It keeps the model that it starts with, so that no job's result mixes two."""
-        line = partial(self._lines.__getitem__, self._voice)
-        call = partial(Call, Shared(line, self._ledger, self._throttle), journal, job.index)
+        """It keeps the model that it starts with, so that no attempt's result mixes two."""
+        route = self._route(job)
+        line = partial(route.lines.__getitem__, route.voice)
+        settings = line().settings
+        route.indexes.add(job.index)
+        self._ledger.configure_job(job.index, settings)
+        call = partial(Call, Shared(line, self._ledger, route.throttle), journal, job.index)
         return ModelProposer(
             lambda path, conversation: call(path, conversation).make(),
             journal,
-            self._prompts,
-            line().settings.max_steps,
+            Prompts(settings, self._modules),
+            settings.max_steps,
         )
 
     async def close(self) -> None:
         for connection in self._connections.values():
             await connection.close()
 
-    def _open_line(self, settings: Settings) -> str:
+    def _route(self, job: JobState) -> _Route:
+        key = canonical([job.variant, job.changes])
+        if key not in self._routes:
+            settings = job_settings(self._settings, job)
+            route = _Route(
+                job, self._throttles.setdefault(base_url(settings), Throttle(settings.calls_at_once))
+            )
+            self._open_line(route)
+            self._routes[key] = route
+        return self._routes[key]
+
+    def _open_line(self, route: _Route) -> None:
+        settings = job_settings(self._settings, route.job)
         access, price = _access_and_price(settings)
         if access not in self._connections:
             self._connections[access] = Connection(access)
-        self._lines[voice(settings)] = Line(settings, self._connections[access], price)
-        return voice(settings)
+        route.voice = voice(settings)
+        route.lines[route.voice] = Line(settings, self._connections[access], price)
 
 
 def check_endpoint(settings: Settings) -> None:
@@ -68,15 +102,15 @@ def check_endpoint(settings: Settings) -> None:
 
 
 @asynccontextmanager
-async def open_endpoint(
+async def open_endpoints(
     settings: Settings, jobs: Sequence[JobState], modules: tuple[str, ...]
-) -> AsyncIterator[Endpoint]:
+) -> AsyncIterator[Endpoints]:
     _allow_open_files()
-    endpoint = Endpoint(settings, jobs, modules)
+    endpoints = Endpoints(settings, jobs, modules)
     try:
-        yield endpoint
+        yield endpoints
     finally:
-        await endpoint.close()
+        await endpoints.close()
 
 
 def _access_and_price(settings: Settings) -> tuple[Access, Price | None]:

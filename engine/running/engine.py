@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from engine.errors import RunHalted, UserError
-from engine.events.lifecycle import Commanded, RunStopped, SandboxOpened, SettingsChanged
+from engine.events.lifecycle import Commanded, RunStopped, SettingsChanged
 from engine.running.backlog import Backlog
 from engine.running.control import Claim
 from engine.running.job_runner import JobRunner
@@ -70,9 +70,6 @@ class Engine:
         try:
             with SpareDisk(self._store, self._state, self.pause):
                 async with open_resources(self._store, self._state, jobs) as resources:
-                    await self._store.append(
-                        self._id, Entry(None, [SandboxOpened(info=resources.sandbox.info)])
-                    )
                     await self._work(resources)
         except StoreError:
             raise
@@ -127,8 +124,7 @@ class Engine:
         if not orders:
             return
         self._state = await self._store.run(self._id)
-        if resources.endpoint:
-            resources.endpoint.configure(self._state.settings)
+        resources.configure(self._state.settings)
         for runner, _ in self._active.values():
             if self._state.order is not None:
                 runner.suspend()

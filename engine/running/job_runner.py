@@ -18,17 +18,17 @@ from engine.running.resources import Resources
 from engine.running.services import JobServices
 from engine.search.proposer import SearchProposer
 from engine.settings import Settings
-from engine.state import JobState
+from engine.state import JobState, job_settings
 from engine.store.store import Store
 from engine.store.writing import Entry
 from engine.tasks.task import Task
-from engine.values import digest, storable
+from engine.values import storable
 
 
 class JobRunner:
     def __init__(self, store: Store, run: int, index: int, settings: Settings, resources: Resources) -> None:
         self._store, self._run, self._index = store, run, index
-        self._settings = settings
+        self._run_settings = settings
         self._resources = resources
         self._stopping = asyncio.Event()
         self.journal = Journal(self._record)
@@ -45,7 +45,8 @@ class JobRunner:
 
     async def run(self) -> None:
         task = await self._store.task(self._run, self._index)
-        baseline = scoring.baseline(task.puzzle, self._settings.gain_fitness)
+        settings = job_settings(self._run_settings, await self._store.job(self._run, self._index))
+        baseline = scoring.baseline(task.puzzle, settings.gain_fitness)
         await self._record([JobStarted(baseline=baseline)])
         if (await self._store.job(self._run, self._index)).start_afresh:
             await self._record([AttemptStarted(reason="trying again with fresh calls", replays=False)])
@@ -61,10 +62,11 @@ class JobRunner:
         )
         if self._stopping.is_set() or not state.runnable:
             return JobSuspended()
+        settings = job_settings(self._run_settings, state)
         # A resume may name another variable for the key, which the oracle must not inherit either.
-        spec = task.oracle and task.oracle.model_copy(update={"key_variable": self._settings.key_variable})
+        spec = task.oracle and task.oracle.model_copy(update={"key_variable": settings.key_variable})
         async with Oracle(spec, task.puzzle.examples) if spec else nullcontext() as oracle:
-            work = asyncio.create_task(self._solve(task, state, oracle))
+            work = asyncio.create_task(self._solve(task, state, settings, oracle))
             stopping = asyncio.create_task(self._stopping.wait())
             try:
                 await asyncio.wait([work, stopping], return_when=asyncio.FIRST_COMPLETED)
@@ -78,12 +80,14 @@ class JobRunner:
                 await asyncio.wait([work])
         return self._ending(work)
 
-    async def _solve(self, task: Task, state: JobState, oracle: Oracle | None) -> JobJudged:
-        settings, resources = self._settings, self._resources
+    async def _solve(
+        self, task: Task, state: JobState, settings: Settings, oracle: Oracle | None
+    ) -> JobJudged:
+        resources = self._resources
         services = JobServices(state, task, settings, resources, oracle)
         judge = Judge(task, services.execute, peeked=settings.peek)
         search = SearchProposer(self.journal, resources.workers, settings.effort, services.execute)
-        model = resources.endpoint.proposer(self.journal, state) if resources.endpoint else None
+        model = await resources.model_for(state, self.journal)
         job = Job(
             puzzle=task.puzzle,
             settings=settings,
@@ -91,7 +95,7 @@ class JobRunner:
             proposer=model or search,
             search=search,
             services=services,
-            seed=digest(f"{settings.seed}/{task.id}/{state.method}"),
+            seed=state.seed(settings.seed),
             peek=judge.peek if settings.peek else None,
         )
         submission = await run_method(state.method, job)

@@ -1,46 +1,76 @@
-"""What all jobs of a run share: the sandbox, the search workers and the model's endpoint."""
+"""What all jobs of a run share: the sandbox, the search workers and the models' endpoints."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from engine.errors import UserError
+from engine.errors import RunHalted, UserError
+from engine.events.lifecycle import SandboxOpened
+from engine.journal import Journal
 from engine.running.shared_helpers import SharedHelpers
 from engine.search.workers import SearchWorkers, open_workers
 from engine.settings import Settings
-from engine.state import JobState, RunState
-from engine.store.reading import Reader
+from engine.state import JobState, RunState, is_makeshift, job_settings
+from engine.store.store import Store
+from engine.store.writing import Entry
 from sandbox.choose import open_sandbox
 from sandbox.pool import Pool
 from sandbox.results import SandboxError
 
 if TYPE_CHECKING:
-    from engine.model.endpoint import Endpoint
+    from engine.model.endpoint import Endpoints
+    from engine.model.proposer import ModelProposer
 
 
-@dataclass
 class Resources:
     sandbox: Pool
     workers: SearchWorkers
-    endpoint: "Endpoint | None"
-    helpers: SharedHelpers
+
+    def __init__(self, store: Store, run: RunState, jobs: Sequence[JobState], stack: AsyncExitStack) -> None:
+        self._store, self._run, self._jobs, self._stack = store, run.id, jobs, stack
+        self._settings = run.settings
+        self._endpoints: Endpoints | None = None
+        self._opening = asyncio.Lock()
+        self.helpers = SharedHelpers(store, run.id)
+
+    def configure(self, settings: Settings) -> None:
+        self._settings = settings
+        if self._endpoints:
+            self._endpoints.configure(settings)
+
+    async def model_for(self, job: JobState, journal: Journal) -> "ModelProposer | None":
+        """The job's model, if it has one. From then on, `sandbox` is fit for a model's programs."""
+        if not job_settings(self._settings, job).uses_model:
+            return None
+        try:
+            async with self._opening:
+                self._endpoints = self._endpoints or await self._open_endpoints()
+            return self._endpoints.proposer(journal, job)
+        except (SandboxError, UserError) as error:
+            raise RunHalted(str(error)) from None
+
+    async def open_sandbox(self, *, trusted: bool) -> None:
+        self.sandbox = await self._stack.enter_async_context(_sandbox(self._settings, trusted=trusted))
+        await self._store.append(self._run, Entry(None, [SandboxOpened(info=self.sandbox.info)]))
+
+    async def _open_endpoints(self) -> "Endpoints":
+        from engine.model.endpoint import open_endpoints  # slow to import
+
+        if is_makeshift(self.sandbox.info, self._settings):
+            await self.open_sandbox(trusted=False)
+        # Prompts name the modules, so naming others after a resume would void every recorded call.
+        modules = (await self._store.run(self._run)).modules or ()
+        return await self._stack.enter_async_context(open_endpoints(self._settings, self._jobs, modules))
 
 
 @asynccontextmanager
-async def open_resources(store: Reader, run: RunState, jobs: Sequence[JobState]) -> AsyncIterator[Resources]:
-    settings = run.settings
+async def open_resources(store: Store, run: RunState, jobs: Sequence[JobState]) -> AsyncIterator[Resources]:
     async with AsyncExitStack() as stack:
-        sandbox = await stack.enter_async_context(_sandbox(settings))
-        workers = await stack.enter_async_context(open_workers(settings.scheduler))
-        endpoint = None
-        if settings.uses_model:
-            from engine.model.endpoint import open_endpoint  # slow to import
-
-            # Prompts name the modules, so naming others after a resume would void every recorded call.
-            modules = sandbox.info.modules if run.modules is None else run.modules
-            endpoint = await stack.enter_async_context(open_endpoint(settings, jobs, modules))
-        yield Resources(sandbox, workers, endpoint, SharedHelpers(store, run.id))
+        resources = Resources(store, run, jobs, stack)
+        await resources.open_sandbox(trusted=not run.settings.uses_model)
+        resources.workers = await stack.enter_async_context(open_workers(run.settings.scheduler))
+        yield resources
 
 
 async def check_resources(settings: Settings, progress: Callable[[str], None] | None = None) -> None:
@@ -56,14 +86,14 @@ async def check_resources(settings: Settings, progress: Callable[[str], None] | 
             pass
     if settings.uses_model or settings.docker or settings.sandbox in ("docker", "bubblewrap"):
         try:
-            async with _sandbox(settings, progress):
+            async with _sandbox(settings, trusted=not settings.uses_model, progress=progress):
                 pass
         except SandboxError as error:
             raise UserError(str(error)) from None
 
 
 def _sandbox(
-    settings: Settings, progress: Callable[[str], None] | None = None
+    settings: Settings, *, trusted: bool, progress: Callable[[str], None] | None = None
 ) -> AbstractAsyncContextManager[Pool]:
     kind = "docker" if settings.docker else settings.sandbox
-    return open_sandbox(kind, trusted=not settings.uses_model, image=settings.docker, progress=progress)
+    return open_sandbox(kind, trusted=trusted, image=settings.docker, progress=progress)

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from engine.errors import UserError
 from engine.settings.base import Options
 from engine.settings.methods import EvolutionOptions, ReconstructionOptions
-from engine.settings.model import BudgetOptions, ModelOptions
+from engine.settings.model import SEARCH, BudgetOptions, ModelOptions
 from engine.settings.prompts import PromptOptions
 from engine.settings.running import RunOptions, SandboxOptions
 from engine.settings.tasks import TaskOptions
@@ -57,8 +57,15 @@ def make_settings(values: dict[str, Any]) -> Settings:
 
 def revised(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """`settings` with changes. Prices that were given for one model do not pass to another."""
-    stale = PRICES if changes.get("model", settings.model) != settings.model else set()
+    stale = set() if settings.model in (SEARCH, changes.get("model", settings.model)) else PRICES
     return make_settings({**settings.model_dump(exclude=stale), **changes})
+
+
+def for_job(settings: Settings, variant: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
+    """A run's settings under one job's variant, and under what has been changed for that job since."""
+    for overlay in filter(None, (variant, changes)):
+        settings = revised(settings, overlay)
+    return settings
 
 
 def as_arguments(settings: Settings) -> list[str]:

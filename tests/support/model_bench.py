@@ -4,7 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from engine.journal import Journal
-from engine.model.endpoint import open_endpoint
+from engine.model.endpoint import open_endpoints
 from engine.proposers.requests import ProposalRequest
 from engine.puzzle import Example, Puzzle
 from engine.settings import make_settings
@@ -52,7 +52,7 @@ class Bench:
 async def bench_for(script, jobs=(), effects=(), modules=("numpy",), **settings):
     with ModelServer(script) as server:
         chosen = make_settings({**server.settings, "retry_wait": 0, **settings})
-        async with open_endpoint(chosen, jobs, modules) as endpoint:
+        async with open_endpoints(chosen, jobs, modules) as endpoint:
             bench = Bench(server, endpoint, chosen, effects)
             yield bench
             await bench.journal.drain()
