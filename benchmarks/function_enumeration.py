@@ -12,7 +12,8 @@ from engine.search.functions.constants import Literals
 from engine.search.functions.language.expressions import INPUT
 from engine.search.functions.language.primitives import Primitive
 from engine.search.functions.meter import Meter
-from engine.search.functions.space import Space, unpack
+from engine.search.functions.space import Space
+from engine.search.functions.variables import unpack
 from engine.values import Json
 
 ROWS = 30

@@ -25,6 +25,7 @@ class Tactic:
     run: Callable[["Attempt"], Iterable[Expr]]
     applies: Callable[[Goal], bool]
     least_cost: int = 0  # it is skipped once a fit costs no more than this
+    once: bool = False  # it would find nothing new at a higher level, so it runs only at the first
 
 
 def _is_patchwork(expr: Expr) -> bool:
@@ -89,7 +90,8 @@ class Attempt:
         while self.level < level and not self._is_settled():
             self.level += 1
             for tactic in self._tactics:
-                if tactic.applies(self.goal) and tactic.least_cost < self.cost_to_beat:
+                is_due = not (tactic.once and self.level) and tactic.least_cost < self.cost_to_beat
+                if is_due and tactic.applies(self.goal):
                     self._run(tactic)
 
     def inner(self, goal: Goal, space: Space | None = None, level: int | None = None) -> "Attempt":

@@ -23,6 +23,8 @@ class Goal:
     rows: tuple[int, ...]
     values: list[Json]
     slack: tuple[float, ...] = ()  # how far off each number may be, as when it is rounded afterwards
+    spare: int = 0  # this many of the values may be mistakes, which an answer need not reproduce
+    is_noisy: bool = False  # the values may be measurements, so an answer that is only close has merit too
 
     @cached_property
     def kind(self) -> str:

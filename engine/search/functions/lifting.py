@@ -7,7 +7,8 @@ from engine.search.functions.kinds import NUMBERS, kind_of
 from engine.search.functions.language.expressions import Expr, call, const, negation
 from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.scopes import Scope, plain_sources, scope
-from engine.search.functions.space import Space, unpack
+from engine.search.functions.space import Space
+from engine.search.functions.variables import unpack
 
 MAPS, FILTERS, KEYS = 16, 14, 5  # for each sequence
 

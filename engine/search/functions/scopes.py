@@ -11,7 +11,8 @@ from engine.search.functions.language.evaluate import bind, evaluate
 from engine.search.functions.language.expressions import TRUE, Binder, Expr, call, const, var
 from engine.search.functions.language.names import fresh_name
 from engine.search.functions.language.primitives import FAILED, PRIMITIVES
-from engine.search.functions.space import Space, column, text_fields, unpack
+from engine.search.functions.space import Space, column
+from engine.search.functions.variables import text_fields, unpack
 from engine.values import Json
 
 # item: the item and the other arguments. context: also its position and the whole sequence.

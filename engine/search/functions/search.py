@@ -18,12 +18,14 @@ from engine.search.functions.lifting import lift_comprehensions
 from engine.search.functions.meter import Meter, OutOfSteps
 from engine.search.functions.polish import polished
 from engine.search.functions.sampling import first_sample
-from engine.search.functions.space import Space, text_fields, unpack
+from engine.search.functions.space import Space
 from engine.search.functions.tactics import TACTICS
 from engine.search.functions.tactics.lookup import matching
+from engine.search.functions.variables import input_variables
 from engine.values import Json
 
 MAX_RESAMPLES = 4
+ROWS_PER_MISTAKE = 5
 MAX_HELPERS = 30
 LOOK_ALIKES = 16
 LOOK_ALIKE_STEPS = 1_000_000
@@ -118,11 +120,12 @@ def _wrong(expr: Expr, examples: Sequence[Example], puzzle: Puzzle) -> list[Exam
 
 def _attempt(puzzle: Puzzle, sample: list[Example], meter: Meter, probes: Sequence[Json] = ()) -> Attempt:
     inputs, wanted = [*(example.input for example in sample), *probes], [example.output for example in sample]
-    leaves = list(unpack(INPUT, inputs, is_tuple=_is_tuple(puzzle)))
-    leaves += [field for leaf in leaves for field in text_fields(leaf)]
+    leaves = input_variables(puzzle, inputs)
     space = Space([{"x": value} for value in inputs], leaves, Literals.of(inputs, wanted), meter)
     is_loose = puzzle.comparison.tolerance > Comparison().tolerance and "float" in space.literals.types
     goal = Goal(tuple(range(len(sample))), wanted).within(puzzle.comparison.tolerance if is_loose else 0.0)
+    if not puzzle.has_oracle:
+        goal = replace(goal, spare=len(sample) // ROWS_PER_MISTAKE, is_noisy=goal.kind == "float")
     return Attempt(space, goal, TACTICS)
 
 
@@ -144,13 +147,3 @@ def _cases(program: Expr) -> list[Expr]:
     if program.op in ("round_to", "larger", "smaller"):
         return [program, *(case for arg in program.args for case in _cases(arg))]
     return [program]
-
-
-def _is_tuple(puzzle: Puzzle) -> bool:
-    """Whether the input is a fixed number of arguments, and not a list that happened to keep its length."""
-    if domain := puzzle.domain:
-        return "prefixItems" in domain or (
-            "maxItems" in domain and domain.get("minItems") == domain["maxItems"]
-        )
-    first = puzzle.examples[0].input
-    return len(puzzle.examples) >= 4 or (isinstance(first, list) and len(set(map(type, first))) > 1)

@@ -5,16 +5,18 @@ import keyword
 import re
 from collections.abc import Container
 
-from engine.search.functions.language.primitives import IMPORTS, TEMPLATE_VARIABLES
+from engine.search.functions.language.definitions import definitions
+from engine.search.functions.language.primitive import TEMPLATE_VARIABLES
+from engine.search.functions.language.primitives import PRIMITIVES
 
+CALLED = re.compile(r"(?<![.\w])\w+(?=\()")
 RESERVED = frozenset(
     (
         *keyword.kwlist,
         *(name for name in dir(builtins) if name.istitle() or name.endswith("Error")),
-        *("abs", "all", "any", "chr", "dict", "enumerate", "float", "format", "int", "len", "list", "map"),
-        *("max", "min", "ord", "range", "round", "set", "sorted", "str", "sum", "tuple", "type", "zip"),
-        *("iter", "next"),
-        *(name for module in IMPORTS.values() for name in module),
+        *("enumerate", "tuple", "type"),
+        *(name for each in PRIMITIVES.values() for name in CALLED.findall(each.template)),
+        *definitions(),
         *TEMPLATE_VARIABLES,
         *("x", "solve"),
     )

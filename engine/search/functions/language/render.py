@@ -1,10 +1,10 @@
 """Writes an expression as a standalone Python function, with statements and named steps."""
 
-import ast
 import builtins
 from collections import Counter
 from collections.abc import Callable
 
+from engine.search.functions.language.definitions import preamble
 from engine.search.functions.language.expressions import (
     BINDING,
     INPUT,
@@ -20,9 +20,10 @@ from engine.search.functions.language.expressions import (
 )
 from engine.search.functions.language.inline import inline, literal, loop_header
 from engine.search.functions.language.names import fresh_name
-from engine.search.functions.language.primitives import IMPORTS, PRIMITIVES, TESTS
+from engine.search.functions.language.operations import comparisons
+from engine.search.functions.language.primitives import PRIMITIVES
 
-TEST_NAMES = {test.name for test in TESTS}  # a repeated test reads better than a name for it
+TEST_NAMES = {test.name for test in comparisons.PRIMITIVES}  # these read better repeated than named
 ITERATORS = ("zip", "neighbours", "pairs", "triples")  # in a variable, the first loop would use them up
 SHORT_CHOICE = 45
 LINE_LENGTH = 80  # before indentation
@@ -46,21 +47,12 @@ def render(expr: Expr, name: str = "solve") -> str:
     function = "\n".join([f"def {name}(x):", *_indented(lines)]) + "\n"
     errors = sorted({node.text for node in walk(expr) if node.op == "raise"})
     classes = [f"class {error}(Exception):\n    pass\n" for error in errors if not _is_builtin_error(error)]
-    return "\n\n".join(filter(None, (_imports(function), *classes, function)))
+    return "\n\n".join((*preamble(function), *classes, function))
 
 
 def _is_builtin_error(name: str) -> bool:
     found = getattr(builtins, name, None)
     return isinstance(found, type) and issubclass(found, BaseException)
-
-
-def _imports(function: str) -> str:
-    used = {node.id for node in ast.walk(ast.parse(function)) if isinstance(node, ast.Name)}
-    lines = [f"import {module}\n" for module in IMPORTS[""] if module in used]
-    for module, members in IMPORTS.items():
-        if module and (wanted := sorted(used & members.keys())):
-            lines.append(f"from {module} import {', '.join(wanted)}\n")
-    return "".join(lines)
 
 
 def _returned(code: str) -> str:

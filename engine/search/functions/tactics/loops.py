@@ -17,7 +17,8 @@ from engine.search.functions.language.expressions import (
     rewrite,
     var,
 )
-from engine.search.functions.language.primitives import ERRORS, PRIMITIVES, compile_lambda
+from engine.search.functions.language.primitive import compile_lambda
+from engine.search.functions.language.primitives import ERRORS, PRIMITIVES
 from engine.search.functions.scopes import Scope, derived_sources, plain_sources, scope
 from engine.search.functions.space import Space, column
 from engine.search.functions.tactics.elementwise import aligned_sources, item_goal

@@ -30,7 +30,8 @@ from engine.search.functions.language.primitives import FAILED, PRIMITIVES
 from engine.search.functions.language.render import render
 from engine.search.functions.lifting import lift_comprehensions
 from engine.search.functions.meter import Meter
-from engine.search.functions.space import Space, unpack
+from engine.search.functions.space import Space
+from engine.search.functions.variables import unpack
 from tests.support.function_search import draw, integers, lists, load, outcome, records, texts
 
 SCHEMAS = [
