@@ -2,7 +2,7 @@
 
 import time
 import traceback
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,21 +16,19 @@ from app.dashboard.help import Commands, HelpScreen, sections, typed
 from app.dashboard.history.screen import HistoryScreen
 from app.dashboard.new_run.screen import NewRunScreen
 from app.dashboard.orders import Orders
-from app.dashboard.page import EXPECTED, Page
+from app.dashboard.page import Page
 from app.dashboard.run.screen import RunScreen
+from app.dashboard.shell import EXPECTED, Shell
 from app.dashboard.themes import DARK, LIGHT
-from app.dashboard.typing_ahead import OrderedKeys
 from app.dashboard.widgets.dialogs import Choice
-from app.view.feed import RunFeed
-from app.view.lines import one_line, text_lines
+from app.view.lines import text_lines
 from engine.errors import UserError
 from engine.running import control
-from engine.settings import Settings
 from engine.state import LIVE, RunState
 from engine.store.store import Store
 
 
-class Dashboard(OrderedKeys):
+class Dashboard(Shell):
     TITLE = "rulehunt"
     CSS_PATH = sorted(Path(__file__).parent.rglob("*.tcss"))
     COMMANDS = {Commands}
@@ -44,14 +42,10 @@ class Dashboard(OrderedKeys):
     def __init__(
         self, store: Store, run: RunState | None = None, clock: Callable[[], float] = time.time
     ) -> None:
-        super().__init__()
-        self.store = store
+        super().__init__(store, clock)
         self.orders = Orders(self)
-        self.attended: set[int] = set()  # runs that were opened or started here
-        self.digits = self.no_color
         self.animation_level = "none"
         self._first_run = run
-        self._clock = clock
         self._leaving: Choice | None = None
         self._demo_starting = False
         self.register_theme(DARK)
@@ -70,40 +64,21 @@ class Dashboard(OrderedKeys):
         if isinstance(history := self.screen, HistoryScreen):  # so that its keys act on this run afterwards
             history.runs.select(run.id)
         self.attended.add(run.id)
-        feed = RunFeed(self.store, run, self._clock)
+        feed = self.feed_of(run)
         if replay:
             feed.seek(1)
         self.push_screen(RunScreen(feed))
 
     def show_history(self) -> None:
-        while len(self.screen_stack) > 1:
-            self.pop_screen()
+        super().show_history()
         self._leaving = None
-
-    def tell(self, text: str, seconds: float = 4) -> None:
-        self.notify("\n".join(text_lines(text[:2000])), timeout=seconds, markup=False)
-
-    def complain(self, error: Exception) -> None:
-        reason = str(error) if isinstance(error, EXPECTED) else f"{type(error).__name__}: {error}"
-        self.notify(one_line(reason), title="That did not work", severity="error", timeout=12, markup=False)
-
-    def attempt(self, work: Coroutine[Any, Any, object]) -> None:
-        """In the background. A failure is reported, and the dashboard goes on."""
-
-        async def guarded() -> None:
-            try:
-                await work
-            except Exception as error:
-                self.complain(error)
-
-        self.run_worker(guarded())
 
     def action_help(self) -> None:
         if isinstance(self.screen, Page):
             self.push_screen(HelpScreen(self.screen))
 
-    def action_new_run(self, settings: Settings | None = None) -> None:
-        self.push_screen(NewRunScreen(settings))
+    def action_new_run(self) -> None:
+        self.push_screen(NewRunScreen())
 
     def action_demo(self) -> None:
         async def start() -> None:

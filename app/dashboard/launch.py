@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from app.dashboard.application import Dashboard
-from app.dashboard.page import EXPECTED
+from app.dashboard.shell import EXPECTED
 from app.database import command_for
 from app.view.lines import one_line
 from engine.store.opening import open_store

@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from app.dashboard.shell import Shell
 from app.dashboard.widgets.dialogs import Blank, Choice, Questions
 from app.view.form import choices_of, estimate, read_fields, text_of
 from engine.errors import UserError
@@ -17,9 +18,6 @@ from engine.running.resources import check_resources
 from engine.settings import Settings
 from engine.state import FAILED, LIVE, OPEN, JobState, RunState
 
-if TYPE_CHECKING:
-    from app.dashboard.application import Dashboard
-
 LIMITS = ("budget_cost", "budget_tokens", "concurrency")
 ENDPOINT = ("model", "base_url", "wire")  # a refusal of one of these pauses a run
 
@@ -27,7 +25,7 @@ ENDPOINT = ("model", "base_url", "wire")  # a refusal of one of these pauses a r
 class Orders:
     """Each method runs in a worker, and reads the run afresh: another window may have changed it."""
 
-    def __init__(self, app: "Dashboard") -> None:
+    def __init__(self, app: Shell) -> None:
         self._app, self._store = app, app.store
 
     async def start(self, plan: planning.Plan) -> RunState:

@@ -1,27 +1,23 @@
 """What all full screens share: polling while in sight, the key bar, help and zoom."""
 
 import asyncio
-import sqlite3
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import Any, ClassVar, cast
 
 from textual import events
 from textual.binding import Binding
 from textual.screen import Screen
 
+from app.dashboard.orders import Orders
+from app.dashboard.shell import EXPECTED, Shell
 from app.dashboard.widgets.keys import Hint, KeyBar
 from app.dashboard.widgets.search import Search
 from app.dashboard.widgets.text import Pane
-from engine.errors import RunHalted, UserError
-
-if TYPE_CHECKING:
-    from app.dashboard.application import Dashboard
 
 POLL_SECONDS = 0.3
 IDLE_POLL_SECONDS = 1.0
-EXPECTED = (UserError, RunHalted, sqlite3.Error, OSError)  # their messages say all there is to say
 
 
 def section(title: str, *bindings: Binding) -> list[Binding]:
@@ -52,8 +48,12 @@ class Page(Screen[None]):
         self._due = asyncio.Event()
 
     @property
-    def dashboard(self) -> "Dashboard":
-        return cast("Dashboard", self.app)
+    def dashboard(self) -> Shell:
+        return cast(Shell, self.app)
+
+    @property
+    def orders(self) -> Orders:
+        return Orders(self.dashboard)
 
     def hints(self) -> Sequence[Hint]:
         return ()

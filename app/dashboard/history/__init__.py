@@ -1,1 +1,1 @@
-"""Past runs, and comparisons between them."""
+"""Past and present runs."""

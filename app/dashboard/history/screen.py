@@ -7,7 +7,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 
-from app.dashboard.history.report import ReportScreen, show_report
+from app.dashboard.compare.screen import ReportScreen, show_report
+from app.dashboard.new_run.screen import NewRunScreen
 from app.dashboard.page import Page, section
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.search import Search
@@ -124,35 +125,37 @@ class HistoryScreen(Page):
         if self.runs.selected and self.is_active:
             self.dashboard.open_run(self.runs.selected.run)
 
-    def key_enter(self) -> None:
+    async def key_enter(self) -> None:
         if self.has_class("-empty"):
-            self.dashboard.action_demo()
+            await self.run_action("app.demo")
 
     def _order(self, order: Callable[[int], Coroutine[Any, Any, None]]) -> None:
         if self.runs.selected:
             self.attempt(order(self.runs.selected.run.id))
 
     def action_toggle_run(self) -> None:
-        self._order(self.dashboard.orders.toggle_run)
+        self._order(self.orders.toggle_run)
 
     def action_retry(self) -> None:
-        self._order(self.dashboard.orders.retry_failures)
+        self._order(self.orders.retry_failures)
 
     def action_again(self) -> None:
-        self._order(self.dashboard.orders.run_again)
+        self._order(self.orders.run_again)
 
     def action_export(self) -> None:
-        self._order(self.dashboard.orders.export)
+        self._order(self.orders.export)
 
     def action_cancel(self) -> None:
-        self._order(self.dashboard.orders.cancel)
+        self._order(self.orders.cancel)
 
     def action_delete(self) -> None:
-        self._order(self.dashboard.orders.delete)
+        self._order(self.orders.delete)
 
     def action_adapt(self) -> None:
         if self.runs.selected:
-            self.dashboard.action_new_run(self.runs.selected.run.settings.model_copy(update={"name": None}))
+            self.app.push_screen(
+                NewRunScreen(self.runs.selected.run.settings.model_copy(update={"name": None}))
+            )
 
     def action_replay(self) -> None:
         if self.runs.selected:

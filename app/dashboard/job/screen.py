@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from app.dashboard.page import section
-from app.dashboard.run.watching import Watching
+from app.dashboard.watching import Watching
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.table import Table
 from app.dashboard.widgets.text import Band, Document

@@ -13,7 +13,8 @@ from textual.suggester import SuggestFromList
 from textual.widget import Widget
 from textual.widgets import Button, Checkbox, Collapsible, Input, Label, Select
 
-from app.dashboard.page import EXPECTED, Page, section
+from app.dashboard.page import Page, section
+from app.dashboard.shell import EXPECTED
 from app.dashboard.widgets.dialogs import Blank, Choice, field_for
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Band
@@ -229,7 +230,7 @@ class NewRunScreen(Page):
                 settings.uses_model and await self.app.push_screen_wait(question) != "y"
             ):
                 return self._say([("✓ ", "good"), (estimate, "")], command, form.cautions(plan))
-            self.dashboard.open_run(await self.dashboard.orders.start(plan))
+            self.dashboard.open_run(await self.orders.start(plan))
         except EXPECTED as error:
             self._say([(f"✗ {one_line(str(error))}", "bad")], command)
         finally:

@@ -9,10 +9,10 @@ from textual.containers import Container, Vertical
 from textual.timer import Timer
 from textual.widgets import Input
 
-from app.dashboard.history.report import ReportScreen
+from app.dashboard.compare.screen import ReportScreen
 from app.dashboard.job.screen import JobScreen
 from app.dashboard.page import section
-from app.dashboard.run.watching import Watching
+from app.dashboard.watching import Watching
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.search import Search
 from app.dashboard.widgets.table import Stream, Table

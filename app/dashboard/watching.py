@@ -111,30 +111,30 @@ class Watching(Page):
 
     def action_toggle_task(self) -> None:
         if self.job and self._in_the_present():
-            self.attempt(self.dashboard.orders.toggle_task(self.feed.current.id, self.job.task))
+            self.attempt(self.orders.toggle_task(self.feed.current.id, self.job.task))
 
     def action_toggle_run(self) -> None:
         if self._in_the_present():
-            self.attempt(self.dashboard.orders.toggle_run(self.feed.current.id))
+            self.attempt(self.orders.toggle_run(self.feed.current.id))
 
     def action_retry(self) -> None:
         if self._in_the_present():
-            self.attempt(self.dashboard.orders.retry_failures(self.feed.current.id))
+            self.attempt(self.orders.retry_failures(self.feed.current.id))
 
     def action_limits(self) -> None:
         if self._in_the_present():
-            self.attempt(self.dashboard.orders.change_limits(self.feed.current.id))
+            self.attempt(self.orders.change_limits(self.feed.current.id))
 
     def action_cancel_task(self) -> None:
         if self.job and self._in_the_present():
-            self.attempt(self.dashboard.orders.cancel(self.feed.current.id, self.job.task))
+            self.attempt(self.orders.cancel(self.feed.current.id, self.job.task))
 
     def action_cancel_run(self) -> None:
         if self._in_the_present():
-            self.attempt(self.dashboard.orders.cancel(self.feed.current.id))
+            self.attempt(self.orders.cancel(self.feed.current.id))
 
     def action_export(self) -> None:
-        self.attempt(self.dashboard.orders.export(self.feed.current.id))
+        self.attempt(self.orders.export(self.feed.current.id))
 
     def action_digits(self) -> None:
         self.dashboard.digits = not self.dashboard.digits
