@@ -16,6 +16,21 @@ from engine.reports.formats import FORMATS
 from engine.settings import CHANGEABLE_ON_RESUME, GROUPS, Settings, flag
 
 _METAVARS = {"docker": "IMAGE", "scheduler": "ADDRESS", "base_url": "URL", "python": "PATH", "inputs": "FILE"}
+_EVERYDAY = (
+    *("methods", "model", "base_url", "budget_cost", "effort"),
+    *("output_column", "tolerance", "sample", "name"),
+)
+_RUN_HELP: dict[str, Any] = {
+    "usage": "rulehunt run TASKS... [options]",
+    "formatter_class": argparse.RawDescriptionHelpFormatter,
+    "description": """Start a run. It is free unless you name a model.
+
+  rulehunt run prices.csv                the rule behind a table's last column
+  rulehunt run legacy.py:fee             a function, as a black box
+  rulehunt run arc1/train --sample 20    part of a suite; see `rulehunt tasks`""",
+}
+
+Options = argparse._ActionsContainer  # a parser, or a group of its options
 
 
 class _Parser(argparse.ArgumentParser):
@@ -55,21 +70,14 @@ def build_parser() -> argparse.ArgumentParser:
         if run:
             added.add_argument("run", metavar="RUN")
         if json:
-            added.add_argument("--json", action="store_true", help="print one JSON document")
+            _add_json(added)
         return added
 
     demo = command("demo", "start a free starter run", json=True)
     _add_headless(demo)
     _add_settings(demo, {"name", "seed", "sandbox"})
 
-    run = command("run", "start a run", json=True)
-    run.add_argument("tasks", metavar="TASKS", nargs="*", help=Settings.model_fields["tasks"].description)
-    run.add_argument("--resume", action="store_true", help="continue the run called --name")
-    run.add_argument("--like", metavar="RUN", help="take the settings of an earlier run")
-    run.add_argument("--dry-run", action="store_true", help="show the first prompt and the most it can cost")
-    _add_headless(run)
-    _add_settings_file(run)
-    _add_settings(run, Settings.model_fields.keys() - {"tasks"})
+    _add_run(commands.add_parser("run", help="start a run", add_help=False, **_RUN_HELP))
 
     _add_task(command("pause", "start no new work, and keep what is in flight", run=True))
     resume = command("resume", "continue a run, and retry its failures", run=True, json=True)
@@ -98,7 +106,31 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_database(parser: argparse.ArgumentParser, default: object) -> None:
+def _add_run(run: argparse.ArgumentParser) -> None:
+    """The options that most people need come first. A new setting follows them, in its own group."""
+    first = run.add_argument_group("what most runs need")
+    first.add_argument("tasks", metavar="TASKS", nargs="*", help=Settings.model_fields["tasks"].description)
+    for name in sorted(Settings.model_fields.keys() & set(_EVERYDAY), key=_EVERYDAY.index):
+        _add_setting(first, name)
+    first.add_argument(
+        "--dry-run", action="store_true", help="show the first prompt and the most it can cost"
+    )
+    _add_headless(first)
+    _add_json(first)
+    rest = run.add_argument_group("all other options", "The rest of this page is for look-up.")
+    rest.add_argument("-h", "--help", action="help", help="show this help message and exit")
+    rest.add_argument("--resume", action="store_true", help="continue the run called --name")
+    rest.add_argument("--like", metavar="RUN", help="take the settings of an earlier run")
+    _add_database(rest, argparse.SUPPRESS)
+    _add_settings_file(rest)
+    _add_settings(run, Settings.model_fields.keys() - {"tasks", *_EVERYDAY})
+
+
+def _add_json(parser: Options) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON document")
+
+
+def _add_database(parser: Options, default: object) -> None:
     parser.add_argument(
         "--db", type=Path, default=default, metavar="PATH", help="the database (default: runs.db)"
     )
@@ -108,25 +140,30 @@ def _add_task(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("task", metavar="TASK", nargs="?", help="only this task")
 
 
-def _add_headless(parser: argparse.ArgumentParser) -> None:
+def _add_headless(parser: Options) -> None:
     parser.add_argument(
         "--headless", action="store_true", help="print progress instead of opening the dashboard"
     )
 
 
-def _add_settings_file(parser: argparse.ArgumentParser) -> None:
+def _add_settings_file(parser: Options) -> None:
     parser.add_argument("--config", type=Path, metavar="FILE", help="a TOML file of settings; flags win")
     parser.add_argument("--endpoint", metavar="NAME", help="a model endpoint that the settings file names")
 
 
 def _add_settings(parser: argparse.ArgumentParser, fields: Container[str]) -> None:
     for options in GROUPS:
-        chosen = {name: field for name, field in options.model_fields.items() if name in fields}
-        group = parser.add_argument_group((options.__doc__ or "").lower()) if chosen else parser
-        for name, field in chosen.items():
-            flags = ["-m", "--method", "--mode"] if name == "methods" else [flag(name)]
-            # Left out, a flag is absent from the result, so that a file or a stored run can supply it.
-            group.add_argument(*flags, dest=name, default=argparse.SUPPRESS, **_argument(name, field))
+        if chosen := [name for name in options.model_fields if name in fields]:
+            group = parser.add_argument_group((options.__doc__ or "").lower())
+            for name in chosen:
+                _add_setting(group, name)
+
+
+def _add_setting(group: Options, name: str) -> None:
+    flags = ["-m", "--method", "--mode"] if name == "methods" else [flag(name)]
+    # Left out, a flag is absent from the result, so that a file or a stored run can supply it.
+    details = _argument(name, Settings.model_fields[name])
+    group.add_argument(*flags, dest=name, default=argparse.SUPPRESS, **details)
 
 
 def _argument(name: str, field: FieldInfo) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from app.cli.main import main
 from app.cli.parser import parse
 from engine import __version__
-from engine.settings import Settings, as_arguments, make_settings
+from engine.settings import Settings, as_arguments, flag, make_settings
 from engine.store import schema
 
 
@@ -150,3 +150,12 @@ def test_the_doctor_looks_where_the_database_would_go(tmp_path, monkeypatch, cap
     monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/none")
     assert main(["doctor", "--db", str(tmp_path / "absent/runs.db")]) == 0
     assert "no  SQLite" in capsys.readouterr().out
+
+
+def test_the_help_of_run_leads_with_a_dozen_options_and_still_has_them_all(capsys):
+    with pytest.raises(SystemExit):
+        parse(["run", "--help"])
+    first, rest = capsys.readouterr().out.split("all other options")
+    assert len([line for line in first.splitlines() if line.startswith("  -")]) <= 12
+    assert "--model" in first and "--budget-cost" in first and "--rea" not in first
+    assert all(flag(name) in first + rest for name in Settings.model_fields.keys() - {"tasks"})
