@@ -20,7 +20,8 @@ from engine.events.lifecycle import (
     Verdict,
 )
 from engine.events.progress import CandidateScored, Computed, Decided, GenerationScored, OracleQueried
-from engine.settings import Settings, for_job
+from engine.settings import Settings, revised
+from engine.settings.variants import rungs, shown
 from engine.values import Frozen, Json, digest
 from sandbox.results import SandboxInfo
 
@@ -52,7 +53,9 @@ class JobPlan(Frozen):
     def arm(self) -> str:
         """What it is compared as: its method and variant, such as "evolve model=small"."""
         varied = (
-            f"{key.replace('_', '-')}={value}" for key, value in self.variant.items() if key != "method"
+            f"{key.replace('_', '-')}={shown(value)}"
+            for key, value in self.variant.items()
+            if key != "method"
         )
         return " ".join((self.method, *varied))
 
@@ -94,6 +97,7 @@ class JobState(JobPlan):
     last_event_at: float = 0.0
     verdict: Verdict | None = None
     assisted: bool = False  # a person has steered it
+    rung: int = 0  # under --escalate, how many have been tried and left
     changes: dict[str, Json] = {}  # to its own settings, since it was planned
 
     @property
@@ -131,12 +135,13 @@ class RunState(Frozen):
 
     @property
     def model(self) -> str:
-        return ", then ".join((*self.earlier_models, self.settings.model))
+        return ", then ".join((*self.earlier_models, self.settings.models))
 
 
 def job_settings(settings: Settings, job: JobState) -> Settings:
     """A job's own settings, from those of its run."""
-    return for_job(settings, job.variant, job.changes)
+    own = rungs(settings, job.variant)[job.rung]
+    return revised(own, job.changes) if job.changes else own
 
 
 def is_makeshift(sandbox: SandboxInfo, settings: Settings) -> bool:

@@ -1,6 +1,7 @@
 """The command line's grammar. It imports nothing heavy, so that --help answers at once."""
 
 import argparse
+import sys
 import types
 import typing
 from collections.abc import Container, Sequence
@@ -15,7 +16,16 @@ from engine.errors import UserError
 from engine.reports.formats import FORMATS
 from engine.settings import CHANGEABLE_ON_RESUME, GROUPS, Settings, flag
 
-_METAVARS = {"docker": "IMAGE", "scheduler": "ADDRESS", "base_url": "URL", "python": "PATH", "inputs": "FILE"}
+_METAVARS = {
+    "vary": "KEY=A,B",
+    "escalate": "MODEL",
+    "reuse": "RUN",
+    "docker": "IMAGE",
+    "scheduler": "ADDRESS",
+    "base_url": "URL",
+    "python": "PATH",
+    "inputs": "FILE",
+}
 _EVERYDAY = (
     *("methods", "model", "base_url", "budget_cost", "effort"),
     *("output_column", "tolerance", "sample", "name"),
@@ -40,6 +50,19 @@ class _Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise UserError(f"{message} (see `{self.prog} --help`)")
+
+
+class _LastModelWins(argparse.Action):
+    def __call__(
+        self, parser: object, namespace: argparse.Namespace, value: Any, option_string: str | None = None
+    ) -> None:
+        if (earlier := getattr(namespace, self.dest, None)) not in (None, value):
+            print(
+                f"warning: the last --model wins, so {value!r} is used and {earlier!r} is not; "
+                "to compare models use --vary model=A,B, and to try them in turn --escalate",
+                file=sys.stderr,
+            )
+        setattr(namespace, self.dest, value)
 
 
 def parse(arguments: Sequence[str] | None = None) -> argparse.Namespace:
@@ -181,4 +204,5 @@ def _argument(name: str, field: FieldInfo) -> dict[str, Any]:
         metavar = _METAVARS.get(name, {int: "N", float: "X"}.get(kind, "NAME"))
     if field.default not in (None, ()):
         text += f" (default: {', '.join(field.default) if repeatable else field.default})"
-    return {"action": "append" if repeatable else "store", "metavar": metavar, "help": text}
+    action = "append" if repeatable else _LastModelWins if name == "model" else "store"
+    return {"action": action, "metavar": metavar, "help": text}

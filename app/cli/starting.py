@@ -60,6 +60,7 @@ async def run(arguments: Namespace) -> int | Dashboard:
             plan = await planning.again(store, await store.run_named(arguments.like), given)
         else:
             plan = await asyncio.to_thread(planning.make_plan, settings)
+        await control.check_reused(store, plan.settings)
     for remark in remarks(plan):
         say(remark)
     if arguments.dry_run:

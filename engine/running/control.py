@@ -25,6 +25,7 @@ from engine.events.lifecycle import (
 )
 from engine.running.planning import Plan
 from engine.settings import CHANGEABLE_ON_RESUME, Settings, flag, revised
+from engine.settings.variants import all_settings
 from engine.state import FAILED, LIVE, OPEN, JobState, RunState
 from engine.store.reading import Reader
 from engine.store.store import Store
@@ -47,6 +48,7 @@ class Claim:
 async def create(store: Store, plan: Plan) -> Claim:
     async with store.transaction() as transaction:
         name = await _free_name(transaction, plan.settings)
+        await check_reused(transaction, plan.settings)
         run = await transaction.create_run(name, plan.jobs)
         created = RunCreated(
             settings=plan.settings.model_copy(update={"name": name}),
@@ -117,7 +119,12 @@ def settings_changes(settings: Settings, wanted: Mapping[str, Any]) -> dict[str,
     if fixed := sorted(changes.keys() - CHANGEABLE_ON_RESUME):
         name = "the tasks" if fixed[0] == "tasks" else flag(fixed[0])
         raise UserError(f"a resume cannot change {name}; leave it as it was, or start a new run")
-    if new.uses_model != settings.uses_model:
+    if varied := sorted(changes.keys() & settings.varied.keys()):
+        raise UserError(f"a resume cannot change {flag(varied[0])}, which this run varies; start a new run")
+    before, after = ([each.uses_model for each in all_settings(run)] for run in (settings, new))
+    if len(before) != len(after):
+        raise UserError("a resume cannot add or drop a rung of --escalate; start a new run, with --reuse")
+    if before != after:
         raise UserError("a resume cannot switch between the built-in search and a model; start a new run")
     return changes
 
@@ -184,6 +191,14 @@ def _for_each(jobs: Sequence[JobState], event: Event) -> list[Entry]:
 async def check_name(reader: Reader, name: str | None) -> None:
     if name is not None and await reader.find_run(name):
         raise UserError(f"a run called {name!r} exists; add --resume to continue it, or use another --name")
+
+
+async def check_reused(reader: Reader, settings: Settings) -> None:
+    try:
+        if settings.reuse:
+            await reader.run_named(settings.reuse)
+    except UserError as error:
+        raise UserError(f"--reuse: {error}") from None
 
 
 async def _free_name(transaction: Transaction, settings: Settings) -> str:

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import product
 from typing import Any
 
 from engine.errors import UserError
@@ -13,10 +14,13 @@ from engine.model.access import OPENAI_URL, base_url
 from engine.running.resources import check_resources
 from engine.settings import Settings, revised
 from engine.settings.tasks import TaskOptions
+from engine.settings.variants import rungs, variants
 from engine.state import JobPlan, RunState
 from engine.store.reading import Reader
 from engine.tasks.loading import load_tasks
 from engine.tasks.task import Task
+
+MOST_JOBS = 100_000  # that repeats may add up to
 
 
 @dataclass(frozen=True)
@@ -46,36 +50,64 @@ async def again(store: Reader, run: RunState, changes: Mapping[str, Any] | None 
 
 
 def make_plan(settings: Settings, tasks: Sequence[Task] | None = None) -> Plan:
-    """Pair each task with each method that suits it, task by task, so that methods advance side by side."""
-    for method in settings.methods:
+    """Repeat by repeat and task by task, so that methods and variants advance side by side."""
+    settings = _with_addresses(settings)
+    methods = settings.varied.get("method", settings.methods)
+    for method in methods:
         _check_known(method)
-    if settings.uses_model and (url := base_url(settings)) != OPENAI_URL:
-        # The environment may have named it, and a resume from another shell must not go elsewhere.
-        settings = settings.model_copy(update={"base_url": settings.base_url or url})
+    chosen = variants(settings)
+    if settings.escalate and all(len(rungs(settings, variant)) == 1 for variant in chosen):
+        raise UserError("--escalate names no model; the built-in search always goes first")
     if tasks is None:
         if not settings.tasks:
             raise UserError("name at least one suite or file of tasks; see `rulehunt tasks`")
         tasks = load_tasks(settings)
-    pairs = [(task, method) for task in tasks for method in _methods_for(task, settings)]
-    for method in settings.methods:
-        if not any(chosen == method for _, chosen in pairs):
+    suited = {task.id: _methods_for(task, methods) for task in tasks}
+    for method in methods:
+        if not any(method in each for each in suited.values()):
             raise UserError(f"method {method!r} {_need(method)}, and none of these tasks is one")
-    waves = _waves(pairs, settings)
+    arms = [(variant, _waves(suited, rungs(settings, variant)[0])) for variant in chosen]
+    one_repeat: list[tuple[Task, dict[str, Any]]] = [
+        (task, {"method": method, "variant": variant, "wave": waves.get((task.id, method))})
+        for task in tasks
+        for method in suited[task.id]
+        for variant, waves in arms
+        if variant.get("method", method) == method
+    ]
+    if (number := len(one_repeat) * settings.repeats) > max(MOST_JOBS, len(one_repeat)):
+        raise UserError(f"--repeats gives {number:,} jobs, and the limit is {MOST_JOBS:,}")
     jobs = []
-    for index, (task, method) in enumerate(pairs):
+    for index, (repeat, (task, arm)) in enumerate(product(range(1, settings.repeats + 1), one_repeat)):
         plan = JobPlan(
             index=index,
             task=task.id,
-            method=method,
             suite=task.suite,
             group=task.group,
             kind=task.puzzle.kind,
             held_out_total=len(task.held_out_inputs),
             has_answers=task.held_out_outputs is not None,
-            wave=waves.get((task.id, method)),
+            repeat=repeat,
+            repeats=settings.repeats,
+            **arm,
         )
         jobs.append((plan, task))
     return Plan(settings, jobs)
+
+
+def _with_addresses(settings: Settings) -> Settings:
+    """The environment may have named the endpoint, and a resume from another shell must not go elsewhere."""
+    if not settings.uses_model:
+        return settings
+
+    def address(given: str | None) -> str | None:
+        url = base_url(settings.model_copy(update={"base_url": given}))
+        return given or (None if url == OPENAI_URL else url)
+
+    endpoints = {
+        name: {**table, "base_url": address(table.get("base_url"))}
+        for name, table in settings.endpoints.items()
+    }
+    return settings.model_copy(update={"base_url": address(settings.base_url), "endpoints": endpoints})
 
 
 def _check_known(method: str) -> None:
@@ -85,12 +117,12 @@ def _check_known(method: str) -> None:
         raise UserError(f"unknown method {method!r}; {hint}")
 
 
-def _methods_for(task: Task, settings: Settings) -> list[str]:
-    if not settings.methods:
+def _methods_for(task: Task, methods: Sequence[str]) -> list[str]:
+    if not methods:
         return ["paper-active" if task.suite == "io2code" else "duel" if task.puzzle.has_oracle else "evolve"]
-    suited = [method for method in dict.fromkeys(settings.methods) if METHODS[method].suits(task.puzzle)]
+    suited = [method for method in dict.fromkeys(methods) if METHODS[method].suits(task.puzzle)]
     if not suited:
-        first = settings.methods[0]
+        first = methods[0]
         raise UserError(f"method {first!r} {_need(first)}, which {task.id!r} is not")
     return suited
 
@@ -99,11 +131,11 @@ def _need(method: str) -> str:
     return "needs a task with an oracle" if METHODS[method].needs_oracle else "needs a grid task"
 
 
-def _waves(pairs: Sequence[tuple[Task, str]], settings: Settings) -> dict[tuple[str, str], int]:
+def _waves(suited: Mapping[str, Sequence[str]], settings: Settings) -> dict[tuple[str, str], int]:
     waves: dict[tuple[str, str], int] = {}
     for name, method in METHODS.items():
         if method.wave_size:
-            ids = [task.id for task, chosen in pairs if chosen == name]
+            ids = [task for task, methods in suited.items() if name in methods]
             random.Random(f"{settings.seed}/waves").shuffle(ids)
             waves |= {(task, name): place // method.wave_size(settings) for place, task in enumerate(ids)}
     return waves

@@ -1,21 +1,43 @@
 """What a person should know about a plan before anything is spent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine import domain
 from engine.methods import idle_options
 from engine.running.planning import Plan
-from engine.settings import flag
+from engine.settings import Settings, flag
+from engine.settings.model import ModelOptions
+from engine.settings.prompts import PromptOptions
+from engine.settings.variants import all_settings
 from engine.tasks.readers import SUITE
 
 
 def remarks(plan: Plan) -> Iterator[str]:
     """Idle flags, and the domains and caveats of the user's own tasks. A suite's come with each verdict."""
     methods = list(dict.fromkeys(job.method for job, _ in plan.jobs))
-    for option in idle_options(plan.settings, methods):
+    lineup = all_settings(plan.settings)
+    for option in dict.fromkeys(option for each in lineup for option in idle_options(each, methods)):
         yield f"warning: {flag(option)} has no effect on {', '.join(methods)}"
+    yield from _on_the_experiment(plan.settings, lineup)
     for task in plan.tasks:
         if task.suite == SUITE:
             if task.puzzle.domain is not None:
                 yield f"{task.id}: the input is {domain.describe(task.puzzle.domain)}"
             yield from (f"{task.id}: warning: {warning}" for warning in task.warnings)
+
+
+def _on_the_experiment(settings: Settings, lineup: Sequence[Settings]) -> Iterator[str]:
+    if not settings.uses_model:
+        for_models = ModelOptions.model_fields.keys() | PromptOptions.model_fields.keys()
+        for option in sorted(settings.varied.keys() & for_models - {"model"}):
+            yield f"warning: {flag(option)} has no effect without a model, so its variants will not differ"
+        if settings.reuse:
+            yield "warning: --reuse has no effect without a model"
+    given = (settings.input_price, settings.output_price)
+    paid = [each for each in lineup if each.uses_model]
+    alike = dict.fromkeys(each.model for each in paid if (each.input_price, each.output_price) == given)
+    if None not in given and len(alike) > 1:
+        yield (
+            f"warning: one price is taken for {' and '.join(alike)}; "
+            "to give each its own, name endpoints in a settings file"
+        )

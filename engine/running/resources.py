@@ -11,6 +11,7 @@ from engine.journal import Journal
 from engine.running.shared_helpers import SharedHelpers
 from engine.search.workers import SearchWorkers, open_workers
 from engine.settings import Settings
+from engine.settings.variants import all_settings
 from engine.state import JobState, RunState, is_makeshift, job_settings
 from engine.store.store import Store
 from engine.store.writing import Entry
@@ -80,7 +81,9 @@ async def check_resources(settings: Settings, progress: Callable[[str], None] | 
     if settings.uses_model:
         from engine.model.endpoint import check_endpoint
 
-        check_endpoint(settings)
+        for each in all_settings(settings):
+            if each.uses_model:
+                check_endpoint(each)
     if settings.scheduler:
         async with open_workers(settings.scheduler):
             pass

@@ -10,6 +10,11 @@ from engine.state import JobState
 from engine.store.reading import Reader
 
 
+def _line(job: JobState) -> tuple[object, ...]:
+    """Helpers stay within one kind of task, variant and repeat, so that each stands on its own."""
+    return job.kind, job.variant, job.repeat
+
+
 class SharedHelpers:
     """Reads each event once, however many jobs ask. Verdicts play no part: only that a job has finished."""
 
@@ -28,7 +33,7 @@ class SharedHelpers:
         offered = [
             helper
             for donor, helpers in self._finished
-            if (donor.wave or 0) < (job.wave or 0) and donor.kind == job.kind
+            if (donor.wave or 0) < (job.wave or 0) and _line(donor) == _line(job)
             for helper in helpers
         ]
         return list(merged_helpers(offered, most))

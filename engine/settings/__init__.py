@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import ValidationError, model_validator
 
 from engine.errors import UserError
 from engine.settings.base import Options
+from engine.settings.experiment import ExperimentOptions
 from engine.settings.methods import EvolutionOptions, ReconstructionOptions
 from engine.settings.model import SEARCH, BudgetOptions, ModelOptions
 from engine.settings.prompts import PromptOptions
 from engine.settings.running import RunOptions, SandboxOptions
 from engine.settings.tasks import TaskOptions
+
+NAMED_ENDPOINTS = {"endpoints", "endpoints_from"}
 
 
 class Settings(
@@ -20,11 +23,41 @@ class Settings(
     ModelOptions,
     PromptOptions,
     BudgetOptions,
+    ExperimentOptions,
     EvolutionOptions,
     ReconstructionOptions,
     SandboxOptions,
 ):
-    pass
+    # The settings file's endpoints, which --vary and --escalate may name. These two have no flags.
+    endpoints: dict[str, dict[str, Any]] = {}
+    endpoints_from: str | None = None
+
+    @property
+    def uses_model(self) -> bool:
+        """Whether any variant or rung calls a model."""
+        return bool(self.escalate) or self._first_models != [SEARCH]
+
+    @property
+    def models(self) -> str:
+        """For people, such as "small, large" for variants and "search, then small" for rungs."""
+        rungs = [SEARCH] if self.escalate else []
+        rungs += [", ".join(self._first_models), *map(self._model_at, self.escalate)]
+        return ", then ".join(dict.fromkeys(rungs))
+
+    @property
+    def _first_models(self) -> list[str]:
+        varied = self.varied
+        return varied.get("model") or [*map(self._model_at, varied.get("endpoint", ()))] or [self.model]
+
+    def _model_at(self, name: str) -> str:
+        return str(self.endpoints[name].get("model", self.model)) if name in self.endpoints else name
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_idle_endpoints(cls, values: Any) -> Any:
+        if isinstance(values, dict) and not (values.get("vary") or values.get("escalate")):
+            return {name: value for name, value in values.items() if name not in NAMED_ENDPOINTS}
+        return values
 
 
 GROUPS: tuple[type[Options], ...] = tuple(base for base in Settings.__bases__ if issubclass(base, Options))
@@ -34,6 +67,7 @@ PRICES = {"input_price", "output_price", "cached_price"}
 # Anything else would change what the run's results mean.
 CHANGEABLE_ON_RESUME = frozenset(
     {*ModelOptions.model_fields, *BudgetOptions.model_fields, "concurrency", "scheduler", "sandbox", "docker"}
+    | {"escalate", "reuse", *NAMED_ENDPOINTS}
 )
 
 
@@ -61,17 +95,14 @@ def revised(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     return make_settings({**settings.model_dump(exclude=stale), **changes})
 
 
-def for_job(settings: Settings, variant: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
-    """A run's settings under one job's variant, and under what has been changed for that job since."""
-    for overlay in filter(None, (variant, changes)):
-        settings = revised(settings, overlay)
-    return settings
-
-
 def as_arguments(settings: Settings) -> list[str]:
     """The arguments of `rulehunt run` that give these settings."""
     arguments = list(settings.tasks)
-    for field, value in settings.model_dump(exclude_defaults=True, exclude={"tasks"}).items():
+    if settings.endpoints_from:
+        arguments += ["--config", settings.endpoints_from]
+    for field, value in settings.model_dump(
+        exclude_defaults=True, exclude={"tasks", *NAMED_ENDPOINTS}
+    ).items():
         if isinstance(value, bool):
             arguments.append(flag(field) if value else flag(f"no_{field}"))
         else:

@@ -8,6 +8,7 @@ from engine.errors import UserError
 from engine.settings import PRICES, Settings, make_settings
 from engine.settings.model import ModelOptions
 from engine.text import read_text
+from engine.values import storable
 
 _OF_AN_ENDPOINT = ("base_url", "api_key_env", "wire", *PRICES)
 _ALIASES = {"method": "methods", "mode": "methods"}
@@ -21,14 +22,14 @@ def read_settings(path: Path | None, endpoint: str | None = None) -> dict[str, A
         return {}
     text = read_text(path)
     try:
-        return _settings(tomllib.loads(text), endpoint)
+        return _settings(tomllib.loads(text), endpoint, path)
     except (tomllib.TOMLDecodeError, UserError) as error:
         raise UserError(f"{path}: {error}") from None
     except RecursionError:
         raise UserError(f"{path}: values are nested too deeply") from None
 
 
-def _settings(document: dict[str, Any], endpoint: str | None) -> dict[str, Any]:
+def _settings(document: dict[str, Any], endpoint: str | None, path: Path) -> dict[str, Any]:
     values = _normalised(document)
     endpoints, default = values.pop("endpoints", {}), values.pop("endpoint", None)
     if not isinstance(endpoints, dict) or not all(isinstance(table, dict) for table in endpoints.values()):
@@ -37,12 +38,15 @@ def _settings(document: dict[str, Any], endpoint: str | None) -> dict[str, Any]:
     for name, table in tables.items():
         if strays := sorted(table.keys() - ModelOptions.model_fields.keys()):
             raise UserError(f"[endpoints.{name}] has {strays[0]!r}, which is no model setting")
-    if (chosen := endpoint or default) is not None:
-        if str(chosen) not in tables:
-            raise UserError(f"there is no [endpoints.{chosen}]; the file has {', '.join(tables) or 'none'}")
-        # What an endpoint leaves out must not come from a stored run, or one's key would go to another.
-        unset = {name: Settings.model_fields[name].default for name in _OF_AN_ENDPOINT}
-        values = unset | values | tables[str(chosen)]
+    chosen = endpoint or default
+    if chosen is not None and str(chosen) not in tables:
+        raise UserError(f"there is no [endpoints.{chosen}]; the file has {', '.join(tables) or 'none'}")
+    # What an endpoint leaves out must not come from a stored run or another endpoint, or a key could stray.
+    own = (*_OF_AN_ENDPOINT, *tables.get(str(chosen), ()))
+    unset = {name: values.get(name, Settings.model_fields[name].default) for name in own}
+    whole = {name: unset | table for name, table in tables.items()}
+    if whole:
+        values |= {"endpoints": whole, "endpoints_from": storable(str(path)), **whole.get(str(chosen), {})}
     make_settings(values)
     return values
 
