@@ -3,7 +3,6 @@
 import random
 from collections.abc import Sequence
 
-from engine import domain
 from engine.candidates import Helper
 from engine.errors import InfrastructureError
 from engine.events.progress import OracleQueried
@@ -58,13 +57,8 @@ class JobServices:
 
     async def _generate(self, count: int, rng: random.Random) -> list[Json]:
         schema = self._task.puzzle.domain
-        assert schema is not None and self._oracle is not None and self._task.oracle is not None
-        if self._task.oracle.kind != "io2code":
-            return [domain.random_input(schema, rng) for _ in range(count)]
-        drawn = await self._oracle.draw(max(count, 4), rng.getrandbits(32))
-        return [
-            value for value in drawn if domain.contains(schema, value)
-        ]  # a spent generator leaves its range
+        assert schema is not None and self._oracle is not None
+        return await self._oracle.draw(schema, count, rng)
 
     async def earlier_helpers(self) -> list[Helper]:
         return await self._resources.helpers.helpers_for(self._job, self._settings.library_size)

@@ -1,57 +1,48 @@
-"""An oracle that is a program: started once a query, with JSON on standard input and output."""
+"""An oracle that is a program, started once a query."""
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
-import signal
 import subprocess
 import tempfile
 import threading
 from typing import IO, Any
 
-from .replies import Failure, as_json, one_line
-
-MOST_OUTPUT_BYTES = 4_000_000
+from .replies import Failure, one_line
 
 
 class Command:
-    def __init__(self, words: list[str], folder: str) -> None:
+    def __init__(self, program: str, folder: str, most_bytes: int) -> None:
         os.chdir(folder)
-        if shutil.which(words[0]) is None:
-            hint = f"; write it as ./{words[0]}" if os.access(words[0], os.X_OK) else ""
-            raise Failure(f"{words[0]} is not an executable program, seen from {folder}{hint}")
-        self.words = words
+        if shutil.which(program) is None:
+            hint = f"; write it as ./{program}" if os.access(program, os.X_OK) else ""
+            raise Failure(f"{program} is not an executable program, seen from {folder}{hint}")
+        self.most_bytes = most_bytes
 
-    def ask(self, value: Any) -> Any:
+    def ask(self, invocation: dict[str, Any]) -> dict[str, Any]:
+        """How the program ended. The output is None if it is not UTF-8."""
         with tempfile.TemporaryFile() as question:
-            question.write(json.dumps(value, ensure_ascii=False).encode() + b"\n")
+            question.write(invocation["stdin"].encode())
             question.seek(0)
-            status, output, complaint = self._run(question)
-        if len(output) > MOST_OUTPUT_BYTES:
-            raise Failure(f"the command printed more than {MOST_OUTPUT_BYTES:,} bytes")
-        if status < 0:
-            raise Failure(f"the command crashed ({signal.strsignal(-status)})")
-        if status:
-            raise Failure(
-                f"the command exited with status {status}" + (f": {complaint}" if complaint else "")
-            )
+            status, output, complaint = self._run(invocation["words"], question)
+        if len(output) > self.most_bytes:
+            raise Failure(f"the command printed more than {self.most_bytes:,} bytes")
         try:
-            return as_json(json.loads(output))
-        except (ValueError, RecursionError):
-            printed = one_line(output.decode(errors="replace"), 60)
-            raise Failure(f"the command printed {printed or 'nothing'!r}, which is not JSON") from None
+            text = output.decode()
+        except UnicodeDecodeError:
+            text = None
+        return {"status": status, "output": text, "complaint": complaint}
 
-    def _run(self, question: IO[bytes]) -> tuple[int, bytes, str]:
+    def _run(self, words: list[str], question: IO[bytes]) -> tuple[int, bytes, str]:
         pipe = subprocess.PIPE
-        with subprocess.Popen(self.words, stdin=question, stdout=pipe, stderr=pipe) as process:
+        with subprocess.Popen(words, stdin=question, stdout=pipe, stderr=pipe) as process:
             assert process.stdout
             tail = bytearray()
             listener = threading.Thread(target=_keep_tail, args=(process.stderr, tail), daemon=True)
             listener.start()
-            output = process.stdout.read(MOST_OUTPUT_BYTES + 1)
-            if len(output) > MOST_OUTPUT_BYTES:
+            output = process.stdout.read(self.most_bytes + 1)
+            if len(output) > self.most_bytes:
                 process.kill()
                 process.stdout.close()
             status = process.wait()

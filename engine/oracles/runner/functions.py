@@ -7,7 +7,6 @@ import importlib
 import importlib.util
 import inspect
 import os
-import random
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -20,19 +19,19 @@ PROJECT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
 
 
 class Function:
-    """A function in a file. An error that it raises is part of its behaviour."""
+    """A function in a file or a module. An error that it raises is part of its behaviour."""
 
-    def __init__(self, path: str, name: str) -> None:
-        self.function = _find(_import_file(Path(path)), name)
+    def __init__(self, path: str, module: str, name: str) -> None:
+        self.function = _find(_imported(path, module), name)
         self.parameters = Parameters(self.function)
 
     def inspect(self) -> Any:
         return self.parameters.report()
 
     def ask(self, value: Any) -> Any:
-        arguments = self.parameters.bind(value)
+        positional, named = self.parameters.bind(value)
         try:
-            result = self.function(*arguments.args, **arguments.kwargs)
+            result = self.function(*positional, **named)
             if inspect.iscoroutine(result):
                 import asyncio  # it would double the time that every oracle takes to start
 
@@ -48,26 +47,17 @@ class Function:
             return {"$raises": type(error).__name__}
 
 
-class Benchmark:
-    """A task of an IO2Code checkout. An error's text could give the rule away, so only its type is told."""
-
-    def __init__(self, checkout: str, name: str) -> None:
-        sys.path.insert(0, os.path.join(checkout, "DIO-Agent-experiments"))
-        self.adapter = importlib.import_module("adapter").TaskAdapter(name)
-        self.function = self.adapter.task_info["func"] if self.adapter.is_extra else self.adapter.func
-
-    def ask(self, value: Any) -> Any:
-        try:
-            result = self.function(value)
-        except Exception as error:
-            raise Failure(type(error).__name__) from None
-        return as_json(result)
-
-    def draw(self, count: int, seed: int) -> Any:
-        random.seed(f"draw {seed}")  # the integers 42 and 999 would replay the benchmark's own cases
-        inputs = [value for value, _ in self.adapter.get_input_output_examples(count)]
-        # Once a small domain is used up, the generator pads with inputs of another type.
-        return as_json([value for value in inputs if type(value) is type(inputs[0])])
+def _imported(path: str, module: str) -> ModuleType:
+    try:
+        if path:
+            return _import_file(Path(path))
+        sys.path.insert(0, os.getcwd())
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        advice = "if it has an environment of its own, name that interpreter with --python"
+        raise Failure(f"importing it failed: {error}; {advice}") from None
+    except (Exception, SystemExit) as error:
+        raise Failure(f"importing it failed: {error_line(error)}") from None
 
 
 def _import_file(file: Path) -> ModuleType:
@@ -80,13 +70,7 @@ def _import_file(file: Path) -> ModuleType:
     sys.path.append(str(file.parent))
     parts = file.relative_to(root).with_suffix("").parts
     name = ".".join(parts[:-1] if parts[-1] == "__init__" else parts)
-    try:
-        return importlib.import_module(name) if len(parts) > 1 else _import_alone(name, file)
-    except ModuleNotFoundError as error:
-        advice = "if it has an environment of its own, name that interpreter with --python"
-        raise Failure(f"importing it failed: {error}; {advice}") from None
-    except (Exception, SystemExit) as error:
-        raise Failure(f"importing it failed: {error_line(error)}") from None
+    return importlib.import_module(name) if len(parts) > 1 else _import_alone(name, file)
 
 
 def _import_alone(name: str, file: Path) -> ModuleType:

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import inspect
+import sys
+from collections.abc import Sequence
 from typing import Any
 
 from .hints import Reading, Unreadable, read_hint, resolve
 from .replies import Failure, as_json, error_line
 
 _EMPTY = inspect.Parameter.empty
+_POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 _VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 
 
 class Parameters:
     def __init__(self, function: Any) -> None:
-        self.signature = inspect.signature(function)
+        self.signature = _signature(function)
         self.named = {p.name: p for p in self.signature.parameters.values() if p.kind not in _VARIADIC}
+        kinds = [parameter.kind for parameter in self.signature.parameters.values()]
+        self.variadic = bool(kinds) and kinds[0] == inspect.Parameter.VAR_POSITIONAL
+        self.all_positional = set(kinds) <= set(_POSITIONAL)
         self.readings: dict[str, Reading] = {}
         self.problems: dict[str, str] = {}
         for name, parameter in self.named.items():
@@ -37,10 +43,12 @@ class Parameters:
             }
             for name, parameter in self.named.items()
         ]
-        return {"parameters": parameters, "written": self._written()}
+        return {"parameters": parameters, "written": self._written(), "variadic": self.variadic}
 
-    def bind(self, value: Any) -> inspect.BoundArguments:
+    def bind(self, value: Any) -> tuple[Sequence[Any], dict[str, Any]]:
         """One parameter gets the input whole; several get an array or an object spread over them."""
+        if self.variadic:
+            return (value if isinstance(value, list) else [value]), {}
         try:
             if len(self.named) == 1:
                 given = {next(iter(self.named)): value}
@@ -51,7 +59,10 @@ class Parameters:
                     *(value if isinstance(value, list) else [value])
                 ).arguments
             built = {name: self._built(name, item) for name, item in given.items()}
-            return self._bind_by_name(built)
+            if self.all_positional and built.keys() == self.named.keys():  # the usual case, and far quicker
+                return [built[name] for name in self.named], {}
+            bound = self._bind_by_name(built)
+            return bound.args, bound.kwargs
         except Exception as error:
             raise Failure(f"the input does not fit the function's parameters: {error_line(error)}") from None
 
@@ -83,6 +94,19 @@ class Parameters:
             if parameter.kind == parameter.POSITIONAL_ONLY and parameter.kind not in kinds[index + 1 :]:
                 words.append("/")
         return words
+
+
+def _signature(function: Any) -> inspect.Signature:
+    options: dict[str, Any] = {}
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        # A name that is imported only under TYPE_CHECKING must spoil no more than its own hint.
+        options["annotation_format"] = annotationlib.Format.FORWARDREF
+    try:
+        return inspect.signature(function, **options)
+    except ValueError:  # many functions that are written in C state none
+        return inspect.Signature([inspect.Parameter("arguments", inspect.Parameter.VAR_POSITIONAL)])
 
 
 def _hint(parameter: inspect.Parameter, function: Any) -> Any:

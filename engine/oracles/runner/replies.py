@@ -19,6 +19,8 @@ else:
         "sandbox.plain" if __package__.startswith("engine") else f"{__package__}.plain"
     )
 
+_SCALARS = (int, float, str, bool, type(None))
+
 
 class Failure(Exception):
     """The query has no answer. The message is one line."""
@@ -36,6 +38,8 @@ def one_line(text: str, most: int = 200) -> str:
 
 def as_json(value: Any) -> Any:
     try:
+        if type(value) in _SCALARS:
+            return plain.to_plain(value)
         return plain.to_plain(_without_classes(value, 0, itertools.count()))
     except plain.BadValue as error:
         raise Failure(f"the result cannot be used: {error}") from None

@@ -1,19 +1,19 @@
-"""One JSON request a line, one reply a line. The first request is the oracle's spec."""
+"""One JSON request a line. The first names the class to serve; each later one holds calls of a method."""
 
 from __future__ import annotations
 
 import contextlib
+import importlib
 import json
 import os
 import resource
-import sys
-from typing import Any
+from collections.abc import Callable
+from typing import IO, Any
 
-from .commands import Command
-from .functions import Benchmark, Function
 from .replies import Failure, error_line
 
 MEMORY_BYTES = 2 * 1024**3
+_encode = json.JSONEncoder(allow_nan=False).encode
 
 
 def main() -> None:
@@ -23,30 +23,29 @@ def main() -> None:
     for descriptor in (0, 1, 2):
         os.dup2(nowhere, descriptor)
     _limit_resources()
-    del sys.argv[1:]
-    oracle = None
-    for line in requests:
-        request = json.loads(line)
-        try:
-            if oracle is None:
-                oracle, result = _open(request), None
-            else:
-                result = getattr(oracle, request["call"])(*request["arguments"])
-            reply = json.dumps({"result": result}, allow_nan=False)
-        except Failure as failure:
-            reply = json.dumps({"failure": str(failure)})
-        except (Exception, SystemExit) as error:
-            reply = json.dumps({"failure": error_line(error)})
-        replies.write(reply.encode() + b"\n")
-        replies.flush()
+    served = None
+
+    def start(name: str, arguments: list[Any]) -> None:
+        nonlocal served
+        module, _, class_name = name.partition(".")
+        served = getattr(importlib.import_module(f".{module}", __package__), class_name)(*arguments)
+
+    opening = json.loads(requests.readline())
+    _answer(replies, start, [opening["served"], opening["arguments"]])
+    for request in map(json.loads, requests):
+        for arguments in request["calls"]:
+            _answer(replies, getattr(served, request["method"]), arguments)
 
 
-def _open(spec: dict[str, Any]) -> object:
-    if spec["kind"] == "command":
-        return Command(spec["command"], spec["path"])
-    if spec["kind"] == "io2code":
-        return Benchmark(spec["path"], spec["function"])
-    return Function(spec["path"], spec["function"])
+def _answer(replies: IO[bytes], method: Callable[..., Any], arguments: list[Any]) -> None:
+    try:
+        reply = _encode({"result": method(*arguments)})
+    except Failure as failure:
+        reply = _encode({"failure": str(failure)})
+    except (Exception, SystemExit) as error:
+        reply = _encode({"failure": error_line(error)})
+    replies.write(reply.encode() + b"\n")
+    replies.flush()
 
 
 def _limit_resources() -> None:

@@ -6,6 +6,8 @@ import tomllib
 from pathlib import Path
 
 from engine.errors import UserError
+from engine.oracles.command import CommandBox
+from engine.oracles.function import FunctionBox
 from engine.oracles.oracle import Oracle
 from engine.oracles.spec import OracleSpec
 from engine.settings import flag
@@ -32,7 +34,7 @@ def load_black_box(path: Path, options: TaskOptions) -> Task:
 
         async def describe(oracle: Oracle) -> Description:
             if spec.kind == "python":
-                return await describe_function(oracle, spec.function, samples, schema)
+                return await describe_function(spec, spec.function, samples, schema)
             if schema is None and not samples:
                 raise UserError("a command needs an [input] table with a JSON Schema, or --inputs FILE")
             return Description(schema or {}, samples)
@@ -60,7 +62,7 @@ def _parse(text: str) -> dict[str, Json]:
 
 def _spec(settings: dict[str, Json], folder: str, options: TaskOptions) -> OracleSpec:
     if "command" in settings:
-        return OracleSpec(kind="command", command=_words(settings["command"]), path=folder)
+        return CommandBox(command=_words(settings["command"]), path=folder)
     file, _, function = str(settings["oracle"]).strip().rpartition(":")
     if not file.endswith(".py") or not function:
         raise UserError('oracle must look like "FILE.py:FUNCTION"')
@@ -68,7 +70,7 @@ def _spec(settings: dict[str, Json], folder: str, options: TaskOptions) -> Oracl
     if not os.path.isfile(path):
         raise UserError(f"{path} does not exist (paths are relative to the black-box file)")
     python = interpreter(options.python) or interpreter(settings.get("python"), folder)
-    return OracleSpec(kind="python", path=path, function=function, python=python, folder=folder)
+    return FunctionBox(path=path, function=function, python=python, folder=folder)
 
 
 def _words(command: Json) -> tuple[str, ...]:

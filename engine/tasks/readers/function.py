@@ -6,8 +6,7 @@ from pathlib import Path
 from engine import domain
 from engine.domain.schema import OpenSchema, merged
 from engine.errors import UserError
-from engine.oracles.oracle import Oracle
-from engine.oracles.spec import OracleSpec
+from engine.oracles.function import FunctionBox
 from engine.quoting import brief
 from engine.settings.tasks import TaskOptions
 from engine.tasks.readers import blaming
@@ -21,15 +20,13 @@ from engine.values import Json
 def load_function(path: Path, name: str, options: TaskOptions) -> Task:
     samples = read_samples(options.inputs)
     python = interpreter(options.python)
-    spec = OracleSpec(
-        kind="python", path=os.path.abspath(path), function=name, python=python, folder=os.getcwd()
-    )
+    spec = FunctionBox(path=os.path.abspath(path), function=name, python=python, folder=os.getcwd())
     with blaming(f"{path}:{name}" if name else path):
-        return black_box_task(name, spec, lambda oracle: describe_function(oracle, name, samples), options)
+        return black_box_task(name, spec, lambda oracle: describe_function(spec, name, samples), options)
 
 
 async def describe_function(
-    oracle: Oracle, name: str, samples: list[Json], schema: domain.Schema | None = None
+    oracle: FunctionBox, name: str, samples: list[Json], schema: domain.Schema | None = None
 ) -> Description:
     """A `schema`, if given, takes the place of the type hints."""
     report = await oracle.inspect()

@@ -3,10 +3,10 @@
 from random import Random
 
 from engine.domain import Schema
-from engine.oracles.spec import OracleSpec
+from engine.oracles import hidden_functions
+from engine.oracles.built_in import BuiltInBox
 from engine.puzzle import Example, Puzzle
 from engine.tasks.held_out import draw_inputs, lopsided_tests, pick_visible
-from engine.tasks.suites import hidden_functions
 from engine.tasks.suites.schemas import integers, lists, strings
 from engine.tasks.suites.suite import Suite, TaskEntry
 from engine.tasks.task import Task
@@ -72,7 +72,7 @@ def _task(name: str) -> Task:
         puzzle=Puzzle(kind="value", examples=examples, domain=schema),
         held_out_inputs=tuple(inputs),
         held_out_outputs=outputs,
-        oracle=OracleSpec(kind="builtin", function=name),
+        oracle=BuiltInBox(function=name),
         warnings=lopsided_tests(outputs),
     )
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.domain import Schema
 from engine.errors import UserError
-from engine.oracles.spec import OracleSpec
+from engine.oracles.io2code import Io2CodeBox
 from engine.puzzle import Comparison, Example, Puzzle
 from engine.tasks.held_out import lopsided_tests
 from engine.tasks.suites.io2code_domains import input_domain
@@ -83,7 +83,7 @@ def _task(root: Path, commit: str, name: str, kind: str, bounds: Json) -> Task:
         ),
         held_out_inputs=tuple(value for value, _ in tests),
         held_out_outputs=outputs,
-        oracle=OracleSpec(kind="io2code", path=str(root), function=name),
+        oracle=Io2CodeBox(path=str(root), function=name),
         warnings=lopsided_tests(outputs) + (() if commit in ("", COMMIT) else other_commit),
     )
 

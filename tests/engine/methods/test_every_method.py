@@ -9,7 +9,7 @@ from engine.candidates import Helper, Proposal
 from engine.events.lifecycle import AttemptStarted
 from engine.events.progress import OracleQueried
 from engine.methods import METHODS, idle_options
-from engine.oracles.spec import OracleSpec
+from engine.oracles.function import FunctionBox
 from engine.proposers.requests import Abstraction
 from engine.running.preview import preview
 from engine.settings import Settings
@@ -47,7 +47,7 @@ def model(call):
 def plan_for(folder, server, method, task, **settings):
     if task.puzzle.has_oracle:
         (file := folder / "hidden.py").write_text("def hidden(x):\n    return abs(x)\n")
-        oracle = OracleSpec(kind="python", path=str(file), function="hidden", folder=str(folder))
+        oracle = FunctionBox(path=str(file), function="hidden", folder=str(folder))
         task = task.model_copy(update={"oracle": oracle})
     return plan_of([task], methods=[method], model="scripted", base_url=server.url, **SHORT, **settings)
 

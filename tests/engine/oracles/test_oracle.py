@@ -9,8 +9,9 @@ import pytest
 
 import engine
 from engine.errors import InfrastructureError
+from engine.oracles.command import CommandBox
+from engine.oracles.function import FunctionBox
 from engine.oracles.oracle import Oracle
-from engine.oracles.spec import OracleSpec
 from engine.values import raises
 
 MOODY = """
@@ -48,16 +49,12 @@ esac
 
 @pytest.fixture
 def function(write, tmp_path):
-    return OracleSpec(
-        kind="python", path=str(tmp_path / write("moody.py", MOODY)), function="moody", timeout=60
-    )
+    return FunctionBox(path=str(tmp_path / write("moody.py", MOODY)), function="moody", timeout=60)
 
 
 @pytest.fixture
 def command(write, tmp_path):
-    return OracleSpec(
-        kind="command", command=("sh", write("moody.sh", SCRIPT)), path=str(tmp_path), timeout=60
-    )
+    return CommandBox(command=("sh", write("moody.sh", SCRIPT)), path=str(tmp_path), timeout=60)
 
 
 async def failures(spec, inputs):
@@ -139,10 +136,13 @@ def test_a_stuck_oracle_and_its_children_end_when_the_engine_is_killed(write, tm
             return sum(range(10**11))
         """,
     )
-    spec = OracleSpec(
-        kind="python", path=str(tmp_path / "stuck.py"), function="stuck", folder=str(tmp_path), timeout=600
-    )
-    program = f"from engine.oracles.oracle import *\nasyncio.run(Oracle({spec!r}).ask(1))"
+    spec = FunctionBox(path=str(tmp_path / "stuck.py"), function="stuck", folder=str(tmp_path), timeout=600)
+    program = f"""
+import asyncio
+from engine.oracles.function import FunctionBox
+from engine.oracles.oracle import Oracle
+asyncio.run(Oracle({spec!r}).ask(1))
+"""
     with subprocess.Popen([sys.executable, "-c", program], cwd=Path(engine.__file__).parents[1]) as process:
         try:
             wait_until((tmp_path / "started").exists)
@@ -179,3 +179,47 @@ async def test_a_function_that_was_edited_since_its_examples_were_drawn_is_not_a
     write("fee.py", source.format("n + n"))
     async with Oracle(task.oracle, task.puzzle.examples) as oracle:
         assert (await oracle.ask(4)).output == 8
+
+
+async def test_among_many_inputs_a_hang_or_a_crash_costs_only_its_own(function):
+    values = [*range(600), "vanish", "raise", "hang", *range(600, 700)]
+    heard = []
+    async with Oracle(function.model_copy(update={"timeout": 2})) as oracle:
+        replies = await oracle.ask_all(values, lambda value, _: heard.append(value))
+    assert [reply.output for reply in replies] == [
+        *range(600),
+        None,
+        raises("KeyError"),
+        None,
+        *range(600, 700),
+    ]
+    assert replies[600].crashed and replies[602].timed_out and heard == values
+
+
+async def test_it_gives_up_after_a_few_hangs(function):
+    async with Oracle(function.model_copy(update={"timeout": 0.05})) as oracle:
+        replies = await oracle.ask_all(["hang"] * 50)
+    assert [reply.asked for reply in replies] == [True] * 4 + [False] * 46
+
+
+async def test_a_box_that_is_declared_safe_works_on_several_inputs_at_once(write, tmp_path):
+    source = """
+    import os, time
+    def meet(n):
+        open(f"here-{n}", "w").close()
+        while not all(os.path.exists(f"here-{other}") for other in range(3)):
+            time.sleep(0.01)
+        return n
+    """
+    path = str(tmp_path / write("meet.py", source))
+    async with Oracle(FunctionBox(path=path, function="meet", parallel=3, timeout=60)) as oracle:
+        assert [reply.output for reply in await oracle.ask_all([0, 1, 2])] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("outage", ["raise OSError", "return -1", "sys.exit(1)"])
+async def test_the_errors_of_a_box_that_has_run_out_are_not_answers(write, tmp_path, outage):
+    source = f"import sys\ncalls = []\ndef f(n):\n calls.append(n)\n if len(calls) > 20: {outage}\n return n"
+    async with Oracle(FunctionBox(path=str(tmp_path / write("f.py", source)), function="f")) as oracle:
+        assert [reply.output for reply in await oracle.ask_all([1, 2, 3])] == [1, 2, 3]
+        with pytest.raises(InfrastructureError, match=r"quota|begun to fail"):
+            await oracle.ask_all(range(100, 130))

@@ -2,6 +2,7 @@ import json
 import os
 from collections import Counter
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -75,10 +76,11 @@ def test_a_checkout_loads_without_running_any_of_it(checkout, load):
 
 
 async def test_the_oracle_tells_only_an_errors_type_and_draws_by_seed(checkout, load):
-    async with Oracle(load("io2code:Extra_Share")[0].oracle) as oracle:
+    [task] = load("io2code:Extra_Share")
+    async with Oracle(task.oracle) as oracle:
         assert (await oracle.ask([1, 0])).failure == "ValueError"
         assert (await oracle.ask([8, 2])).output == 4
-        first, again, other = [await oracle.draw(6, seed) for seed in (1, 1, 2)]
+        first, again, other = [await oracle.draw(task.puzzle.domain, 6, Random(seed)) for seed in (1, 1, 2)]
     assert len(first) == 6 and first == again != other
     assert not list(checkout.rglob("__pycache__"))
 
@@ -115,6 +117,6 @@ async def test_a_real_oracle_of_each_input_type_gives_the_tests_and_draws_inside
     for task in {domain.describe(t.puzzle.domain, ranges=False): t for t in load("io2code")}.values():
         async with Oracle(task.oracle) as oracle:
             assert [(await oracle.ask(x)).output for x in task.held_out_inputs] == list(task.held_out_outputs)
-            drawn = await oracle.draw(60, 999)
+            drawn = await oracle.draw(task.puzzle.domain, 60, Random(999))
         assert drawn[:15] != list(task.held_out_inputs)
-        assert all(domain.contains(task.puzzle.domain, value) for value in drawn)
+        assert len(drawn) == 60  # those outside the domain are dropped
