@@ -12,6 +12,7 @@ Variables = dict[str, Json]
 Runner = Callable[[Variables], Json]
 
 LARGEST_STATE = 10**400  # a loop that squares its state would otherwise fill the memory
+FUEL = 1000  # a `while` loop that needs more rounds counts as failed
 
 
 class _Raised(Exception):
@@ -57,6 +58,8 @@ def _runner(expr: Expr) -> Runner:
         return lambda env: [body(inner) for inner in bind(binder, source(env), env) if test(inner)]
     if expr.op in KEYED:
         return _keyed(expr.op, Binder.of(expr).items[0], *args)
+    if expr.op == "while":
+        return _while(Binder.of(expr).state, args)
     if expr.op in LOOPS:
         return _loop(expr, args)
     return _plain_form(expr, args)
@@ -78,6 +81,8 @@ def _plain_form(expr: Expr, args: list[Runner]) -> Runner:
         case "const":
             value = expr.value
             return lambda env: value
+        case "pattern":
+            return lambda env: text
         case "var":
             return lambda env: env[text]
         case "field":
@@ -137,10 +142,31 @@ def _loop(expr: Expr, args: list[Runner]) -> Runner:
         for inner in bind(binder, source(env), env):
             inner.update(state)
             state = {name: update(inner) for name, update in zip(binder.state, updates)}
-            if any(isinstance(value, int) and abs(value) > LARGEST_STATE for value in state.values()):
-                raise OverflowError
+            _check_size(state)
             if expr.op == "scan":
                 collected.append(result(inner | state))
         return collected if expr.op == "scan" else result(env | state)
 
     return run
+
+
+def _while(names: tuple[str, ...], args: list[Runner]) -> Runner:
+    test, result, *rest = args
+    starts, updates = rest[: len(names)], rest[len(names) :]
+
+    def run(env: Variables) -> Json:
+        state = {name: start(env) for name, start in zip(names, starts)}
+        for _ in range(FUEL):
+            inner = env | state
+            if not test(inner):
+                return result(inner)
+            state = {name: update(inner) for name, update in zip(names, updates)}
+            _check_size(state)
+        raise OverflowError("out of fuel")
+
+    return run
+
+
+def _check_size(state: Variables) -> None:
+    if any(isinstance(value, int) and abs(value) > LARGEST_STATE for value in state.values()):
+        raise OverflowError

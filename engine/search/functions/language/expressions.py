@@ -3,14 +3,16 @@
 An expression's `op` is the name of a primitive, or one of these forms:
 
     const, var           `text` is the JSON of the value, or the name
+    pattern              a regular expression or a date format, in `text`
     field, part          a key of a record, or "position/width" in a tuple
     if, and, or, raise   as in Python; `text` names the error
     list, record, text   built from their arguments; a record's `text` is the JSON of its keys
     each                 (source, body, test): a comprehension
     sort_by, sort_down_by, max_by, min_by, take_while    (source, body)
     fold, scan           (source, result, *starts, *updates): a loop; scan collects `result` at each step
+    while                (test, result, *starts, *updates): a loop that runs as long as its test holds
 
-The last three rows bind variables, which `text` lists (see Binder).
+The last four rows bind variables, which `text` lists (see Binder).
 """
 
 import json
@@ -18,12 +20,13 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from engine.search.functions.language.patterns import pattern_cost
 from engine.search.functions.language.primitives import PRIMITIVES
 from engine.values import Json
 
 KEYED = ("sort_by", "sort_down_by", "max_by", "min_by", "take_while")
 VARIABLES = ("var", "field", "part")
-LOOPS = ("fold", "scan")
+LOOPS = ("fold", "scan", "while")
 BINDING = ("each", *KEYED, *LOOPS)
 FORM_COSTS = {
     "var": 1,
@@ -39,6 +42,8 @@ FORM_COSTS = {
     "each": 0,
     "fold": 2,
     "scan": 2,
+    "while": 2,
+    "pattern": 0,
     **dict.fromkeys(KEYED, 2),
 }
 BITS_PER_COST = 2.3  # the number of distinct programs grows about fivefold with each unit of cost
@@ -89,6 +94,10 @@ class Binder(NamedTuple):
 
 def const(value: Json) -> Expr:
     return Expr("const", text=json.dumps(value))
+
+
+def pattern(text: str) -> Expr:
+    return Expr("pattern", text=text)
 
 
 def var(name: str) -> Expr:
@@ -147,6 +156,8 @@ def cost(expr: Expr) -> int:
     def measure(node: Expr) -> int:
         if node.op == "const":
             return literal_cost(node.value)
+        if node.op == "pattern":
+            return pattern_cost(node.text)
         if node.op in VARIABLES:
             return 1 if not node.args else measure(node.args[0])
         if node in seen:
@@ -194,6 +205,8 @@ def free_variables(expr: Expr) -> set[str]:
     if expr.op == "var":
         return {expr.text}
     inner = [free_variables(arg) for arg in expr.args]
+    if expr.op == "while":
+        return set().union(*inner) - set(Binder.of(expr).names)
     if expr.op in BINDING:
         return inner[0] | (set().union(*inner[1:]) - set(Binder.of(expr).names))
     return set().union(*inner)

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from functools import lru_cache
 
 from engine.search.functions.language.expressions import MIRRORED, TRUE, Binder, Expr, free_variables
@@ -38,6 +39,7 @@ NEGATED = {
     "palindrome": "{0} != {0}[::-1]",
     "ascending": "{0} != sorted({0})",
 }
+_SPEC = re.compile(r"[\w%/:.,' -]+")  # what can follow the colon in a field of an f-string
 
 
 def literal(value: Json) -> str:
@@ -48,6 +50,12 @@ def literal(value: Json) -> str:
     if isinstance(value, str) and '"' not in value and "'" not in value:
         return f'"{repr(value)[1:-1]}"'
     return repr(value)
+
+
+def _raw_literal(text: str) -> str:
+    is_raw = "\\" in text and text.isprintable() and not text.endswith("\\")
+    quote = next((quote for quote in "\"'" if quote not in text), "")
+    return f"r{quote}{text}{quote}" if is_raw and quote else literal(text)
 
 
 def inline(expr: Expr) -> str:
@@ -63,6 +71,8 @@ def inline(expr: Expr) -> str:
     match expr.op:
         case "const":
             return literal(expr.value)
+        case "pattern":
+            return _raw_literal(expr.text)
         case "var":
             return expr.text
         case "field":
@@ -79,7 +89,9 @@ def inline(expr: Expr) -> str:
 
 
 def loop_header(expr: Expr) -> str:
-    """The `for ... in ...` of a comprehension or loop."""
+    """The `for ... in ...` of a comprehension or loop, or a loop's `while ...`."""
+    if expr.op == "while":
+        return f"while {inline(expr.args[0])}"
     binder = Binder.of(expr)
     used = set().union(*map(free_variables, expr.args[1:]))
     target = ", ".join(name if name in used else "_" for name in binder.items)
@@ -173,7 +185,7 @@ def _keyed(expr: Expr) -> str:
 def _text(parts: tuple[Expr, ...]) -> str:
     """An f-string where Python 3.11 allows one, else a sum."""
     fields = [_field(part) for part in parts]
-    if None not in fields and any(part.op in ("str", "format", "const") for part in parts):
+    if None not in fields and any(part.op in ("str", "format", "strftime", "const") for part in parts):
         return 'f"' + "".join(filter(None, fields)) + '"'
     terms = [
         _fill(_template("format"), *map(inline, part.args)) if part.op == "format" else inline(part)
@@ -182,10 +194,18 @@ def _text(parts: tuple[Expr, ...]) -> str:
     return _fill(" + ".join(f"{{{position}}}" for position in range(len(terms))), *terms)
 
 
+def misfits(text: Expr) -> list[Expr]:
+    """The parts that keep `text` from being an f-string, until they have names."""
+    parts = [part for part in text.args if part.op != "const" and _field(part) is None]
+    return [part.args[0] if part.op in ("str", "format") else part for part in parts]
+
+
 def _field(part: Expr) -> str | None:
     if part.op == "const":
-        text = literal(part.value)
-        return text[1:-1].replace("{", "{{").replace("}", "}}") if text[0] == '"' else None
+        text = "".join('\\"' if char == '"' else repr(char)[1:-1] for char in part.value)
+        return text.replace("{", "{{").replace("}", "}}")
+    if part.op == "strftime" and part.args[0].op == "var" and _SPEC.fullmatch(part.args[1].text):
+        return f"{{{part.args[0].text}:{part.args[1].text}}}"
     code = inline(part.args[0] if part.op in ("str", "format") else part)
     if any(mark in code for mark in ("'", "\\", "#", "{", "lambda")):
         return None

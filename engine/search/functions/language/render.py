@@ -18,7 +18,7 @@ from engine.search.functions.language.expressions import (
     var,
     walk,
 )
-from engine.search.functions.language.inline import inline, literal, loop_header
+from engine.search.functions.language.inline import inline, literal, loop_header, misfits
 from engine.search.functions.language.names import fresh_name
 from engine.search.functions.language.operations import comparisons
 from engine.search.functions.language.primitives import PRIMITIVES
@@ -32,6 +32,7 @@ NOUNS = {
     "if": "amount",
     "scan": "result",
     "fold": "result",
+    "while": "result",
     "const": "rates",
     "text": "text",
 }
@@ -74,6 +75,8 @@ def _always_run(expr: Expr) -> list[Expr]:
     if expr.op == "if":
         test, then, otherwise = map(_always_run, expr.args)
         return [expr, *test, *(part for part in then if part in otherwise)]
+    if expr.op == "while":
+        return [expr]
     if expr.op == "dict":
         return [expr, *_always_run(expr.args[0].args[0])]
     eager = expr.args[:1] if expr.op in (*BINDING, "and", "or", "previous") else expr.args
@@ -125,6 +128,11 @@ def _is_short_choice(expr: Expr) -> bool:
     return expr.op == "if" and is_simple and len(inline(expr)) <= SHORT_CHOICE
 
 
+def _are_independent(state: list[str], updates: list[Expr]) -> bool:
+    """Whether the variables can be updated one after another, as none reads an earlier one."""
+    return not any(free_variables(update) & set(state[:n]) for n, update in enumerate(updates))
+
+
 class _Writer:
     def __init__(self, expr: Expr) -> None:
         self.taken = {name for node in walk(expr) if node.op in BINDING for name in Binder.of(node).names}
@@ -173,7 +181,9 @@ class _Writer:
 
     def _next_step(self, expr: Expr) -> Expr | None:
         """A part that deserves a variable: it is repeated, needs statements, or makes the line too long."""
-        parts = [part for part in _always_run(expr)[1:] if part.op not in ("var", "raise", *ITERATORS)]
+        parts = [
+            part for part in _always_run(expr)[1:] if part.op not in ("var", "raise", "pattern", *ITERATORS)
+        ]
         uses = _uses(expr)
         repeated = [
             part
@@ -190,6 +200,9 @@ class _Writer:
                 part.op == "const" and part.text.startswith('{"')
             ):
                 return part
+        unnamed = [part for text in (line, *on_line) if text.op == "text" for part in misfits(text)]
+        if step := next((part for part in unnamed if part in on_line), None):
+            return step
         if line.op == "raise" or len(inline(line)) <= LINE_LENGTH:
             return None
         long = [part for part in on_line if part != line and 20 < len(inline(part)) <= LINE_LENGTH]
@@ -228,7 +241,8 @@ class _Writer:
         _, result, *rest = expr.args
         starts, updates = rest[: len(state)], rest[len(state) :]
         lines = [f"{', '.join(state)} = {', '.join(map(inline, starts))}"]
-        body = self._update(state, updates)
+        is_own_list = len(state) == 1 and starts[0].op == "const" and isinstance(starts[0].value, list)
+        body = self._in_place(var(state[0]), updates[0]) if is_own_list else self._update(state, updates)
         if expr.op == "scan":
             name = self.name(noun)
             lines.insert(0, f"{name} = []")
@@ -246,11 +260,30 @@ class _Writer:
             loop = substitute(loop, var(name), var(state[-1]))
         return loop, state
 
+    def _in_place(self, items: Expr, update: Expr) -> list[str]:
+        """The update of a stack or a table, which the loop made and so may change."""
+        match update:
+            case Expr("if", (test, then, otherwise)):
+                lines = [f"if {inline(test)}:", *_indented(self._in_place(items, then) or ["pass"])]
+                rest = self._in_place(items, otherwise)
+                if otherwise.op == "if":
+                    return [*lines, f"el{rest[0]}", *rest[1:]]
+                return [*lines, "else:", *_indented(rest)] if rest else lines
+            case Expr("push", (stack, item)) if stack == items:
+                return self.block(item, lambda code: f"{items.text}.append({code})")
+            case Expr("push", (Expr("take", (stack, end)), item)) if stack == items:
+                return self.block(item, lambda code: f"{items.text}[{inline(end)}:] = [{code}]")
+            case Expr("pop", (stack,)) if stack == items:
+                return [f"{items.text}.pop()"]
+        return [] if update == items else self.block(update, lambda code: f"{items.text} = {code}")
+
     def _update(self, state: list[str], updates: list[Expr]) -> list[str]:
+        if len(state) > 1 and _are_independent(state, updates):
+            return [line for name, update in zip(state, updates) for line in self._update([name], [update])]
         if len(state) > 1:
             return [f"{', '.join(state)} = {', '.join(map(inline, updates))}"]
         name, update = state[0], updates[0]
-        symbol = {"add": "+", "subtract": "-", "multiply": "*"}.get(update.op)
+        symbol = {"add": "+", "subtract": "-", "multiply": "*", "floor_divide": "//"}.get(update.op)
         if symbol and update.args[0] == var(name) and name not in free_variables(update.args[1]):
             return [f"{name} {symbol}= {inline(update.args[1])}"]
         return self.block(update, lambda code: f"{name} = {code}")

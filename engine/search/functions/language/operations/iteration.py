@@ -21,6 +21,8 @@ PRIMITIVES = (
         when="{1} > 0",
         noun="windows",
     ),
+    P("push", "{0} + [{1}]", "{0} with {1} added", noun="stack"),
+    P("pop", "{0}[:-1]", "{0} without its top", when="{0}", noun="stack"),
     P("so_far", "{0}[:{1} + 1]", "{0} up to and including index {1}", cost=0, noun="seen"),
     P("before", "{0}[:{1}]", "{0} before index {1}", cost=1, noun="earlier"),
     P("recent", "{0}[:{1} + 1][-{2}:]", "the last {2} of {0} up to index {1}", cost=0, noun="window"),
