@@ -50,14 +50,15 @@ class JobPlan(Frozen):
     repeats: int = 1
 
     @property
+    def varied(self) -> str:
+        """Its variant as text, such as "model=small population=3"."""
+        chosen = {key: value for key, value in self.variant.items() if key != "method"}
+        return " ".join(f"{key.replace('_', '-')}={shown(value)}" for key, value in chosen.items())
+
+    @property
     def arm(self) -> str:
         """What it is compared as: its method and variant, such as "evolve model=small"."""
-        varied = (
-            f"{key.replace('_', '-')}={shown(value)}"
-            for key, value in self.variant.items()
-            if key != "method"
-        )
-        return " ".join((self.method, *varied))
+        return f"{self.method} {self.varied}".strip()
 
     @property
     def label(self) -> str:
@@ -68,6 +69,14 @@ class JobPlan(Frozen):
         """Repeats differ in their luck, and variants share it."""
         repeat = f"/{self.repeat}" if self.repeat > 1 else ""
         return digest(f"{of_run}/{self.task}/{self.method}{repeat}")
+
+
+class Reused(Frozen):
+    """Calls that --reuse answered, and what an earlier run paid for them."""
+
+    calls: int = 0
+    tokens: int = 0
+    cost: float | None = 0.0
 
 
 class JobState(JobPlan):
@@ -92,6 +101,7 @@ class JobState(JobPlan):
     unpriced_calls: int = 0
     failed_tokens: int = 0  # estimated for tries that broke off; budgets count them, since they may be billed
     failed_cost: float = 0.0
+    reused: Reused = Reused()
     cpu_seconds: float = 0.0
     seconds: float = 0.0  # spent running, up to its latest event
     last_event_at: float = 0.0
@@ -174,6 +184,8 @@ def _job_changes(job: JobState, event: Event) -> dict[str, Any]:
             return {"queries": job.queries + 1}
         case Decided(streak=int()):
             return {"streak": event.streak}
+        case ModelCalled(reused=True):
+            return {"reused": _with_reused(job.reused, event)}
         case ModelCalled():
             return _charge(job, event)
         case CallFailed():
@@ -218,6 +230,14 @@ def _charge(job: JobState, call: ModelCalled) -> dict[str, Any]:
         "priced_cost": job.priced_cost + (call.cost or 0.0),
         "unpriced_calls": job.unpriced_calls + (call.cost is None),
     }
+
+
+def _with_reused(reused: Reused, call: ModelCalled) -> Reused:
+    return Reused(
+        calls=reused.calls + 1,
+        tokens=reused.tokens + call.input_tokens + call.output_tokens,
+        cost=None if reused.cost is None or call.cost is None else reused.cost + call.cost,
+    )
 
 
 def _obey(job: JobState, order: Commanded) -> dict[str, Any]:

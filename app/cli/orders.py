@@ -17,7 +17,7 @@ async def stop(store: Store, action: str, name: str, task: str | None) -> int:
     for job in await store.jobs(run):
         if job.task == task:
             status = "pausing" if job.held and job.status == "running" else job.status
-            print(printable(f"{job.task} {job.method}: {status}"))
+            print(printable(f"{job.task} {job.label}: {status}"))
     return 0
 
 

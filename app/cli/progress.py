@@ -72,11 +72,11 @@ class Progress:
     def _report(self, before: JobState, job: JobState) -> None:
         if job.status not in OPEN and job.status != before.status:
             reason = f": {job.reason}" if job.status in FAILED else ""
-            self._say(f"{job.task} {job.method}: {words.verdict(job)}{reason}")
+            self._say(f"{job.task} {job.label}: {words.verdict(job)}{reason}")
         elif job.attempt > before.attempt:
-            self._say(f"{job.task} {job.method}: attempt {job.attempt}: {job.reason}")
+            self._say(f"{job.task} {job.label}: attempt {job.attempt}: {job.reason}")
         elif job.retries > before.retries and not before.retries:
-            self._say(f"{job.task} {job.method}: a call failed: {job.reason}")
+            self._say(f"{job.task} {job.label}: a call failed: {job.reason}")
 
     def _totals(self, *, bar: bool) -> str:
         jobs = self._jobs.values()

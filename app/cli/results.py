@@ -150,7 +150,7 @@ def _listing_row(run: RunState, total: Figures) -> tuple[str, ...]:
         run.name,
         run.status,
         words.moment(run.created_at),
-        run.settings.model,
+        run.settings.models,
         words.rate(total.solved) + (" peeked" if run.settings.peek else ""),
         "" if total.well_tested is None else str(total.well_tested),
         words.cost(total.spend.cost),

@@ -11,6 +11,7 @@ from engine.reports import wording as words
 from engine.reports.comparison import Comparison
 from engine.reports.figures import split
 from engine.reports.record import RunRecord
+from engine.settings import NAMED_ENDPOINTS
 from engine.state import FAILED, JobState, RunState
 
 MOST_NAMED = 12  # tasks in one sentence
@@ -36,7 +37,7 @@ def paired_tests(comparison: Comparison, most_in_full: int) -> list[list[str]]:
         lines = wrapped(f"{pair.first.label} against {pair.second.label}", "")
         lines += wrapped(findings.tally(pair)) + wrapped(findings.conclusion(pair))
         for arm, tasks in ((pair.first, pair.only_first), (pair.second, pair.only_second)):
-            lines += wrapped(f"Only {arm.label}: {_some(tasks)}") if tasks else []
+            lines += wrapped(f"{findings.lead_title(pair, arm)}: {_some(tasks)}") if tasks else []
         sections.append(lines)
     return sections
 
@@ -45,7 +46,7 @@ def job_table(jobs: Sequence[JobState]) -> list[str]:
     rows = [
         (
             job.task,
-            job.method,
+            job.label,
             words.verdict(job),
             str(job.verdict.held_out_seen or "") if job.verdict else "",
             str(job.queries or ""),
@@ -74,7 +75,7 @@ def failures(jobs: Sequence[JobState], resume: str) -> list[str]:
 
 
 def job_details(job: JobState, judged: JobJudged | None, most_programs: int | None = None) -> list[str]:
-    lines = [words.one_line(f"{job.task}, {job.method}: {words.verdict(job)}", 400)]
+    lines = [words.one_line(f"{job.task}, {job.label}: {words.verdict(job)}", 400)]
     lines += [line for sentence in words.grounds(job) for line in wrapped(sentence)]
     if judged is None:
         return lines
@@ -98,7 +99,9 @@ def record(made: RunRecord) -> list[str]:
 
 def runs_table(comparison: Comparison) -> list[str]:
     """The runs, with the settings in which they differ."""
-    settings = [run.settings.model_dump(exclude={"name", "methods"}) for run in comparison.runs]
+    settings = [
+        run.settings.model_dump(exclude={"name", "methods", *NAMED_ENDPOINTS}) for run in comparison.runs
+    ]
     differing = [key for key in settings[0] if any(each[key] != settings[0][key] for each in settings)]
     rows = [
         ["run", *(run.name for run in comparison.runs)],

@@ -1,12 +1,13 @@
 """The figures of one run or several, as `show` and `compare` give them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from app.view.charts import meter
 from app.view.columns import aligned, titles
 from app.view.lines import Line, heading, one_line, side_by_side, width_of, wrap, wrap_all
-from engine.reports import findings, tables
+from engine.reports import findings, tables, wording
 from engine.reports.comparison import Comparison, Pair
 from engine.reports.record import RunRecord
 
@@ -71,8 +72,8 @@ def _curves(comparison: Comparison, width: int) -> list[Line]:
     for label, curve in curves:
         caps = [top_spend * (step + 1) / size for step in range(size - 1)] + [top_spend]
         counts = [max((count for spend, count in curve if spend <= cap), default=0) for cap in caps]
-        bars = "".join(_HEIGHTS[-(-count * 7 // top)] for count in counts)
-        rows.append([[(one_line(label), "")], [(bars, "good")], [(str(counts[-1]), "")]])
+        bars = "".join(_HEIGHTS[math.ceil(7 * (count / top))] for count in counts)
+        rows.append([[(one_line(label), "")], [(bars, "good")], [(wording.mean(counts[-1]), "")]])
     axis: Line = [("0".ljust(size - len(say(top_spend))) + say(top_spend), "muted")]
     return [
         heading(f"Solved against {name} for each task", width),
@@ -113,6 +114,6 @@ def _pair(pair: Pair, width: int) -> list[Line]:
     ]
     for arm, tasks in ((pair.first, pair.only_first), (pair.second, pair.only_second)):
         if tasks:
-            lines.append([(f"Only {one_line(arm.label)}: ", "accent"), (_named(tasks), "")])
+            lines.append([(one_line(findings.lead_title(pair, arm)) + ": ", "accent"), (_named(tasks), "")])
     title = one_line(f"{pair.first.label} against {pair.second.label}")
     return [heading(title, width), *wrap_all(lines, width, 2), []]

@@ -27,6 +27,7 @@ class ModelCalled(Event):
     estimated: bool = False  # the endpoint reported no usage
     cost: float | None  # None where the price is unknown
     seconds: float
+    reused: bool = False  # an earlier run made this call, and the usage and cost are that run's
 
 
 class CallFailed(Event):

@@ -8,7 +8,7 @@ from engine.reports.comparison import Arm, Comparison, Measure, Pair, compare
 from engine.reports.figures import Figures, Spend, by_group, failed_cost, figures, held_out_passed
 from engine.reports.record import run_record, timestamp
 from engine.reports.significance import Rate
-from engine.state import JobState, RunState
+from engine.state import JobState, Reused, RunState, job_settings
 from engine.store.reading import Reader
 from engine.values import Json
 
@@ -44,7 +44,7 @@ def listing_document(run: RunState, total: Figures) -> Document:
     return {
         **_heading(run),
         "created": timestamp(run.created_at),
-        "model": run.settings.model,
+        "model": run.settings.models,
         "totals": figures_document(total),
     }
 
@@ -54,6 +54,9 @@ def job_document(run: RunState, job: JobState) -> Document:
     return {
         "task": job.task,
         "method": job.method,
+        "variant": job.variant,
+        "repeat": job.repeat,
+        "model": job_settings(run.settings, job).model,
         "suite": job.suite,
         "group": job.group,
         "status": job.status,
@@ -73,6 +76,7 @@ def job_document(run: RunState, job: JobState) -> Document:
         "incomplete_replies": job.incomplete_replies,
         "failed_tokens": job.failed_tokens,
         "failed_cost": failed_cost(job),
+        **_reused(job.reused),
         "seconds": round(job.seconds, 3),
         "cpu_seconds": round(job.cpu_seconds, 3),
     }
@@ -101,6 +105,7 @@ def figures_document(total: Figures) -> Document:
         **_spend(total.spend),
         "failed_tokens": total.failed_tokens,
         "failed_cost": total.failed_cost,
+        **_reused(total.reused),
         "per_solve": total.per_solve and _spend(total.per_solve),
     }
 
@@ -119,6 +124,7 @@ def _compared(comparison: Comparison) -> Document:
         "methods": [_arm(arm, comparison.measure) for arm in comparison.arms],
         "unions": [{"peeked": u.peeked, **_rate(u.solved, u.well_tested)} for u in comparison.unions],
         "pairs": [_pair(pair) for pair in comparison.pairs],
+        "conclusion": findings.overall(comparison) or None,
     }
 
 
@@ -126,13 +132,30 @@ def _arm(arm: Arm, measure: Measure) -> Document:
     return {
         **_arm_name(arm),
         **figures_document(arm.figures),
+        "interval": arm.figures.solved.interval,
+        **_over_repeats(arm),
         "groups": {group: figures_document(part) for group, part in by_group(arm.jobs.values()).items()},
         "solved_against_spend": {"measure": measure, "steps": arm.solved_against(measure)},
     }
 
 
 def _arm_name(arm: Arm) -> Document:
-    return {"run": arm.run.name, "method": arm.method, "peeked": arm.peeked}
+    return {"run": arm.run.name, "method": arm.method, "variant": arm.variant, "peeked": arm.peeked}
+
+
+def _over_repeats(arm: Arm) -> Document:
+    repeats, planned = arm.repeats, arm.run.settings.repeats
+    return {
+        "repeats": planned,
+        "repeat_rates": repeats.rates,
+        "mean": repeats.mean,
+        "sd": repeats.deviation,
+        "pass_at": {str(k): repeats.pass_at(k) for k in range(1, planned + 1)},
+    }
+
+
+def _reused(reused: Reused) -> Document:
+    return {"reused_calls": reused.calls, "reused_tokens": reused.tokens, "reused_cost": reused.cost}
 
 
 def _pair(pair: Pair) -> Document:
@@ -147,6 +170,7 @@ def _pair(pair: Pair) -> Document:
         "p_value": pair.p_value,
         "adjusted_p_value": pair.adjusted_p_value,
         "significant": pair.winner is not None,
+        "more_tasks": pair.more_tasks,
         "conclusion": findings.conclusion(pair),
     }
 

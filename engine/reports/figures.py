@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import TypeVar
 
 from engine.reports.significance import Rate
-from engine.state import FAILED, OPEN, JobState
+from engine.state import FAILED, OPEN, JobState, Reused
 
 WELL_TESTED = 10  # unseen held-out tests
 
@@ -50,6 +50,7 @@ class Figures:
     incomplete_replies: int
     failed_tokens: int  # estimated for tries that broke off, and no part of `spend`
     failed_cost: float | None
+    reused: Reused  # no part of `spend` either
 
     @property
     def failed(self) -> int:
@@ -74,6 +75,7 @@ def figures(jobs: Sequence[JobState]) -> Figures:
     countable = True not in peeked and any(job.kind == "value" for job in scored)
     fitted = [job for job in jobs if job.verdict and job.verdict.fitted]
     failed_costs = map(failed_cost, jobs)
+    reused_costs = [job.reused.cost for job in jobs]
     priced = all(job.cost is not None for job in jobs)
     return Figures(
         jobs=len(jobs),
@@ -98,11 +100,17 @@ def figures(jobs: Sequence[JobState]) -> Figures:
         incomplete_replies=sum(job.incomplete_replies for job in jobs),
         failed_tokens=sum(job.failed_tokens for job in jobs),
         failed_cost=None if None in failed_costs else sum(job.failed_cost for job in jobs),
+        reused=Reused(
+            calls=sum(job.reused.calls for job in jobs),
+            tokens=sum(job.reused.tokens for job in jobs),
+            cost=None if None in reused_costs else sum(filter(None, reused_costs), 0.0),
+        ),
     )
 
 
 def by_method(jobs: Iterable[JobState]) -> dict[str, Figures]:
-    return {method: figures(part) for method, part in split(jobs, lambda job: job.method).items()}
+    """Each variant of a method stands apart."""
+    return {arm: figures(part) for arm, part in split(jobs, lambda job: job.arm).items()}
 
 
 def by_group(jobs: Iterable[JobState]) -> dict[str, Figures]:
@@ -142,7 +150,11 @@ def held_out_passed(job: JobState) -> int:
 
 
 def _solved(jobs: Sequence[JobState]) -> Rate:
-    return Rate(sum(job.solved is True for job in jobs), len(jobs))
+    return Rate(sum(job.solved is True for job in jobs), len(jobs), _tasks_if_repeated(jobs))
+
+
+def _tasks_if_repeated(jobs: Sequence[JobState]) -> int | None:
+    return len({(job.suite, job.task) for job in jobs}) if any(job.repeat > 1 for job in jobs) else None
 
 
 def _arc_scores(jobs: Sequence[JobState]) -> ArcScores | None:

@@ -1,10 +1,11 @@
 """What a comparison shows and what it does not, in sentences."""
 
 from collections.abc import Sequence
+from math import comb
 
-from engine.reports.comparison import Comparison, Pair
+from engine.reports.comparison import Arm, Comparison, Pair
 from engine.reports.figures import Figures, figures
-from engine.reports.significance import FEWEST_DISAGREEMENTS
+from engine.reports.significance import FEWEST_DISAGREEMENTS, LEVEL_GAP
 from engine.reports.wording import cost, count, p_value, status, tokens
 from engine.state import RunState
 
@@ -18,7 +19,7 @@ def caveats(comparison: Comparison) -> list[str]:
         lines += [prefix + line for line in run_caveats(run, figures(jobs))]
     if len(comparison.runs) > 1:
         lines += _data_caveats(comparison.runs)
-        if len({frozenset(arm.jobs) for arm in comparison.arms}) > 1:
+        if len({arm.tasks for arm in comparison.arms}) > 1:
             paired = "go by the paired tests" if comparison.pairs else "they share no scored task"
             lines.append(
                 f"The rates are over different tasks and cannot be set against each other: {paired}."
@@ -54,31 +55,76 @@ def run_caveats(run: RunState, total: Figures) -> list[str]:
             f"Calls that broke off may have been billed too: about {tokens(total.failed_tokens)} tokens "
             f"(cost {cost(total.failed_cost)}) beyond the spend shown."
         )
+    if (reused := total.reused).calls:
+        lines.append(
+            f"Reused: {count(reused.calls, 'reply', 'replies')} of an earlier run, which paid for "
+            f"{tokens(reused.tokens)} tokens (cost {cost(reused.cost)}) beyond the spend shown."
+        )
     return lines
 
 
 def tally(pair: Pair) -> str:
-    neither = pair.shared - pair.both - len(pair.only_first) - len(pair.only_second)
+    first, second = len(pair.only_first), len(pair.only_second)
+    neither = pair.shared - pair.both - first - second
     left_out = f" ({pair.left_out} more left out, lacking a verdict)" if pair.left_out else ""
+    tasks = f"{count(pair.shared, 'shared task')}{left_out}"
+    if pair.repeated:
+        return (
+            f"{tasks}: both solved {pair.both} as often, the first solved {first} more often, "
+            f"the second {second}, and neither solved {neither}."
+        )
     return (
-        f"{count(pair.shared, 'shared task')}{left_out}: both solved {pair.both}, "
-        f"only the first {len(pair.only_first)}, only the second {len(pair.only_second)}, neither {neither}."
+        f"{tasks}: both solved {pair.both}, "
+        f"only the first {first}, only the second {second}, neither {neither}."
     )
+
+
+def lead_title(pair: Pair, arm: Arm) -> str:
+    """What to call the tasks on which `arm` did better."""
+    return f"More often {arm.label}" if pair.repeated else f"Only {arm.label}"
 
 
 def conclusion(pair: Pair) -> str:
     disagreements = len(pair.only_first) + len(pair.only_second)
-    test = f"exact McNemar {p_value(pair.p_value)}"
+    test = f"exact {'sign-flip' if pair.repeated else 'McNemar'} {p_value(pair.p_value)}"
     if p_value(pair.adjusted_p_value) != p_value(pair.p_value):
         test += f"; {p_value(pair.adjusted_p_value)} allowing for the other pairs"
     if pair.winner:
         return f"{pair.winner.label} solves more, by more than chance explains ({test})."
+    why = "chance could well give such a split"
     if disagreements < FEWEST_DISAGREEMENTS:
+        why = f"they differ on {count(disagreements, 'task')}, and it takes at least {FEWEST_DISAGREEMENTS}"
+    return f"This proves nothing either way: {why} ({test}){_outlook(pair)}."
+
+
+def overall(comparison: Comparison) -> str:
+    """Which is best, or what it would take to tell. Empty unless every two have been tested."""
+    arms, pairs = comparison.arms, [pair for pair in comparison.pairs if pair.shared]
+    if not pairs or len(pairs) < comb(len(arms), 2):
+        return ""
+    if len(pairs) == 1:
+        return conclusion(pairs[0])
+    best = max(arms, key=lambda arm: sum(pair.ahead is arm for pair in pairs))
+    open_pairs = [p for p in pairs if p.winner is not best and (p.first is best or p.second is best)]
+    if not open_pairs:
         return (
-            f"This proves nothing either way: they differ on {count(disagreements, 'task')}, "
-            f"and it takes at least {FEWEST_DISAGREEMENTS} to tell two methods apart ({test})."
+            f"{best.label} solves more than each of the other {len(arms) - 1}, by more than chance explains."
         )
-    return f"This proves nothing either way: chance could well give such a split ({test})."
+    closest = max(open_pairs, key=lambda pair: (pair.p_value, pair.more_tasks or 0))
+    rival = closest.second if closest.first is best else closest.first
+    return f"None is shown to be best: {best.label} cannot be told from {rival.label}{_outlook(closest)}."
+
+
+def _outlook(pair: Pair) -> str:
+    if pair.more_tasks is None:
+        return ""
+    more = count(max(1, pair.more_tasks), "more task")
+    if pair.ahead:
+        return f"; if {pair.ahead.label} keeps its lead, it would take about {more} to tell"
+    gap = f"a gap of {LEVEL_GAP * 100:.0f} points"
+    if pair.more_tasks:
+        return f"; they are level, and it would take about {more} to see {gap}"
+    return f"; they are level, on enough tasks for {gap} to have shown"
 
 
 def _data_caveats(runs: Sequence[RunState]) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from engine.events.lifecycle import EngineStarted, RunCreated, SettingsChanged
-from engine.settings import as_arguments, flag
+from engine.settings import Settings, as_arguments, flag
 from engine.state import RunState
 from engine.store.reading import Reader
 from engine.values import Json
@@ -33,7 +33,7 @@ class RunRecord:
         lines = [
             ("created", self.created),
             ("version", ", then ".join((self.version, *self.resumed_with))),
-            ("model", self.settings["model"]),
+            ("model", Settings.model_validate(self.settings).models),
             ("seed", str(self.seed)),
             ("data", ", ".join(data)),
             ("sandbox", ", ".join(self.sandboxes)),

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from engine.reports import wording
-from engine.reports.comparison import Comparison, Measure
+from engine.reports import findings, wording
+from engine.reports.comparison import Arm, Comparison, Measure
 from engine.reports.figures import WELL_TESTED, Figures, by_group
 from engine.reports.significance import Rate
 
@@ -14,6 +14,7 @@ MEASURES: dict[Measure, tuple[str, Callable[[float], str]]] = {
     "cpu_seconds": ("CPU time", wording.duration),
 }
 _RATE_COLUMNS = ("solved", "95% interval", f"on ≥{WELL_TESTED} unseen")
+_USUAL_TRIES = (1, 2, 5, 10, 100)  # the k of pass@k, beside the number of repeats
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,8 @@ class Table:
 
 def tables(comparison: Comparison) -> list[Table]:
     """Those that have something to say."""
-    return [each for build in (solve_rates, groups, arc_scores, spending) if (each := build(comparison)).rows]
+    builders = (solve_rates, over_repeats, groups, arc_scores, spending)
+    return [each for build in builders if (each := build(comparison)).rows]
 
 
 def table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]], note: str = "") -> Table:
@@ -44,6 +46,15 @@ def solve_rates(comparison: Comparison) -> Table:
     note = "The union is what any method solved: a ceiling that no one method scores."
     columns = ("method", *_RATE_COLUMNS, "fitted", "no score")
     return table("Solve rates", columns, rows, note if comparison.unions else "")
+
+
+def over_repeats(comparison: Comparison) -> Table:
+    most = max((run.settings.repeats for run in comparison.runs), default=1)
+    tries = [*(k for k in _USUAL_TRIES if k < most), most]
+    rows = [_repeat_cells(arm, tries) for arm in comparison.arms] if most > 1 else []
+    columns = ("method", "repeats ended", "mean ± s.d.", "range", *(f"pass@{k}" for k in tries))
+    note = "pass@k is the chance that one of k tries solves a task. Jobs without a verdict are left out."
+    return table("Over repeats", columns, [row for row in rows if any(row[2:])], note)
 
 
 def groups(comparison: Comparison) -> Table:
@@ -98,7 +109,10 @@ def solved_against_spend(comparison: Comparison) -> Table:
     rows = [
         (
             arm.label,
-            *(str(max((n for spend, n in curve if spend <= cap), default=0)) for cap in caps.values()),
+            *(
+                wording.mean(max((n for spend, n in curve if spend <= cap), default=0))
+                for cap in caps.values()
+            ),
         )
         for arm, curve in zip(comparison.arms, curves)
     ]
@@ -114,17 +128,33 @@ def paired_tests(comparison: Comparison) -> Table:
             f"{len(pair.only_first)}:{len(pair.only_second)}",
             wording.p_value(pair.adjusted_p_value),
             f"{pair.winner.label} solves more" if pair.winner else "proves nothing",
+            f"{pair.more_tasks:,}" if pair.more_tasks else "",
         )
         for pair in comparison.pairs
     ]
-    note = "Exact McNemar tests on the tasks where both have a verdict, allowing for the number of pairs."
-    return table("Paired tests", ("first", "second", "tasks", "solved alone", "test", "result"), rows, note)
+    repeated = any(pair.repeated for pair in comparison.pairs)
+    test, lead = ("sign-flip", "more often") if repeated else ("McNemar", "solved alone")
+    note = f"Exact {test} tests on the tasks where both have a verdict, allowing for the number of pairs."
+    columns = ("first", "second", "tasks", lead, "test", "result", "more tasks to tell")
+    return table("Paired tests", columns, rows, f"{note} {findings.overall(comparison)}".strip())
 
 
 def exceptions(figures: Figures) -> str:
     """The jobs that have no score, such as "2 open, 1 crashed"."""
     counts = {"open": figures.open, **figures.unjudged, "unscored": figures.unscored}
     return ", ".join(f"{number} {wording.status(name)}" for name, number in counts.items() if number)
+
+
+def _repeat_cells(arm: Arm, tries: Sequence[int]) -> tuple[str, ...]:
+    repeats, percent = arm.repeats, wording.percent
+    spread = "" if repeats.deviation is None else f" ± {100 * repeats.deviation:.1f}"
+    return (
+        arm.label,
+        f"{len(repeats.rates)} of {arm.run.settings.repeats}",
+        "" if repeats.mean is None else percent(repeats.mean) + spread,
+        f"{percent(min(repeats.rates))[:-1]}–{percent(max(repeats.rates))}" if spread else "",
+        *("" if chance is None else percent(chance) for chance in map(repeats.pass_at, tries)),
+    )
 
 
 def _results(figures: Figures) -> tuple[str, ...]:

@@ -25,6 +25,11 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def mean(number: float) -> str:
+    """A count that may be a mean over repeats: 12, 12.5."""
+    return f"{number:.1f}".removesuffix(".0")
+
+
 def tokens(number: float) -> str:
     """950, 12.3k, 123k, 1.2M."""
     if number < 999.5:

@@ -61,10 +61,10 @@ def formats_for(jobs: Sequence[JobState]) -> list[str]:
 
 
 def _choose(store: Reader, run: RunState, jobs: list[JobState], format: str, method: str | None) -> Source:
-    methods = dict.fromkeys(job.method for job in jobs)
-    if method is not None and method not in methods:
-        raise UserError(f"the run {run.name!r} has no method {method!r}; it has {', '.join(methods)}")
-    jobs = [job for job in jobs if method in (None, job.method)]
+    arms = ", ".join(dict.fromkeys(job.arm for job in jobs))
+    jobs = [job for job in jobs if method in (None, job.method, job.arm, job.label)]
+    if not jobs:
+        raise UserError(f"the run {run.name!r} has no method {method!r}; it has {arms}")
     suited = [job for job in jobs if FORMATS[format].kind in ("", job.kind)]
     if not suited:
         raise UserError(f"{format} holds grid tasks, and there are none; try {', '.join(formats_for(jobs))}")

@@ -8,7 +8,7 @@ from engine.reports.exports.source import AddFile, Source, Write
 from engine.reports.record import timestamp
 from engine.reports.wording import count
 from engine.scoring import ATTEMPTS
-from engine.state import JobState
+from engine.state import JobState, job_settings
 from engine.values import Grid, Json
 
 FILLER = [[0, 0], [0, 0]]  # Kaggle demands both attempts for every test input
@@ -18,7 +18,7 @@ UNKNOWN_COST = "NaN"
 
 async def write_kaggle(source: Source, write: Write) -> None:
     # The first method and not the best, since choosing by the verdicts would be a peek.
-    first, *others = dict.fromkeys(job.method for job in source.jobs)
+    first, *others = dict.fromkeys(job.label for job in source.jobs)
     if others:
         source.notes.append(
             f"A submission holds one method's answers, and these are those of {first}. "
@@ -26,7 +26,7 @@ async def write_kaggle(source: Source, write: Write) -> None:
         )
     submission = {}
     unanswered = 0
-    for job in (job for job in source.jobs if job.method == first):
+    for job in (job for job in source.jobs if job.label == first):
         attempts = await _attempts(source, job)
         unanswered += sum(not grids for grids in attempts)
         submission[job.task] = [_numbered(grids, grids[0] if grids else FILLER) for grids in attempts]
@@ -75,7 +75,7 @@ def _metadata(source: Source, job: JobState, index: int, grid: Grid) -> dict[str
     run = source.run
     content = json.dumps(grid) if grid else f"no answer ({job.status})"
     return {
-        "model": run.settings.model,
+        "model": job_settings(run.settings, job).model,
         "provider": "rulehunt",
         "task_id": job.task,
         "pair_index": index,
@@ -83,6 +83,8 @@ def _metadata(source: Source, job: JobState, index: int, grid: Grid) -> dict[str
         "choices": [{"index": 0, "message": {"role": "assistant", "content": content}}],
         "kwargs": {
             "method": job.method,
+            "variant": job.variant,
+            "repeat": job.repeat,
             "status": job.status,
             "peeked": run.settings.peek,
             "seed": run.settings.seed,

@@ -12,7 +12,7 @@ from engine.reports.exports.source import AddFile, Source
 from engine.reports.figures import by_group, figures, held_out_passed
 from engine.reports.findings import run_caveats
 from engine.reports.record import run_record
-from engine.state import JobState
+from engine.state import JobState, job_settings
 from engine.tasks.task import Task
 from engine.values import Json
 
@@ -33,7 +33,6 @@ async def write_io2code(source: Source, add: AddFile) -> None:
 def _outline(source: Source, job: JobState) -> dict[str, Json]:
     """Our own keys, with the two that the source spells differently in its spelling."""
     return job_document(source.run, job) | {
-        "model": source.run.settings.model,
         "mode": job.method,
         "status": "completed" if job.status == "finished" else job.status,
         "held_out_passed": f"{held_out_passed(job)}/{job.held_out_total}",
@@ -41,10 +40,10 @@ def _outline(source: Source, job: JobState) -> dict[str, Json]:
 
 
 async def _result(source: Source, job: JobState) -> dict[str, Json]:
-    judged = await source.judgement(job)
+    judged, settings = await source.judgement(job), job_settings(source.run.settings, job)
     return _outline(source, job) | {
-        "protocol": source.run.settings.disciplines._asdict(),
-        "max_steps": source.run.settings.max_steps,
+        "protocol": settings.disciplines._asdict(),
+        "max_steps": settings.max_steps,
         "workflow": await _workflow(source, job, judged) if judged else None,
         "held_out_failures": _failures(await source.task(job), judged) if judged else [],
         "candidate": judged.programs[0] if judged and judged.programs else None,
@@ -77,7 +76,7 @@ async def _summary(source: Source, jobs: Sequence[JobState], names: dict[str, st
         "run": run.name,
         "status": run.status,
         "peeked": run.settings.peek,
-        "model": run.settings.model,
+        "model": ", ".join(dict.fromkeys(job_settings(run.settings, job).model for job in jobs)),
         "caveats": run_caveats(run, total),
         "total": len(jobs),
         **figures_document(total),

@@ -12,8 +12,10 @@ from engine.values import Json
 
 async def write_csv(source: Source, write: Write) -> None:
     run = source.run
-    whole_run = {"model": run.settings.model, "seed": run.settings.seed, "run_status": run.status}
-    rows = [{"run": run.name, **job_document(run, job), **whole_run} for job in source.jobs]
+    whole_run = {"seed": run.settings.seed, "run_status": run.status}
+    rows = [
+        {"run": run.name, **job_document(run, job), "variant": job.varied, **whole_run} for job in source.jobs
+    ]
     text = io.StringIO()
     # All text is quoted, so that a spreadsheet that splits at semicolons cannot make a formula of a part.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
@@ -35,6 +37,8 @@ async def write_trace(source: Source, write: Write) -> None:
             "peeked": source.run.settings.peek,
             "task": job and job.task,
             "method": job and job.method,
+            "variant": job and job.variant,
+            "repeat": job and job.repeat,
             "attempt": job and record.attempt,
             "type": type(record.event).__name__,
             "event": record.event.model_dump(mode="json"),

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from engine.events import Event
 from engine.events.lifecycle import JobJudged
+from engine.reports.exports.names import distinct, file_name
 from engine.reports.figures import split
 from engine.state import JobState, RunState
 from engine.store.reading import Reader
@@ -31,10 +32,11 @@ class Source:
         return len({job.task for job in self.jobs}) == len(self.jobs)
 
     def folders(self) -> dict[str, Sequence[JobState]]:
-        """The jobs by path prefix: a folder for each method where they share tasks, else none."""
-        return (
-            {"": self.jobs} if self.one_job_per_task else {**split(self.jobs, lambda job: f"{job.method}/")}
-        )
+        """The jobs by path prefix: where they share tasks, a folder for each method, variant and repeat."""
+        if self.one_job_per_task:
+            return {"": self.jobs}
+        names = distinct((job.label for job in self.jobs), _folder_name)
+        return {**split(self.jobs, lambda job: f"{names[job.label]}/")}
 
     async def task(self, job: JobState) -> Task:
         return await self.store.task(self.run.id, job.index)
@@ -45,3 +47,7 @@ class Source:
 
     async def judgement(self, job: JobState) -> JobJudged | None:
         return (await self.events(job, JobJudged))[-1] if job.verdict else None
+
+
+def _folder_name(label: str) -> str:
+    return file_name(label.replace(" #", " repeat=").replace(" ", ","))

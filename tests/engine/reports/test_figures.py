@@ -5,7 +5,7 @@ from engine.reports import wording
 from engine.reports.comparison import compare
 from engine.reports.figures import by_group, figures
 from engine.reports.findings import caveats, conclusion
-from engine.reports.significance import FEWEST_DISAGREEMENTS, Rate, holm, mcnemar
+from engine.reports.significance import FEWEST_DISAGREEMENTS, Rate, holm, sign_flip
 from engine.settings import Settings
 from engine.state import RunState
 from tests.support.results import job_state
@@ -13,6 +13,10 @@ from tests.support.results import job_state
 
 def run(name="a", id=1, peek=False, **fields):
     return RunState(id=id, name=name, status="finished", settings=Settings(peek=peek), **fields)
+
+
+def mcnemar(first, second):
+    return sign_flip([1] * first + [-1] * second)
 
 
 def solving(method, solved, tasks=10, **fields):

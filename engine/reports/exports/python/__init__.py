@@ -13,7 +13,7 @@ from engine.reports.exports.python.literals import literal
 from engine.reports.exports.python.renaming import mentions, renamed
 from engine.reports.exports.source import AddFile, Source
 from engine.reports.exports.templating import template
-from engine.state import JobState
+from engine.state import JobState, job_settings
 from engine.tasks.task import Task
 from engine.values import Json, canonical, raised_type
 
@@ -22,7 +22,7 @@ Cases = list[tuple[Json, Json]]
 
 async def write_python(source: Source, add: AddFile) -> None:
     labels = {
-        job.index: job.task if source.one_job_per_task else f"{job.task}/{job.method}" for job in source.jobs
+        job.index: job.task if source.one_job_per_task else f"{job.task}/{job.label}" for job in source.jobs
     }
     modules = distinct(labels.values(), module_name)
     written = []
@@ -100,9 +100,8 @@ def _entry(tree: ast.Module, expected: str) -> str:
 
 def _heading(source: Source, job: JobState) -> str:
     """Comments, and the first two lines our own, since Python looks there for an encoding."""
-    origin = (
-        f"Task {job.task}, method {job.method}, model {source.run.settings.model}, run {source.run.name}."
-    )
+    model = job_settings(source.run.settings, job).model
+    origin = f"Task {job.task}, method {job.label}, model {model}, run {source.run.name}."
     sentences = [origin, *wording.grounds(job)]
     if job.kind == "grid":
         sentences.append("This is the best program behind those attempts; alone, it may pass fewer tests.")
