@@ -1,15 +1,17 @@
 """One job's calls: each is admitted, tried until it gives a reply, charged and journalled."""
 
+import asyncio
 import random
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 
 from engine.errors import InfrastructureError, RunHalted
 from engine.events.calls import CallFailed, ModelCalled
-from engine.journal import Journal
+from engine.journal import Effect, Journal
 from engine.model.budget import Amount, Ledger, reservation
 from engine.model.connection import Connection
 from engine.model.failures import Failure, Trouble
@@ -17,7 +19,7 @@ from engine.model.messages import Conversation, Reply, Usage
 from engine.model.prices import Price
 from engine.model.throttle import Throttle
 from engine.settings import Settings
-from engine.values import canonical
+from engine.values import canonical, digest
 
 LONGEST_BACK_OFF = 60
 LONGEST_ASKED_WAIT = 900
@@ -51,6 +53,7 @@ class Shared:
     line: Callable[[], Line]  # the latest for the job's voice
     ledger: Ledger
     throttle: Throttle
+    earlier: Sequence[Effect] = ()  # of another run, under --reuse
 
 
 def voice(settings: Settings) -> str:
@@ -74,6 +77,8 @@ class Call:
         self._retry_in = 0.0
 
     async def make(self) -> Reply:
+        if self._shared.earlier and (reply := await self._reuse(self._shared.line().settings)):
+            return reply
         while True:
             try:
                 return await self._once(self._shared.line())
@@ -82,6 +87,29 @@ class Call:
             except Failure as failure:
                 doing = "rate limit" if failure.trouble is Trouble.RATE else "retry"
             await self._journal.wait(self._path, self._retry_in, doing)
+
+    async def _reuse(self, settings: Settings) -> Reply | None:
+        """An earlier run's whole reply to this request. The path counts too: slots must not share one."""
+        request = _identity(self._conversation, settings)
+        wanted = (self._path, digest(request))
+        replies = (
+            Reply.model_validate_json(effect.result)
+            for effect in self._shared.earlier
+            if (effect.path, effect.request_hash) == wanted
+        )
+        for reply in replies:
+            if reply.outcome == "complete" and reply.usage.output_tokens <= settings.max_output_tokens:
+                return await self._journal.effect(
+                    self._path,
+                    request,
+                    Reply,
+                    partial(asyncio.sleep, 0, reply),
+                    doing="model",
+                    facts=lambda reply: [
+                        self._fact(reply, settings.model).model_copy(update={"reused": True})
+                    ],
+                )
+        return None
 
     async def _once(self, line: Line) -> Reply:
         return await self._journal.effect(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from engine.errors import UserError
-from engine.journal import Journal
+from engine.journal import Effect, Journal
 from engine.model.access import Access, base_url, find_access
 from engine.model.budget import Ledger
 from engine.model.calls import Call, Line, Shared, voice
@@ -57,14 +57,14 @@ class Endpoints:
             except UserError as error:
                 route.throttle.refuse(str(error))
 
-    def proposer(self, journal: Journal, job: JobState) -> ModelProposer:
+    def proposer(self, journal: Journal, job: JobState, earlier: Sequence[Effect] = ()) -> ModelProposer:
         """It keeps the model that it starts with, so that no attempt's result mixes two."""
         route = self._route(job)
         line = partial(route.lines.__getitem__, route.voice)
         settings = line().settings
         route.indexes.add(job.index)
         self._ledger.configure_job(job.index, settings)
-        call = partial(Call, Shared(line, self._ledger, route.throttle), journal, job.index)
+        call = partial(Call, Shared(line, self._ledger, route.throttle, earlier), journal, job.index)
         return ModelProposer(
             lambda path, conversation: call(path, conversation).make(),
             journal,
@@ -77,7 +77,7 @@ class Endpoints:
             await connection.close()
 
     def _route(self, job: JobState) -> _Route:
-        key = canonical([job.variant, job.changes])
+        key = canonical([job.variant, job.rung, job.changes])
         if key not in self._routes:
             settings = job_settings(self._settings, job)
             route = _Route(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from engine.errors import RunHalted, UserError
 from engine.events.lifecycle import SandboxOpened
 from engine.journal import Journal
+from engine.running.reuse import EarlierRuns
 from engine.running.shared_helpers import SharedHelpers
 from engine.search.workers import SearchWorkers, open_workers
 from engine.settings import Settings
@@ -33,6 +34,7 @@ class Resources:
         self._settings = run.settings
         self._endpoints: Endpoints | None = None
         self._opening = asyncio.Lock()
+        self._earlier = EarlierRuns(store)
         self.helpers = SharedHelpers(store, run.id)
 
     def configure(self, settings: Settings) -> None:
@@ -42,12 +44,14 @@ class Resources:
 
     async def model_for(self, job: JobState, journal: Journal) -> "ModelProposer | None":
         """The job's model, if it has one. From then on, `sandbox` is fit for a model's programs."""
-        if not job_settings(self._settings, job).uses_model:
+        settings = job_settings(self._settings, job)
+        if not settings.uses_model:
             return None
         try:
+            earlier = await self._earlier.effects_for(job, settings.reuse) if settings.reuse else []
             async with self._opening:
                 self._endpoints = self._endpoints or await self._open_endpoints()
-            return self._endpoints.proposer(journal, job)
+            return self._endpoints.proposer(journal, job, earlier)
         except (SandboxError, UserError) as error:
             raise RunHalted(str(error)) from None
 
