@@ -1,28 +1,62 @@
 """The one place where a user's file becomes text."""
 
-import codecs
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.errors import UserError
 
 MOST_BYTES = 64 * 1024**2
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark begins the same way
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")  # by their form or their byte-order mark
+# A few short words cannot tell one legacy code page from another, so only the commonest is ever inferred.
+_INFERRED = ("utf-16-le", "utf-16-be", "cp1252")
 _NOT_TEXT = {
-    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "is a workbook or an archive; save it as CSV, or unpack it",
+    (b"PK\x03\x04",): "is a workbook or an archive; name it .xlsx, save it as CSV, or unpack it",
+    (b"\xd0\xcf\x11\xe0",): "is an old or encrypted workbook; save it as CSV, or as .xlsx with no password",
+    (b"SQLite format 3\0",): "is a SQLite database; name it .sqlite",
     (b"\x1f\x8b",): "is compressed; unpack it first",
     (b"version https://git-lfs",): "is a Git LFS pointer; run `git lfs pull`",
 }
 
 
+class Decoded(NamedTuple):
+    text: str
+    warnings: list[str]  # about an encoding that had to be inferred
+
+
 def read_text(path: str | Path) -> str:
-    """The file's text with plain line ends, whether it was saved as UTF-8, -16, -32 or Windows-1252."""
+    return decode(path).text
+
+
+def decode(path: str | Path, encoding: str | None = None) -> Decoded:
+    """The file's text with plain line ends."""
+    import chardet  # slow to import
+
+    data = _read_bytes(path)
+    chosen = encoding or chardet.detect(
+        data, include_encodings=_CERTAIN + _INFERRED, max_bytes=MOST_BYTES, compat_names=False
+    ).get("encoding")
+    try:
+        text = data.decode(chosen or "utf-8")
+    except LookupError:
+        raise UserError(
+            f"--encoding: {chosen!r} is unknown; try utf-8, cp1251, shift_jis or the like"
+        ) from None
+    except UnicodeError as error:
+        raise UserError(
+            f"{path}: byte {getattr(error, 'start', 0)} is not valid {chosen or 'text'}; "
+            "save the file as UTF-8, or name its encoding with --encoding"
+        ) from None
+    del data  # each step below may make a copy
+    if "\0" in text:
+        raise UserError(f"{path}: is not a text file")
+    text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    pasted = re.fullmatch(r"\s*```\w*(\n.*\n)```\s*", text, re.DOTALL)  # from a chat or a README
+    doubt = f"the file is not UTF-8, and is read as {chosen}; --encoding names another, such as cp1251"
+    return Decoded(pasted[1] if pasted else text, [doubt] if not encoding and chosen in _INFERRED else [])
+
+
+def _read_bytes(path: str | Path) -> bytes:
     try:
         with open(path, "rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -33,29 +67,4 @@ def read_text(path: str | Path) -> str:
     for openings, problem in _NOT_TEXT.items():
         if data.startswith(openings):
             raise UserError(f"{path}: {problem}")
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise UserError(f"{path}: byte {error.start} is not valid text; save the file as UTF-8") from None
-    if "\0" in text:
-        raise UserError(f"{path}: is not a text file")
-    text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    pasted = re.fullmatch(r"```\w*(\n.*\n)```", text.strip(), re.DOTALL)  # from a chat or a README
-    return pasted[1] if pasted else text
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    opening = data[:400]
-    for encoding, high_bytes in (("utf-16-le", opening[1::2]), ("utf-16-be", opening[::2])):
-        if high_bytes.count(0) > len(high_bytes) / 2:
-            return encoding
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        # Valid UTF-8 beyond ASCII is no accident, so such a file is damaged rather than in a legacy encoding.
-        return "cp1252" if data.decode(errors="ignore").isascii() else "utf-8"
-    return "utf-8"
+    return data

@@ -15,7 +15,9 @@ def print_preview(plan: Plan, as_json: bool) -> int:
     if most.warning:
         say(f"warning: {most.warning}")
     if as_json:
-        print(json.dumps({"tasks": len(plan.tasks), "jobs": len(plan.jobs), **asdict(most)}))
+        readings = {task.id: task.reading.model_dump() for task in plan.tasks if task.reading}
+        counts = {"tasks": len(plan.tasks), "jobs": len(plan.jobs)}
+        print(json.dumps({**counts, **asdict(most), "readings": readings}))
         return 0
     if most.first_prompt:
         print("\n".join(map(printable, most.first_prompt.splitlines())), end="\n\n")

@@ -14,7 +14,7 @@ from engine.errors import UserError
 from engine.reports.document import run_document
 from engine.running import control, planning, process
 from engine.running.demo import demo_plan
-from engine.running.remarks import remarks
+from engine.running.remarks import readings, remarks
 from engine.running.resources import check_resources
 from engine.settings import CHANGEABLE_ON_RESUME, Settings, make_settings
 from engine.settings.file import read_settings
@@ -61,7 +61,7 @@ async def run(arguments: Namespace) -> int | Dashboard:
         else:
             plan = await asyncio.to_thread(planning.make_plan, settings)
         await control.check_reused(store, plan.settings)
-    for remark in remarks(plan):
+    for remark in (*readings(plan, in_full=arguments.dry_run), *remarks(plan)):
         say(remark)
     if arguments.dry_run:
         return print_preview(plan, arguments.json)

@@ -3,6 +3,7 @@
 import re
 import time
 
+from engine.quoting import count as count
 from engine.reports.significance import Rate
 from engine.state import JobState
 
@@ -19,10 +20,6 @@ def one_line(text: str, most: int = 200) -> str:
     """Printable text on one line of at most `most` characters."""
     line = " ".join(printable(text[: 20 * most]).split())
     return line if len(line) <= most else line[: most - 1] + "…"
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def mean(number: float) -> str:

@@ -27,6 +27,7 @@ MOST_JOBS = 100_000  # that repeats may add up to
 class Plan:
     settings: Settings
     jobs: Sequence[tuple[JobPlan, Task]]
+    skipped: Sequence[str] = ()  # why each file that --skip-bad-files left out cannot be read
 
     @property
     def tasks(self) -> list[Task]:
@@ -58,10 +59,11 @@ def make_plan(settings: Settings, tasks: Sequence[Task] | None = None) -> Plan:
     chosen = variants(settings)
     if settings.escalate and all(len(rungs(settings, variant)) == 1 for variant in chosen):
         raise UserError("--escalate names no model; the built-in search always goes first")
+    skipped: list[str] = []
     if tasks is None:
         if not settings.tasks:
             raise UserError("name at least one suite or file of tasks; see `rulehunt tasks`")
-        tasks = load_tasks(settings)
+        tasks = load_tasks(settings, skipped)
     suited = {task.id: _methods_for(task, methods) for task in tasks}
     for method in methods:
         if not any(method in each for each in suited.values()):
@@ -91,7 +93,7 @@ def make_plan(settings: Settings, tasks: Sequence[Task] | None = None) -> Plan:
             **arm,
         )
         jobs.append((plan, task))
-    return Plan(settings, jobs)
+    return Plan(settings, jobs, skipped)
 
 
 def _with_addresses(settings: Settings) -> Settings:

@@ -11,6 +11,16 @@ from engine.settings.prompts import PromptOptions
 from engine.settings.variants import all_settings
 from engine.tasks.readers import SUITE
 
+_MOST_READINGS_IN_FULL = 5
+
+
+def readings(plan: Plan, *, in_full: bool = False) -> Iterator[str]:
+    """How each file of examples was read. Of many files, the later ones get only their summary."""
+    described = [(task.id, task.reading.describe()) for task in plan.tasks if task.reading]
+    for number, (task, (summary, *details)) in enumerate(described):
+        yield f"{task}: {summary}"
+        yield from details if in_full or number < _MOST_READINGS_IN_FULL else ()
+
 
 def remarks(plan: Plan) -> Iterator[str]:
     """Idle flags, and the domains and caveats of the user's own tasks. A suite's come with each verdict."""
@@ -19,6 +29,7 @@ def remarks(plan: Plan) -> Iterator[str]:
     for option in dict.fromkeys(option for each in lineup for option in idle_options(each, methods)):
         yield f"warning: {flag(option)} has no effect on {', '.join(methods)}"
     yield from _on_the_experiment(plan.settings, lineup)
+    yield from (f"warning: skipped {cause}" for cause in plan.skipped)
     for task in plan.tasks:
         if task.suite == SUITE:
             if task.puzzle.domain is not None:

@@ -16,6 +16,11 @@ class TaskOptions(Options):
     held_out: int = Field(100, ge=1, le=10_000, description="held-out tests to draw for a black box")
     tolerance: float = Field(1e-6, ge=0, description="how far a float may be off, relative or absolute")
     oracle_timeout: float = Field(5.0, gt=0, description="seconds for one oracle query")
+    output_column: str | None = Field(None, description="the column of a table that is the output")
+    ignore_column: tuple[str, ...] = Field((), description="a column to leave out; repeatable")
+    text_column: tuple[str, ...] = Field((), description="a column to read as text, as written; repeatable")
+    encoding: str | None = Field(None, description="the encoding of files of examples, such as cp1251")
+    skip_bad_files: bool = Field(False, description="run the other tasks when some files cannot be read")
 
     @property
     def key_variable(self) -> str:

@@ -2,15 +2,19 @@
 
 import difflib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
 from engine.errors import UserError
+from engine.quoting import count
 from engine.settings.tasks import TaskOptions
-from engine.tasks.readers.files import load_path
+from engine.tasks.readers.cases import word
+from engine.tasks.readers.files import load_file, load_sheet, task_files
 from engine.tasks.readers.function import load_function
+from engine.tasks.readers.tables import holds_sheets
 from engine.tasks.suites import SUITES
 from engine.tasks.suites.suite import Suite, TaskEntry
 from engine.tasks.task import Task
@@ -34,14 +38,25 @@ def list_tasks(suite: str) -> list[TaskEntry]:
     return SUITES[suite].entries()
 
 
-def load_tasks(options: TaskOptions) -> list[Task]:
+def load_tasks(options: TaskOptions, skipped: list[str] | None = None) -> list[Task]:
     """The tasks of a run, in the order given, each with an id of its own.
 
+    `skipped` gets the cause for each file that --skip-bad-files leaves out.
     A black box is asked for its tests here, in an event loop: call this from a thread that has none running.
     """
     if not options.tasks:
         raise UserError(f"no tasks given: name a suite ({', '.join(SUITES)}), a file or FILE.py:FUNCTION")
-    tasks = _with_unique_ids(task for text in dict.fromkeys(options.tasks) for task in _load(text, options))
+    bad: list[str] = []
+    loaded: list[Task] = []
+    for text in dict.fromkeys(options.tasks):
+        with _noting(bad):
+            loaded += _load(text, options, bad)
+    tasks = _with_unique_ids(loaded)
+    if bad and not (tasks and options.skip_bad_files):
+        raise UserError(_all_at_once(bad, len(tasks)))
+    if skipped is not None:
+        skipped += bad
+    _check_columns(tasks, options)
     for flag, value in (("--python", options.python), ("--inputs", options.inputs)):
         if value and not any(task.oracle and task.oracle.from_user for task in tasks):
             raise UserError(f"{flag} applies to FILE.py:FUNCTION and black-box files, and none is given")
@@ -50,7 +65,34 @@ def load_tasks(options: TaskOptions) -> list[Task]:
     return [tasks[i] for i in sorted(Random(options.seed).sample(range(len(tasks)), options.sample))]
 
 
-def _load(text: str, options: TaskOptions) -> list[Task]:
+@contextmanager
+def _noting(bad: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        bad.append(str(error))
+
+
+def _all_at_once(bad: list[str], good: int) -> str:
+    causes = [f"({number}) {cause}" for number, cause in enumerate(bad, 1)]
+    message = f"{len(bad)} cannot be read: {' '.join(causes)}" if bad[1:] else bad[0]
+    return f"{message}. Add --skip-bad-files to run the other {count(good, 'task')}" if good else message
+
+
+def _check_columns(tasks: list[Task], options: TaskOptions) -> None:
+    """Of several tables, one is enough to have a column that an option names."""
+    names = {word(column.name) for task in tasks if task.reading for column in task.reading.columns}
+    for flag, given in (
+        ("--output-column", [options.output_column] if options.output_column else []),
+        ("--ignore-column", options.ignore_column),
+        ("--text-column", options.text_column),
+    ):
+        for name in given:
+            if word(name) not in names:
+                raise UserError(f"{flag}: no table has the column {name!r}{_hint(word(name), sorted(names))}")
+
+
+def _load(text: str, options: TaskOptions, bad: list[str]) -> list[Task]:
     name, colon, selection = text.rpartition(":")
     if not colon or os.path.exists(text):
         name, selection = text, ""
@@ -65,7 +107,16 @@ def _load(text: str, options: TaskOptions) -> list[Task]:
         raise UserError(f"{name}: no such file" if path.suffix else f"unknown suite or file {name!r}{suites}")
     if path.suffix == ".py":
         return [load_function(path, function, options) for function in ids or [""]]
-    tasks = _with_unique_ids(load_path(path, options))
+    if holds_sheets(path):
+        return [load_sheet(path, selection.strip(), options)]
+    loaded: list[Task] = []
+    earlier = len(bad)
+    for file in task_files(path) if path.is_dir() else [path]:
+        with _noting(bad):
+            loaded += load_file(file, options)
+    tasks = _with_unique_ids(loaded)
+    if bad[earlier:]:  # an id may be that of a file which could not be read
+        return [task for task in tasks if task.id in ids or not ids]
     by_id = {task.id: task for task in tasks}
     return [by_id[task_id] for task_id in _select(name, [TaskEntry(task.id) for task in tasks], ids)]
 

@@ -2,6 +2,7 @@
 
 from engine.oracles.spec import OracleSpec
 from engine.puzzle import Puzzle
+from engine.tasks.reading import Reading
 from engine.values import Frozen, Json
 
 
@@ -24,4 +25,5 @@ class Task(Frozen):
     signature: Signature | None = None
     example_lines: tuple[int, ...] = ()  # in a table, the line of each example; the header is line 1
     held_out_lines: tuple[int, ...] = ()
+    reading: Reading | None = None  # of a file of examples
     warnings: tuple[str, ...] = ()  # reasons to trust a verdict less

@@ -9,26 +9,27 @@ from engine.tasks.readers.black_box_file import load_black_box
 from engine.tasks.readers.examples import examples_task
 from engine.tasks.readers.json_tasks import json_tasks
 from engine.tasks.readers.json_text import looks_like_json
-from engine.tasks.readers.tables import table_cases
+from engine.tasks.readers.tables import holds_sheets, read_sheet
+from engine.tasks.readers.tables.delimited import read_delimited
+from engine.tasks.readers.tables.roles import table_cases
 from engine.tasks.task import Task
-from engine.text import read_text
+from engine.text import decode
 
-SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".toml")
+# Of the files that are read in a folder. Not .db, which may well be the database of runs.
+SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".sqlite", ".sqlite3", ".toml")
 
 
-def load_path(path: Path, options: TaskOptions) -> list[Task]:
-    if not path.is_dir():
-        return _load_file(path, options)
+def task_files(folder: Path) -> list[Path]:
     try:
-        entries = sorted(entry for entry in path.iterdir() if not entry.name.startswith((".", "~$")))
+        entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "~$")))
     except OSError as error:
-        raise UserError(f"{path}: cannot be read: {error.strerror}") from None
+        raise UserError(f"{folder}: cannot be read: {error.strerror}") from None
     files = [entry for entry in entries if entry.suffix.lower() in SUFFIXES and not _is_companion(entry)]
     if not files:
-        folder = next((entry for entry in entries if entry.is_dir()), None)
-        advice = f"; name a folder inside it, such as {folder}" if folder else ""
-        raise UserError(f"{path}: holds no task files ({', '.join(SUFFIXES)}){advice}")
-    return [task for file in files for task in _load_file(file, options)]
+        inner = next((entry for entry in entries if entry.is_dir()), None)
+        advice = f"; name a folder inside it, such as {inner}" if inner else ""
+        raise UserError(f"{folder}: holds no task files ({', '.join(SUFFIXES)}){advice}")
+    return files
 
 
 def _is_companion(entry: Path) -> bool:
@@ -43,13 +44,24 @@ def _is_companion(entry: Path) -> bool:
     )
 
 
-def _load_file(path: Path, options: TaskOptions) -> list[Task]:
+def load_sheet(path: Path, name: str, options: TaskOptions) -> Task:
+    """From a workbook or a database. `name` may be empty."""
+    with blaming(f"{path}:{name}" if name else path):
+        cases = table_cases(read_sheet(path, name), options)
+        return examples_task(f"{path.stem}-{name}" if name else path.stem, cases, options)
+
+
+def load_file(path: Path, options: TaskOptions) -> list[Task]:
     if path.suffix.lower() == ".toml":
         return [load_black_box(path, options)]
-    text = read_text(path)
+    if holds_sheets(path):
+        return [load_sheet(path, "", options)]
+    text, warnings = decode(path, options.encoding)
     with blaming(path):
-        if not text.strip():
+        if not text or text.isspace():
             raise UserError("is empty")
         if looks_like_json(path, text):
-            return json_tasks(path, text, options)
-        return [examples_task(path.stem, table_cases(text), options)]
+            tasks = json_tasks(path, text, options)
+        else:
+            tasks = [examples_task(path.stem, table_cases(read_delimited(text), options), options)]
+    return [task.model_copy(update={"warnings": (*warnings, *task.warnings)}) for task in tasks]

@@ -5,18 +5,38 @@ from itertools import islice
 
 from engine.errors import UserError
 from engine.quoting import brief
-from engine.tasks.readers.examples import Case, Cases, sides
+from engine.tasks.readers.cases import Case, Cases, sides
 from engine.values import MAX_GRID_SIDE, Json, is_grid
 
 _ADVICE = 'if these are not ARC grids, add "kind": "value" beside "train"'
+# The search's memory grows with both.
+MOST_GRID_PAIRS = 200
+MOST_GRID_CELLS = 40_000
 _NEAR_COLOURS = [*range(11), *"0123456789"]
+
+
+def are_grids(cases: Cases) -> bool:
+    values = (value for _, value in sides(cases.train + cases.test))
+    return all(is_grid(value) and max(len(value), len(value[0])) <= MAX_GRID_SIDE for value in values)
+
+
+def check_grid_limits(cases: Cases) -> None:
+    pairs = cases.train + cases.test
+    cells = sum(len(grid) * len(grid[0]) for _, grid in sides(pairs))
+    if len(pairs) > MOST_GRID_PAIRS or cells > MOST_GRID_CELLS:
+        raise UserError(
+            f"has {len(pairs):,} pairs of grids with {cells:,} cells, and the limit is {MOST_GRID_PAIRS} "
+            f"pairs and {MOST_GRID_CELLS:,} cells; keep fewer ({_ADVICE})"
+        )
 
 
 def with_sound_grids(cases: Cases, *, declared: bool) -> Cases:
     """Refuses the first fault, if the values are `declared` to be grids or plainly meant to be."""
     if all(case.output is None for case in cases.test) and all(is_grid(case.output) for case in cases.train):
         cases = replace(cases, test=[replace(case, answered=False) for case in cases.test])
-    if not (declared or _meant_as_grids([value for _, value in sides(cases.train + cases.test)])):
+    if are_grids(cases) or not (
+        declared or _meant_as_grids([value for _, value in sides(cases.train + cases.test)])
+    ):
         return cases
     train, test = ([_with_integers(case) for case in part] for part in (cases.train, cases.test))
     for place, value in sides(train + test):

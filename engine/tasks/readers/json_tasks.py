@@ -1,14 +1,17 @@
 """Tasks in JSON: one with ARC's shape, many keyed by id as on Kaggle, or a plain list of examples."""
 
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 
 from engine.errors import UserError
 from engine.quoting import brief
 from engine.settings.tasks import TaskOptions
 from engine.tasks.readers import blaming
-from engine.tasks.readers.examples import INPUT_NAMES, OUTPUT_NAMES, Case, Cases, examples_task
+from engine.tasks.readers.cases import OUTPUT_NAMES, REMARK_NAMES, Case, Cases
+from engine.tasks.readers.examples import examples_task
 from engine.tasks.readers.grids import grid_doubts, with_sound_grids
+from engine.tasks.readers.json_records import Records
 from engine.tasks.readers.json_text import check_count, checked, documents, with_plain_keys
 from engine.tasks.task import Task
 from engine.text import read_text
@@ -18,7 +21,9 @@ _SHAPE = '{"train": [{"input": ..., "output": ...}], "test": [...]}'
 
 
 def json_tasks(path: Path, text: str, options: TaskOptions) -> list[Task]:
-    records = [(f"line {line}", value) for line, value in documents(text)]
+    found = documents(text)
+    records = [(f"line {line}", value) for line, value in found]
+    lines = (line for line, _ in found) if found[1:] else repeat(0)
     top = records[0][1]
     if len(records) == 1 and _is_task(top):
         return [_task(path.stem, top, None, options)]
@@ -34,10 +39,10 @@ def json_tasks(path: Path, text: str, options: TaskOptions) -> list[Task]:
         if len(set(ids)) < len(ids):
             raise UserError("two tasks have the same id")
         return _many({name: value for name, (_, value) in zip(ids, records)}, None, options)
-    cases = Cases()
-    for place, record in records:
-        split = with_plain_keys(record).get("split", "train") if isinstance(record, dict) else "train"
-        cases.add(_case(place, record), split)
+    cases, reader = Cases(), Records(options)
+    for (place, record), line in zip(records, lines):
+        cases.add(reader.case(place, record, line), reader.split(record))
+    reader.describe(cases)
     cases.warnings += grid_doubts(cases)
     return [examples_task(path.stem, cases, options)]
 
@@ -94,7 +99,11 @@ def _task(name: str, data: dict[str, Json], answers: Json, options: TaskOptions)
         raise UserError(f'"kind" is {brief(kind)}, but must be "grid" or "value"')
     if "test" not in data and (meant := [key for key in data if key.startswith("test")]):
         raise UserError(f'the key {brief(meant[0])} must be spelt "test"')
-    cases = Cases(_part(data, "train"), _part(data, "test"), may_be_grids=kind != "value")
+    reader = Records(options)
+    cases = Cases(_part(data, "train", reader), _part(data, "test", reader), may_be_grids=kind != "value")
+    reader.describe(cases)
+    if strays := [key for key in data if key not in ("train", "test", "kind", *REMARK_NAMES)]:
+        cases.warnings.append(f"the key {brief(strays[0])} is ignored{' (and others)' * (len(strays) > 1)}")
     if answers is not None:
         if not isinstance(answers, list) or len(answers) != len(cases.test):
             raise UserError(
@@ -109,31 +118,9 @@ def _task(name: str, data: dict[str, Json], answers: Json, options: TaskOptions)
     return examples_task(name, cases, options)
 
 
-def _part(data: dict[str, Json], name: str) -> list[Case]:
+def _part(data: dict[str, Json], name: str, reader: Records) -> list[Case]:
     records = data.get(name)
     if not isinstance(records, list | None):
         raise UserError(f'"{name}" must be a list of examples')
     check_count(len(records or ()))
-    return [_case(f"{name} example {number}", record) for number, record in enumerate(records or (), 1)]
-
-
-def _case(place: str, record: Json) -> Case:
-    if isinstance(record, list) and len(record) == 2:
-        return Case(place, checked(record[0], place), checked(record[1], place))
-    if not isinstance(record, dict):
-        raise UserError(f'{place}: {brief(record, 30)} is not like {{"input": ..., "output": ...}}')
-    fields = with_plain_keys(record)
-    input_name = next((name for name in INPUT_NAMES if name in fields), None)
-    # In a flat record, "target" could as well be a parameter.
-    output_names = (*OUTPUT_NAMES, "target", "label") if input_name else OUTPUT_NAMES
-    output_name = next((name for name in output_names if name in fields), None)
-    others = {name: value for name, value in fields.items() if name not in (output_name, "split")}
-    if input_name:
-        value = fields[input_name]
-    elif output_name and others:  # a row of a table
-        value = others if len(others) > 1 else next(iter(others.values()))
-    else:
-        raise UserError(f'{place}: needs the keys "input" and "output"')
-    return Case(
-        place, checked(value, place), checked(fields.get(output_name or ""), place), bool(output_name)
-    )
+    return [reader.case(f"{name} example {number}", record) for number, record in enumerate(records or (), 1)]

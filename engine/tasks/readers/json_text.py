@@ -10,17 +10,24 @@ from sandbox.plain import BadValue, to_plain
 
 MOST_DEPTH = 32
 MOST_CASES = 100_000
+MOST_COMMAS = 4_000_000
+MOST_BRACKETS = 1_000_000
 _SPACE = re.compile(r"\s*")
 
 
 def looks_like_json(path: Path, text: str) -> bool:
     suffix = path.suffix.lower()
-    by_content = suffix not in (".csv", ".tsv") and text.lstrip().startswith(("{", "["))
+    by_content = suffix not in (".csv", ".tsv") and text.startswith(("{", "["), _skip_space(text, 0))
     return by_content or suffix in (".json", ".jsonl", ".ndjson")
 
 
 def documents(text: str) -> list[tuple[int, Json]]:
     """Each JSON value in `text` with its line: one for a JSON file, many for JSON Lines."""
+    if text.count(",") > MOST_COMMAS or text.count("[") + text.count("{") > MOST_BRACKETS:
+        # Parsed, each value would take up to 30 times its room in the file.
+        raise UserError(
+            f"has more than the limit of {MOST_COMMAS:,} values or {MOST_BRACKETS:,} lists and objects"
+        )
     decoder = json.JSONDecoder(object_pairs_hook=_object)
     found, position, line, counted = [], _skip_space(text, 0), 1, 0
     while position < len(text):

@@ -6,7 +6,11 @@ from engine.domain.shape import distinct
 from engine.errors import UserError
 from engine.tasks.readers import blaming
 from engine.tasks.readers.json_text import MOST_CASES, checked, documents, looks_like_json
-from engine.tasks.readers.tables import read_table
+from engine.tasks.readers.tables import holds_sheets, read_sheet
+from engine.tasks.readers.tables.delimited import read_delimited
+from engine.tasks.readers.tables.layout import find_table
+from engine.tasks.readers.tables.roles import column_values, row_value
+from engine.tasks.readers.tables.sheet import Sheet
 from engine.text import read_text
 from engine.values import Json
 
@@ -19,9 +23,14 @@ def read_samples(file: str | None) -> list[Json]:
     if file is None:
         return []
     path = Path(file).expanduser()
-    text = read_text(path)
+    text = "" if holds_sheets(path) else read_text(path)
     with blaming(path):
-        values = _from_json(path, text) if looks_like_json(path, text) else _from_table(text)
+        if holds_sheets(path):
+            values = _from_table(read_sheet(path))
+        elif looks_like_json(path, text):
+            values = _from_json(path, text)
+        else:
+            values = _from_table(read_delimited(text, spaces=False))  # a sample may well be a sentence
         if not 0 < len(values) <= MOST_CASES:
             raise UserError(f"must hold from 1 to {MOST_CASES:,} sample inputs")
         return distinct(checked(value, f"sample {number}") for number, value in enumerate(values, 1))
@@ -43,7 +52,12 @@ def _is_example(value: Json) -> bool:
     return isinstance(value, dict) and any(value.keys() == {"input", output} for output in _OUTPUTS)
 
 
-def _from_table(text: str) -> list[Json]:
-    table = read_table(text)
-    names = [name for name in table.columns if name not in _OUTPUTS]
-    return [table.value(names, row) for row in range(len(table.lines))] if names else []
+def _from_table(sheet: Sheet) -> list[Json]:
+    table = find_table(sheet)
+    columns = [column for name, column in table.columns.items() if name not in _OUTPUTS]
+    faults = [f"{fault.place}: {fault.reason}" for fault in table.faults]
+    faults += [f"line {column.lines[row]}: {why}" for column in columns for row, why in column.faults.items()]
+    if faults:
+        raise UserError(faults[0])
+    values = column_values(columns, sheet.delimiter)
+    return [row_value(dict(zip(values, row)), table.named) for row in zip(*values.values())]

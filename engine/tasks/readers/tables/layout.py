@@ -1,0 +1,142 @@
+"""Finding the table in a sheet: its header, its columns, and the rows that are no part of it."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from engine.errors import UserError
+from engine.quoting import brief, count
+from engine.tasks.readers.cases import INPUT_NAMES, OUTPUT_NAMES, word
+from engine.tasks.readers.tables.cells import Column, is_data, is_word
+from engine.tasks.readers.tables.sheet import Row, Sheet
+from engine.tasks.reading import ColumnReading, SetAside
+
+_TOTAL = re.compile(r"\s*((grand )?totals?|sum):?\s*", re.IGNORECASE)
+_ROWS_COMPARED = 20  # with a header that holds numbers
+
+
+@dataclass
+class Table:
+    named: bool  # whether it has a header; if not, its columns are numbered
+    lines: list[int] = field(default_factory=list)
+    columns: dict[str, Column] = field(default_factory=dict)  # by lower-case name
+    unnamed: list[ColumnReading] = field(default_factory=list)  # columns that are left out
+    skipped: list[SetAside] = field(default_factory=list)  # rows that were never examples
+    faults: list[SetAside] = field(default_factory=list)  # rows of the wrong width
+
+
+def find_table(sheet: Sheet) -> Table:
+    start = 0 if sheet.titled else header_index(sheet.rows)
+    first, *rest = sheet.rows[start:]
+    table = Table(sheet.titled or _is_header(first, rest))
+    table.skipped = [_skipped(row, "stands above the table") for row in sheet.rows[:start]]
+    header = first.cells[: _width(first)] if table.named and sheet.delimiter else first.cells
+    rows = rest if table.named else [first, *rest]
+    if not rows:
+        raise UserError("has a header but no rows")
+    body = []
+    for row in rows:
+        if table.named and row.cells == first.cells:
+            table.skipped.append(_skipped(row, "repeats the header"))
+        elif row is rows[-1] and _is_total(rows):
+            table.skipped.append(_skipped(row, "is a total"))
+        elif len(row.cells) >= len(header) >= _width(row):
+            body.append(row)
+        elif row.cells[0].startswith("#"):
+            table.skipped.append(_skipped(row, "is a comment"))
+        else:
+            misfit = _misfit(len(row.cells), len(header), sheet.delimiter)
+            table.faults.append(SetAside(place=f"line {row.line}", reason=misfit))
+    if not body:
+        fault = (table.faults or table.skipped)[0]
+        raise UserError(f"{fault.place}: {fault.reason}")
+    _add_columns(table, Row(first.line, header), body, strict=bool(sheet.delimiter))
+    return table
+
+
+def header_index(rows: list[Row]) -> int:
+    """Of the first row after the titles and comments, which fill fewer cells than a table's rows do."""
+    start = 0
+    while start + 1 < len(rows) and _is_comment(rows[start], rows[start + 1]):
+        start += 1
+    if _is_title(rows[start : start + 3]):
+        return start + 1
+    widths = Counter(map(_width, rows[start:]))
+    usual = max(widths, key=lambda width: (width > 1 and widths[width] > 1, widths[width], width))
+    for index, row in enumerate(rows[start:], start):
+        if index + 1 < len(rows) and _is_comment(row, rows[index + 1]):
+            continue
+        if _names_output(row) or _width(row) >= usual:
+            return index
+        if _width(row) > 1 and any(map(is_data, row.cells)) and not row.cells[0].rstrip().endswith(":"):
+            return max(start, index - 1)  # a row of data: the header must be too short, which is reported
+    return start
+
+
+def _is_comment(row: Row, following: Row) -> bool:
+    """A header may begin with "# " too, but then it names the output or stands right above data."""
+    heads_data = _width(row) == _width(following) and not _is_header(following, [])
+    return row.cells[0].partition(" ")[0] == "#" and not (_names_output(row) or heads_data)
+
+
+def _names_output(row: Row) -> bool:
+    return _width(row) > 1 and any(cell.strip().lower() == "output" for cell in row.cells)
+
+
+def _is_title(opening: list[Row]) -> bool:
+    """A title such as "Prices, spring" is as wide as a table of two columns, so its header must tell."""
+    if len(opening) < 3 or any(is_data(cell) for row in opening[:2] for cell in row.cells):
+        return False
+    first, second = ({word(cell) for cell in row.cells} for row in opening[:2])
+    if first & {*INPUT_NAMES, *OUTPUT_NAMES} or not second & set(OUTPUT_NAMES) or _width(opening[1]) < 2:
+        return False
+    return "input" in second or all(map(is_data, opening[2].cells))
+
+
+def _is_header(row: Row, below: list[Row]) -> bool:
+    """Whether it holds no data; or, as years may be titles, names the output or has a word above numbers."""
+    columns = zip(*(other.cells for other in below[:_ROWS_COMPARED]))
+    return (
+        not any(map(is_data, row.cells))
+        or _names_output(row)
+        or any(is_word(title) and all(map(is_data, cells)) for title, cells in zip(row.cells, columns))
+    )
+
+
+def _is_total(rows: list[Row]) -> bool:
+    """Whether the last row has such a label, which no other row has, and a number."""
+    labelled = [row for row in rows if _TOTAL.fullmatch(row.cells[0])]
+    return len(rows) > 2 and labelled == rows[-1:] and any(map(is_data, rows[-1].cells))
+
+
+def _skipped(row: Row, reason: str) -> SetAside:
+    text = ", ".join(cell for cell in row.cells if cell.strip())
+    return SetAside(place=f"line {row.line}", reason=f"{brief(text, 40)} {reason}")
+
+
+def _misfit(cells: int, columns: int, delimiter: str) -> str:
+    quote = f"a cell that holds {delimiter!r} needs double quotes"
+    advice = quote if cells > columns else "complete the row, or remove it if it is a remark"
+    return f"{count(cells, 'cell')} where the table has {columns} columns; {advice}"
+
+
+def _add_columns(table: Table, header: Row, body: list[Row], *, strict: bool) -> None:
+    """`strict` refuses a column with no name, which in a workbook is more likely to hold remarks."""
+    table.lines = [row.line for row in body]
+    for index, title in enumerate(header.cells):
+        number, cells = f"column {index + 1}", [row.cells[index] for row in body]
+        name = title.strip().lower() if table.named else number
+        if not ((name and table.named) or any(map(str.strip, cells))):
+            continue
+        row_numbers = index == 0 and all(cell.isdigit() for cell in cells)  # from R or pandas
+        if not name and (row_numbers or not strict):
+            table.unnamed.append(ColumnReading(name=number, role="ignored", remark="it has no name"))
+        elif not name or name in table.columns:
+            problem = f"two columns are named {name!r}" if name else f"{number} has no name"
+            raise UserError(f"line {header.line}: {problem}")
+        else:
+            table.columns[name] = Column(name, table.lines, cells)
+
+
+def _width(row: Row) -> int:
+    return next(index for index in range(len(row.cells), 0, -1) if row.cells[index - 1].strip())
