@@ -34,6 +34,10 @@ class Access:
         return f".{self.host}".endswith(".api.openai.com")
 
     @property
+    def is_openrouter(self) -> bool:
+        return f".{self.host}".endswith(".openrouter.ai")
+
+    @property
     def is_local(self) -> bool:
         """On this machine or its private network."""
         try:
@@ -57,6 +61,16 @@ def find_access(settings: Settings) -> Access:
     if not re.fullmatch(r"[!-~]*", access.key):
         raise UserError(f"{name} holds a space or another character that no key has")
     return access
+
+
+def ignored_setting(settings: Settings) -> str | None:
+    """Says so if the endpoint is known to accept a setting and do nothing with it."""
+    if settings.reasoning_effort and urlsplit(settings.base_url or "").hostname == "api.anthropic.com":
+        return (
+            "api.anthropic.com ignores --reasoning-effort, so runs that differ in it are alike; "
+            "set `thinking` with --extra-body"
+        )
+    return None
 
 
 def base_url(settings: Settings) -> str:

@@ -1,6 +1,7 @@
 """One job's calls: each is admitted, tried until it gives a reply, charged and journalled."""
 
 import asyncio
+import json
 import random
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -24,9 +25,13 @@ from engine.values import canonical, digest
 LONGEST_BACK_OFF = 60
 LONGEST_ASKED_WAIT = 900
 
+# The fields of --extra-body that leave a reply as it is.
+_ROUTE = {"provider", "service_tier", "user", "metadata"}
 _HALTS = {
     Trouble.KEY: "{host} refused the key ({said}); check {s.api_key_env}, then resume",
     Trouble.CREDIT: "the account at {host} is out of credit ({said}); add some, then resume",
+    Trouble.ALLOWANCE: "one call, with its output cap, is more than {host} allows this account in a minute "
+    "({said}); resume with a lower --max-output-tokens",
     Trouble.MODEL: "{host} does not serve model {s.model!r} ({said}); "
     "check --model, --base-url and --wire, then resume",
     Trouble.WIRE: "{host} wants the other protocol ({said}); resume with --wire responses",
@@ -58,7 +63,12 @@ class Shared:
 
 def voice(settings: Settings) -> str:
     """Who answers. The route to the model and the limits on it are left out: they may change freely."""
-    return canonical([settings.model, settings.reasoning_effort, settings.temperature])
+    extras = {
+        key: value for key, value in json.loads(settings.extra_body or "{}").items() if key not in _ROUTE
+    }
+    return canonical(
+        [settings.model, settings.reasoning_effort, settings.temperature, *filter(None, [extras])]
+    )
 
 
 class _Outdated(Exception):

@@ -1,6 +1,7 @@
 """One try of one call, through the SDK. Whatever goes wrong comes out as a Failure without the key in it."""
 
 import asyncio
+import json
 import os
 from collections.abc import Callable
 
@@ -25,7 +26,9 @@ LONGEST_MESSAGE = 300
 # Chunks cost a tenth as much in blocks as one by one, so the more streams there are, the longer each naps.
 NAP_PER_STREAM, LONGEST_NAP = 0.001, 0.2
 BACKLOG_BYTES = 8192  # a block this large means that more is waiting
-BYTES_PER_TOKEN = 4096  # far more than any event takes: past this, a server is ignoring the cap
+# Far more than a token comes to: past these, a server is ignoring the cap, and would fill our memory.
+TEXT_PER_TOKEN, SPARE_TEXT = 16, 4096
+HELD_PER_TOKEN, SPARE_HELD = 64, 2**20
 
 
 class Connection:
@@ -54,23 +57,25 @@ class Connection:
         """`live` receives the text as it comes. `accepted` is called when the endpoint starts to answer."""
         wire, origin = WIRES[settings.wire](), f"{settings.wire} {self.access.url} {settings.model}"
         dialect = self._dialects.setdefault(
-            (settings.wire, settings.model), Dialect(is_openai=self.access.is_openai)
+            (settings.wire, settings.model),
+            Dialect(is_openai=self.access.is_openai, is_openrouter=self.access.is_openrouter),
         )
-        body = dialect.adapt(
-            _common_fields(conversation, settings) | wire.body(conversation, settings, origin)
-        )
+        body = _common_fields(conversation, settings) | wire.body(conversation, settings, origin)
+        dialect.ask_for_caching(body, conversation)
+        body = dialect.adapt(body)
+        sent = _merged(body, json.loads(settings.extra_body or "{}"))
         cap = settings.max_output_tokens
         try:
-            await self._exchange(wire, body, settings, live, accepted)
+            await self._exchange(wire, sent, settings, live, accepted)
             reply = wire.reply()
         except Failure as error:
             failure = error
         else:
-            usage = wire.usage or likely_usage(conversation, "".join(wire.written) or reply.text, cap)
+            usage = wire.usage or _used(conversation, "".join(wire.written) or reply.text, cap, reply)
             return self._tidy(reply.model_copy(update={"usage": usage, "origin": origin}))
         # Made anew outside the handler, so that no traceback leads to the endpoint's own words.
         told = Failure(self._one_line(failure.message), failure.trouble, failure.wait)
-        if name := dialect.learn(failure, body):
+        if name := dialect.learn(failure, body):  # what the user added is never left out
             told = Failure(f"the endpoint takes no {name}, so calls go without: {told}", Trouble.DIALECT)
         told.usage = wire.usage or _used_in_vain(conversation, "".join(wire.written), cap, failure)
         raise told
@@ -95,7 +100,7 @@ class Connection:
                     self._streams -= 1
                     await response.aclose()
         except openai.APIStatusError as error:
-            raise complaint(error.body, error.status_code, error.response.headers) from None
+            trouble = complaint(error.body, error.status_code, error.response.headers)
         except Failure as failure:
             trouble = failure
         except TimeoutError:
@@ -105,23 +110,26 @@ class Connection:
             trouble = Failure(f"the connection to {self.access.host} failed: {cause or type(cause).__name__}")
         else:
             trouble = Failure("the reply ended before it was complete")
-        if (
-            not wire.finished
-        ):  # if only the end of the stream is lost, the reply has been paid for and is whole
+        if trouble.trouble is Trouble.CUT_OFF:
+            wire.ending = "length"
+        # If only the end of the stream is lost, the reply has been paid for and is whole.
+        if not wire.ending:
             raise trouble
 
     async def _read(self, response: httpx2.Response, wire: Wire, live: list[str], cap: int) -> None:
-        reader, room = EventReader(), 2**24 + BYTES_PER_TOKEN * cap
+        reader, room = EventReader(), SPARE_TEXT + TEXT_PER_TOKEN * cap
         async for block in response.aiter_bytes():
             shown = len(wire.written)
             for event in reader.feed(block):
                 wire.take_event(event)
             if text := "".join(wire.written[shown:]):
                 live.append(self.access.conceal(text))
-            if (room := room - len(block)) < 0:
-                raise Failure("the reply runs far past --max-output-tokens")
-            if reader.done or (wire.finished and wire.usage):
+            if reader.done or (wire.ending and wire.usage):
                 return
+            if (room := room - len(text)) < 0:
+                raise Failure("the reply runs far past --max-output-tokens", Trouble.CUT_OFF)
+            if reader.held + wire.unseen + len(wire.written) > SPARE_HELD + HELD_PER_TOKEN * cap:
+                raise Failure("the reply is far larger than --max-output-tokens allows", Trouble.DEADLINE)
             backlog = len(block) >= BACKLOG_BYTES
             await asyncio.sleep(0 if backlog else min(LONGEST_NAP, NAP_PER_STREAM * self._streams))
         for event in reader.feed(b"\n\n"):
@@ -175,6 +183,23 @@ def _common_fields(conversation: Conversation, settings: Settings) -> Object:
     if conversation.tools and conversation.closing:
         fields["tool_choice"] = "none"
     return fields
+
+
+def _merged(ours: Object, theirs: Object) -> Object:
+    """Objects are merged, so that a thinking budget joins the effort under `reasoning`."""
+    merged = ours | theirs
+    for key in ours.keys() & theirs.keys():
+        if isinstance(ours[key], dict) and isinstance(theirs[key], dict):
+            merged[key] = _merged(ours[key], theirs[key])
+    return merged
+
+
+def _used(conversation: Conversation, written: str, cap: int, reply: Reply) -> Usage:
+    """A reply that was cut off took the cap, or more where the server ignored it."""
+    if reply.outcome != "cut_off":
+        return likely_usage(conversation, written, cap)
+    usage = likely_usage(conversation, written, len(written))
+    return usage.model_copy(update={"output_tokens": max(cap, usage.output_tokens)})
 
 
 def _used_in_vain(conversation: Conversation, written: str, cap: int, failure: Failure) -> Usage:

@@ -16,6 +16,8 @@ class Trouble(Enum):
     DEADLINE = auto()  # try again, though the endpoint may have finished the work and billed it
     DIALECT = auto()  # try again at once, without a parameter that the endpoint does not take
     RATE = auto()  # try again, with fewer calls at once
+    CUT_OFF = auto()  # no failure: the reply reached the output cap, and what came of it stands
+    ALLOWANCE = auto()  # one call is more than the account may send in a minute
     KEY = auto()
     CREDIT = auto()
     MODEL = auto()
@@ -40,11 +42,15 @@ class Failure(Exception):
 _CREDIT = re.compile(
     r"insufficient_quota|credit_balance_exhausted|billing_not_active|spend_limit_exceeded"
     r"|usage_limit_exceeded|insufficient (balance|credits)|credit balance is too low"
+    r"|reached your specified.{0,30}usage limit|spend_limit_reached|token_limit_exceeded"
 )
 _TOO_LONG = re.compile(
     r"context_length_exceeded|maximum context length|exceed_context_size|context (window|size)"
-    r"|prompt is too long"
+    r"|prompt is too long|context length is only|maximum (input|model) length|input token count.{0,40}exceeds"
 )
+_BAD_TOOL_CALL = re.compile(r"tool_use_failed|output_parse_failed")
+_OVER_ALLOWANCE = re.compile(r"request too large.{0,200}tokens per min")
+_CACHE_IS_FULL = "context size has been exceeded"  # llama.cpp, to all the requests that share its cache
 _POLICY = re.compile(r"content_filter|content_policy|invalid_prompt|moderation")
 _KEY = re.compile(r"invalid_api_key|authentication_error|api key not valid|valid api key")
 _MODEL = re.compile(
@@ -70,7 +76,13 @@ def complaint(error: Json, status: int | None = None, headers: Mapping[str, str]
 
 
 def _trouble(text: str, status: int | None, invited_back: bool) -> Trouble:
-    if status == 402 and invited_back:
+    if _BAD_TOOL_CALL.search(text):  # first, since it quotes the model, which may have written anything
+        return Trouble.PASSING
+    if "max_tokens_exceeded" in text:
+        return Trouble.CUT_OFF
+    if _OVER_ALLOWANCE.search(text):
+        return Trouble.ALLOWANCE
+    if (status == 402 and invited_back) or (_CACHE_IS_FULL in text and "exceed_context_size" not in text):
         return Trouble.RATE
     if status == 402 or _CREDIT.search(text):
         return Trouble.CREDIT

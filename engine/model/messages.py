@@ -16,6 +16,7 @@ class Prompt(Frozen):
     text: str
     pictures: tuple[Picture, ...] = ()
     aside: str = ""  # about this machine; a recorded reply still counts when it changes
+    shared: int = 0  # the job's later prompts start with this many characters of it
 
     @property
     def whole(self) -> str:

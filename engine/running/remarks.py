@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from engine import domain
 from engine.methods import idle_options
+from engine.model.access import ignored_setting
 from engine.running.planning import Plan
 from engine.settings import Settings, flag
 from engine.settings.model import ModelOptions
@@ -30,6 +31,7 @@ def remarks(plan: Plan) -> Iterator[str]:
         yield f"warning: {flag(option)} has no effect on {', '.join(methods)}"
     yield from _on_the_experiment(plan.settings, lineup)
     yield from (f"warning: skipped {cause}" for cause in plan.skipped)
+    yield from (f"warning: {text}" for text in dict.fromkeys(map(ignored_setting, lineup)) if text)
     for task in plan.tasks:
         if task.suite == SUITE:
             if task.puzzle.domain is not None:

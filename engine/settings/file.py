@@ -10,7 +10,7 @@ from engine.settings.model import ModelOptions
 from engine.text import read_text
 from engine.values import storable
 
-_OF_AN_ENDPOINT = ("base_url", "api_key_env", "wire", *PRICES)
+_OF_AN_ENDPOINT = ("base_url", "api_key_env", "wire", "extra_body", *PRICES)
 _ALIASES = {"method": "methods", "mode": "methods"}
 
 

@@ -1,12 +1,13 @@
 """Which model proposes, and what it may spend. All of these can change on resume."""
 
 import re
-from typing import Literal, Self
+from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, model_validator
 
 from engine.settings.base import Options
+from engine.settings.extra_body import checked_extra_body
 
 SEARCH = "search"
 
@@ -23,6 +24,7 @@ class ModelOptions(Options):
     max_output_tokens: int = Field(16_000, ge=1, description="the cap on one reply, reasoning included")
     reasoning_effort: str | None = Field(None, description="passed to the model")
     temperature: float | None = Field(None, ge=0, le=2, description="passed to the model")
+    extra_body: str | None = Field(None, description="further fields for each request, as a JSON object")
     max_steps: int = Field(100, ge=1, description="calls in one conversation with tools")
     stream: bool = Field(True, description="receive replies as they are written")
     calls_at_once: int = Field(256, ge=1, le=10_000, description="the most model calls in flight")
@@ -38,6 +40,13 @@ class ModelOptions(Options):
         return self.model != SEARCH
 
     # Settings are stored, so these checks keep secrets out of them, and never repeat what they refuse.
+    @model_validator(mode="before")
+    @classmethod
+    def _check_extra_body(cls, values: Any) -> Any:
+        if isinstance(values, dict) and values.get("extra_body") is not None:
+            return {**values, "extra_body": checked_extra_body(values["extra_body"])}
+        return values
+
     @model_validator(mode="after")
     def _check_endpoint(self) -> Self:
         if self.base_url is not None and (problem := url_problem(self.base_url)):

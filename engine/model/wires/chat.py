@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from engine.events.calls import ToolCall
-from engine.model.failures import Failure, complaint
+from engine.model.failures import complaint
 from engine.model.messages import Conversation, Message, Prompt, Reply, ToolResult
 from engine.model.pictures import data_url
 from engine.model.wires.base import (
@@ -12,6 +12,7 @@ from engine.model.wires.base import (
     as_arguments,
     as_object,
     as_text,
+    is_object,
     mended,
     objects,
     sendable,
@@ -19,8 +20,6 @@ from engine.model.wires.base import (
 from engine.settings import Settings
 
 _REASONING_KEYS = ("reasoning_content", "reasoning")
-_COMPLETE = {"stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence"}
-_CUT_OFF = {"length", "max_tokens", "model_length"}
 
 
 class Chat(Wire):
@@ -30,8 +29,8 @@ class Chat(Wire):
         super().__init__()
         self._texts: dict[str, list[str]] = defaultdict(list)
         self._details: list[Object] = []
-        self._calls: dict[object, Object] = {}
-        self._finish = ""
+        self._calls: list[Object] = []
+        self._latest: dict[int | None, Object] = {}  # the call that each index last stood for
 
     def body(self, conversation: Conversation, settings: Settings, origin: str) -> Object:
         body: Object = {
@@ -56,7 +55,7 @@ class Chat(Wire):
             if choice.get("error"):
                 raise complaint(choice["error"])
             if choice.get("finish_reason"):
-                self._finish, self.finished = str(choice["finish_reason"]).lower(), True
+                self.ending = str(choice["finish_reason"]).lower()
 
     def take_whole(self, document: Object) -> None:
         self.take_event(document)
@@ -67,12 +66,9 @@ class Chat(Wire):
         reasoning = next(filter(None, echo.values()), "") or mended(as_text(self._details))
         if self._details:
             echo["reasoning_details"] = self._details
-        calls = list(self._calls.values())
+        calls = self._calls
         if any(call["extras"] for call in calls):
             echo["tool_calls"] = [call["extras"] for call in calls]
-        refused = bool(texts.get("refusal")) or self._finish == "content_filter"
-        if not refused and self._finish not in _COMPLETE | _CUT_OFF:
-            raise Failure(f"the reply was ended by {self._finish!r}")
         return Reply(
             text=texts.get("refusal") or texts.get("content", ""),
             reasoning=reasoning,
@@ -80,7 +76,7 @@ class Chat(Wire):
                 ToolCall(id=call["id"] or f"call_{place}", name=call["name"], arguments=call["arguments"])
                 for place, call in enumerate(calls)
             ),
-            outcome="refused" if refused else "cut_off" if self._finish in _CUT_OFF else "complete",
+            outcome="refused" if texts.get("refusal") else self.outcome(),
             echo=echo,
         )
 
@@ -102,22 +98,38 @@ class Chat(Wire):
         last = self._details[-1] if self._details else {}
         key = {"reasoning.text": "text", "reasoning.summary": "summary"}.get(as_text(detail.get("type")))
         if key and all(last.get(name) == detail.get(name) for name in ("type", "index")):
+            self.unseen += len(as_text(detail.get(key)))
             joined = as_text(last.get(key)) + as_text(detail.get(key))
             last |= {name: value for name, value in detail.items() if value} | {key: joined}
         else:
+            self.unseen += len(str(detail))
             self._details.append(detail)
 
     def _take_call(self, fragment: Object) -> None:
         function, call_id = as_object(fragment.get("function")), as_text(fragment.get("id"))
-        place = fragment.get("index")
-        if not isinstance(place, int):  # then a name starts a call, and anything else continues one
-            place = len(self._calls) if function.get("name") else max(0, len(self._calls) - 1)
-        call = self._calls.setdefault(place, {"id": "", "name": "", "arguments": "", "extras": {}})
+        index = fragment["index"] if isinstance(fragment.get("index"), int) else None
+        call = self._latest.get(index)
+        if call is None or _starts_another(call, call_id, function):
+            call = {"id": "", "name": "", "arguments": "", "extras": {}}
+            self._calls.append(call)
+            self.unseen += len(str(fragment))
+        self._latest[index] = self._latest[None] = call
         call["id"] = call["id"] or call_id
         call["name"] = call["name"] or as_text(function.get("name"))
         call["arguments"] += (chunk := as_arguments(function.get("arguments")))
         call["extras"] |= {k: v for k, v in fragment.items() if k not in ("index", "id", "type", "function")}
         self.written.append(chunk)
+
+
+def _starts_another(call: Object, call_id: str, function: Object) -> bool:
+    """Gemini gives parallel calls one index, and some servers give none. Others repeat a call's name."""
+    if not (function.get("name") and call["name"]):
+        return False
+    if call_id and call["id"]:
+        return bool(call_id != call["id"])
+    return function["name"] != call["name"] or bool(
+        function.get("arguments") and is_object(call["arguments"])
+    )
 
 
 def _message(message: Message, origin: str) -> Object:

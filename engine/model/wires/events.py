@@ -16,11 +16,13 @@ class EventReader:
         self._unended = bytearray()
         self._data: list[bytes] = []
         self._others: list[bytes] = []
+        self.held = 0  # bytes since the last event
         self.is_stream = False
         self.done = False
 
     def feed(self, block: bytes) -> Iterator[Object]:
         self._unended += block
+        self.held += len(block)
         if b"\n" not in block:
             return
         *lines, rest = bytes(self._unended).split(b"\n")
@@ -44,8 +46,13 @@ class EventReader:
             raise complaint(_decode(line[6:]))
         elif line and not line.startswith(_FIELDS):
             self._others.append(line)
+        elif line.startswith(b":") and not (
+            self._data or self._others
+        ):  # filler, which may go on for minutes
+            self.held = len(self._unended)
         elif not line and self._data:
             data, self._data = b"\n".join(self._data), []
+            self._others, self.held = [], len(self._unended)
             self.done = self.done or data == b"[DONE]"
             return _decode(data) if data and not self.done else None
         return None

@@ -1,7 +1,7 @@
 """Responses, used without state on the server: each call carries the whole conversation."""
 
 from engine.events.calls import ToolCall
-from engine.model.failures import Failure, complaint
+from engine.model.failures import complaint
 from engine.model.messages import Conversation, Message, Prompt, Reply, ToolResult
 from engine.model.pictures import data_url
 from engine.model.wires.base import (
@@ -24,7 +24,7 @@ class Responses(Wire):
     def __init__(self) -> None:
         super().__init__()
         self._items: list[Object] = []
-        self._stopped_by = ""  # for a reply that is incomplete
+        self._unfinished: list[str] = []  # the text so far, for a reply that ends before its item comes
         self._cap = 0
 
     def body(self, conversation: Conversation, settings: Settings, origin: str) -> Object:
@@ -47,8 +47,11 @@ class Responses(Wire):
         kind = as_text(event.get("type"))
         if kind.endswith(".delta"):
             self.written.append(as_text(event.get("delta")))
+            if kind == "response.output_text.delta":
+                self._unfinished.append(self.written[-1])
         elif kind == "response.output_item.done":
             self._items.append(as_object(event.get("item")))
+            self.unseen += len(str(self._items[-1]))
         elif kind in _ENDINGS:
             self.take_whole({**as_object(event.get("response")), "status": kind.removeprefix("response.")})
         elif kind == "error" or event.get("error"):
@@ -63,17 +66,13 @@ class Responses(Wire):
             self._items = listed
         if status == "incomplete":
             reason = as_object(document.get("incomplete_details")).get("reason")
-            self._stopped_by = as_text(reason) or "max_output_tokens"
-        elif self.usage and 0 < self._cap <= self.usage.output_tokens:  # some servers always say "completed"
-            self._stopped_by = "max_output_tokens"
-        self.finished = status in ("completed", "incomplete")
+            self.ending = as_text(reason).lower() or "length"
+        elif status == "completed":  # which some servers say even at the cap
+            self.ending = "length" if self.usage and 0 < self._cap <= self.usage.output_tokens else "stop"
 
     def reply(self) -> Reply:
         parts = [part for item in self._of_type("message") for part in objects(item.get("content"))]
         refusal = "".join(as_text(part.get("refusal")) for part in parts)
-        refused = bool(refusal) or self._stopped_by == "content_filter"
-        if not refused and self._stopped_by not in ("", "max_output_tokens", "max_tokens"):
-            raise Failure(f"the reply was ended by {self._stopped_by!r}")
         texts = [as_text(item.get("content")) for item in self._of_type("message")]
         thoughts = [
             as_text(part.get("text"))
@@ -81,7 +80,7 @@ class Responses(Wire):
             for part in objects(item.get("content") or item.get("summary"))
         ]
         return Reply(
-            text=refusal or "\n\n".join(filter(None, texts)),
+            text=refusal or "\n\n".join(filter(None, texts)) or "".join(self._unfinished),
             reasoning="\n\n".join(filter(None, thoughts)),
             tool_calls=tuple(
                 ToolCall(
@@ -91,7 +90,7 @@ class Responses(Wire):
                 )
                 for item in self._of_type("function_call")
             ),
-            outcome="refused" if refused else "cut_off" if self._stopped_by else "complete",
+            outcome="refused" if refusal else self.outcome(),
             echo=self._items,
         )
 
