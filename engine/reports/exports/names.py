@@ -29,7 +29,7 @@ def module_name(text: str) -> str:
     if name[0].isdigit() or name.startswith("test"):
         name = f"task_{name}"
     taken = keyword.iskeyword(name) or name in _TAKEN_MODULES or _DEVICES.fullmatch(name)
-    return f"{name}_" if taken or name.endswith(("_test", "_program")) else name
+    return f"{name}_" if taken or name.endswith("_test") else name
 
 
 def distinct(

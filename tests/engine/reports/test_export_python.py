@@ -1,5 +1,6 @@
 """The programs here are the tests' own, so they may be run outside the sandbox."""
 
+import copy
 import dataclasses
 import datetime
 import decimal
@@ -16,6 +17,7 @@ from engine.errors import UserError
 from engine.events.progress import OracleQueried
 from engine.puzzle import Comparison
 from engine.reports.exports import export_run
+from engine.reports.exports.names import module_name
 from engine.tasks.task import Signature
 from engine.values import raises
 from tests.support.results import judged, small_grid_task, store_run, value_task
@@ -106,6 +108,47 @@ async def test_the_tests_of_right_programs_pass(store):
     assert re.search(rf"^{cases} passed in", printed, re.MULTILINE), printed
 
 
+async def test_every_module_stands_alone_and_defines_solve(store):
+    jobs = [each for each in RIGHT if each[0].id not in ("one-line", "json", "floats", "raising")]
+    out = await export(store, *jobs)
+    assert len(list(out.glob("*.py"))) == 2 * len(jobs)
+    for task, *_ in jobs:
+        example = task.puzzle.examples[0]
+        given = copy.deepcopy(example.input)
+        assert runpy.run_path(out / f"{module_name(task.id)}.py")["solve"](given) == example.output
+        assert given == example.input
+
+
+@pytest.mark.parametrize(
+    ("header", "body", "written"),
+    [
+        ("Amount,Fee", "return 2 * x", "def fee(amount):\n    return 2 * amount\n"),
+        ("amount,fee", "fee = 2 * x\n    return fee", "def fee(amount):\n    fee = 2 * amount\n"),
+        ("amount,output", "return 2 * x", "def prices(amount):"),
+        ("input,x", "return 2 * x", "def x(x):"),
+        ("input,output", "return 2 * x", "def solve(x):\n    return 2 * x\n"),
+        (
+            "Unit price ($),2024,Größe",
+            'return x["unit price ($)"] + x["2024"]',
+            "def größe(unit_price, column_2024):\n    return unit_price + column_2024\n",
+        ),
+        ("a b,a-b,sum", 'return sum([x["a b"], x["a-b"]])', "def sum_(a_b, a_b_):"),
+        ("class,max,solve", 'return 2 * max(x["class"], x["max"])', "def solve_(class_, max):"),
+        ("a'\\,b,c", "return sum(x.values())", "def c(a, b):"),
+    ],
+)
+async def test_a_tables_columns_name_the_function(store, write, load, header, body, written):
+    width = header.count(",")
+    [task] = load(
+        write("prices.csv", f"{header}\n" + "".join(f"{n}," * width + f"{2 * n}\n" for n in range(5)))
+    )
+    out = await export(store, (task, "evolve", judged(task, program=f"def solve(x):\n    {body}")))
+    assert written in (out / "prices.py").read_text()
+    defined, example = runpy.run_path(out / "prices.py"), task.puzzle.examples[0]
+    assert defined[written[4 : written.index("(")]](*[21] * width) == 42
+    assert defined["solve"](example.input) == example.output
+
+
 async def test_the_tests_of_wrong_programs_fail(store):
     printed = run_tests(await export(store, *WRONG))
     assert re.search(rf"^{2 * len(WRONG)} failed in", printed, re.MULTILINE), printed
@@ -120,7 +163,10 @@ async def test_a_simple_program_reads_like_the_original(store):
     assert (
         (out / "gap.py")
         .read_text()
-        .endswith('\n\ndef gap(a, b=float("inf")):\n    # the difference\n    return a - b\n')
+        .endswith(
+            '\n\ndef gap(a, b=float("inf")):\n    # the difference\n    return a - b\n\n\ndef solve(x):\n'
+            '    """The same, for an input given as one JSON value."""\n    return gap(**x)\n'
+        )
     )
     assert 'QUERIES = [\n    ({"a": 9, "b": 9}, 0),\n]' in (out / "test_gap.py").read_text()
 

@@ -2,15 +2,15 @@
 
 import ast
 import textwrap
-import warnings
 
 from engine.errors import UserError
 from engine.events.progress import OracleQueried
 from engine.reports import wording
 from engine.reports.exports.names import distinct, module_name
-from engine.reports.exports.python.calling import PLAIN, Calling, calling
+from engine.reports.exports.python.calling import calling
+from engine.reports.exports.python.columns import table_calling
 from engine.reports.exports.python.literals import literal
-from engine.reports.exports.python.renaming import mentions, renamed
+from engine.reports.exports.python.module import global_names, module_text, parsed
 from engine.reports.exports.source import AddFile, Source
 from engine.reports.exports.templating import template
 from engine.state import JobState, job_settings
@@ -28,7 +28,7 @@ async def write_python(source: Source, add: AddFile) -> None:
     written = []
     for job in source.jobs:
         judged = await source.judgement(job)
-        if judged and judged.programs and (tree := _parsed(judged.programs[0])):
+        if judged and judged.programs and (tree := parsed(judged.programs[0])):
             files = await _files(source, job, modules[labels[job.index]], judged.programs[0], tree)
             for name, text in files.items():
                 add(name, text)
@@ -46,9 +46,10 @@ async def _files(
     source: Source, job: JobState, module: str, program: str, tree: ast.Module
 ) -> dict[str, str]:
     task = await source.task(job)
-    entry, call = _entry(tree, task.puzzle.entry), calling(task)
+    entry = task.puzzle.entry
+    call = calling(task) or table_calling(task, module, global_names(program))
     heading = _heading(source, job)
-    files = _stand_in(module, program, tree, entry, call) if call else {f"{module}.py": program}
+    files = {f"{module}.py": module_text(program, tree, entry, call)}
     files[f"test_{module}.py"] = template("test_program.py.jinja").render(
         module=module,
         function=call.name if call else entry,
@@ -60,42 +61,6 @@ async def _files(
         tolerance=task.puzzle.comparison.tolerance,
     )
     return {name: f"{heading}\n{text.strip()}\n" for name, text in files.items()}
-
-
-def _stand_in(module: str, program: str, tree: ast.Module, entry: str, call: Calling) -> dict[str, str]:
-    """The program itself renamed; else with a wrapper; and if their names clash, in two files."""
-    mentioned = {name for name, _ in mentions([tree])}
-    clash = bool(mentioned & ({call.name, PLAIN, "*"} - {entry}))
-    helper = "\n\n" + template("plain.py.jinja").render() if call.needs_helper else ""
-    if not clash and (text := renamed(program, tree, entry, call)):
-        return {f"{module}.py": text.rstrip() + "\n" + helper}
-    if not clash and entry not in (call.name, *call.parameters):
-        return {f"{module}.py": f"{program.rstrip()}\n\n\n{_wrapper(call, entry)}{helper}"}
-    imported = f"from {module}_program import {entry} as _program"
-    return {
-        f"{module}.py": f"{imported}\n\n\n{_wrapper(call, '_program')}{helper}",
-        f"{module}_program.py": program,
-    }
-
-
-def _wrapper(call: Calling, entry: str) -> str:
-    return "\n    ".join([call.header, *call.conversions, f"return {entry}({call.packed})"]) + "\n"
-
-
-def _parsed(program: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(program)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
-def _entry(tree: ast.Module, expected: str) -> str:
-    """As in the sandbox, a program's only function will do under another name."""
-    functions = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
-    others = [node for node in tree.body if not isinstance(node, ast.FunctionDef)]
-    defined = expected in functions or any(name == expected for name, _ in mentions(others))
-    return functions.pop() if len(functions) == 1 and not defined else expected
 
 
 def _heading(source: Source, job: JobState) -> str:

@@ -2,7 +2,7 @@
 
 import ast
 import keyword
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from engine.reports.exports.python.literals import literal
@@ -20,6 +20,12 @@ class Calling:
     packing: Literal["whole", "object", "array"]
     passed: dict[str, Json]  # the parameters that make up the input, with their schemas
     omissible: dict[str, str]  # those that an input may lack, with their defaults
+    keys: dict[str, str] = field(
+        default_factory=dict
+    )  # the input's key for each parameter, if they may differ
+
+    def key(self, parameter: str) -> str:
+        return self.keys.get(parameter, parameter)
 
     @property
     def header(self) -> str:
@@ -48,7 +54,7 @@ class Calling:
         entries = (
             f'**({{}} if {name} == {self.omissible[name]} else {{"{name}": {name}}})'
             if name in self.omissible
-            else f'"{name}": {name}'
+            else f"{literal(self.key(name))}: {name}"
             for name in self.passed
         )
         return "{" + ", ".join(entries) + "}"
@@ -59,6 +65,8 @@ class Calling:
             return f"{self.parameters[0]}={value}" if self.written[0] == "*" else value
         if self.packing == "array":
             return f"*{value}"
+        if any(key != name for name, key in self.keys.items()):
+            return ", ".join(f"{value}[{literal(key)}]" for key in self.keys.values())
         by_position = self.parameters[: self.written.index("/")] if "/" in self.written else []
         return ", ".join([*(self._taken(name, value) for name in by_position), f"**{value}"])
 

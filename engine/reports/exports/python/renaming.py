@@ -69,7 +69,8 @@ def _is_simple(function: ast.FunctionDef, lines: list[bytes]) -> bool:
 def _parameter(node: ast.AST, value: str, calling: Calling) -> str | None:
     """The parameter that `node` reads out of the input, if it is no more than that."""
     keys: dict[object, str] = {
-        name if calling.packing == "object" else index: name for index, name in enumerate(calling.passed)
+        calling.key(name) if calling.packing == "object" else index: name
+        for index, name in enumerate(calling.passed)
     }
     match node:
         case ast.Name(id=name) if calling.packing == "whole" and name == value:
