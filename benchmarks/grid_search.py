@@ -22,7 +22,6 @@ from unittest.mock import patch
 
 from engine import scoring
 from engine.candidates import Candidate, Proposal, fittest
-from engine.judge import vote
 from engine.proposers.requests import Effort, ProposalRequest
 from engine.puzzle import Example, Puzzle
 from engine.search.grids import compose
@@ -36,6 +35,7 @@ from engine.settings.tasks import TaskOptions
 from engine.tasks.loading import load_tasks
 from engine.tasks.task import Task
 from engine.values import Json
+from engine.voting import vote
 from sandbox.results import Outcome
 
 GENERATIONS, POPULATION, PARENTS = 5, 5, 2

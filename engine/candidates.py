@@ -38,10 +38,18 @@ class Candidate(Proposal):
     trials: tuple[Trial, ...] = ()  # a program: one for each example; direct answers: the withheld example
     predictions: tuple[Json, ...] = ()  # a grid, or None, for each test input
     fitness: float = 0.0  # 0 to 2
+    test_error: str = ""  # why a grid program has no answer for some test input
 
     @property
     def fits(self) -> bool:
         return bool(self.trials) and all(trial.passed for trial in self.trials)
+
+    @property
+    def test_advice(self) -> tuple[str, ...]:
+        """For the author of a program that fits, and yet gives no answer."""
+        if not (self.fits and self.test_error):
+            return ()
+        return (f"A program above passes the examples, but gives no answer for a test. {self.test_error}",)
 
 
 class Helper(Frozen):

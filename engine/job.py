@@ -9,8 +9,11 @@ from typing import Protocol, TypeVar
 
 from engine import scoring
 from engine.candidates import Candidate, Helper, Proposal, Trial
+from engine.conviction import is_convincing
 from engine.errors import InfrastructureError, JobBudgetSpent
+from engine.events.lifecycle import Miss
 from engine.events.progress import (
+    COUNTEREXAMPLE,
     CandidateScored,
     Computed,
     Decided,
@@ -21,12 +24,15 @@ from engine.events.progress import (
 from engine.journal import Journal, together
 from engine.proposers.requests import Proposer
 from engine.puzzle import Example, Puzzle
+from engine.quoting import brief
 from engine.settings import Settings
 from engine.values import Json, canonical, digest
+from engine.voting import vote
 from sandbox.results import Execution, Outcome
 
 T = TypeVar("T")
 
+COUNTEREXAMPLES = 12  # the most that a method is shown of one refutation
 SUSPICIOUS_FAILURES = 3  # queries in a row without an answer; as many answered inputs are then tried again
 
 Scorer = Callable[[str, Proposal, int], Coroutine[None, None, Candidate]]
@@ -40,6 +46,32 @@ class Submission:
     stop_reason: str
     evidence: int | None = None  # fresh inputs that the first candidate predicted
     fitted: bool | None = None  # for evidence that grew after the candidate was scored
+
+    def is_convincing(self, examples: Sequence[Example]) -> bool:
+        """Whether its first attempt fits, and not by accident. No held-out output has a say."""
+        first = vote(self.candidates, 0) or self.candidates
+        return bool(first) and is_convincing(first[0], examples)
+
+
+@dataclass
+class Knowledge:
+    """All that a job has been shown. None of it counts as a test."""
+
+    examples: list[Example]
+    asked: set[str] = field(default_factory=set)  # the keys of inputs beyond the task's own examples
+
+    @property
+    def keys(self) -> set[str]:
+        return self.asked | {canonical(example.input) for example in self.examples}
+
+    def add(self, query: OracleQueried) -> None:
+        if not query.failure and canonical(query.input) not in self.asked:
+            self.examples.append(Example(input=query.input, output=query.output))
+        self.asked.add(canonical(query.input))
+
+
+# Tests a program against the live box: (path, source, knowledge) -> how many tests, and the counterexamples.
+Challenge = Callable[[str, str, Knowledge], Awaitable[tuple[int, list[Miss]] | None]]
 
 
 class Services(Protocol):
@@ -66,10 +98,14 @@ class Job:
     services: Services
     seed: str  # from the run's seed and the job, and no clue to the task's name
     peek: Callable[[Candidate], Awaitable[list[Trial]]] | None = None  # held-out trials; only under --peek
+    challenge: Challenge | None = None  # only for a user's own box
     candidates: list[Candidate] = field(default_factory=list)
     asked: list[Json] = field(default_factory=list)
-    _answered: list[Json] = field(default_factory=list)
+    knowledge: Knowledge = field(init=False)
     _failures_in_a_row: int = 0
+
+    def __post_init__(self) -> None:
+        self.knowledge = Knowledge(list(self.puzzle.examples))
 
     @property
     def searches_first(self) -> bool:
@@ -114,6 +150,7 @@ class Job:
             trials=tuple(trials),
             predictions=tuple(scoring.as_grid(outcome.value) for outcome in outcomes[len(known) :]),
             fitness=self.fitness(trials, known),
+            test_error=_test_error(outcomes[len(known) :]),
         )
         return await self.keep(candidate, None if examples is None else [each.input for each in examples])
 
@@ -167,13 +204,13 @@ class Job:
             facts=lambda query: [query],
         )
         self._failures_in_a_row = self._failures_in_a_row + 1 if query.failure else 0
-        self._answered += [] if query.failure else [value]
+        self.knowledge.add(query)
         return query
 
     async def _ask_unless_down(self, value: Json, source: str) -> OracleQueried:
         """An oracle that now fails even where it once answered is down, which is no fault of the method."""
         query = await self.services.ask(value, source)
-        answered = [*(example.input for example in self.puzzle.examples), *self._answered]
+        answered = [example.input for example in self.knowledge.examples]
         suspicious = query.failure and (self._failures_in_a_row + 1) % SUSPICIOUS_FAILURES == 0
         if not (suspicious and answered):
             return query
@@ -181,6 +218,28 @@ class Job:
             if not (await self.services.ask(known, source)).failure:
                 return query
         raise InfrastructureError(f"the oracle has stopped answering ({query.failure}); mend it and resume")
+
+    async def counterexamples(self, path: str, program: Candidate) -> list[OracleQueried]:
+        """Have the judge try hard to refute a program. What it shows is evidence from then on."""
+        result = self.challenge and await self.challenge(path, program.source or "", self.knowledge)
+        if not result:
+            return []
+        tests, misses = result
+        words = f"wrong on {brief(misses[0].input)}, among" if misses else "right on all"
+        reason = f"it was {words} {tests:,} fresh tests"
+        await self.decide(
+            path, Decided(subject="tests", accepted=not misses, reason=reason, candidate=program.id)
+        )
+        # The smallest show the fault best, and the rest show how far it reaches.
+        few, rest = misses[: COUNTEREXAMPLES // 2], misses[COUNTEREXAMPLES // 2 :]
+        chosen = [*few, *rest[:: 2 * len(rest) // COUNTEREXAMPLES + 1]]
+        shown = [
+            OracleQueried(input=each.input, output=each.expected, source=COUNTEREXAMPLE) for each in chosen
+        ]
+        for number, query in enumerate(shown, 1):
+            self.knowledge.add(query)
+            await self.journal.note(f"{path}/{number}", query)
+        return shown
 
     async def draw(self, path: str, count: int, avoid: Sequence[Json] = ()) -> list[Json]:
         """Up to `count` random inputs: none asked before, in `avoid` or, unless peeking, held out."""
@@ -204,6 +263,16 @@ class Job:
         )
         await self.journal.note("library", LibraryInherited(helpers=tuple(helpers)))
         return helpers
+
+
+def _test_error(outcomes: Sequence[Outcome]) -> str:
+    for number, outcome in enumerate(outcomes, 1):
+        if scoring.as_grid(outcome.value) is None:
+            cause = (
+                "its result is no grid" if outcome.status == "value" else outcome.message or outcome.status
+            )
+            return f"On test input {number}: {cause}"
+    return ""
 
 
 async def within_budget(step: Awaitable[T]) -> T | None:

@@ -16,7 +16,8 @@ class Comparison(Frozen):
 
     # standard: booleans are not numbers, and floats match within a relative or absolute tolerance.
     # io2code: booleans are integers, the tolerance is absolute, and a tuple is not a list.
-    rule: Literal["standard", "io2code"] = "standard"
+    # absolute: as standard, but any two numbers match within the tolerance, which has no relative part.
+    rule: Literal["standard", "io2code", "absolute"] = "standard"
     tolerance: float = 1e-6
 
     def matches(self, expected: Json, actual: Json) -> bool:
@@ -31,13 +32,16 @@ class Comparison(Frozen):
         return bool(expected == actual)
 
     def _numbers_match(self, expected: float, actual: float) -> bool:
-        if self.rule == "standard" and isinstance(expected, bool) != isinstance(actual, bool):
+        if self.rule != "io2code" and isinstance(expected, bool) != isinstance(actual, bool):
             return False
         if expected == actual:
             return True
         try:
             if self.rule == "io2code":
                 return abs(expected - actual) < self.tolerance
+            if self.rule == "absolute":  # in floats, 0.31 - 0.30 is a hair more than 0.01
+                rounding = 2 * math.ulp(expected) if isinstance(expected, float) else 0
+                return abs(expected - actual) <= self.tolerance * (1 + 1e-9) + rounding
             # An expected integer is exact: a relative tolerance would forgive being off by one in millions.
             relative = self.tolerance if isinstance(expected, float) else 0.0
             return math.isclose(

@@ -20,15 +20,23 @@ def behaviour(outcome: Outcome) -> tuple[Json, ...]:
     return (raises(outcome.error_type),) if outcome.status == "exception" and outcome.error_type else ()
 
 
-def trial(puzzle: Puzzle, expected: Json, outcome: Outcome) -> Trial:
+def passes(puzzle: Puzzle, expected: Json, outcome: Outcome) -> bool:
     answered = behaviour(outcome)
-    if outcome.had_tuple and puzzle.comparison.rule == "io2code":
-        return Trial(passed=False, closeness=0.0, output=outcome.value, error="returned a tuple, not a list")
-    if answered and _is_right(puzzle, expected, answered[0]):
+    return bool(answered) and not _has_stray_tuple(puzzle, outcome) and _is_right(puzzle, expected, *answered)
+
+
+def trial(puzzle: Puzzle, expected: Json, outcome: Outcome) -> Trial:
+    if passes(puzzle, expected, outcome):
         return Trial(passed=True, closeness=1.0)
+    if _has_stray_tuple(puzzle, outcome):
+        return Trial(passed=False, closeness=0.0, output=outcome.value, error="returned a tuple, not a list")
     if outcome.status != "value":
         return Trial(passed=False, closeness=0.0, error=outcome.message or outcome.status)
     return Trial(passed=False, closeness=closeness(puzzle, expected, outcome.value), output=outcome.value)
+
+
+def _has_stray_tuple(puzzle: Puzzle, outcome: Outcome) -> bool:
+    return outcome.had_tuple and puzzle.comparison.rule == "io2code"
 
 
 def _is_right(puzzle: Puzzle, expected: Json, actual: Json) -> bool:

@@ -19,7 +19,15 @@ from engine.events.lifecycle import (
     SettingsChanged,
     Verdict,
 )
-from engine.events.progress import CandidateScored, Computed, Decided, GenerationScored, OracleQueried
+from engine.events.progress import (
+    COUNTEREXAMPLE,
+    BoxTested,
+    CandidateScored,
+    Computed,
+    Decided,
+    GenerationScored,
+    OracleQueried,
+)
 from engine.settings import Settings, revised
 from engine.settings.variants import rungs, shown
 from engine.values import Frozen, Json, digest
@@ -92,6 +100,7 @@ class JobState(JobPlan):
     streak: int | None = None
     candidates: int = 0
     queries: int = 0
+    test_queries: int = 0  # put to the box by the judge
     model_calls: int = 0
     incomplete_replies: int = 0  # cut off, empty, refused, or rejected as too long
     retries: int = 0
@@ -180,8 +189,10 @@ def _job_changes(job: JobState, event: Event) -> dict[str, Any]:
                 "curve": (*job.curve, (round(event.best, 4), round(event.mean, 4))),
                 "fitted": event.fitted,
             }
-        case OracleQueried():
+        case OracleQueried() if event.source != COUNTEREXAMPLE:
             return {"queries": job.queries + 1}
+        case BoxTested():
+            return {"test_queries": job.test_queries + event.queries}
         case Decided(streak=int()):
             return {"streak": event.streak}
         case ModelCalled(reused=True):

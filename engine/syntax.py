@@ -26,3 +26,10 @@ def spans(source: str) -> list[tuple[ast.stmt, str]]:
         found.append((node, text or ""))
         done = end
     return found
+
+
+def constants(tree: ast.AST) -> list[int | float | str]:
+    """The numbers and texts that a program computes with, which leaves out its docstrings."""
+    remarks = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    values = [n.value for n in ast.walk(tree) if isinstance(n, ast.Constant) and id(n) not in remarks]
+    return [value for value in values if isinstance(value, int | float | str) and type(value) is not bool]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from app.cli.layout import INDENT, aligned, table_lines, wrapped
-from engine.events.lifecycle import JobJudged
+from engine.events.lifecycle import JobJudged, Miss
 from engine.reports import findings, tables
 from engine.reports import wording as words
 from engine.reports.comparison import Comparison
@@ -16,6 +16,7 @@ from engine.state import FAILED, JobState, RunState
 
 MOST_NAMED = 12  # tasks in one sentence
 MOST_REASONS = 5
+MISSES_SHOWN = 10  # in a summary
 WIDEST_SETTING = 36
 
 
@@ -48,7 +49,8 @@ def job_table(jobs: Sequence[JobState]) -> list[str]:
             job.task,
             job.label,
             words.verdict(job),
-            str(job.verdict.held_out_seen or "") if job.verdict else "",
+            words.fit(job),
+            str(job.verdict.held_out_seen or "") if job.verdict and not job.verdict.tests else "",
             str(job.queries or ""),
             words.tokens(job.tokens) if job.model_calls else "",
             words.cost(job.cost) if job.model_calls else "",
@@ -57,7 +59,7 @@ def job_table(jobs: Sequence[JobState]) -> list[str]:
         )
         for job in jobs
     ]
-    columns = ("task", "method", "verdict", "seen", "queries", "tokens", "cost", "time", "warning")
+    columns = ("task", "method", "verdict", "fit", "seen", "queries", "tokens", "cost", "time", "warning")
     return table_lines(tables.table("Jobs", columns, rows))
 
 
@@ -79,6 +81,8 @@ def job_details(job: JobState, judged: JobJudged | None, most_programs: int | No
     lines += [line for sentence in words.grounds(job) for line in wrapped(sentence)]
     if judged is None:
         return lines
+    lines += wrapped(judged.verdict.explanation) + wrapped(judged.verdict.pattern)
+    lines += failure_lines(judged.failures, MISSES_SHOWN if most_programs else len(judged.failures))
     if not judged.programs:
         answered = any(judged.attempts)
         return lines + wrapped(
@@ -88,6 +92,15 @@ def job_details(job: JobState, judged: JobJudged | None, most_programs: int | No
         title = wrapped("The program behind another attempt:") if rank else []
         lines += ["", *title, textwrap.indent(words.printable(program).strip("\n"), 2 * INDENT)]
     return lines
+
+
+def failure_lines(misses: Sequence[Miss], most: int) -> list[str]:
+    rows = [words.miss_cells(miss) for miss in misses[:most]]
+    listed = tables.table("", ("line", "input", "expected", "got"), rows)
+    if not rows:
+        return []
+    more = wrapped(f"and {len(misses) - most} more", 2 * INDENT) if len(misses) > most else []
+    return ["", *wrapped("What it gets wrong:"), *aligned([listed.columns, *listed.rows], 2 * INDENT), *more]
 
 
 def record(made: RunRecord) -> list[str]:

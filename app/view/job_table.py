@@ -21,7 +21,7 @@ _STATES = (
     "finished",
     "cancelled",
 )
-_OUTCOMES = {"solved": 0, "overfitted": 1, "unsolved": 2, "unscored": 3}
+_OUTCOMES = {"solved": 0, "overfitted": 1, "unsolved": 2, "inconclusive": 3, "unscored": 4}
 
 
 def state_of(view: RunView, job: JobState) -> str:

@@ -20,6 +20,7 @@ _LOOKS = {
     "solved": ("✓", "good"),
     "overfitted": ("▲", "warn"),
     "unsolved": ("✗", "bad"),
+    "inconclusive": ("≈", "warn"),
     "unscored": ("?", "muted"),
 }
 PEEKED: Line = [(" peeked ", "alarm")]

@@ -75,10 +75,21 @@ class Verdict(Frozen):
     evidence: int | None = None  # fresh inputs that the program predicted before it was submitted
     warnings: tuple[str, ...] = ()
     inconclusive: str = ""  # why the tests cannot tell, and the remedy; then `solved` is false
-    convincing: bool = False  # the fit is unlikely to be an accident, judged without any held-out output
+    # The fit is unlikely to be an accident, judged without any held-out output. Format 1 does not say.
+    convincing: bool | None = None
     explanation: str = ""  # the rule in a sentence or two
     rests_on: str = ""  # which tests, and over which domain, in one line
     pattern: str = ""  # what the misses have in common
+    tests: tuple[int, int] | None = None  # against a live box: passed and counted, none of them evidence
+    largest_error: float = 0.0  # among the answers that passed within a tolerance
+
+    @property
+    def outcome(self) -> str:
+        if self.solved is None:
+            return "unscored"
+        if self.solved or self.inconclusive:
+            return "solved" if self.solved else "inconclusive"
+        return "overfitted" if self.fitted else "unsolved"
 
 
 class Miss(Frozen):
@@ -88,6 +99,7 @@ class Miss(Frozen):
     expected: Json
     got: Json
     line: int | None = None  # in a table
+    error: str = ""  # if the program gave no value
 
 
 class JobJudged(Event):

@@ -6,6 +6,8 @@ from engine.candidates import Candidate, Helper
 from engine.events.base import Event
 from engine.values import Json
 
+COUNTEREXAMPLE = "counterexample"  # the source of an answer that a test found and a method was shown
+
 
 class Computed(Event):
     what: Literal["search", "sandbox"]
@@ -31,6 +33,12 @@ class OracleQueried(Event):
     output: Json = None
     failure: str = ""  # why there is no output
     source: str  # who chose the input: agent, random, disagreement, ...
+
+
+class BoxTested(Event):
+    """Queries spent on testing a program, which are not the method's."""
+
+    queries: int
 
 
 class ProgramRefuted(Event):

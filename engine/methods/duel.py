@@ -1,7 +1,8 @@
 """The duel: rival programs that all fit the evidence, and queries spent where they disagree.
 
-It ends when a survivor has predicted enough inputs that were asked only after it was written. New programs
-are asked for only when none survives, so that a model is paid as seldom as possible.
+It ends when a survivor has predicted enough inputs that were asked only after it was written, and, on a
+user's own box, has withstood the judge's tests too. New programs are asked for only when none survives, so
+that a model is paid as seldom as possible.
 """
 
 from engine.candidates import Candidate
@@ -56,15 +57,19 @@ async def _rounds(evidence: Evidence) -> tuple[str, Candidate | None]:
         misses = 0 if rivals else misses + 1
         if traits.repeats_itself and misses and (misses == PATIENCE or not evidence.queries_left):
             return "no_fit", None
-        if rivals and (ending := await _fight(evidence, path, rivals)):
+        ending = await _fight(evidence, path, rivals, [p for p in parents if not p.fits]) if rivals else None
+        if ending and await evidence.withstands(path, ending[1]):
             return ending
     return "max_iterations", None
 
 
-async def _fight(evidence: Evidence, path: str, rivals: list[Candidate]) -> tuple[str, Candidate] | None:
+async def _fight(
+    evidence: Evidence, path: str, rivals: list[Candidate], fallen: list[Candidate]
+) -> tuple[str, Candidate] | None:
     """Query until there is a reason to stop, and a survivor; None if every rival is refuted."""
     job, step = evidence.job, 0
-    probes = await make_probes(evidence, path, rivals)
+    entrants = [*rivals, *fallen]
+    probes = await make_probes(evidence, path, entrants)
     while rivals:
         survivor, step = rivals[0], step + 1
         owed = job.settings.predictions - evidence.predicted(survivor)
@@ -74,7 +79,7 @@ async def _fight(evidence: Evidence, path: str, rivals: list[Candidate]) -> tupl
             return await _crown(evidence, path, survivor, "confirmed")
         else:
             if not searching_tests(evidence, probes, survivor, 1):
-                probes = await make_probes(evidence, f"{path}/step{step}", rivals)
+                probes = await make_probes(evidence, f"{path}/step{step}", entrants)
             count = min(owed, TESTS_AT_ONCE)
             # Only the search's own programs can be taken apart to find their thresholds.
             share = count // 2 if survivor.recipe else 0

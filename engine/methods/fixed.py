@@ -14,9 +14,9 @@ async def fixed(job: Job) -> Submission:
     program: Candidate | None = None
     for turn in range(1, (job.settings.iterations or CONVERSATIONS) + 1):
         path = f"turn{turn}"
-        program = await writer.converse(path, turn, program)
+        program = await writer.converse(path, turn, program, program.test_advice if program else ())
         await job.close_generation(path, turn, [program] if program else [])
-        if program and program.fits:
+        if program and program.fits and not program.test_error:
             return await evidence.submit("fitted", program)
         if job.proposer.traits.repeats_itself:
             return await evidence.submit("no_fit")

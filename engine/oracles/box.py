@@ -52,3 +52,7 @@ class Box(Frozen):
     def files(self) -> list[str]:
         """Paths that may hold its code. An edit to one of them makes earlier answers stale."""
         return []
+
+    async def literals(self) -> list[Json]:
+        """Numbers and short texts that its code names, if that can be seen."""
+        return []

@@ -24,8 +24,14 @@ class FunctionBox(Box):
 
     async def inspect(self) -> Json:
         """What the function's signature and type hints say."""
+        return await self._report("inspect")
+
+    async def literals(self) -> list[Json]:
+        return list(await self._report("literals"))
+
+    async def _report(self, subject: str) -> Json:
         process = self.connect()
         try:
-            return await process.result_of("inspect", [])
+            return await process.result_of(subject, [])
         finally:
             await process.close()

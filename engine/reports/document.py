@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from engine.events.lifecycle import JobJudged
+from engine.events.lifecycle import JobJudged, Miss, Verdict
 from engine.reports import findings
 from engine.reports.comparison import Arm, Comparison, Measure, Pair, compare
 from engine.reports.figures import Figures, Spend, by_group, failed_cost, figures, held_out_passed
@@ -61,15 +61,21 @@ def job_document(run: RunState, job: JobState) -> Document:
         "group": job.group,
         "status": job.status,
         "reason": verdict.stop_reason if verdict else job.reason,
+        "verdict": verdict and verdict.outcome,
         "solved": job.solved,
         "fitted": job.fitted,
+        "convincing": verdict and verdict.convincing,
+        "assisted": job.assisted,
+        "explanation": verdict.explanation if verdict else "",
         "peeked": run.settings.peek,
         "held_out_passed": held_out_passed(job),
         "held_out_total": job.held_out_total,
         "held_out_seen": verdict.held_out_seen if verdict else 0,
+        **_tests(verdict),
         "evidence": verdict.evidence if verdict else None,
         "warnings": verdict.warnings if verdict else (),
         "queries": job.queries,
+        "test_queries": job.test_queries,
         "model_calls": job.model_calls,
         "tokens": job.tokens,
         "cost": job.cost,
@@ -95,12 +101,15 @@ def figures_document(total: Figures) -> Document:
         # Several methods on one task are not independent trials, so their pooled rate has no interval.
         **({"interval": None} if total.tasks < total.jobs else {}),
         "fitted": total.fitted,
+        "convincing": total.convincing,
         "overfitted": total.overfitted,
+        "inconclusive": total.inconclusive,
         "unscored": total.unscored,
         "open": total.open,
         "unjudged": total.unjudged,
         "arc": arc,
         "queries": total.queries,
+        "test_queries": total.test_queries,
         "model_calls": total.model_calls,
         **_spend(total.spend),
         "failed_tokens": total.failed_tokens,
@@ -115,7 +124,25 @@ def _heading(run: RunState) -> Document:
 
 
 def _answers(judged: JobJudged | None) -> Document:
-    return {key: getattr(judged, key) if judged else () for key in ("passed", "programs", "attempts")}
+    answers = {key: getattr(judged, key) if judged else () for key in ("passed", "programs", "attempts")}
+    return {**answers, "failures": [miss_document(miss) for miss in judged.failures] if judged else []}
+
+
+def miss_document(miss: Miss) -> Document:
+    """A line and an error are there only where there is one."""
+    return miss.model_dump(exclude_defaults=True)
+
+
+def _tests(verdict: Verdict | None) -> Document:
+    passed, total = (verdict and verdict.tests) or (None, None)
+    return {
+        "fresh_passed": passed,
+        "fresh_tests": total,
+        "rests_on": verdict.rests_on if verdict else "",
+        "inconclusive": verdict.inconclusive if verdict else "",
+        "pattern": verdict.pattern if verdict else "",
+        "largest_error": verdict and verdict.largest_error,
+    }
 
 
 def _compared(comparison: Comparison) -> Document:

@@ -38,13 +38,16 @@ class Figures:
     solved: Rate  # of all jobs whose answers are known, judged or not
     well_tested: int | None  # solves on enough unseen tests; None for grids, and if peeked
     fitted: int  # judged jobs that fitted their examples
-    overfitted: int  # those of them that failed the held-out tests
+    convincing: int | None  # judged jobs whose fit is unlikely to be an accident; None if that is not known
+    overfitted: int  # those that fitted and failed a test
+    inconclusive: int
     unscored: int
     open: int
     unjudged: dict[str, int]  # jobs that ended without a verdict, by status
     peeked: bool
     arc: ArcScores | None
     queries: int
+    test_queries: int
     model_calls: int
     spend: Spend
     incomplete_replies: int
@@ -73,7 +76,8 @@ def figures(jobs: Sequence[JobState]) -> Figures:
         raise ValueError("peeked results are never added to sealed ones")
     scored = [job for job in jobs if is_scored(job)]
     countable = True not in peeked and any(job.kind == "value" for job in scored)
-    fitted = [job for job in jobs if job.verdict and job.verdict.fitted]
+    verdicts = [job.verdict for job in jobs if job.verdict]
+    convinced = [each.convincing for each in verdicts]
     failed_costs = map(failed_cost, jobs)
     reused_costs = [job.reused.cost for job in jobs]
     priced = all(job.cost is not None for job in jobs)
@@ -82,14 +86,17 @@ def figures(jobs: Sequence[JobState]) -> Figures:
         tasks=len({job.task for job in jobs}),
         solved=_solved(scored),
         well_tested=sum(map(is_well_tested, scored)) if countable else None,
-        fitted=len(fitted),
-        overfitted=sum(job.solved is False for job in fitted),
+        fitted=sum(each.fitted for each in verdicts),
+        convincing=None if None in convinced else convinced.count(True),
+        overfitted=sum(each.outcome == "overfitted" for each in verdicts),
+        inconclusive=sum(bool(each.inconclusive) for each in verdicts),
         unscored=len(jobs) - len(scored),
         open=sum(job.status in OPEN for job in jobs),
         unjudged=dict(Counter(job.status for job in jobs if job.status in FAILED | {"cancelled"})),
         peeked=True in peeked,
         arc=_arc_scores([job for job in scored if job.kind == "grid"]),
         queries=sum(job.queries for job in jobs),
+        test_queries=sum(job.test_queries for job in jobs),
         model_calls=sum(job.model_calls for job in jobs),
         spend=Spend(
             tokens=sum(job.tokens for job in jobs),
@@ -137,7 +144,8 @@ def is_well_tested(job: JobState) -> bool:
     verdict = job.verdict
     if verdict is None or not verdict.solved or verdict.peeked:
         return False
-    return verdict.held_out_total - verdict.held_out_seen >= WELL_TESTED
+    unseen = verdict.tests[1] if verdict.tests else verdict.held_out_total - verdict.held_out_seen
+    return unseen >= WELL_TESTED
 
 
 def failed_cost(job: JobState) -> float | None:

@@ -14,6 +14,7 @@ MEASURES: dict[Measure, tuple[str, Callable[[float], str]]] = {
     "cpu_seconds": ("CPU time", wording.duration),
 }
 _RATE_COLUMNS = ("solved", "95% interval", f"on ≥{WELL_TESTED} unseen")
+_FIT_COLUMNS = ("fitted", "convincing", "no score")
 _USUAL_TRIES = (1, 2, 5, 10, 100)  # the k of pass@k, beside the number of repeats
 
 
@@ -42,9 +43,9 @@ def solve_rates(comparison: Comparison) -> Table:
     rows = [(arm.label, *_results(arm.figures)) for arm in comparison.arms]
     for union in comparison.unions:
         label = "union (peeked)" if union.peeked else "union"
-        rows.append((label, *_rate_cells(union.solved, union.well_tested), "", ""))
+        rows.append((label, *_rate_cells(union.solved, union.well_tested), "", "", ""))
     note = "The union is what any method solved: a ceiling that no one method scores."
-    columns = ("method", *_RATE_COLUMNS, "fitted", "no score")
+    columns = ("method", *_RATE_COLUMNS, *_FIT_COLUMNS)
     return table("Solve rates", columns, rows, note if comparison.unions else "")
 
 
@@ -64,7 +65,7 @@ def groups(comparison: Comparison) -> Table:
         for group, part in by_group(arm.jobs.values()).items()
     ]
     rows = sorted(rows, key=lambda row: row[0]) if len({row[0] for row in rows}) > 1 else []
-    return table("By group", ("group", "method", *_RATE_COLUMNS, "fitted", "no score"), rows)
+    return table("By group", ("group", "method", *_RATE_COLUMNS, *_FIT_COLUMNS), rows)
 
 
 def arc_scores(comparison: Comparison) -> Table:
@@ -87,6 +88,7 @@ def spending(comparison: Comparison) -> Table:
     columns = (
         "method",
         "queries",
+        "test queries",
         "tokens",
         "per solve",
         "cost",
@@ -142,6 +144,7 @@ def paired_tests(comparison: Comparison) -> Table:
 def exceptions(figures: Figures) -> str:
     """The jobs that have no score, such as "2 open, 1 crashed"."""
     counts = {"open": figures.open, **figures.unjudged, "unscored": figures.unscored}
+    counts["inconclusive"] = figures.inconclusive
     return ", ".join(f"{number} {wording.status(name)}" for name, number in counts.items() if number)
 
 
@@ -158,7 +161,8 @@ def _repeat_cells(arm: Arm, tries: Sequence[int]) -> tuple[str, ...]:
 
 
 def _results(figures: Figures) -> tuple[str, ...]:
-    return (*_rate_cells(figures.solved, figures.well_tested), str(figures.fitted), exceptions(figures))
+    fits = str(figures.fitted), "" if figures.convincing is None else str(figures.convincing)
+    return (*_rate_cells(figures.solved, figures.well_tested), *fits, exceptions(figures))
 
 
 def _rate_cells(solved: Rate, well_tested: int | None) -> tuple[str, str, str]:
@@ -169,6 +173,7 @@ def _spend_cells(figures: Figures, paid: bool) -> tuple[str, ...]:
     spend, each = figures.spend, figures.per_solve
     return (
         f"{figures.queries:,}" if figures.queries else "",
+        f"{figures.test_queries:,}" if figures.test_queries else "",
         wording.tokens(spend.tokens) if paid else "",
         wording.tokens(each.tokens) if paid and each else "",
         wording.cost(spend.cost),

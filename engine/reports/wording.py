@@ -3,9 +3,15 @@
 import re
 import time
 
+from engine.events.lifecycle import Miss, Verdict
+from engine.quoting import brief
 from engine.quoting import count as count
 from engine.reports.significance import Rate
-from engine.state import JobState
+from engine.state import FAILED, JobState
+from engine.values import Json, is_grid
+
+WIDEST_INPUT = 70
+WIDEST_OUTPUT = 36
 
 # Control characters but for tab and newline, lone surrogates, and marks that reorder or break a line.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -85,44 +91,87 @@ def status(name: str) -> str:
 
 
 def outcome(job: JobState) -> str:
-    """One of solved, overfitted, unsolved and unscored, or else the job's status."""
-    if job.verdict is None:
-        return status(job.status)
-    if job.solved is None:
-        return "unscored"
-    return "solved" if job.solved else "overfitted" if job.verdict.fitted else "unsolved"
+    """One of solved, overfitted, unsolved, inconclusive and unscored, or else the job's status."""
+    return status(job.status) if job.verdict is None else job.verdict.outcome
 
 
 def verdict(job: JobState) -> str:
     """The outcome with its score: "solved 15/15", "overfitted 9/15 (peeked)", "crashed"."""
     judged = job.verdict
+    marks = " (peeked)" * bool(judged and judged.peeked) + " (assisted)" * job.assisted
+    if judged is None or judged.solved is None:
+        return outcome(job) + marks
+    passed, total = judged.tests or (judged.held_out_passed, judged.held_out_total)
+    return f"{outcome(job)} {passed}/{total}{marks}"
+
+
+def fit(job: JobState) -> str:
+    """How it stands against the examples that it knew: convincing, doubtful, fitted or none."""
+    judged = job.verdict
     if judged is None:
-        return outcome(job)
-    score = "" if judged.solved is None else f" {judged.held_out_passed}/{judged.held_out_total}"
-    return outcome(job) + score + (" (peeked)" if judged.peeked else "")
+        return ""
+    if judged.convincing or not judged.fitted:
+        return "convincing" if judged.convincing else "none"
+    return "fitted" if judged.convincing is None else "doubtful"
 
 
 def grounds(job: JobState) -> list[str]:
     """What the verdict rests on, or why there is none, in sentences."""
     judged = job.verdict
     if judged is None:
-        return [f"Not judged: {job.reason or status(job.status)}"]
-    tests = count(judged.held_out_total, "held-out test")
-    if judged.solved is None:
-        lines = [f"Not scored: no answer is known for its {tests}."]
-    else:
-        attempts = ", with up to two attempts at each" if job.kind == "grid" else ""
-        lines = [f"Passed {judged.held_out_passed} of {tests}{attempts}."]
+        return [f"Not judged: {job.reason if job.status in FAILED and job.reason else status(job.status)}"]
+    lines = [judged.rests_on] if judged.rests_on else _held_out_grounds(job, judged)
+    if judged.inconclusive:
+        lines.append(f"The tests cannot tell: {judged.inconclusive}.")
+    if judged.largest_error:
+        lines.append(f"Not exact: an answer that passed was off by up to {judged.largest_error:.3g}.")
     if judged.peeked:
         lines.append("Peeked: the method could consult held-out data, so this is no test on unseen data.")
-    if judged.held_out_seen:
-        others = judged.held_out_total - judged.held_out_seen
-        rest = "" if judged.peeked else f", which leaves {others} unseen"
-        lines.append(f"It had asked the oracle about {judged.held_out_seen} of them{rest}.")
-    queries = f", after {count(job.queries, 'oracle query', 'oracle queries')}" if job.queries else ""
-    lines.append(f"{'Fitted' if judged.fitted else 'Did not fit'} the examples that it knew{queries}.")
-    if judged.evidence is not None:
+    if job.assisted:
+        seen = "" if judged.tests else ", who may have seen the held-out tests"
+        lines.append(f"Assisted by a person{seen}; it is in no unassisted figure.")
+    lines.append(_fit_grounds(job, judged))
+    if judged.evidence is not None and not judged.tests:
         lines.append(f"Predicted {count(judged.evidence, 'fresh input')} before it was submitted.")
     if judged.stop_reason:
         lines.append(f"Stopped: {status(judged.stop_reason)}.")
     return lines + [f"Warning: {warning}." for warning in judged.warnings]
+
+
+def miss_cells(miss: Miss) -> tuple[str, str, str, str]:
+    """Its line, input, expected output, and what the program gave."""
+    got = miss.error.rpartition("\n")[2] if miss.error and miss.got is None else _value(miss.got)
+    return str(miss.line or ""), _value(miss.input, WIDEST_INPUT), _value(miss.expected), got
+
+
+def _value(value: Json, most: int = WIDEST_OUTPUT) -> str:
+    """Runs of spaces are written out, since tables fold them."""
+    if is_grid(value) and len(brief(value, most + 1)) > most:
+        return f"a grid of {len(value)} by {len(value[0])}"
+    return brief(value, most).replace("  ", " \\u0020")
+
+
+def _held_out_grounds(job: JobState, judged: Verdict) -> list[str]:
+    tests = count(judged.held_out_total, "held-out test")
+    if judged.solved is None:
+        return [f"Not scored: no answer is known for its {tests}."]
+    attempts = ", with up to two attempts at each" if job.kind == "grid" else ""
+    lines = [f"Passed {judged.held_out_passed} of {tests}{attempts}."]
+    if judged.held_out_seen:
+        others = judged.held_out_total - judged.held_out_seen
+        rest = "" if judged.peeked else f", which leaves {others} unseen"
+        lines.append(f"It had asked the oracle about {judged.held_out_seen} of them{rest}.")
+    return lines
+
+
+def _fit_grounds(job: JobState, judged: Verdict) -> str:
+    queries = f", after {count(job.queries, 'oracle query', 'oracle queries')}" if job.queries else ""
+    known = f"the examples that it knew{queries}"
+    if judged.fitted:
+        doubt = ", but perhaps by accident or by rote" if judged.convincing is False else ""
+        return f"Fitted {known}{doubt}."
+    if judged.convincing:
+        return f"Fitted {known}, but for a few that it takes to be wrong."
+    return f"Did not fit {known}" + (
+        "; the verdict goes by the held-out tests alone." if judged.solved else "."
+    )

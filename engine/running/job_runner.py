@@ -4,6 +4,7 @@ import asyncio
 import traceback
 from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import partial
 
 from engine import scoring
 from engine.errors import InfrastructureError, JobSkipped, RunHalted
@@ -13,7 +14,10 @@ from engine.job import Job
 from engine.journal import Effect, Journal, RecordMismatch
 from engine.judge import Judge
 from engine.methods import run_method
+from engine.methods.shared.rivals import rival_fits
 from engine.oracles.oracle import Oracle
+from engine.refutation.box import LiveBox
+from engine.refutation.refuter import Refuter
 from engine.running.resources import Resources
 from engine.running.services import JobServices
 from engine.search.proposer import SearchProposer
@@ -21,6 +25,7 @@ from engine.settings import Settings
 from engine.state import JobState, job_settings
 from engine.store.store import Store
 from engine.store.writing import Entry
+from engine.tasks.readers import SUITE
 from engine.tasks.task import Task
 from engine.values import storable
 
@@ -85,7 +90,11 @@ class JobRunner:
     ) -> JobJudged:
         resources = self._resources
         services = JobServices(state, task, settings, resources, oracle)
-        judge = Judge(task, services.execute, peeked=settings.peek)
+        seed, refuter = state.seed(settings.seed), None
+        if oracle and task.oracle and task.oracle.from_user:
+            box = LiveBox(task, oracle, self.journal, task.fresh_tests)
+            refuter = Refuter(task, box, services.execute, task.fresh_tests)
+        judge = Judge(task, services.execute, peeked=settings.peek, refuter=refuter, seed=seed)
         search = SearchProposer(self.journal, resources.workers, settings.effort, services.execute)
         model = await resources.model_for(state, self.journal)
         job = Job(
@@ -95,13 +104,17 @@ class JobRunner:
             proposer=model or search,
             search=search,
             services=services,
-            seed=state.seed(settings.seed),
+            seed=seed,
+            challenge=judge.challenge if refuter else None,
             peek=judge.peek if settings.peek else None,
         )
+        is_table = task.suite == SUITE and task.puzzle.kind == "value" and not task.oracle
         submission = await run_method(state.method, job)
         if model:
             model.check_productive()
-        return await judge.judge(submission, job.asked)
+        return await judge.judge(
+            submission, job.knowledge, partial(rival_fits, job, submission) if is_table else None
+        )
 
     def _ending(self, work: asyncio.Task[JobJudged]) -> Event:
         if work.cancelled():

@@ -36,6 +36,8 @@ def remarks(plan: Plan) -> Iterator[str]:
         if task.suite == SUITE:
             if task.puzzle.domain is not None:
                 yield f"{task.id}: the input is {domain.describe(task.puzzle.domain)}"
+            if task.fresh_tests:
+                yield f"{task.id}: a program is tested on up to {task.fresh_tests:,} fresh inputs"
             yield from (f"{task.id}: warning: {warning}" for warning in task.warnings)
 
 

@@ -7,6 +7,7 @@ from engine.candidates import Helper
 from engine.errors import InfrastructureError
 from engine.events.progress import OracleQueried
 from engine.oracles.oracle import Oracle
+from engine.refutation.cases import with_second_chance
 from engine.running.resources import Resources
 from engine.settings import Settings
 from engine.state import JobState
@@ -30,9 +31,12 @@ class JobServices:
 
     async def execute(self, source: str, entry: str, inputs: Sequence[Json]) -> Execution:
         try:
-            return await self._resources.sandbox.run(source, entry, list(inputs), self._settings.timeout)
+            return await with_second_chance(self._run, source, entry, inputs)
         except SandboxError as error:
             raise InfrastructureError(str(error)) from error
+
+    async def _run(self, source: str, entry: str, inputs: Sequence[Json]) -> Execution:
+        return await self._resources.sandbox.run(source, entry, list(inputs), self._settings.timeout)
 
     async def ask(self, value: Json, source: str) -> OracleQueried:
         assert self._oracle is not None, "only methods that need an oracle ask, and they get tasks with one"

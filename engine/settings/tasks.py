@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from engine.puzzle import Comparison
 from engine.settings.base import Options
 
 
@@ -15,12 +16,27 @@ class TaskOptions(Options):
     inputs: str | None = Field(None, description="a file of sample inputs for your function")
     held_out: int = Field(100, ge=1, le=10_000, description="held-out tests to draw for a black box")
     tolerance: float = Field(1e-6, ge=0, description="how far a float may be off, relative or absolute")
+    abs_tolerance: float | None = Field(
+        None, ge=0, description="how far a number may be off, with no relative part; replaces --tolerance"
+    )
+    fresh_tests: int | None = Field(
+        None,
+        ge=0,
+        le=100_000,
+        description="fresh inputs on which a program is tested against your box (default: by its speed)",
+    )
     oracle_timeout: float = Field(5.0, gt=0, description="seconds for one oracle query")
     output_column: str | None = Field(None, description="the column of a table that is the output")
     ignore_column: tuple[str, ...] = Field((), description="a column to leave out; repeatable")
     text_column: tuple[str, ...] = Field((), description="a column to read as text, as written; repeatable")
     encoding: str | None = Field(None, description="the encoding of files of examples, such as cp1251")
     skip_bad_files: bool = Field(False, description="run the other tasks when some files cannot be read")
+
+    @property
+    def comparison(self) -> Comparison:
+        if self.abs_tolerance is None:
+            return Comparison(tolerance=self.tolerance)
+        return Comparison(rule="absolute", tolerance=self.abs_tolerance)
 
     @property
     def key_variable(self) -> str:

@@ -22,6 +22,7 @@ class Task(Frozen):
     held_out_inputs: tuple[Json, ...]
     held_out_outputs: tuple[Json, ...] | None  # None where the answers are unknown
     oracle: OracleSpec | None = None
+    fresh_tests: int = 0  # put to the box in one attempt to refute a program
     signature: Signature | None = None
     example_lines: tuple[int, ...] = ()  # in a table, the line of each example; the header is line 1
     held_out_lines: tuple[int, ...] = ()

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from engine.candidates import Candidate, Trial
 from engine.job import Submission
-from engine.judge import Judge, vote
+from engine.judge import Judge
 from engine.puzzle import Comparison
+from engine.voting import vote
 from tests.support.runs import events_of, grid_task, plan_of, run_plan
 
 GRIDS = [[[1, 2, 3], [4, 5, 6]], [[7, 0], [0, 8], [2, 2]], [[3, 0, 0], [0, 9, 1]], [[5, 4], [0, 6]]]

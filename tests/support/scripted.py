@@ -180,5 +180,5 @@ async def run(method, task, proposer, *, oracle=None, search=None, helpers=(), a
         seed="seed",
         peek=judge.peek if chosen.peek else None,
     )
-    result.judged = await judge.judge(await run_method(method, job), job.asked)
+    result.judged = await judge.judge(await run_method(method, job), job.knowledge)
     return result

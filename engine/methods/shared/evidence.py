@@ -70,6 +70,12 @@ class Evidence:
             if self.is_fresh(value) and self.queries_left:
                 self.admit([await self.ask(value, source)])
 
+    async def withstands(self, path: str, program: Candidate) -> bool:
+        """Whether the judge fails to refute it. If not, the counterexamples join the evidence."""
+        found = await self.job.counterexamples(f"{path}/tests", program)
+        self.admit(found)
+        return not found
+
     async def learn_at_random(self, path: str, count: int) -> None:
         if (count := min(count, self.queries_left)) > 0:
             await self.learn(await self.job.draw(f"{path}/draw", count, self.used), "random")

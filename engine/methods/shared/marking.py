@@ -66,7 +66,7 @@ class Marker:
         return [
             each
             for each, trials in zip(candidates, peeked)
-            if (all(trial.passed for trial in trials) if trials else each.fits)
+            if (all(trial.passed for trial in trials) if trials else each.fits and not each.test_error)
         ]
 
     def as_parent(self, candidate: Candidate) -> Candidate:
@@ -81,6 +81,8 @@ class Marker:
 
     def remarks(self, parents: Sequence[Candidate]) -> tuple[str, ...]:
         """Why a program that passes every example on show did not end the search."""
+        if failing := [each for each in parents if each.fits and each.test_error]:
+            return failing[0].test_advice
         if not any(each.source is not None and self.as_parent(each).fits for each in parents):
             return ()
         if self.withheld is not None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine import domain, scoring
 from engine.candidates import Candidate
@@ -49,12 +49,17 @@ def most_disputed(evidence: Evidence, probes: Sequence[Probe], rivals: Sequence[
 def searching_tests(
     evidence: Evidence, probes: Sequence[Probe], survivor: Candidate, count: int
 ) -> list[Probe]:
-    """Fresh probes spread over the kinds and over the survivor's answers, so that rare ones get tested."""
+    """Fresh probes spread over the kinds and over the survivor's answers, so that rare ones get tested.
+
+    Where a refuted rival disagrees is a kind of its own: it was wrong somewhere, but may be right there.
+    """
     seen: Counter[str] = Counter()
     turns = []
     for probe in probes:
         if evidence.is_fresh(probe.input):
             answer = canonical(probe.predictions[survivor.id])
+            if any(canonical(other) != answer for other in probe.predictions.values()):
+                probe = replace(probe, kind="disagreement")
             seen[probe.kind + answer] += 1
             turns.append((seen[probe.kind + answer], probe))
     by_kind: Counter[str] = Counter()

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from .literals import literals
 from .parameters import Parameters
 from .replies import Failure, as_json, error_line
 
@@ -27,6 +28,9 @@ class Function:
 
     def inspect(self) -> Any:
         return self.parameters.report()
+
+    def literals(self) -> list[Any]:
+        return literals(self.function)
 
     def ask(self, value: Any) -> Any:
         positional, named = self.parameters.bind(value)

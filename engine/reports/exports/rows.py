@@ -9,6 +9,14 @@ from engine.reports.exports.source import Source, Write
 from engine.reports.wording import one_line
 from engine.values import Json
 
+# Scripts may read these by position, so later columns go after them.
+_FIRST_COLUMNS = (
+    *("run", "task", "method", "suite", "group", "status", "reason", "solved", "fitted", "peeked"),
+    *("held_out_passed", "held_out_total", "held_out_seen", "evidence", "warnings", "queries"),
+    *("model_calls", "tokens", "cost", "incomplete_replies", "failed_tokens", "failed_cost"),
+    *("seconds", "cpu_seconds", "model", "seed", "run_status"),
+)
+
 
 async def write_csv(source: Source, write: Write) -> None:
     run = source.run
@@ -19,8 +27,9 @@ async def write_csv(source: Source, write: Write) -> None:
     text = io.StringIO()
     # All text is quoted, so that a spreadsheet that splits at semicolons cannot make a formula of a part.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(rows[0])
-    writer.writerows(map(_cell, row.values()) for row in rows)
+    columns = list(dict.fromkeys([*_FIRST_COLUMNS, *rows[0]]))
+    writer.writerow(columns)
+    writer.writerows([_cell(row[column]) for column in columns] for row in rows)
     write(text.getvalue())
 
 

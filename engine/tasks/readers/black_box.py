@@ -12,7 +12,7 @@ from engine.domain.shape import interleave
 from engine.errors import InfrastructureError, UserError
 from engine.oracles.oracle import Oracle, OracleReply
 from engine.oracles.spec import OracleSpec
-from engine.puzzle import Comparison, Example, Puzzle
+from engine.puzzle import Example, Puzzle
 from engine.quoting import brief
 from engine.settings.tasks import TaskOptions
 from engine.tasks.held_out import draw_inputs, lopsided_tests, pick_visible
@@ -89,7 +89,7 @@ async def _task(name: str, spec: OracleSpec, oracle: Oracle, box: Description, o
             f"the oracle failed on {len(failures)} of {len(replies)} inputs, which leaves {len(held_out)} "
             f"held-out tests; {_first_failure(failures)}"
         )
-    comparison = Comparison(tolerance=options.tolerance)
+    comparison = options.comparison
     return Task(
         id=task_id(name),
         suite=SUITE,
@@ -98,6 +98,7 @@ async def _task(name: str, spec: OracleSpec, oracle: Oracle, box: Description, o
         held_out_inputs=tuple(example.input for example in held_out),
         held_out_outputs=outputs,
         oracle=spec,
+        fresh_tests=4000 if options.fresh_tests is None else options.fresh_tests,
         signature=box.signature,
         warnings=tuple(warnings),
     )

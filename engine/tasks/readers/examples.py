@@ -1,7 +1,7 @@
 """From cases to a task without an oracle."""
 
 from engine.errors import UserError
-from engine.puzzle import Comparison, Example, Puzzle
+from engine.puzzle import Example, Puzzle
 from engine.settings.tasks import TaskOptions
 from engine.tasks.held_out import lopsided_tests
 from engine.tasks.readers import SUITE, task_id
@@ -19,7 +19,7 @@ _SAMPLES_SHOWN = 3
 
 
 def examples_task(name: str, cases: Cases, options: TaskOptions) -> Task:
-    comparison = Comparison(tolerance=options.tolerance)
+    comparison = options.comparison
     check_count(len(cases.train) + len(cases.test))
     grids = cases.may_be_grids and are_grids(cases)
     if grids:

@@ -17,7 +17,9 @@ async def test_a_query_is_spent_where_the_rivals_disagree_and_the_proposer_is_as
     proposer = Scripted([[NAIVE, RIGHT, TWIN]])
     result = await duel(proposer)
     queries = result.of(OracleQueried)
-    assert [query.input < 0 for query in queries if query.source == "disagreement"] == [True]
+    disputed = [query.input for query in queries if query.source == "disagreement"]
+    assert disputed[0] == queries[0].input and max(disputed) < 0
+    assert len(disputed) > 1, "it goes on asking where the refuted rival disagreed"
     assert len(result.of(ProgramRefuted)) == 1
     assert (len(proposer.requests), result.verdict.stop_reason, result.program) == (1, "confirmed", RIGHT)
     assert result.verdict.evidence == len(queries) >= 20

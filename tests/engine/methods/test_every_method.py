@@ -58,7 +58,7 @@ async def requests_sent(folder, name, method, task, **settings):
         (job,) = (await run_plan(folder / "runs.db", plan))["jobs"]
     assert job["status"] == "finished"
     assert 1 < len(server.calls) <= METHODS[method].most_calls(plan.settings)
-    return sorted(json.dumps(call.body) for call in server.calls), job["solved"]
+    return sorted(json.dumps(call.body) for call in server.calls), all(job["passed"])
 
 
 def with_other_answers(task):
@@ -91,7 +91,7 @@ async def test_a_run_that_was_halted_goes_on_without_paying_twice(method, tmp_pa
         plan = plan_for(tmp_path, server, method, task_for(method), name="halted")
         assert (await run_plan(database, plan))["status"] == "paused"
         (job,) = (await resume_run(database, "halted"))["jobs"]
-    assert (job["solved"], job["model_calls"]) == (True, len(server.calls) - 1)
+    assert (set(job["passed"]), job["model_calls"]) == ({True}, len(server.calls) - 1)
     assert not await events_of(database, "halted", types=[AttemptStarted])
 
 
