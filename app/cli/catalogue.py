@@ -31,6 +31,7 @@ def methods() -> int:
         print(f"{name:<13} {method.summary}{scope}")
         options = textwrap.fill(" ".join(map(flag, method.options)), 66, break_on_hyphens=False)
         print(textwrap.indent(options, " " * 14))
+    print("\nYour own method: -m FILE.py:FUNCTION.")
     return 0
 
 

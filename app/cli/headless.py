@@ -6,6 +6,7 @@ import os
 import signal
 import stat
 import sys
+from contextlib import redirect_stdout
 
 from app.cli.progress import Progress, say
 from app.cli.results import print_summary
@@ -20,10 +21,11 @@ from engine.store.store import Store
 async def serve(store: Store, claim: Claim, *, as_json: bool) -> int:
     engine = asyncio.create_task(process.serve(store, claim))
     progress = Progress(store, claim.run)
-    try:
-        await progress.follow(engine)
-    finally:
-        ending = await engine  # a fault in the display must not end a paid run
+    with redirect_stdout(sys.stderr):  # what a user's method prints must not land in the JSON
+        try:
+            await progress.follow(engine)
+        finally:
+            ending = await engine  # a fault in the display must not end a paid run
     if ending.signal == signal.SIGHUP:  # the terminal is gone, and writing to it would fail
         for stream in (sys.stdout, sys.stderr):
             if stat.S_ISCHR(os.fstat(stream.fileno()).st_mode):

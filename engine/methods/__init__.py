@@ -2,12 +2,16 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 
+import rulehunt
 from engine.candidates import fittest
 from engine.errors import JobBudgetSpent
 from engine.job import Job, Submission
 from engine.methods import (
     active,
+    curriculum,
     duel,
     ensemble,
     evolve,
@@ -19,10 +23,12 @@ from engine.methods import (
     sample,
     transduce,
 )
+from engine.methods.shared import hunting
 from engine.methods.shared.lineage import Breeding
+from engine.methods.shared.method_files import names_a_file, run_from_file
 from engine.proposers.briefing import Opening
 from engine.proposers.requests import ProposalRequest
-from engine.puzzle import Puzzle
+from engine.puzzle import Example, Puzzle
 from engine.settings import Settings
 
 Run = Callable[[Job], Awaitable[Submission]]
@@ -56,6 +62,17 @@ def _evolving(
         ),
         grids_only=breeding(Settings()).want != "program",
     )
+
+
+def _first_stage(puzzle: Puzzle, settings: Settings) -> Opening:
+    examples = [rulehunt.Example(each.input, each.output) for each in puzzle.examples]
+    proposals = settings.iterations or curriculum.PROPOSALS
+    for stage in curriculum.stages(examples, proposals):
+        if stage.reserve < proposals:
+            shown = tuple(Example(input=each.input, output=each.output) for each in stage.examples)
+            puzzle = puzzle.model_copy(update={"examples": shown})
+            return Opening(ProposalRequest(puzzle=puzzle, advice=(stage.guidance,)), grows=True)
+    return Opening(ProposalRequest(puzzle=puzzle), grows=True)
 
 
 _BREEDING = ("generations", "population", "parents", "single_parent_share", "elitism")
@@ -113,6 +130,13 @@ METHODS: dict[str, Method] = {
         first_request=lambda *job: replace(_EVOLVE.first_request(*job), grows=True),
         wave_size=lambda settings: settings.wave_size,
     ),
+    "curriculum": Method(
+        partial(hunting.run_public, curriculum.curriculum, curriculum.PROPOSALS),
+        "The paper's evolutionary agent: islands, on a growing share of the examples",
+        ("iterations",),
+        lambda settings: settings.iterations or curriculum.PROPOSALS,
+        _first_stage,
+    ),
     "fixed": Method(
         fixed.fixed,
         "A conversation with tools over the given examples",
@@ -149,15 +173,28 @@ METHODS: dict[str, Method] = {
 }
 
 
+def method_named(name: str, folder: Path = Path()) -> Method:
+    """A built-in method, or FILE.py:FUNCTION in `folder`, which is read only when it runs."""
+    if not names_a_file(name):
+        return METHODS[name]
+    return Method(
+        partial(run_from_file, name, folder),
+        "A method of your own",
+        ("iterations", "max_queries"),
+        lambda settings: settings.iterations or hunting.PROPOSALS,
+        lambda puzzle, _: Opening(ProposalRequest(puzzle=puzzle), grows=True),
+    )
+
+
 def idle_options(settings: Settings, methods: Iterable[str]) -> list[str]:
     """The settings that were changed from their defaults, yet steer none of these methods."""
-    heeded = {option for name in methods for option in METHODS[name].options}
+    heeded = {option for name in methods for option in method_named(name).options}
     steering = {option for method in METHODS.values() for option in method.options}
     return [name for name in settings.model_dump(exclude_defaults=True) if name in steering - heeded]
 
 
-async def run_method(name: str, job: Job) -> Submission:
+async def run_method(name: str, job: Job, folder: Path = Path()) -> Submission:
     try:
-        return await METHODS[name].run(job)
+        return await method_named(name, folder).run(job)
     except JobBudgetSpent:
         return Submission(fittest(job.candidates), "budget_exhausted")

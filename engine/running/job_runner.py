@@ -109,7 +109,7 @@ class JobRunner:
             peek=judge.peek if settings.peek else None,
         )
         is_table = task.suite == SUITE and task.puzzle.kind == "value" and not task.oracle
-        submission = await run_method(state.method, job)
+        submission = await run_method(state.method, job, resources.folder)
         if model:
             model.check_productive()
         return await judge.judge(

@@ -6,10 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
-from engine.methods import METHODS
+from engine.methods import METHODS, method_named
+from engine.methods.shared.method_files import load_method, names_a_file
 from engine.model.access import OPENAI_URL, base_url
 from engine.running.resources import check_resources
 from engine.settings import Settings, revised
@@ -113,16 +115,20 @@ def _with_addresses(settings: Settings) -> Settings:
 
 
 def _check_known(method: str) -> None:
-    if method not in METHODS:
+    if names_a_file(method):
+        load_method(method, Path())
+    elif method not in METHODS:
         near = get_close_matches(method, METHODS, 1)
-        hint = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(METHODS)}"
+        hint = (
+            f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(METHODS)}, or FILE.py:FUNCTION"
+        )
         raise UserError(f"unknown method {method!r}; {hint}")
 
 
 def _methods_for(task: Task, methods: Sequence[str]) -> list[str]:
     if not methods:
         return ["paper-active" if task.suite == "io2code" else "duel" if task.puzzle.has_oracle else "evolve"]
-    suited = [method for method in dict.fromkeys(methods) if METHODS[method].suits(task.puzzle)]
+    suited = [method for method in dict.fromkeys(methods) if method_named(method).suits(task.puzzle)]
     if not suited:
         first = methods[0]
         raise UserError(f"method {first!r} {_need(first)}, which {task.id!r} is not")
@@ -130,7 +136,7 @@ def _methods_for(task: Task, methods: Sequence[str]) -> list[str]:
 
 
 def _need(method: str) -> str:
-    return "needs a task with an oracle" if METHODS[method].needs_oracle else "needs a grid task"
+    return "needs a task with an oracle" if method_named(method).needs_oracle else "needs a grid task"
 
 
 def _waves(suited: Mapping[str, Sequence[str]], settings: Settings) -> dict[tuple[str, str], int]:

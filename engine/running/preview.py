@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from engine.methods import METHODS
+from engine.methods import method_named
 from engine.model.estimate import budget_warning, estimate, first_prompt
 from engine.running.planning import Plan
 from engine.settings import Settings
@@ -40,7 +40,10 @@ def preview(plan: Plan) -> Preview:
 
 def _preview(plan: Plan, variant: Variant, settings: Settings) -> Preview:
     requests = [
-        (METHODS[job.method].first_request(task.puzzle, settings), METHODS[job.method].most_calls(settings))
+        (
+            method_named(job.method).first_request(task.puzzle, settings),
+            method_named(job.method).most_calls(settings),
+        )
         for job, task in plan.jobs
         if job.variant == variant
     ]

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import RunHalted, UserError
@@ -35,6 +36,8 @@ class Resources:
         self._endpoints: Endpoints | None = None
         self._opening = asyncio.Lock()
         self._earlier = EarlierRuns(store)
+        # What a method's file is relative to. If the folder has moved, the user has likely moved with it.
+        self.folder = Path(run.directory) if Path(run.directory).is_dir() else Path()
         self.helpers = SharedHelpers(store, run.id)
 
     def configure(self, settings: Settings) -> None:

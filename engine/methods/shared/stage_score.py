@@ -15,7 +15,11 @@ LONGEST_LITERAL = 120
 def stage_score(program: Candidate, examples: Sequence[Example]) -> float:
     source = program.source or ""
     accuracy = fmean(trial.passed for trial in program.trials) if program.trials else 0.0
-    return max(0.0, accuracy - 0.1 * complexity(source) - 0.1 * hard_coding(source, examples))
+    return max(0.0, accuracy - penalty(source, examples))
+
+
+def penalty(source: str, examples: Sequence[Example]) -> float:
+    return 0.1 * complexity(source) + 0.1 * hard_coding(source, examples)
 
 
 def complexity(source: str) -> float:

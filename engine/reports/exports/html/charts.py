@@ -90,7 +90,7 @@ def _spend_chart(comparison: Comparison) -> Chart | None:
     )
 
 
-def _staircase(steps: Sequence[tuple[float, int]], end: float) -> list[Point]:
+def _staircase(steps: Sequence[Point], end: float) -> list[Point]:
     points: list[Point] = [(0, 0)]
     for spend, solved in steps:
         points += [(spend, points[-1][1]), (spend, solved)]
