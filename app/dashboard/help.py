@@ -1,6 +1,6 @@
 """Help and the command palette. Both are made from the bindings, so neither can fall behind."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -12,7 +12,8 @@ from textual.system_commands import SystemCommandsProvider
 from app.dashboard.page import Page
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Document
-from app.view.lines import Line, heading, side_by_side, wrap
+from app.view.glossary import METHOD_WORDS, WORDS
+from app.view.lines import Line, heading, side_by_side, wrap, wrap_all
 
 
 def sections(page: Page) -> dict[str, list[Binding]]:
@@ -70,7 +71,13 @@ class HelpScreen(ModalScreen[None]):
         for number, text in enumerate(self._text):
             lines += [[]] if number else [[], heading("Reading this screen", width)]
             lines += wrap([(text, "")], width)
-        return lines
+        return [*lines, *_definitions("Words", WORDS, width), *_definitions("Methods", METHOD_WORDS, width)]
+
+
+def _definitions(title: str, meanings: Mapping[str, str], width: int) -> list[Line]:
+    size = max(map(len, meanings)) + 2
+    entries = ([(word.ljust(size), "accent"), (meaning, "")] for word, meaning in meanings.items())
+    return [[], heading(title, width), *wrap_all(entries, width, size)]
 
 
 def _column(groups: Sequence[tuple[str, Sequence[Hint]]], width: int) -> list[Line]:

@@ -17,6 +17,7 @@ from engine.running.demo import demo_plan
 from engine.running.resources import check_resources
 from engine.settings import Settings
 from engine.state import FAILED, LIVE, OPEN, JobState, RunState
+from engine.tasks.readers import SUITE as OWN_SUITE
 
 LIMITS = ("budget_cost", "budget_tokens", "concurrency")
 ENDPOINT = ("model", "base_url", "wire")  # a refusal of one of these pauses a run
@@ -113,13 +114,14 @@ class Orders:
             self._app.tell(f"Deleted {run.name}.")
         return None
 
-    async def export(self, run_id: int) -> None:
+    async def export(self, run_id: int, programs: bool = False) -> None:
         run = await self._store.run(run_id)
         jobs = await self._store.jobs(run)
         formats, methods = formats_for(jobs), ["all", *dict.fromkeys(job.method for job in jobs)]
+        own = all(job.suite == OWN_SUITE for job in jobs)  # whoever brings a problem is after its program
         blanks = [
             Blank("path", "path", hint="named after the run, in this folder"),
-            Blank("format", "format", formats[0], choices=formats),
+            Blank("format", "format", "python" if programs or own else formats[0], choices=formats),
             Blank("method", "method", methods[0], choices=methods),
         ]
         text, refusal = "The run as it stands. Nothing is overwritten but an earlier export.", ""

@@ -1,5 +1,6 @@
 """What the run screen and the job screen share: orders, and the replay."""
 
+import time
 from collections.abc import Sequence
 
 from textual.binding import Binding
@@ -15,6 +16,7 @@ from engine.errors import UserError
 from engine.state import LIVE, OPEN, JobState
 
 LEAP = 20  # leaps in a whole run
+WATCH_SECONDS = 10
 
 
 class Timeline(Band):
@@ -38,6 +40,7 @@ class Timeline(Band):
 
 
 class Watching(Page):
+    EXPORTS_PROGRAMS = False  # rather than a report, unless told otherwise
     BINDINGS = [
         *section(
             "View",
@@ -71,6 +74,7 @@ class Watching(Page):
         super().__init__()
         self.feed = feed
         self.timeline = Timeline(self)
+        self._watched = (-1, 0.0)  # a job, and when to ask for it again
 
     @property
     def job(self) -> JobState | None:
@@ -92,6 +96,13 @@ class Watching(Page):
     @property
     def busy(self) -> bool:
         return self.feed.playing or self.feed.current.status in LIVE
+
+    async def ask_for_text_in_flight(self, job: int) -> None:
+        """The engine stores a reply that is being written only while someone says that they are watching."""
+        if job in self.feed.view.waiting and (job != self._watched[0] or time.monotonic() > self._watched[1]):
+            self._watched = job, time.monotonic() + WATCH_SECONDS / 2
+            async with self.dashboard.store.transaction() as transaction:
+                await transaction.watch(self.feed.current.id, job, WATCH_SECONDS)
 
     def could_not_read(self, error: Exception) -> None:
         if isinstance(error, UserError):  # the run has been deleted
@@ -134,7 +145,7 @@ class Watching(Page):
             self.attempt(self.orders.cancel(self.feed.current.id))
 
     def action_export(self) -> None:
-        self.attempt(self.orders.export(self.feed.current.id))
+        self.attempt(self.orders.export(self.feed.current.id, self.EXPORTS_PROGRAMS))
 
     def action_digits(self) -> None:
         self.dashboard.digits = not self.dashboard.digits

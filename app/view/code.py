@@ -56,6 +56,12 @@ def definition(source: str, name: str) -> str:
     return found[0] if found else source
 
 
+def returns_its_argument(source: str, name: str) -> bool:
+    """Whether the function of that name does nothing else, comments and a docstring aside."""
+    body = re.sub(r'(?s)""".*?"""|#[^\n]*', "", definition(source[:LONGEST_HIGHLIGHTED], name))
+    return bool(re.fullmatch(r"def \w+\((\w+)\b[^()]*\)[^:]*:\s+return \1\s*", body))
+
+
 def diff(old: str, new: str, width: int) -> list[Line]:
     """Empty if they are the same."""
     before, after = text_lines(old), text_lines(new)

@@ -1,12 +1,13 @@
 """Keeps a run's view in step with the database, now or at any earlier moment."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from app.view.lines import one_line
 from app.view.run import PROBLEM_TYPES, TAIL, RunView
-from engine.events.progress import OracleQueried
+from engine.events import Event
+from engine.events.progress import OracleQueried, ProgramRefuted
 from engine.state import RunState
 from engine.store.reading import Reader
 
@@ -137,11 +138,17 @@ class RunFeed:
         self._played_at = None
 
     async def _read_tails(self, view: RunView, seq: int) -> None:
-        for types in ((OracleQueried,), PROBLEM_TYPES) if seq > view.seq else ():
+        async def read(types: Sequence[type[Event]], after: int, last: int | None) -> None:
             for record in await self._store.events(
-                view.run.id, types=types, after=view.seq, until=seq, last=TAIL
+                view.run.id, types=types, after=after, until=seq, last=last
             ):
                 view.note(record)
+
+        if seq > view.seq:
+            await read([OracleQueried], view.seq, TAIL)
+            await read(PROBLEM_TYPES, view.seq, TAIL)
+            if view.queries:
+                await read([ProgramRefuted], max(view.seq, view.queries[0].seq), None)
         view.seq = seq
 
     def _last_words(self) -> str:

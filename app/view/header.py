@@ -3,10 +3,12 @@
 from app.view.charts import meter
 from app.view.feed import RunFeed
 from app.view.lines import Line, first_that_fits, join, one_line, spread, width_of, wrap
+from app.view.names import proposer_name
 from app.view.run import RunView
-from app.view.states import PEEKED, badge, run_state
+from app.view.states import ASSISTED, PEEKED, badge, run_state
+from app.view.summary import closing, purpose, worth_opening
 from engine.reports import wording as words
-from engine.reports.figures import Figures
+from engine.reports.figures import Figures, is_scored
 from engine.state import FAILED
 
 
@@ -19,9 +21,9 @@ def run_header(view: RunView, total: Figures, width: int, replaying: bool = Fals
     peeked = PEEKED if run.settings.peek else []
     status = badge(run_state(run), f"replay: {run_state(run)}" if replaying else "")
     sandbox = run.sandbox.kind if run.sandbox else "–"
-    model = one_line(run.model, 40)
+    model = proposer_name(run)
     setup = [
-        [("model ", "muted"), (model, ""), ("  sandbox ", "muted"), (sandbox, "")],
+        [("model " * run.settings.uses_model, "muted"), (model, ""), ("  sandbox ", "muted"), (sandbox, "")],
         [(f"{one_line(model, 18)} · {sandbox}", "muted")],
         [],
     ]
@@ -32,26 +34,37 @@ def run_header(view: RunView, total: Figures, width: int, replaying: bool = Fals
 
 
 def _progress(view: RunView, total: Figures, width: int) -> Line:
-    ended = total.jobs - total.open
-    left = view.seconds_left()
+    """Short of room it gives up the bar, then words, and never the count of failures."""
+    ended, left = total.jobs - total.open, view.seconds_left()
+    helped = [job for job in view.jobs if job.assisted]
+    solved = sum(bool(job.solved) and not job.assisted for job in view.jobs)
+    with_help = sum(bool(job.solved) for job in helped)
+    assisted = f" {with_help:,} solved with help" if with_help else f" {len(helped):,} assisted"
     for roomy in (True, False):
         counts = join(
             [
                 [(f"{ended:,}/{total.jobs:,}", "title"), (" jobs" * roomy, "muted")],
-                badge("solved", f"{total.solved.hits:,} solved") if total.solved.total else badge("unscored"),
-                badge("overfitted", f"{total.overfitted:,} overfitted") if total.overfitted and roomy else [],
-                badge("crashed", f"{total.failed:,} failed") if total.failed and roomy else [],
+                badge("crashed", f"{total.failed:,} failed") if total.failed else [],
+                badge("solved", f"{solved:,} solved")
+                if any(map(is_scored, view.jobs))
+                else badge("unscored"),
+                badge("overfitted", f"{total.overfitted:,}{' overfitted' * roomy}")
+                if total.overfitted
+                else [],
+                [*ASSISTED, (assisted if roomy else f" {len(helped):,}", "keyword")] if helped else [],
                 [] if left is None else [(f"~{words.duration(max(left, 10))} left", "muted")],
             ]
         )
         spend = _spend(view, total, roomy)
-        if (room := width - width_of(counts) - width_of(spend) - 3) >= 10:
+        if (room := width - width_of(counts) - width_of(spend) - 3) >= -1:
             break
-    bar = meter(ended, total.jobs, min(room, 40), "primary") if room >= 3 else []
+    bar = meter(ended, total.jobs, min(room, 40), "primary") if room >= 5 else []
     return spread(join([bar, counts], " "), spend, width)
 
 
 def _spend(view: RunView, total: Figures, roomy: bool) -> Line:
+    if not view.run.settings.uses_model and not total.model_calls:
+        return [("free", "muted")]
     settings, spend = view.run.settings, total.spend
 
     def against(used: float | None, budget: float | None, text: str, limit: str) -> Line:
@@ -78,7 +91,7 @@ def notice(view: RunView, total: Figures, width: int, replaying: bool = False) -
     if failed := [job for job in view.jobs if job.status in FAILED]:
         latest = max(failed, key=lambda job: job.last_event_at)
         retry = "" if replaying else " (r to retry)"
-        why = f"{latest.task} {latest.method}: {latest.reason}"
+        why = f"{latest.task} {latest.label}: {latest.reason}"
         text = f"{words.count(total.failed, 'job')} failed{retry}. {why}"
         lines.append(badge("crashed", one_line(text)))
     if retried := [job for job in view.jobs if job.status == "running" and job.retries and job.reason]:
@@ -88,6 +101,20 @@ def notice(view: RunView, total: Figures, width: int, replaying: bool = False) -
     if lost := sum(job.failed_tokens for job in view.jobs):
         lines.append([(f"+ {_broken_tries(lost, sum(job.failed_cost for job in view.jobs))}", "muted")])
     return lines
+
+
+def guidance(view: RunView, width: int) -> list[Line]:
+    """What is going on or, at the end, what came of it and where to go from here."""
+    if view.run.status == "running" and view.jobs:
+        return wrap([(one_line(purpose(view.jobs)), "muted")], width)
+    if view.run.status != "finished":
+        return []
+    offers = [("i", "compares the methods" if len(view.arms) > 1 else "gives the figures")]
+    offers.append(("n", "starts your own hunt"))
+    if jobs := worth_opening(view.jobs):
+        offers.insert(0, ("o", f"opens {one_line(jobs[0].task, 24)}, {words.outcome(jobs[0])}"))
+    keys = join(([(key, "key"), (f" {text}", "")] for key, text in offers), "; ")
+    return [*wrap([("Finished: ", "title"), (closing(view.jobs), "")], width), *wrap(keys, width)]
 
 
 def _broken_tries(tokens: int, cost: float) -> str:

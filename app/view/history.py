@@ -1,13 +1,17 @@
 """The list of runs, and what is said of the one under the cursor."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from app.view.charts import meter
 from app.view.columns import Column
 from app.view.lines import Line, one_line
+from app.view.names import proposer_name
 from app.view.states import badge, run_state
 from engine.reports import wording as words
 from engine.store.reading import RunListing
+
+SHORTEST_BAR = 4
 
 
 def matching_runs(listings: Sequence[RunListing], query: str) -> list[RunListing]:
@@ -41,7 +45,7 @@ def run_columns(listings: Sequence[RunListing], marked: Collection[int]) -> list
     return [
         Column("  run", least, name, min(max(longest - least, 0), 40), order=lambda each: each.run.name),
         Column("status", 13, lambda each, _: badge(run_state(each.run)), order=lambda each: each.run.status),
-        Column("ended", max(6, 2 * digits + 1), _ended, grow=11, align="right"),
+        Column("ended", 2 * digits + 2 + SHORTEST_BAR, partial(_ended, 2 * digits + 1), grow=6),
         Column(
             "solved", 8 + 7 * peeked, _solved, align="right", order=lambda each: each.solved, descending=True
         ),
@@ -55,16 +59,15 @@ def run_columns(listings: Sequence[RunListing], marked: Collection[int]) -> list
             spare=2,
             order=lambda e: e.run.id,
         ),
-        Column("model", 10, lambda each, _: muted(each.run.model), grow=10, spare=3),
+        Column("model", 15, lambda each, _: muted(proposer_name(each.run)), grow=10, spare=3),
         Column("methods", 14, lambda each, _: muted(" ".join(each.run.settings.methods) or "default"), 22, 5),
         Column("tasks", 14, lambda each, _: muted(" ".join(each.run.settings.tasks)), grow=100, spare=6),
     ]
 
 
-def _ended(each: RunListing, width: int) -> Line:
-    text = f"{each.ended}/{each.jobs}"
-    bar = meter(each.ended, each.jobs, 8, "primary") if width >= len(text) + 10 else []
-    return [*bar, (text.rjust(width - 8 * bool(bar)), "")]
+def _ended(digits: int, each: RunListing, width: int) -> Line:
+    bar = meter(each.ended, each.jobs, width - digits - 1, "primary")
+    return [*bar, (f" {f'{each.ended}/{each.jobs}':>{digits}}", "")]
 
 
 def _solved(each: RunListing, _: int) -> Line:

@@ -1,11 +1,13 @@
 """One job in detail: its candidates, calls, queries and decisions, folded from its events."""
 
+from itertools import zip_longest
 from operator import eq
 from typing import TypeVar
 
-from engine.candidates import Candidate, fittest
+from app.view.code import returns_its_argument
+from engine.candidates import Candidate, Trial, fittest
 from engine.events import Event, Record
-from engine.events.lifecycle import AttemptStarted, JobJudged
+from engine.events.lifecycle import AttemptStarted, JobJudged, Verdict
 from engine.events.progress import CandidateScored, Computed, OracleQueried, ProgramRefuted
 from engine.puzzle import Example
 from engine.store.reading import Reader
@@ -25,6 +27,7 @@ class JobView:
         self.candidates: dict[str, Candidate] = {}
         self.refutations: dict[str, ProgramRefuted] = {}  # by candidate
         self.judged: JobJudged | None = None
+        self.earlier: list[Verdict] = []  # of attempts before this one
         self._tried_on: dict[str, tuple[Json, ...]] = {}
         self._known = {canonical(each.input): each.output for each in task.puzzle.examples}
         # Only a method that peeks has trials on these.
@@ -48,6 +51,7 @@ class JobView:
             case JobJudged() as judged:
                 self.judged = judged
             case AttemptStarted():
+                self.earlier += [self.judged.verdict] if self.judged else []
                 self.candidates, self.refutations, self._tried_on, self.judged = {}, {}, {}, None
                 self._attempt_start = len(self.records)
 
@@ -79,6 +83,20 @@ class JobView:
             return list(self.task.puzzle.examples)
         inputs = self._tried_on[candidate.id]
         return [Example(input=value, output=self._known.get(canonical(value))) for value in inputs]
+
+    def paired(self, candidate: Candidate | None) -> list[tuple[Example, Trial | None]]:
+        examples = self.examples_of(candidate)
+        done = candidate.trials if candidate and not candidate.problem else ()
+        return list(zip_longest(examples, done if len(done) == len(examples) else ()))
+
+    def only_returns_input(self, candidate: Candidate) -> bool:
+        """By its code where it fits: on a few examples, a real rule may happen to change nothing."""
+        if candidate.fits or not candidate.trials:
+            return returns_its_argument(candidate.source or "", self.task.puzzle.entry)
+        return all(
+            trial and not trial.error and (example.output if trial.passed else trial.output) == example.input
+            for example, trial in self.paired(candidate)
+        )
 
 
 async def load_job(store: Reader, run: int, index: int, seq: int, known: JobView | None) -> JobView:

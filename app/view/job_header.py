@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
-from app.view.charts import fitness
+from app.view.charts import score
 from app.view.header import breadcrumbs
 from app.view.job import JobView
 from app.view.job_table import activity, state_of
+from app.view.job_tabs import OF_A_CANDIDATE
 from app.view.lineage import standing
-from app.view.lines import Line, join, spread, width_of
+from app.view.lines import Line, join, plain, spread, width_of
+from app.view.names import candidate_name, job_name
 from app.view.run import RunView
-from app.view.states import PEEKED, badge, verdict_badge
+from app.view.states import ASSISTED, PEEKED, badge, verdict_badge
 from engine.candidates import Candidate
+from engine.methods import METHODS
 from engine.reports import wording as words
 from engine.state import OPEN, JobState
 
@@ -18,50 +21,53 @@ from engine.state import OPEN, JobState
 def job_header(view: RunView, job: JobState, width: int) -> list[Line]:
     peeked = PEEKED if view.run.settings.peek and not job.verdict else []
     state = verdict_badge(job) if job.verdict else badge(state_of(view, job))
+    helped = [*ASSISTED, (" assisted", "keyword")] if job.assisted and not job.verdict else []
     cost = "cost unknown" if job.cost is None else words.cost(job.cost)
     spend = [
         f"attempt {job.attempt}" * (job.attempt > 1),
         f"streak {job.streak}" * (job.streak is not None),
         words.count(job.queries, "query", "queries") * bool(job.queries),
+        words.count(job.test_queries, "test") * bool(job.test_queries),
         f"{words.tokens(job.tokens)} tokens  {cost}" * bool(job.model_calls),
-        words.duration(job.seconds),
+        words.duration(_seconds(view, job)),
     ]
     return [
-        spread(breadcrumbs(view.run.name, f"{job.task} · {job.method}"), join([peeked, state]), width),
+        spread(breadcrumbs(view.run.name, job_name(job)), join([peeked, helped, state]), width),
         spread(_story(view, job), [("  ".join(filter(None, spend)), "muted")], width),
     ]
 
 
+def _seconds(view: RunView, job: JobState) -> float:
+    """A job's own count stops at its latest event, and a long call makes none."""
+    waited = view.now - job.last_event_at if job.status == "running" and view.live else 0.0
+    return job.seconds + max(0.0, waited)
+
+
 def _story(view: RunView, job: JobState) -> Line:
-    if (verdict := job.verdict) is None:
-        waiting = activity(view, job)
-        return [("waiting for ", "muted"), *waiting] if waiting and job.status in OPEN else waiting
-    warned: Line = [(f"! {words.count(len(verdict.warnings), 'warning')} in the log", "warn")]
-    fitted: Line = [
-        ("✓ fitted the examples", "good") if verdict.fitted else ("✗ did not fit the examples", "muted")
-    ]
-    evidence = f"predicted {words.count(verdict.evidence, 'fresh input')}" if verdict.evidence else ""
-    return join([warned if verdict.warnings else [], fitted, [(evidence, "muted")] if evidence else []])
+    if waiting := activity(view, job):
+        return [("waiting for ", "muted"), *waiting] if job.status in OPEN else waiting
+    method = METHODS.get(job.method)
+    return [(f"{job.method}: {method.summary}", "muted")] if method else []
 
 
 def tab_line(names: Sequence[str], chosen: str, width: int) -> tuple[Line, list[range]]:
     """The tabs, and the cells that each takes."""
     line: Line = []
     places = []
+    end = " " if sum(len(name) + 4 for name in names) <= width else ""
     for number, name in enumerate(names, 1):
         start = width_of(line)
-        line += (
-            [(f" {number} {name} ", "chosen")]
-            if name == chosen
-            else [(f" {number}", "key"), (f" {name} ", "muted")]
-        )
+        tab: Line = [(f" {number}", "key"), (f" {name}{end}", "muted")]
+        line += [(plain(tab), "chosen")] if name == chosen else tab
         places.append(range(start, width_of(line)))
     return line, places
 
 
 def page_labels(tab: str, view: JobView, candidate: Candidate | None) -> tuple[str, str]:
-    if candidate is None or tab in ("Queries", "Library", "Log", "Live"):
+    if candidate is None or tab not in OF_A_CANDIDATE:
         return tab, ""
-    notes = [f"fitness {fitness(candidate.fitness)}", standing(view, candidate)[1]]
-    notes.append("submitted" * (candidate.id in view.submitted))
-    return f"{tab} · {candidate.id}", ", ".join(filter(None, notes))
+    title = f"{tab} · {candidate_name(candidate.id)}"
+    if view.only_returns_input(candidate):
+        return title, "only returns its input"
+    notes = [f"score {score(candidate.fitness)}", standing(view, candidate)[1]]
+    return title, ", ".join(filter(None, [*notes, "submitted" * (candidate.id in view.submitted)]))

@@ -1,25 +1,27 @@
 """What each tab of the job screen says."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from app.view import code
-from app.view.charts import fitness
+from app.view.answer import ROOM_FOR_CODE, answer
+from app.view.charts import score
 from app.view.job import JobView
-from app.view.ledger import ledger, ruling
-from app.view.lines import Line, heading, join, one_line, paragraph, side_by_side, wrap, wrap_all
+from app.view.ledger import ledger
+from app.view.lines import Line, heading, one_line, paragraph, side_by_side, wrap, wrap_all
+from app.view.log import call_summary, log
+from app.view.names import candidate_name
+from app.view.streams import text_in_flight
 from app.view.trials import trials, width_wanted
 from engine.candidates import Candidate, Helper
-from engine.events import Event
-from engine.events.calls import CallFailed, ModelCalled, ToolUsed
-from engine.events.lifecycle import AttemptStarted, Commanded, JobFailed, JobJudged, JobStarted, JobSuspended
-from engine.events.progress import Decided, GenerationScored, LibraryExtended, LibraryInherited
+from engine.events.calls import ModelCalled, ToolUsed
+from engine.events.progress import LibraryExtended, LibraryInherited
 from engine.reports import wording as words
-from engine.state import JobState, RunState
+from engine.state import JobState, RunState, job_settings
 
-ROOM_FOR_CODE = 50  # columns
+OF_A_CANDIDATE = ("Examples", "Code", "Diff", "Model", "Library")  # the other tabs are of the whole job
 FOLDED = 3  # lines that stand for a long prompt
 
 
@@ -42,15 +44,22 @@ Tab = Callable[[Focus, int, int], list[Line]]
 
 
 def tabs_for(run: RunState, job: JobState, view: JobView) -> dict[str, Tab]:
-    tabs: dict[str, Tab] = {"Examples": _examples, "Code": _code, "Diff": _diff}
-    if run.settings.uses_model:
+    settings = job_settings(run.settings, job)
+    tabs: dict[str, Tab] = {"Answer": _answer, "Examples": _examples, "Code": _code, "Diff": _diff}
+    if settings.uses_model or job.model_calls:
         tabs["Model"] = _model
     if view.task.puzzle.has_oracle:
-        tabs["Queries"] = lambda focus, width, _: ledger(focus.view, focus.run.settings.max_queries, width)
+        tabs["Queries"] = lambda focus, width, _: ledger(job, focus.view, settings.max_queries, width)
     if job.wave is not None:
         tabs["Library"] = _library
-    tabs["Log"] = _log
-    return tabs | {"Live": _live} if run.settings.uses_model and job.status == "running" else tabs
+    tabs["Log"] = lambda focus, width, _: log(focus.job, focus.view, width)
+    if settings.uses_model and job.status == "running":
+        tabs["Live"] = lambda focus, width, height: text_in_flight(focus.in_flight, width, height)
+    return tabs
+
+
+def _answer(focus: Focus, width: int, height: int) -> list[Line]:
+    return answer(focus.run, focus.job, focus.view, width, height, focus.digits)
 
 
 def _say(text: str, width: int, tone: str = "muted") -> list[Line]:
@@ -85,7 +94,11 @@ def _code(focus: Focus, width: int, _: int) -> list[Line]:
         lines = code.listing(candidate.source, width)
     errors = "\n\n".join(dict.fromkeys(trial.error for trial in candidate.trials if trial.error))
     lines += [[], *_section("Errors", "" if candidate.problem else errors, width, "bad")]
-    return lines + _section("Reasoning", candidate.reasoning, width)
+    return (
+        _section("Rule", candidate.explanation, width, "accent")
+        + lines
+        + _section("Reasoning", candidate.reasoning, width)
+    )
 
 
 def parents_of(view: JobView, candidate: Candidate | None) -> list[Candidate]:
@@ -102,10 +115,10 @@ def _diff(focus: Focus, width: int, _: int) -> list[Line]:
         )
     place = focus.parent % len(parents)
     parent = parents[place]
-    change = f"fitness {fitness(parent.fitness)} → {fitness(candidate.fitness)}"
+    change = f"score {score(parent.fitness)} → {score(candidate.fitness)}"
     which = f", parent {place + 1} of {len(parents)}" if len(parents) > 1 else ""
     changes = code.diff(parent.source or "", candidate.source or "", width)
-    title = heading(f"From {one_line(parent.id)}", width, [(change + which, "muted")])
+    title = heading(f"From {candidate_name(parent.id)}", width, [(change + which, "muted")])
     return [title, *(changes or _say("The program is the same.", width))]
 
 
@@ -125,26 +138,13 @@ def _model(focus: Focus, width: int, _: int) -> list[Line]:
     return lines
 
 
-def _live(focus: Focus, width: int, height: int) -> list[Line]:
-    """The latest words of each call in flight. They share the height, so nothing needs scrolling."""
-    if not focus.in_flight:
-        return _say("No reply is being written just now.", width)
-    calls = re.split(r"\n\n(?=\S+/call\d+\n)", focus.in_flight)
-    lines: list[Line] = []
-    for path, _, text in (call.partition("\n") for call in calls):
-        rows = max(2, height // len(calls) - 1)
-        latest = wrap_all(paragraph(text), width)[-rows:]
-        lines += [heading(one_line(path), width), *latest, *[[]] * (rows - len(latest))]
-    return lines
-
-
 def _call(call: ModelCalled, width: int, unfolded: bool) -> list[Line]:
     prompt = _section("Prompt", call.prompt, width, "muted")
     if not unfolded and (hidden := len(prompt) - 2 - FOLDED) > FOLDED:
         prompt[1 + FOLDED : -1] = [
             [(f"… {hidden:,} more lines; ", "muted"), ("f", "key"), (" shows them", "muted")]
         ]
-    lines = [*wrap(_call_summary(call), width, 2), [], *prompt]
+    lines = [*wrap(call_summary(call), width, 2), [], *prompt]
     lines += _section("Reasoning", call.reasoning, width, "muted") + _section("Reply", call.reply, width)
     for tool in call.tool_calls:
         lines += _section(f"Calls {tool.name}", tool.arguments, width, "accent")
@@ -153,15 +153,6 @@ def _call(call: ModelCalled, width: int, unfolded: bool) -> list[Line]:
 
 def _tool(tool: ToolUsed, width: int) -> list[Line]:
     return _section(f"Result of {tool.name}", tool.result or "(nothing)", width)
-
-
-def _call_summary(call: ModelCalled) -> Line:
-    read, written = words.tokens(call.input_tokens), words.tokens(call.output_tokens)
-    tokens = f"{'about ' * call.estimated}{read} tokens in, {written} out"
-    cost = "cost unknown" if call.cost is None else words.cost(call.cost)
-    outcome: Line = [] if call.outcome == "complete" else [(f"! {words.status(call.outcome)}", "bad")]
-    facts = f"{one_line(call.model)}, {tokens}, {cost}, {words.duration(call.seconds)}"
-    return join([[(one_line(call.path), "key")], outcome, [(facts, "muted")]])
 
 
 def _library(focus: Focus, width: int, _: int) -> list[Line]:
@@ -181,47 +172,6 @@ def _helper(helper: Helper, focus: Focus, width: int) -> list[Line]:
     """Its source carries all that it calls, which would be repeated from one helper to the next."""
     title: list[Line] = [[(one_line(helper.name), "accent")]] if focus.unfolded else []
     if (user := focus.candidate) and re.search(rf"\b{re.escape(helper.name)}\b", user.source or ""):
-        title.append([(f"✓ used by {one_line(user.id)}:", "good")])
+        title.append([(f"✓ used by {candidate_name(user.id)}:", "good")])
     source = helper.source if focus.unfolded else code.definition(helper.source, helper.name)
     return [*title, *code.listing(source, width), []]
-
-
-def _log(focus: Focus, width: int, _: int) -> list[Line]:
-    job, records = focus.job, focus.view.records
-    lines = [heading("Verdict", width)]
-    for sentence in words.grounds(job):
-        lines += _say(sentence, width, "warn" if sentence.startswith(("Warning", "Peeked")) else "")
-    lines += [[], heading("History", width)]
-    for record in records:
-        stamp = f"{words.duration(max(0.0, record.at - records[0].at)):>7}  "
-        for entry in _entries(record.event):
-            lines += wrap([(stamp, "muted"), *entry], width, len(stamp))
-            stamp = " " * len(stamp)
-    return lines
-
-
-def _entries(event: Event) -> Iterator[Line]:
-    match event:
-        case JobStarted():
-            yield [("started", ""), (f"; returning the input scores {fitness(event.baseline)}", "muted")]
-        case GenerationScored():
-            text = f"generation {event.generation}: best {fitness(event.best)}, mean {fitness(event.mean)}"
-            yield [(text, ""), (" ✓ fits" * event.fitted, "good")]
-        case ModelCalled():
-            yield _call_summary(event)
-        case CallFailed(retry_in=wait):
-            then = "no further try" if wait is None else f"retry in {words.duration(wait)}"
-            yield [(f"↻ {one_line(event.path)}: {one_line(event.reason)}; {then}", "warn")]
-        case Decided():
-            yield ruling(event)
-        case Commanded():
-            yield [(f"told to {event.action}", "warn")]
-        case JobSuspended():
-            yield [("‖ stopped, with nothing in flight", "warn")]
-        case AttemptStarted():
-            yield [(f"↻ started over: {one_line(event.reason)}", "warn")]
-        case JobFailed():
-            yield from paragraph(f"! {words.status(event.status)}: {event.reason}", "bad")
-            yield from paragraph(event.details, "muted") if event.details else ()
-        case JobJudged():
-            yield [("judged", "title"), (" (peeked)" * event.verdict.peeked, "warn")]

@@ -5,30 +5,34 @@ from collections import Counter
 from app.view.columns import aligned, titles
 from app.view.job import JobView
 from app.view.lines import Line, heading, join, one_line, wrap, wrap_all
-from app.view.values import value_text
+from app.view.names import candidate_name, query_source
+from app.view.values import input_text, value_text
 from engine import domain
 from engine.events.progress import Decided, OracleQueried, ProgramRefuted
 from engine.reports import wording as words
+from engine.state import JobState
 from engine.values import canonical
 
 
-def ledger(view: JobView, limit: int | None, width: int) -> list[Line]:
+def ledger(job: JobState, view: JobView, limit: int | None, width: int) -> list[Line]:
     """In the order in which it happened, so that a ruling follows the queries that led to it."""
     queries = view.of_kind(OracleQueried)
     refuted: dict[str, list[ProgramRefuted]] = {}
     for refutation in view.refutations.values():
         refuted.setdefault(canonical(refutation.input), []).append(refutation)
     head, *rows = aligned(
-        [titles("#", "source", "input", "output"), *map(_row, enumerate(queries, 1))], width, (0,)
+        [titles("#", "chosen by", "input", "output"), *(_row(*each, job) for each in enumerate(queries, 1))],
+        width,
+        (0,),
     )
-    lines = [*wrap_all(_summary(view, queries, limit), width, 10), [], heading("Ledger", width), head]
+    lines = [*wrap_all(_summary(job, view, queries, limit), width, 10), [], heading("Ledger", width), head]
     remaining, indent = iter(rows), " " * (len(str(len(queries))) + 2)
     for event in view.events:
         if isinstance(event, OracleQueried):
             lines.append(next(remaining))
             for each in refuted.pop(canonical(event.input), []):
                 said = value_text(each.predicted, 80)
-                text = f"{indent}↳ refuted {one_line(each.candidate)}, which said {said}"
+                text = f"{indent}↳ refuted {candidate_name(each.candidate)}, which said {said}"
                 lines += wrap([(text, "bad")], width, len(indent) + 2)
         elif isinstance(event, Decided):
             lines += wrap(ruling(event), width, 2)
@@ -38,7 +42,7 @@ def ledger(view: JobView, limit: int | None, width: int) -> list[Line]:
 def ruling(decision: Decided) -> Line:
     sign, tone = ("✓", "good") if decision.accepted else ("✗", "warn")
     details = [
-        decision.candidate or "",
+        candidate_name(decision.candidate or ""),
         "" if decision.streak is None else f"streak {decision.streak}",
         f"missing: {', '.join(decision.missing)}" if decision.missing else "",
     ]
@@ -47,23 +51,23 @@ def ruling(decision: Decided) -> Line:
     return [*said, (f" ({more})", "muted")] if more else said
 
 
-def _row(numbered: tuple[int, OracleQueried]) -> list[Line]:
-    number, query = numbered
+def _row(number: int, query: OracleQueried, job: JobState) -> list[Line]:
     output = (
         (f"✗ {one_line(query.failure)}", "bad") if query.failure else (value_text(query.output), "accent")
     )
     return [
         [(str(number), "muted")],
-        [(one_line(query.source), "muted")],
-        [(value_text(query.input), "")],
+        [(query_source(query.source, job), "muted")],
+        [(input_text(query.input), "")],
         [output],
     ]
 
 
-def _summary(view: JobView, queries: list[OracleQueried], limit: int | None) -> list[Line]:
+def _summary(job: JobState, view: JobView, queries: list[OracleQueried], limit: int | None) -> list[Line]:
     decisions = view.of_kind(Decided)
     sources = ", ".join(
-        f"{count} {source}" for source, count in Counter(q.source for q in queries).most_common()
+        f"{count} {source}"
+        for source, count in Counter(query_source(q.source, job) for q in queries).most_common()
     )
     streak = next((each.streak for each in reversed(decisions) if each.streak is not None), None)
     coverage = next(

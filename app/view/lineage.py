@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from app.view.charts import fitness
+from app.view.charts import score
 from app.view.columns import Column
 from app.view.job import JobView
-from app.view.lines import Line, one_line
+from app.view.lines import Line
+from app.view.names import candidate_name
 from engine.candidates import Candidate, birth_order
 
 
@@ -45,19 +46,21 @@ def standing(view: JobView, candidate: Candidate) -> tuple[str, str, str]:
         return "✓", "fits" if candidate.source is not None else "right when withheld", "good"
     if candidate.problem or (candidate.trials and all(trial.error for trial in candidate.trials)):
         return "!", "no program" if candidate.problem else "fails with errors", "bad"
+    if view.only_returns_input(candidate):
+        return "=", "only returns its input", "muted"
     return " ", "", "muted"
 
 
 def lineage_columns(view: JobView) -> list[Column[Branch]]:
     def name(branch: Branch, width: int) -> Line:
-        label = one_line(branch.candidate.id)
+        label = candidate_name(branch.candidate.id)
         room = max(2, width - len(label))
         guides = branch.guides if len(branch.guides) <= room else "…" + branch.guides[1 - room :]
         return [(guides, "dim"), (label, "")]
 
-    def score(branch: Branch, _: int) -> Line:
+    def marks(branch: Branch, _: int) -> Line:
         sign, _meaning, tone = standing(view, branch.candidate)
         star = "★" if branch.candidate.id in view.submitted else " "
-        return [(fitness(branch.candidate.fitness), ""), (f" {sign}", tone), (star, "warn")]
+        return [(score(branch.candidate.fitness).rjust(4), ""), (f" {sign}", tone), (star, "warn")]
 
-    return [Column("candidate", 10, name, grow=60), Column("fitness", 7, score)]
+    return [Column("candidate", 10, name, grow=60), Column("score", 7, marks)]

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 from app.view.charts import meter
 from app.view.columns import aligned, titles
 from app.view.lines import Line, heading, one_line, side_by_side, width_of, wrap, wrap_all
-from engine.reports import findings, tables, wording
+from engine.reports import findings, tables
+from engine.reports import wording as words
 from engine.reports.comparison import Comparison, Pair
 from engine.reports.record import RunRecord
 
-MOST_PAIRS_IN_FULL = 3
 MOST_TASKS_NAMED = 200
 ROOM_FOR_TWO_COLUMNS = 170
 _HEIGHTS = " ▁▂▃▄▅▆▇"
@@ -73,7 +72,7 @@ def _curves(comparison: Comparison, width: int) -> list[Line]:
         caps = [top_spend * (step + 1) / size for step in range(size - 1)] + [top_spend]
         counts = [max((count for spend, count in curve if spend <= cap), default=0) for cap in caps]
         bars = "".join(_HEIGHTS[math.ceil(7 * (count / top))] for count in counts)
-        rows.append([[(one_line(label), "")], [(bars, "good")], [(wording.mean(counts[-1]), "")]])
+        rows.append([[(one_line(label), "")], [(bars, "good")], [(words.mean(counts[-1]), "")]])
     axis: Line = [("0".ljust(size - len(say(top_spend))) + say(top_spend), "muted")]
     return [
         heading(f"Solved against {name} for each task", width),
@@ -83,23 +82,17 @@ def _curves(comparison: Comparison, width: int) -> list[Line]:
 
 
 def _pairs(comparison: Comparison, width: int) -> list[Line]:
-    tested = tuple(pair for pair in comparison.pairs if pair.shared)
-    if comparison.pairs and not tested:
-        why = "None: no task has a verdict on both sides."
-        return [heading("Paired tests", width), *wrap([(why, "muted")], width), []]
-    if len(tested) <= MOST_PAIRS_IN_FULL:
-        return [line for pair in tested for line in _pair(pair, width)]
-    lines = _table(tables.paired_tests(replace(comparison, pairs=tested)), width)
-    alone: list[Line] = [
-        [(one_line(f"{ours.label}, not {theirs.label}:") + " ", "accent"), (_named(tasks), "")]
-        for pair in tested
-        for ours, theirs, tasks in (
-            (pair.first, pair.second, pair.only_first),
-            (pair.second, pair.first, pair.only_second),
+    """Those that prove something, in full. The others share one line."""
+    lines = [line for pair in comparison.pairs if pair.winner for line in _pair(pair, width)]
+    if idle := [pair for pair in comparison.pairs if pair.shared and not pair.winner]:
+        most = max(len(pair.only_first) + len(pair.only_second) for pair in idle)
+        pairs = words.count(len(idle), "other pair" if lines else "pair")
+        differ = f"{'they differ' if len(idle) == 1 else 'none differs'} on {'more than ' * (len(idle) > 1)}"
+        text = (
+            f"{pairs} {'proves' if len(idle) == 1 else 'prove'} nothing: {differ}{words.count(most, 'task')}."
         )
-        if tasks
-    ]
-    return [*lines, heading("Solved alone", width), *wrap_all(alone, width, 2), []] if alone else lines
+        lines += [heading("Paired tests", width), *wrap([(text, "muted")], width), []]
+    return lines
 
 
 def _named(tasks: Sequence[str]) -> str:

@@ -2,18 +2,19 @@
 
 from collections import deque
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from app.view.curves import MethodCurve
 from app.view.lines import one_line
-from app.view.values import value_text
+from app.view.scores import Solves, solves
+from app.view.values import input_text, value_text
 from engine.events import Record
 from engine.events.calls import CallFailed
 from engine.events.lifecycle import AttemptStarted, JobFailed
-from engine.events.progress import OracleQueried
-from engine.reports.figures import Figures, by_method, split
+from engine.events.progress import OracleQueried, ProgramRefuted
+from engine.reports.figures import Figures, by_method
 from engine.state import LIVE, OPEN, JobState, RunState, fold_job, fold_run
 from engine.store.reading import Waiting
+from engine.values import canonical, digest
 
 TAIL = 200  # of queries, and of problems
 PROBLEM_TYPES = (CallFailed, JobFailed, AttemptStarted)
@@ -28,6 +29,8 @@ class Query:
     input: str
     output: str
     failed: bool
+    key: str  # of the whole input, which `input` may show only in part
+    refuted: int = 0  # programs
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,8 @@ class RunView:
     def __init__(self, run: RunState, jobs: Iterable[JobState] = ()) -> None:
         self.run = run
         self.jobs = list(jobs)
-        methods = split(self.jobs, lambda job: job.method)
-        self.curves = {method: MethodCurve(part) for method, part in methods.items()}
+        self.arms = list(dict.fromkeys(job.arm for job in self.jobs))
+        self.one_job_each = len({(job.task, job.repeat) for job in self.jobs}) == len(self.jobs)
         self.waiting: Mapping[int, Waiting] = {}
         self.queries: deque[Query] = deque(maxlen=TAIL)
         self.problems: deque[Problem] = deque(maxlen=TAIL)
@@ -53,6 +56,7 @@ class RunView:
         self.now = 0.0  # the time that it shows
         self.last_words = ""  # of an engine that died
         self._outcomes: dict[str, Figures] | None = None
+        self._solves: Solves | None = None
 
     @property
     def live(self) -> bool:
@@ -69,13 +73,19 @@ class RunView:
             self._outcomes = by_method(self.jobs)
         return self._outcomes
 
+    @property
+    def solves(self) -> Solves:
+        """As of the last job to end."""
+        if self._solves is None:
+            self._solves = solves(self.jobs)
+        return self._solves
+
     def put(self, jobs: Iterable[JobState]) -> None:
         """Take in jobs that changed."""
         for job in jobs:
             old, self.jobs[job.index] = self.jobs[job.index], job
-            self.curves[job.method].replace(old, job)
             if old.status not in OPEN or job.status not in OPEN:
-                self._outcomes = None
+                self._outcomes = self._solves = None
 
     def apply(self, record: Record) -> None:
         """Move on by one event."""
@@ -97,14 +107,22 @@ class RunView:
         match record.event:
             case OracleQueried() as query:
                 output = one_line(query.failure) or value_text(query.output)
-                shown = one_line(query.source), value_text(query.input), output
-                self.queries.append(Query(record.seq, job, *shown, bool(query.failure)))
+                shown = one_line(query.source), input_text(query.input), output
+                self.queries.append(Query(record.seq, job, *shown, bool(query.failure), _key(query)))
+            case ProgramRefuted() as refutation:
+                self._mark_refuting(job, _key(refutation), record.seq)
             case CallFailed(reason=reason, retry_in=wait):
                 problem("call failed" if wait is None else f"retry in {wait:.0f}s", reason)
             case JobFailed(status=status, reason=reason):
                 problem("infra error" if status == "infrastructure_error" else status, reason, final=True)
             case AttemptStarted(reason=reason):
                 problem("started over", reason)
+
+    def _mark_refuting(self, job: int, key: str, seq: int) -> None:
+        for back, query in enumerate(reversed(self.queries), 1):
+            if (query.job, query.key) == (job, key) and query.seq < seq:
+                self.queries[-back] = replace(query, refuted=query.refuted + 1)
+                return
 
     def seconds_left(self) -> float | None:
         """From the time worked for each job that has finished, or None while too few have."""
@@ -118,3 +136,7 @@ class RunView:
 
     def jobs_of(self, task: str) -> list[JobState]:
         return [job for job in self.jobs if job.task == task]
+
+
+def _key(event: OracleQueried | ProgramRefuted) -> str:
+    return digest(canonical(event.input))

@@ -1,8 +1,9 @@
 """A sign, a word and a tone for each state, so that none is told by colour alone."""
 
-from app.view.lines import Line
+from app.view.lines import Line, join
+from engine.events.lifecycle import Verdict
 from engine.reports import wording as words
-from engine.state import FAILED, LIVE, JobState, RunState
+from engine.state import LIVE, JobState, RunState
 
 _LOOKS = {
     "queued": ("·", "muted"),
@@ -23,12 +24,21 @@ _LOOKS = {
     "inconclusive": ("≈", "warn"),
     "unscored": ("?", "muted"),
 }
+_ORDER = (
+    *("solved", "overfitted", "inconclusive", "unsolved", "unscored"),
+    *("crashed", "infrastructure error", "skipped", "running", "paused", "queued", "cancelled"),
+)
 PEEKED: Line = [(" peeked ", "alarm")]
+ASSISTED: Line = [("✎", "keyword")]
 
 
 def badge(state: str, text: str = "") -> Line:
-    sign, tone = _LOOKS[state]
-    return [(f"{sign} {text or state}", tone)]
+    glyph, tone = _LOOKS[state]
+    return [(f"{glyph} {text or state}", tone)]
+
+
+def sign(state: str) -> Line:
+    return [_LOOKS[state]]
 
 
 def run_state(run: RunState) -> str:
@@ -45,13 +55,22 @@ def job_state(job: JobState, run: RunState, doing: str = "") -> str:
     return "infra error" if job.status == "infrastructure_error" else job.status
 
 
-def verdict_badge(job: JobState) -> Line:
-    if job.verdict is None:
-        return [("not judged", "muted")] if job.status in FAILED else []
-    return badge(words.outcome(job), words.verdict(job))
+def outcome_rank(job: JobState) -> int:
+    """Verdicts from best to worst, then jobs without one."""
+    return _ORDER.index(words.outcome(job))
 
 
-def fitted_badge(job: JobState) -> Line:
-    if job.fitted:
-        return [("✓ yes", "good")]
-    return [("✗ no", "muted")] if job.verdict else []
+def verdict_badge(job: JobState, with_score: bool = True) -> Line:
+    """The mark of help comes before the word, so that a narrow column cannot cut it off."""
+    outcome = words.outcome(job)
+    text = words.verdict(job) if with_score else outcome
+    return join([verdict_sign(job), [(text, _LOOKS[outcome][1])]], " ")
+
+
+def past_verdict(job: JobState, verdict: Verdict) -> str:
+    """That of an earlier attempt, in words."""
+    return words.verdict(job.model_copy(update={"verdict": verdict, "assisted": False}))
+
+
+def verdict_sign(job: JobState) -> Line:
+    return [*sign(words.outcome(job)), *(ASSISTED if job.assisted else [])]

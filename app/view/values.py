@@ -1,6 +1,7 @@
 """Inputs and outputs as one short line each."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from app.view.lines import harmless
 from engine.values import Json, is_grid, raised_type
@@ -14,6 +15,14 @@ def value_text(value: Json, limit: int = 300) -> str:
         if len(text) > limit:
             return harmless(text[:limit]) + "…"
     return harmless(text)
+
+
+def input_text(value: Json, limit: int = 300) -> str:
+    """Several named inputs read as the arguments of a call, which takes less room than a dict."""
+    if not isinstance(value, dict) or len(value) < 2 or not all(name.isidentifier() for name in value):
+        return value_text(value, limit)
+    text = ", ".join(f"{name}={value_text(item, limit)}" for name, item in islice(value.items(), limit))
+    return text if len(text) <= limit else text[:limit] + "…"
 
 
 def grid_size(value: Json) -> str:

@@ -17,7 +17,7 @@ def welcome(width: int) -> list[Line]:
             ("Watch the demo. ", "title"),
             ("It is free, needs no key or network, ", "muted"),
         ],
-        [("    n  ", "key"), ("Start a run of your own.", "title")],
+        [("    n  ", "key"), ("Explain a table or a function of your own.", "title")],
         [("    ?  ", "key"), ("See every key.", "title")],
     ]
     offers[0].append(("and solves real ARC puzzles and hidden functions.", "muted"))

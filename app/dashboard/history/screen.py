@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 
-from app.dashboard.compare.screen import ReportScreen, show_report
+from app.dashboard.compare.screen import CompareScreen, show_report
 from app.dashboard.new_run.screen import NewRunScreen
 from app.dashboard.page import Page, section
 from app.dashboard.widgets.keys import Hint
@@ -63,7 +63,7 @@ class HistoryScreen(Page):
         self.runs = Table[RunListing]("Runs", lambda each: each.run.id, "runs")
         self.figures = Document("Figures", "figures")
         self.welcome = Band(welcome, id="welcome")
-        self.search = Search(self.runs, "name, status, model, method, task or date")
+        self.search = Search(lambda: self.runs, "name, status, model, method, task or date")
         self.marked: set[int] = set()
         self._listings: list[RunListing] = []
         self._version: object = None
@@ -173,7 +173,7 @@ class HistoryScreen(Page):
         if len(chosen) < 2 and self.runs.selected:
             chosen.add(self.runs.selected.run.id)
         if names := [each.run.name for each in reversed(self._listings) if each.run.id in chosen]:
-            self.app.push_screen(ReportScreen(names))
+            self.app.push_screen(CompareScreen(names))
 
     def action_search(self) -> None:
         if self._listings:

@@ -1,6 +1,5 @@
-"""The job screen: the candidates on the left, and whatever the tab says of the chosen one on the right."""
+"""The job screen: its answer first, then tabs on its candidates, queries and history."""
 
-import time
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
@@ -13,17 +12,17 @@ from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.table import Table
 from app.dashboard.widgets.text import Band, Document
 from app.view import job_header
+from app.view.answer import next_step
 from app.view.feed import RunFeed
 from app.view.job import JobView, load_job
-from app.view.job_tabs import Focus, Tab, parents_of, tabs_for
+from app.view.job_tabs import OF_A_CANDIDATE, Focus, Tab, parents_of, tabs_for
 from app.view.lineage import Branch, lineage, lineage_columns
-from app.view.lines import Line
+from app.view.lines import Line, wrap
+from app.view.names import candidate_name
 from app.view.programs import save_program
 from engine.candidates import Candidate
 from engine.errors import UserError
 from engine.state import JobState
-
-WATCH_SECONDS = 10
 
 
 class TabBar(Band):
@@ -43,11 +42,12 @@ class TabBar(Band):
 
 
 class JobScreen(Watching):
-    AUTO_FOCUS = "#candidates"
+    AUTO_FOCUS = "#page"
+    EXPORTS_PROGRAMS = True
     NOTES = (
         "Each candidate hangs under its first parent. ✓ fits the examples that it was tried on, ✗ was "
-        "refuted by a later query, ! has no program or only errors, and ★ was submitted. The cursor "
-        "follows the best until you move it.",
+        "refuted by a later query, ! has no program or only errors, = only returns its input, and ★ was "
+        "submitted. The cursor follows the best until you move it.",
         "Wrong cells are marked ✗, or mapped beside a grid that is too small for marks. Held-out answers "
         "appear once the job has been judged.",
         "In a replay, [ and ] step through this job's own events.",
@@ -68,27 +68,27 @@ class JobScreen(Watching):
             Binding("a", "all_calls", "Show every model call"),
             Binding("f", "unfold", "Prompts and helpers in full"),
         ),
-        *(Binding(str(number), f"tab({number})", show=False) for number in range(1, 9)),
+        *(Binding(str(number), f"tab({number})", show=False) for number in range(1, 10)),
     ]
 
-    def __init__(self, feed: RunFeed, index: int, tab: str | None = None) -> None:
+    def __init__(self, feed: RunFeed, index: int, tab: str = "Answer") -> None:
         super().__init__(feed)
         self._index = index
-        self.tab = tab or ("Log" if self.job.reason and not self.job.candidates else "Examples")
+        self.tab = tab
         self.tabs: dict[str, Tab] = {}
-        self.top, self.tab_bar = Band(id="top"), TabBar(self)
+        self.top, self.tab_bar, self.next_step = Band(id="top"), TabBar(self), Band(self._next_step)
         self.candidates = Table[Branch]("Candidates", lambda row: row.candidate.id, "candidates", "None yet.")
         self.page = Document(self.tab, "page")
         self._detail: JobView | None = None
         self._parent_choice = 0
         self._all_calls = self._unfolded = False
         self._drawn: tuple[object, object] = (None, None)
-        self._watched_until = 0.0
+        self.candidates.display = False
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.top, self.tab_bar, id="heading")
         yield Horizontal(self.candidates, self.page)
-        yield Vertical(self.timeline, self.keys, id="bottom")
+        yield Vertical(self.next_step, self.timeline, self.keys, id="bottom")
 
     @property
     def job(self) -> JobState:
@@ -96,10 +96,18 @@ class JobScreen(Watching):
 
     @property
     def candidate(self) -> Candidate | None:
+        """The chosen one where the list is in sight, and otherwise the best."""
+        if self.tab not in OF_A_CANDIDATE:
+            return self._detail.best if self._detail else None
         return row.candidate if (row := self.candidates.selected) else None
 
+    def _next_step(self, width: int) -> list[Line]:
+        if self._detail is None or self.tab != "Answer" or self.feed.replaying:
+            return []
+        return wrap(step, width) if (step := next_step(self.feed.view.run, self.job, self._detail)) else []
+
     def hints(self) -> Sequence[Hint]:
-        hints = [("esc", "back"), ("pgdn", "scroll"), ("z", "zoom")]
+        hints = [("esc", "back"), ("pgdn", "scroll")] + [("z", "zoom")] * self.candidates.display
         if self.candidate and self.candidate.source:
             hints += [("c", "copy"), ("w", "save")]
         if self.tab == "Diff" and self._detail and len(parents_of(self._detail, self.candidate)) > 1:
@@ -108,7 +116,7 @@ class JobScreen(Watching):
             hints.insert(1, ("a", "its calls" if self._all_calls else "all calls"))
         if self.tab in ("Model", "Library"):
             hints.insert(1, ("f", "fold" if self._unfolded else "in full"))
-        if self.tab == "Examples" and self.job.kind == "grid":
+        if self.tab in ("Answer", "Examples") and self.job.kind == "grid":
             hints.append(("d", "colours" if self.dashboard.digits else "digits"))
         return [*self.order_hints(), *hints] if self.feed.replaying else [*hints, *self.order_hints()]
 
@@ -117,15 +125,10 @@ class JobScreen(Watching):
             store, run = self.dashboard.store, self.feed.current.id
             self._detail = await load_job(store, run, self._index, self.feed.view.seq, self._detail)
             self.draw()
-        await self._ask_for_text_in_flight()
+        if self.tab == "Live":
+            await self.ask_for_text_in_flight(self._index)
+        self.top.show()  # its clock runs between events too
         return self.busy
-
-    async def _ask_for_text_in_flight(self) -> None:
-        wanted = self.tab == "Live" and self._index in self.feed.view.waiting
-        if wanted and time.monotonic() > self._watched_until:
-            self._watched_until = time.monotonic() + WATCH_SECONDS / 2
-            async with self.dashboard.store.transaction() as transaction:
-                await transaction.watch(self.feed.current.id, self._index, WATCH_SECONDS)
 
     def draw(self) -> None:
         view, job = self.feed.view, self.job
@@ -133,9 +136,11 @@ class JobScreen(Watching):
         self.timeline.show()
         if detail := self._detail:
             self.tabs = tabs_for(view.run, job, detail)
-            self.tab = self.tab if self.tab in self.tabs else "Log"
+            self.tab = self.tab if self.tab in self.tabs else "Answer"
             rows = lineage(detail)
-            longest = max((len(row.guides) + len(row.candidate.id) for row in rows), default=0)
+            longest = max(
+                (len(row.guides) + len(candidate_name(row.candidate.id)) for row in rows), default=0
+            )
             self.candidates.styles.width = max(24, min(longest + 14, self.size.width * 2 // 5, 60))
             self.candidates.show(lineage_columns(detail), rows)
             self.candidates.touched |= self.page.scroll_offset.y > 0  # someone is reading this one
@@ -145,7 +150,11 @@ class JobScreen(Watching):
         self._draw_page()
 
     def _draw_page(self) -> None:
+        if self.candidates.display != (listed := self.tab in OF_A_CANDIDATE):
+            self.candidates.display = listed
+            self.set_focus(self.candidates if listed and not self.maximized else self.page)
         self.tab_bar.show()
+        self.next_step.show()
         self.keys.show()
         if (detail := self._detail) is None:
             return
@@ -157,7 +166,7 @@ class JobScreen(Watching):
         chosen = candidate.id if candidate else None
         # Examples keep their place from one candidate to the next, so that the two can be compared.
         place = self.tab, chosen if self.tab in ("Code", "Diff", "Model") else None
-        content = chosen, len(detail.records), self.job.status, choices
+        content = chosen, len(detail.records), self.job.status, view.run.status, choices
         if (place, content) != self._drawn:
             every_call = self.tab == "Model" and self._all_calls
             self.page.label(*job_header.page_labels(self.tab, detail, None if every_call else candidate))
@@ -187,7 +196,7 @@ class JobScreen(Watching):
         self.page.scroll_relative(y=pages * max(1, self.page.size.height - 1), animate=False)
 
     def action_zoom(self) -> None:
-        self.set_focus(self.candidates if self.maximized else self.page)
+        self.set_focus(self.candidates if self.maximized and self.candidates.display else self.page)
         super().action_zoom()
 
     def action_back(self) -> None:
@@ -221,7 +230,7 @@ class JobScreen(Watching):
         candidate, source = self._program()
         self.app.copy_to_clipboard(source)
         self.dashboard.tell(
-            f"Sent {candidate.id} to the terminal's clipboard. If it does not arrive, w saves it."
+            f"Sent {candidate_name(candidate.id)} to the clipboard. If it does not arrive, w saves it."
         )
 
     async def _save(self) -> None:

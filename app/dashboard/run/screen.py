@@ -1,4 +1,4 @@
-"""The run screen: every job, and the panels that say whether the search is getting anywhere."""
+"""The run screen: every task, the selected one in detail, and whether the search is getting anywhere."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,54 +9,60 @@ from textual.containers import Container, Vertical
 from textual.timer import Timer
 from textual.widgets import Input
 
-from app.dashboard.compare.screen import ReportScreen
+from app.dashboard.compare.screen import CompareScreen
 from app.dashboard.job.screen import JobScreen
 from app.dashboard.page import section
+from app.dashboard.run.jobs import Jobs
 from app.dashboard.watching import Watching
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.search import Search
 from app.dashboard.widgets.table import Stream, Table
 from app.dashboard.widgets.text import Band, Document, Pane
-from app.view import header, job_table, panels
-from app.view.charts import fitness
+from app.view import header, held_out, streams
+from app.view.answer import glimpse, next_step
 from app.view.feed import RunFeed
 from app.view.job import JobView, load_job
+from app.view.lines import Line, wrap
+from app.view.matrix import row_key
+from app.view.names import job_name
 from app.view.run import Problem, Query
-from app.view.trials import glimpse
-from engine.reports import wording as words
-from engine.reports.figures import WELL_TESTED, figures
-from engine.state import OPEN, JobState
+from app.view.scores import scores
+from app.view.summary import worth_opening
+from engine.reports.figures import WELL_TESTED, Figures, figures
+from engine.state import JobState
 
-ROOM_FOR_ALL_COLUMNS = 105
 SETTLING_SECONDS = 0.3
+FEW_ROWS = 3
 
 
 class RunScreen(Watching):
-    AUTO_FOCUS = "#jobs"
+    AUTO_FOCUS = "#list"
     NOTES = (
-        "Fitness runs from 0 to 2: the share of examples that are exactly right, plus their mean "
-        "closeness. Sparklines and charts always span that range.",
-        "Scores are means over a method's jobs, and a job that has stopped keeps its last score. Echo is "
-        "the score of returning the input: a search that stays near it is getting nowhere.",
+        "Scores shows the selected task's best score in each round, for each method, on a scale from 0 to "
+        "100%. A line is dim while it does no better than returning the input. Below them are the tasks "
+        "solved as the run spends: a flat end means that it finds nothing more.",
         "Fitted means that the submission fits every example, and passed that it got every held-out test "
-        "right. Both are counted among judged jobs. ▲ marks overfitting: fitted, but not passed. "
-        f"≥{WELL_TESTED} unseen counts the solves that rest on that many tests never put to the oracle.",
-        "The filter takes words such as a task, a method, running, solved, overfitted, fitted, retried or"
-        " failed. All must match, and !word must not.",
+        f"right. Both are counted among judged jobs. ≥{WELL_TESTED} unseen counts the solves that rest on "
+        "that many tests never put to the oracle. ✗ marks a query that refuted a program.",
+        "The filter takes words such as a task, a method, running, solved, overfitted, fitted, assisted, "
+        "retried or failed. All must match, and !word must not.",
     )
     BINDINGS = [
         *section(
             "Jobs",
             # With priority, so that what is typed straight after it is not taken for commands.
             Binding("slash", "filter", "Filter the jobs", priority=True),
+            Binding("v", "switch", "A row for each task or job"),
+            Binding("o", "open_next", "Open a job that needs a look"),
             Binding("s", "sort", "Sort by the next column"),
             Binding("S", "reverse", "Reverse the order"),
             Binding("f", "follow", "Follow the running jobs"),
             Binding("i", "report", "Figures and record"),
+            Binding("n", "app.new_run", "New run"),
         ),
         *section(
             "View",
-            Binding("1", "pane('jobs')", "Go to the jobs"),
+            Binding("1", "pane('')", "Go to the tasks"),
             Binding("2", "pane('scores')", "Go to the scores"),
             Binding("3", "pane('queries')", "Go to the queries"),
             Binding("4", "pane('results')", "Go to held-out results"),
@@ -68,21 +74,23 @@ class RunScreen(Watching):
     def __init__(self, feed: RunFeed) -> None:
         super().__init__(feed)
         self.top, self.notice = Band(id="top"), Band(id="notice")
-        self.jobs = Table[JobState]("1 Jobs", lambda job: job.index, "jobs")
+        self.jobs = Jobs()
         self.scores = Document("2 Scores", "scores")
         self.queries = Stream[Query]("3 Oracle queries", lambda query: query.seq, "queries", "No query yet.")
-        self.results = Document("4 Held-out", "results")
-        self.glimpse = Document("5 Task", "glimpse")
+        self.results = Stream[JobState]("4 Held-out", lambda job: job.index, "results", "No verdict yet.")
+        self.glimpse, self.live = Document("5 Task", "glimpse"), Document("Model", "live")
         self.problems = Stream[Problem]("6 Failures and retries", lambda each: each.seq, "problems", "None.")
-        self.search = Search(self.jobs, "task, method or state; !word leaves out")
+        self.search = Search(lambda: self.jobs.table, "task, method or state; !word leaves out")
         self._detail: JobView | None = None
         self._glimpsed: object = None
         self._settling: Timer | None = None
+        self._opened: set[int] = set()  # by `o`
 
     def compose(self) -> ComposeResult:
+        self.live.add_class("-idle")
         yield self.top
         with Container(id="panes"):
-            yield Vertical(self.jobs, self.glimpse, id="main")
+            yield Vertical(self.jobs.grid, self.jobs.list, self.glimpse, self.live, id="main")
             yield Container(self.scores, self.queries, self.results, self.problems, id="side")
         yield Vertical(self.search, self.notice, self.timeline, self.keys, id="bottom")
 
@@ -90,101 +98,136 @@ class RunScreen(Watching):
     def job(self) -> JobState | None:
         return self.jobs.selected
 
+    @property
+    def _query(self) -> str:
+        return self.search.value.strip()
+
+    @property
+    def _writing(self) -> JobState | None:
+        """The job whose model is shown at work: the selected one, or else any that waits for a reply."""
+        view, job = self.feed.view, self.job
+        if self.feed.replaying or not view.live or not view.run.settings.uses_model:
+            return None
+        if job and job.status == "running":
+            return job
+        return next((job for job in view.jobs if job.status == "running"), None)
+
     def hints(self) -> Sequence[Hint]:
         back = "unzoom" if self.maximized else "clear filter" if self.search.value else "history"
         if self.feed.replaying:
             return [*self.order_hints(), ("enter", "job"), ("/", "filter")]
-        rest = [
-            ("/", "filter"),
-            ("esc", back),
-            ("R", "replay"),
-            ("i", "figures"),
+        rest = [("/", "filter"), ("esc", back), ("e", "export"), ("R", "replay"), ("i", "figures")]
+        rest += (
+            [] if self.feed.view.one_job_each else [("v", "all jobs" if self.jobs.grid.display else "grid")]
+        )
+        return [
+            ("enter", "job"),
+            *self.order_hints(),
+            *rest,
             ("s", "sort"),
             ("z", "zoom"),
+            ("^p", "commands"),
         ]
-        return [("enter", "job"), *self.order_hints(), *rest, ("e", "export"), ("^p", "commands")]
 
     async def poll(self) -> bool:
-        if await self.feed.refresh() or not self.jobs.rows:
+        if await self.feed.refresh() or not self.jobs.table.rows:
             self.draw()
-        if self.glimpse.display and self.job and not self._settling:
+        if self.job and not self._settling:
             run, seq = self.feed.current.id, self.feed.view.seq
             self._detail = await load_job(self.dashboard.store, run, self.job.index, seq, self._detail)
-            self._draw_glimpse()
+            self._draw_task()
+        if writing := self._writing:
+            await self.ask_for_text_in_flight(writing.index)
         return self.busy
 
     def draw(self) -> None:
-        view, replaying = self.feed.view, self.feed.replaying
+        view = self.feed.view
         total = figures(view.jobs)
         self.set_class(bool(view.problems), "-troubled")
-        self.set_class(not view.has_functions, "-no-oracle")
-        self.top.show(lambda width: header.run_header(view, total, width, replaying))
-        self.notice.show(lambda width: header.notice(view, total, width, replaying))
-        self.scores.show(lambda width, height: panels.scores(view, width, height))
-        self.results.show(lambda width, _: panels.held_out(view, width))
-        self.results.label("4 Held-out" + ", peeked" * view.run.settings.peek)
-        self.queries.feed(panels.query_columns(view), list(reversed(view.queries)))
-        self.queries.label("3 Oracle queries", _held(self.queries) or f"{total.queries:,}")
-        self.problems.feed(panels.problem_columns(view), list(reversed(view.problems)))
-        self.problems.label("6 Failures and retries", _held(self.problems))
+        self.top.show(lambda width: header.run_header(view, total, width, self.feed.replaying))
+        self.notice.show(lambda width: self._notice(total, width))
         self.timeline.show()
         self._draw_jobs()
-        self._draw_glimpse()
+        self._draw_streams(total)
+        self._draw_live()
+        self._draw_task()
+
+    def _notice(self, total: Figures, width: int) -> list[Line]:
+        view, detail = self.feed.view, self._detail
+        trouble = header.notice(view, total, width, self.feed.replaying)
+        if self.feed.replaying or (trouble and view.run.status != "finished"):
+            return trouble
+        if len(view.jobs) == 1 and view.jobs[0].verdict and detail:
+            return wrap(next_step(view.run, view.jobs[0], detail), width)
+        return trouble + header.guidance(view, width)
 
     def _draw_jobs(self) -> None:
-        view, query = self.feed.view, self.search.value.strip()
-        roomy = self.jobs.room >= ROOM_FOR_ALL_COLUMNS
-        columns = job_table.job_columns(view) if roomy else job_table.narrow_job_columns(view)
-        self.jobs.empty = "No job matches. Escape clears the filter." if query else ""
-        self.jobs.show(columns, job_table.matching(view, query))
-        self._follow()
-        following = not self.jobs.touched and view.live and len(view.jobs) >= self.jobs.size.height
-        count = "following · " * following + words.count(len(view.jobs), "job")
-        self.jobs.label("1 Jobs", f"/{query}: {len(self.jobs.rows):,} of {count}" if query else count)
+        view = self.feed.view
+        self.jobs.show(view, self._query)
         self.keys.show()
-        self._share_height()
+        rows = len({row_key(job) for job in view.jobs}) if self.jobs.grid.display else len(view.jobs)
+        self.set_class(0 < rows <= FEW_ROWS and not view.run.settings.uses_model, "-few")
+        self.jobs.table.styles.min_height = min(rows, FEW_ROWS) + 3
+        self.jobs.table.styles.max_height = rows + 3 if rows else None  # the rest goes to the task
 
-    def _share_height(self) -> None:
-        """Rows that a short list of jobs leaves empty go to the task."""
-        count = len(self.feed.view.jobs)
-        self.set_class(0 < count <= (self.size.height - 20) // 2, "-few")
-        shared = count and self.glimpse.display and not self.maximized
-        self.jobs.styles.max_height = count + 3 if shared else None
+    def _draw_streams(self, total: Figures) -> None:
+        view, results = self.feed.view, self.results
+        to_come = bool(total.open)
+        _make_room(self.queries, bool(view.queries), to_come and view.has_functions)
+        self.queries.feed(streams.query_columns(view, self.queries.room), list(reversed(view.queries)))
+        refuting = " · ✗ refuted" * any(query.refuted for query in view.queries)
+        self.queries.label("3 Oracle queries", _held(self.queries) or f"{total.queries:,}{refuting}")
+        verdicts = held_out.latest_verdicts(view)
+        _make_room(results, bool(verdicts), to_come)
+        results.preface = held_out.tallies(view, results.room, results.size.height)
+        results.feed(held_out.verdict_columns(verdicts, results.room), verdicts)
+        results.label("4 Held-out" + ", peeked" * view.run.settings.peek, _held(results))
+        self.problems.feed(streams.problem_columns(view), list(reversed(view.problems)))
+        self.problems.label("6 Failures and retries", _held(self.problems))
 
-    def _follow(self) -> None:
-        """Until someone touches the table, it keeps running jobs in sight. It never leaves an open job."""
-        table = self.jobs
-        if table.touched or not table.size.height or self.job is None or self.job.status in OPEN:
+    def _draw_live(self) -> None:
+        """Once a reply has been seen, the pane stays between calls, or the screen would jump at each."""
+        writing = self._writing
+        waiting = self.feed.view.waiting.get(writing.index) if writing else None
+        text = waiting.text if waiting else ""
+        if text or not writing:
+            self.live.set_class(not text, "-idle")
+        if writing:
+            self.live.label(f"Model · {job_name(writing)}")
+            self.live.show(lambda width, height: streams.text_in_flight(text, width, height))
+
+    def _draw_task(self) -> None:
+        detail, view, digits = self._detail, self.feed.view, self.dashboard.digits
+        if detail is None or detail.index >= len(view.jobs):
             return
-        running = [place for place, job in enumerate(table.rows) if job.status == "running"]
-        if running and not table.in_sight(running[-1]):
-            table.select(table.rows[running[0]].index, at_top=True)
-
-    def _draw_glimpse(self) -> None:
-        detail, digits = self._detail, self.dashboard.digits
-        if detail is None:
-            return
-        job, best = self.feed.view.jobs[detail.index], detail.best
-        if (shown := (job.index, best, detail.judged is None, digits)) != self._glimpsed:
+        job, rounds = view.jobs[detail.index], view.run.settings.generations
+        rivals = [each for each in view.jobs_of(job.task) if each.repeat == job.repeat]
+        self.scores.label("2 Scores", job.task)
+        self.scores.show(lambda width, height: scores(rivals, view.solves, rounds, width, height))
+        shown = job.index, job.status, job.held, view.run.status, detail.best, detail.judged is None, digits
+        if shown != self._glimpsed:
             self._glimpsed = shown
-            self.glimpse.label(
-                f"5 {job.task} · {job.method}", f"{best.id}: {fitness(best.fitness)}" if best else ""
+            self.glimpse.label(f"5 {job_name(job)}")
+            self.glimpse.show(
+                lambda width, height: glimpse(view.run, job, detail, width, height, digits), True
             )
-            self.glimpse.show(lambda width, height: glimpse(detail, width, height, digits), from_top=True)
+            self.notice.show()
 
     def on_screen_resume(self) -> None:
         self.draw()
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._draw_jobs)
-        self.call_after_refresh(self.poll_soon)
+    def on_table_resized(self) -> None:
+        """Panels come and go, and the columns of each depend on its room."""
+        self._draw_jobs()
+        self._draw_streams(figures(self.feed.view.jobs))
 
     def on_input_changed(self, _: Input.Changed) -> None:
         self._draw_jobs()
 
-    def on_table_moved(self) -> None:
-        self.keys.show()
-        self._unsettle()
+    def on_table_moved(self, event: Table.Moved) -> None:
+        if event.table is self.jobs.table:
+            self.keys.show()
+            self._unsettle()
 
     def seek(self, seq: int) -> None:
         self._unsettle()
@@ -201,47 +244,64 @@ class RunScreen(Watching):
         self.poll_soon()
 
     def on_table_chosen(self, event: Table.Chosen) -> None:
-        if (row := event.table.selected) is not None and self.is_active:
-            tab = {self.queries: "Queries", self.problems: "Log"}.get(event.table)
-            self.app.push_screen(
-                JobScreen(self.feed, row.index if isinstance(row, JobState) else row.job, tab)
-            )
+        row = self.job if event.table is self.jobs.table else event.table.selected
+        if row is not None:
+            tab = {self.queries: "Queries", self.problems: "Log"}.get(event.table, "Answer")
+            self._open(row.index if isinstance(row, JobState) else row.job, tab)
+
+    def _open(self, index: int, tab: str = "Answer") -> None:
+        if self.is_active:
+            self.app.push_screen(JobScreen(self.feed, index, tab))
+
+    def action_open_next(self) -> None:
+        jobs = worth_opening(self.feed.view.jobs)
+        if self._opened >= {job.index for job in jobs}:
+            self._opened.clear()
+        if job := next((job for job in jobs if job.index not in self._opened), None):
+            self._opened.add(job.index)
+            self.jobs.table.touched = True
+            self.jobs.select(job)
+            self._open(job.index)
+        else:
+            self.dashboard.tell("No job has failed or missed a test.")
 
     def action_filter(self) -> None:
-        self.jobs.touched = True
-        self.action_pane("jobs")
+        self.jobs.table.touched = True
+        self.action_pane("")
         self.search.open()
 
-    def action_follow(self) -> None:
-        self.jobs.touched = False
-        if running := next((job for job in self.jobs.rows if job.status == "running"), None):
-            self.jobs.select(running.index, at_top=True)
+    def action_switch(self) -> None:
+        self.minimize()
+        self.jobs.switch()
         self._draw_jobs()
 
+    def action_follow(self) -> None:
+        self.jobs.follow(self.feed.view, self._query)
+        self._draw_jobs()
+        self.poll_soon()
+
     def action_sort(self) -> None:
-        self.jobs.sort_next()
+        self.jobs.table.sort_next()
 
     def action_reverse(self) -> None:
-        self.jobs.reverse()
+        self.jobs.table.reverse()
 
     def action_report(self) -> None:
-        self.app.push_screen(ReportScreen([self.feed.current.name]))
+        self.app.push_screen(CompareScreen([self.feed.current.name]))
 
     def action_pane(self, name: str) -> None:
-        """A pane for which the layout has no room is shown zoomed."""
-        pane = self.query_one(f"#{name}", Pane)
-        zoomed = self.maximized is not None and name != "jobs"
+        """With no name, the tasks. A pane for which the layout has no room is shown zoomed."""
+        pane = self.query_one(f"#{name}", Pane) if name else self.jobs.table
+        zoomed = self.maximized is not None and bool(name)
         self.minimize()
         if zoomed or not pane.display:
             self.maximize(pane, container=False)
         self.set_focus(pane)
-        self.on_resize()
 
     def action_zoom(self) -> None:
         super().action_zoom()
         if self.focused and not self.focused.display:
-            self.set_focus(self.jobs)
-        self.on_resize()
+            self.set_focus(self.jobs.table)
 
     def action_back(self) -> None:
         if self.maximized:
@@ -252,6 +312,11 @@ class RunScreen(Watching):
             self.action_replay()
         else:
             super().action_back()
+
+
+def _make_room(pane: Pane, filled: bool, to_come: bool) -> None:
+    pane.set_class(not filled and to_come, "-waiting")
+    pane.set_class(not filled and not to_come, "-idle")
 
 
 def _held(stream: Stream[Any]) -> str:

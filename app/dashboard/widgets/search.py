@@ -1,5 +1,7 @@
 """The line that `/` opens."""
 
+from collections.abc import Callable
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup
@@ -14,7 +16,7 @@ class Search(HorizontalGroup):
 
     BINDINGS = [Binding("escape", "drop", show=False), Binding("down,up", "close", show=False)]
 
-    def __init__(self, target: Widget, placeholder: str) -> None:
+    def __init__(self, target: Callable[[], Widget], placeholder: str) -> None:
         super().__init__()
         self.display = False
         self._field = Field(placeholder=placeholder)
@@ -37,7 +39,7 @@ class Search(HorizontalGroup):
         self.action_close()
 
     def action_close(self) -> None:
-        self.screen.set_focus(self._target)
+        self.screen.set_focus(self._target())
         self.display = False
 
     on_input_submitted = action_close

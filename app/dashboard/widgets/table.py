@@ -1,8 +1,9 @@
 """A table that costs the same to draw however many rows it has, and whose cursor stays on its item."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any, Generic
 
 from textual import events
@@ -13,8 +14,6 @@ from textual.message import Message
 from app.dashboard.widgets.text import Pane
 from app.view.columns import GAP, Column, Row, row_line, share
 from app.view.lines import Line, fit, join, wrap
-
-HEAD = 1  # row of titles, which does not scroll
 
 
 class Table(Pane, Generic[Row]):
@@ -36,10 +35,16 @@ class Table(Pane, Generic[Row]):
     class Chosen(Message):
         table: "Table[Any]"
 
+    class Resized(Message):
+        def can_replace(self, message: Message) -> bool:
+            """Several tables change size at once, and one answer does for all."""
+            return isinstance(message, Table.Resized)
+
     def __init__(self, title: str, key: Callable[[Row], Hashable], id: str, empty: str = "") -> None:
         super().__init__(title, id)
         self.empty = empty
         self.rows: Sequence[Row] = ()
+        self.preface: Sequence[Line] = ()  # stands above the titles, and like them does not scroll
         self.cursor = 0
         self.touched = False  # by a person: from then on, nothing else may move the cursor
         self._key = key
@@ -66,7 +71,7 @@ class Table(Pane, Generic[Row]):
         places = {self._key(row): place for place, row in enumerate(self.rows)}
         nearest = map(self._key, chain(before[self.cursor :], reversed(before[: self.cursor])))
         self.cursor = next((places[key] for key in chain([self._wanted], nearest) if key in places), 0)
-        self.virtual_size = Size(0, len(self.rows) + HEAD)
+        self.virtual_size = Size(0, len(self.rows) + self._head)
         self._fitted = self._share()
         if in_sight:
             self._reveal()
@@ -78,6 +83,9 @@ class Table(Pane, Generic[Row]):
         if at_top:
             self.scroll_to(y=self.cursor, animate=False, force=True)
         self._reveal()
+
+    def place_of(self, key: Hashable) -> int:
+        return next(place for place, row in enumerate(self.rows) if self._key(row) == key)
 
     def in_sight(self, place: int) -> bool:
         return 0 <= place - self.scroll_offset.y < self._page
@@ -103,8 +111,8 @@ class Table(Pane, Generic[Row]):
             self._wanted = self._key(self.rows[self.cursor])
             self.touched = True
             self._reveal()
-            self.refresh_line(before + HEAD)
-            self.refresh_line(self.cursor + HEAD)
+            self.refresh_line(before + self._head)
+            self.refresh_line(self.cursor + self._head)
             self.post_message(self.Moved(self))
 
     def action_page(self, pages: int) -> None:
@@ -127,29 +135,33 @@ class Table(Pane, Generic[Row]):
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is None:
             return
-        if offset.y < HEAD:
-            edge = 1
-            for column, width in self._fitted:
-                if column.order and edge <= offset.x < edge + width + len(GAP):
-                    self._sort(column.title)
-                edge += width + len(GAP)
-        elif (row := offset.y - HEAD + self.scroll_offset.y) < len(self.rows):
+        edges = accumulate((width + len(GAP) for _, width in self._fitted), initial=1)
+        place = bisect_right(list(edges), offset.x) - 1
+        if offset.y < self._head:
+            if 0 <= place < len(self._fitted) and self._fitted[place][0].order:
+                self._sort(self._fitted[place][0].title)
+        elif (row := offset.y - self._head + self.scroll_offset.y) < len(self.rows):
             self.action_move(row - self.cursor)
+            self.clicked_column(place)
             if event.chain > 1:
                 self.action_choose()
+
+    def clicked_column(self, place: int) -> None:
+        pass
 
     def on_resize(self) -> None:
         self._fitted = self._share()
         self._reveal()
         self.redraw()
+        self.post_message(self.Resized())
 
     def line_at(self, y: int) -> tuple[Line, str]:
-        row = y - HEAD + self.scroll_offset.y
+        row = y - self._head + self.scroll_offset.y
         if not self.rows:
             lines = wrap([(self.empty, "muted")], self.room - 1)
             return [(" ", ""), *lines[y]] if y < len(lines) else [], ""
-        if y < HEAD:
-            return self._heading(), ""
+        if y < self._head:
+            return [(" ", ""), *self.preface[y]] if y < len(self.preface) else self._heading(), ""
         if row >= len(self.rows):
             return [], ""
         line = row_line(self._fitted, self.rows[row])
@@ -157,9 +169,13 @@ class Table(Pane, Generic[Row]):
             return [(" ", ""), *line], ""
         return [("▌", "primary"), *line], "cursor" if self.has_focus else "resting"
 
-    def _share(self) -> list[tuple[Column[Row], int]]:
+    @property
+    def text_width(self) -> int:
         """One cell is the cursor's. Where there is plenty, another keeps text off the scrollbar."""
-        return share(self._columns, self.room - 1 - (self.room > 85))
+        return self.room - 1 - (self.room > 85)
+
+    def _share(self) -> list[tuple[Column[Row], int]]:
+        return share(self._columns, self.text_width)
 
     def _shows_cursor(self) -> bool:
         return True
@@ -173,8 +189,12 @@ class Table(Pane, Generic[Row]):
         return [(" ", ""), *join((fit(title(c), width, c.align) for c, width in self._fitted), GAP)]
 
     @property
+    def _head(self) -> int:
+        return len(self.preface) + any(column.title for column in self._columns)
+
+    @property
     def _page(self) -> int:
-        return max(1, self.size.height - HEAD)
+        return max(1, self.size.height - self._head)
 
     def _reveal(self) -> None:
         top = min(max(self.scroll_offset.y, self.cursor - self._page + 1), self.cursor)

@@ -44,7 +44,7 @@ async def test_text_stays_text_on_every_screen(store):
         await user.sees(SHOWN, r"› [/b][i]\x1b", "cost unknown")
         await user.press("enter")
         await user.sees("Queries")
-        for tab in "123456":
+        for tab in "1234567":
             await user.press(tab)
             await user.sees(SHOWN)
             assert "\x1b" not in user.text
@@ -73,7 +73,7 @@ async def test_every_theme_can_be_drawn(store):
         for theme in [name for name in user.app.available_themes if "ansi" in name or "solarized" in name]:
             user.app.theme = theme
             await user.pilot.pause()
-            assert "solved 1/1" in user.text
+            assert "1 solved" in user.text
 
 
 async def test_a_crash_shows_no_local_variable(store, capfd):

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from textual.events import MouseDown, MouseUp, Paste
@@ -30,7 +31,10 @@ async def test_runs_are_searched_marked_and_compared(store):
         await user.press("slash", *"!peeked !bl", "enter")
         await user.sees("2 of 4 runs")
         await user.press("space", "space", "c")
-        await user.sees("Only first: evolve: alpha", "Only second: evolve: beta", "proves nothing")
+        await user.sees("No difference is proved", "1 pair proves nothing: they differ on 2 tasks")
+        assert re.search(r"first +second .*\n.*alpha +✓ solved +▲ overfitted", user.text)
+        await user.press("j", "l", "enter")
+        await user.sees("second › beta · evolve", "Solved")
 
 
 async def test_deleting_is_confirmed_and_refused_while_live(store):
@@ -58,7 +62,7 @@ async def test_an_export_is_written_and_a_refusal_keeps_what_was_typed(store, tm
         await user.press("e")
         await user.sees("Export old")
         await user.fill("path", "runs.db/inside")
-        await user.press("down", "enter", "down", "enter", "up", "enter")
+        await user.press("down", "enter", "up", "up", "enter", "up", "enter")
         await user.sees("✗ cannot write", "csv")
         assert "path                runs.db/inside" in user.text
         await user.fill("path", "out.csv")
@@ -87,7 +91,7 @@ async def test_an_empty_database_offers_the_demo_once(store, engines):
     async with dashboard(store) as user:
         await user.sees("Watch the demo")
         await user.press("enter", "D")
-        await user.sees("› demo", "hybrid", "duel")
+        await user.sees("› demo", "hybrid", "duel", "Example 1", "5 methods are looking for a program")
     assert len(engines) == 1
 
 
@@ -188,14 +192,19 @@ async def test_the_form_s_help_lists_no_key_that_would_be_typed_into_a_field(sto
         assert "j k" not in user.text and " q " not in user.text
 
 
-async def test_many_pairs_are_a_table_and_the_tasks_that_one_side_solved_are_named(store):
-    for name in "abcd":
-        await ended(store, name, {"alpha"} if name == "a" else set())
-    async with dashboard(store, size=(200, 60)) as user:
-        await user.sees("4 runs")
-        await user.press(*["space"] * 4, "c")
-        await user.sees("solved alone", "not b: evolve: alpha")
-        assert "McNemar p" not in user.text
+async def test_a_comparison_leads_with_what_is_proved_and_folds_the_rest(store):
+    tasks = [grid_task(f"t{number}") for number in range(13)]
+    for name, solved in (("strong", 13), ("weak", 1), ("weaker", 0)):
+        story = await Story.begin(store, [(task, "evolve") for task in tasks], name)
+        for index in range(len(tasks)):
+            await story.add(index, judged(index < solved))
+        await story.stop()
+    async with dashboard(store, size=(200, 70)) as user:
+        await user.sees("3 runs")
+        await user.press(*["space"] * 3, "c")
+        await user.sees("Only strong: evolve: t0, t1", "1 other pair proves nothing")
+        assert user.text.splitlines()[1].startswith(" strong: evolve solves more than weaker: evolve")
+        assert "weak: evolve against weaker" not in user.text
 
 
 async def test_a_long_command_line_does_not_cover_the_field_being_typed_in(store):

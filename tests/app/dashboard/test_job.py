@@ -12,7 +12,7 @@ async def test_a_program_is_copied_or_saved_with_one_key_and_nothing_is_overwrit
     taken.write_text("mine")
     async with dashboard(store, "story") as user:
         await user.press("enter")
-        await user.sees("▌├gen2/slot1")
+        await user.sees("Program")
         await user.press("c", "w")
         await user.is_told("Saved")
         assert user.app.clipboard == MIRROR
@@ -25,8 +25,8 @@ async def test_the_diff_turns_to_the_other_parent_and_a_replay_steps_through_the
     async with dashboard(store, "story") as user:
         await user.press("enter")
         await user.sees("Diff")
-        await user.press("3", "o")
-        await user.sees("From gen1/slot2")
+        await user.press("4", "o")
+        await user.sees("From round 1 #2")
         await user.press("[")
         await user.sees("replay", "● running")
         assert "★" not in user.text
@@ -37,19 +37,19 @@ async def test_the_diff_turns_to_the_other_parent_and_a_replay_steps_through_the
 async def test_text_in_flight_is_asked_for_and_shown(store):
     story = await busy_run(store)
     async with dashboard(store, "story") as user:
-        await user.press("G", "k", "enter")
+        await user.press("G", "enter")
         await user.sees("Live")
-        await user.press("6")
+        await user.press("7")
         await user.until(lambda: store.watched(story.id, time.time()))
         await story.waits(4, "model", "gen1/call1\n" + "Hm.\n" * 99 + "The rule seems")
-        await user.sees("gen1/call1", "The rule seems")
+        await user.sees("round 1 call 1", "The rule seems")
 
 
-async def test_a_failed_job_opens_on_its_log(store):
+async def test_a_failed_job_opens_on_why(store):
     await busy_run(store)
     async with dashboard(store, "story") as user:
-        await user.press("j", "j", "j", "enter")
-        await user.sees("Not judged: the sandbox died")
+        await user.press("j", "left", "enter")
+        await user.sees("Not judged: the sandbox died", "Next: r tries it again")
 
 
 async def test_the_library_is_shown(store):
@@ -62,8 +62,8 @@ async def test_the_library_is_shown(store):
     async with dashboard(store, "story") as user:
         await user.press("enter")
         await user.sees("Library")
-        await user.press("4")
-        await user.sees("def flip", "def crop", "✓ used by gen1/slot1")
+        await user.press("5")
+        await user.sees("def flip", "def crop", "✓ used by round 1 #1")
         assert user.text.index("def crop") < user.text.index("used by") < user.text.index("def flip")
         assert "support" not in user.text and user.text.count("used by") == 1
         await user.press("f")
@@ -95,5 +95,6 @@ async def test_the_largest_grid_is_read_whole_without_colour(store, monkeypatch)
     await story.add(0, scored("gen1/slot1", output=grid))
     async with dashboard(store, "story", (80, 40)) as user:
         await user.press("enter")
-        await user.sees("900 cells wrong")
+        await user.click("2 Examples")
+        await user.sees("900 cells wrong", "Candidates")
         assert user.text.count("0123456789" * 3) == 30

@@ -5,6 +5,7 @@ from app.dashboard.run.screen import RunScreen
 from engine.events.calls import CallFailed
 from engine.events.lifecycle import JobSuspended
 from engine.events.progress import OracleQueried
+from engine.methods import METHODS
 from engine.running import control
 from engine.store.opening import open_store
 from tests.support.screens import dashboard
@@ -18,7 +19,7 @@ def cursor_line(user):
 async def test_a_task_is_pausing_until_its_work_has_drained(store):
     story = await busy_run(store)
     async with dashboard(store, "story") as user:
-        await user.press("j", "p")
+        await user.press("v", "j", "p")
         await user.until(lambda: "◐ pausing" in cursor_line(user))
         await story.add(1, JobSuspended())
         await user.until(lambda: "‖ paused" in cursor_line(user))
@@ -40,27 +41,27 @@ async def test_two_dashboards_control_one_run(store):
 
 async def test_the_cursor_stays_on_its_job_through_sorts_filters_and_news(store):
     story = await busy_run(store)
-    async with dashboard(store, "story") as user:
-        await user.press("j", "j", "j", "j", "s", "s", "s", "s")
-        await user.sees("▾best")
+    async with dashboard(store, "story", (120, 30)) as user:
+        await user.press("v", "j", "j", "j", "j", "s", "s", "s", "s")
+        await user.sees("▾score")
         await story.add(4, generation(1, 1.9))
-        await user.sees("1.90")
+        await user.sees("95%")
         await user.press("slash", *"duel", "enter")
         await user.sees("1 of 6 jobs")
         await user.press("escape", "enter")
         await user.sees("00576224 · evolve")
         await user.press("escape", "p")
-        await user.sees("▾best", "pausing")
+        await user.sees("▾score", "pausing")
     assert [job.index for job in await story.jobs() if job.held] == [4, 5]
 
 
 async def test_a_cursor_whose_job_is_filtered_out_does_not_drift(store):
     await busy_run(store)
     async with dashboard(store, "story") as user:
-        await user.press("slash", *"!fi", "space", *"!007", "enter")
+        await user.press("v", "slash", *"!fi", "space", *"!007", "enter")
         await user.sees("3 of 6 jobs")
         await user.press("S")
-        assert (user.app.screen.job.index, user.app.screen.jobs.cursor) == (3, 2)
+        assert (user.app.screen.job.index, user.app.screen.jobs.list.cursor) == (3, 2)
 
 
 async def test_text_typed_straight_after_the_slash_is_a_filter_and_no_command(store):
@@ -142,7 +143,7 @@ async def test_a_mistyped_endpoint_is_put_right_on_resuming(store, engines):
 async def test_a_run_of_one_job_shows_its_task_in_a_small_window(store):
     await Story.begin(store, [(grid_task("a"), "evolve")])
     async with dashboard(store, "story") as user:
-        await user.sees("Example 1", "2 ┤")
+        await user.sees("Example 1", "2 Scores")
 
 
 async def test_a_live_budget_changes_without_resuming_a_paused_task(store):
@@ -161,7 +162,7 @@ async def test_resuming_one_task_of_an_interrupted_run_starts_no_other(store, en
     story = await busy_run(store)
     story.die()
     async with dashboard(store, "story") as user:
-        await user.press("j", "p")
+        await user.press("p")
         await user.until(lambda: engines)
     assert [job.index for job in await story.jobs() if job.runnable] == [1]
 
@@ -213,23 +214,23 @@ async def test_a_replay_shows_the_past_and_gives_no_orders(store):
         await user.press(*"]]]", "P")
         await user.sees(" 4/", "● running")
         await user.is_told("This is a replay")
-        assert "solved 1/1" not in user.text and (await story.state()).status == "running"
+        assert "Solved" not in user.text and (await story.state()).status == "running"
         await user.pilot.click(offset=(user.app.screen.timeline._track[-1] + 1, 22))
-        await user.sees("solved 1/1")
+        await user.sees("Solved: it passed")
         await user.press("escape")
         await user.no_longer_sees("replay:")
 
 
 async def test_the_mouse_sorts_selects_opens_and_presses_keys(store):
     await busy_run(store)
-    async with dashboard(store, "story") as user:
+    async with dashboard(store, "story", (120, 30)) as user:
         await user.pilot.click(offset=(3, 3))
         await user.sees("▴task")
-        await user.pilot.double_click(offset=(3, 8))
+        await user.pilot.double_click(offset=user.place_of("▲ overfitted  "))
         await user.sees("absolute · duel", "Queries")
         await user.click("Queries")
         await user.sees("Ledger")
-        await user.click(" 1 Examples")
+        await user.click(" 2 Examples")
         await user.no_longer_sees("Ledger")
         await user.click("esc back")
         await user.until(lambda: isinstance(user.app.screen, RunScreen))
@@ -268,7 +269,7 @@ async def test_help_and_the_palette_offer_the_screen_s_keys(store):
         await user.sees("Pause or resume the run", "Play faster")
         await user.press("escape", "ctrl+p")
         await user.sees("Filter the jobs")
-        assert user.text.index("Filter the jobs") < user.text.index("Pause or resume the task")
+        assert user.text.index("Filter the jobs") < user.text.index("Go to the tasks")
         await user.press(*"light or")
         await user.no_longer_sees("Filter the jobs")
         await user.sees("Light or dark")
@@ -314,9 +315,10 @@ async def test_a_cost_budget_without_a_price_is_refused_before_it_halts_the_run(
 
 
 async def test_help_is_as_high_as_its_text_and_scrolls_only_when_it_must(store):
-    async with dashboard(store, size=(200, 60)) as user:
+    async with dashboard(store, size=(200, 70)) as user:
         await user.press("question_mark")
         await user.sees("─ escape closes")
-        await user.until(lambda: "must not." in user.text.partition("╰")[0].splitlines()[-2])
+        await user.until(lambda: user.text.partition("╰")[0].splitlines()[-2].strip("│ "))
+        assert all(f"│ {word} " in user.text for word in ("oracle", "held-out", *METHODS))
         await user.resize(60, 12)
         await user.sees("↓ scrolls")

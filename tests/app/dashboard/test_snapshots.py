@@ -6,13 +6,16 @@ from tests.support.screens import dashboard
 from tests.support.stories import busy_run
 
 SCREENS = {
-    "run": ((80, 24), [], "retry 12s"),
+    "run": ((80, 24), [], "Solved: it passed"),
     "wide run": ((160, 44), [], "Example 1"),
+    "jobs": ((120, 30), ["v"], "retry 12s"),
     "replay": ((80, 24), ["R", *"}" * 12], " 13/"),
-    "grids": ((80, 24), ["enter", "g"], "cells wrong"),
-    "diff": ((80, 24), ["enter", "3"], "From gen1/slot1"),
-    "model": ((100, 30), ["enter", "4"], "Each row is reversed."),
-    "ledger": ((80, 24), ["j", "j", "enter", "5"], "Ledger"),
+    "answer": ((80, 24), ["j", "l", "enter"], "Next: E"),
+    "grids": ((80, 24), ["enter", "2", "g"], "cells wrong"),
+    "diff": ((80, 24), ["enter", "4"], "From round 1 #1"),
+    "model": ((100, 30), ["enter", "5"], "Each row is reversed."),
+    "ledger": ((80, 24), ["j", "l", "enter", "6"], "Ledger"),
+    "figures": ((80, 24), ["i"], "Solve rates"),
     "quitting": ((80, 24), ["q"], "Pause and quit"),
     "history": ((80, 24), ["escape"], "1 run"),
 }
@@ -26,7 +29,7 @@ async def test_screen(store, snapshot, name):
         for key in keys:
             await user.press(key)
             if key == "enter":
-                await user.sees("gen1/slot1", "Log")
+                await user.sees("Program", "Log")
         assert await user.picture(sign) == snapshot
 
 

@@ -59,7 +59,7 @@ def test_huge_values_are_cut():
 
 @given(st.lists(st.tuples(SCORES, SCORES), max_size=40), SCORES, st.integers(24, 60), st.integers(3, 12))
 def test_charts_take_any_score(curve, baseline, width, height):
-    lines = charts.generation_chart(curve, baseline, 5, width, height)
+    lines = charts.round_chart(curve, baseline, 5, width, height)
     assert [width_of(line) for line in lines] == [width] * height
     assert len(charts.sparkline([best for best, _ in curve], 8)) == min(8, len(curve))
 
@@ -67,7 +67,7 @@ def test_charts_take_any_score(curve, baseline, width, height):
 def test_the_scale_is_fixed_and_only_a_perfect_fit_looks_like_one():
     assert charts.sparkline([0, 0], 5) == "▁▁"
     assert charts.sparkline([1.999, 2, math.nan, -math.inf, None], 5) == "▆▇   "
-    assert [charts.fitness(each) for each in (1.999, 2, 0.29, math.nan)] == ["1.99", "2.00", "0.29", "–"]
+    assert [charts.score(each) for each in (1.999, 2, 0.58, math.nan)] == ["99%", "100%", "29%", "–"]
     assert [plain(charts.meter(part, 1000, 4, "")) for part in (0, 1, 999, 1000)] == [
         "────",
         "━───",

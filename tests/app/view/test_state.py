@@ -1,27 +1,22 @@
-from statistics import fmean
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from app.view import form, header, job_table, panels
-from app.view.curves import MethodCurve, best_score
+from app.view import form, header, held_out, job_table
+from app.view.answer import glimpse
 from app.view.feed import RunFeed
 from app.view.job import load_job
 from app.view.lineage import lineage
 from app.view.lines import plain
 from app.view.run import TAIL, RunView
-from app.view.trials import glimpse, trials
+from app.view.scores import best_score
+from app.view.trials import trials
 from engine.errors import UserError
 from engine.events.lifecycle import AttemptStarted
 from engine.events.progress import OracleQueried
 from engine.reports.figures import figures
-from engine.settings import Settings
+from engine.settings import NAMED_ENDPOINTS, Settings
 from engine.state import JobState, RunState
 from engine.store.opening import open_store
 from tests.support.stories import GRID, NOW, Story, busy_run, called, function_task, grid_task, judged, scored
-
-CURVES = st.lists(st.tuples(*[st.integers(0, 200).map(lambda n: n / 100)] * 2), max_size=4).map(tuple)
 
 
 @pytest.fixture
@@ -45,24 +40,7 @@ async def feed_of(story, clock=lambda: NOW):
 
 
 def contents(view):
-    curves = {method: (curve.points, curve.baseline) for method, curve in view.curves.items()}
-    return view.run, view.jobs, list(view.queries), list(view.problems), curves, view.seq
-
-
-@given(st.lists(st.tuples(st.integers(0, 2), CURVES, st.booleans()), max_size=12))
-def test_a_method_s_curve_is_the_mean_of_its_jobs_with_last_scores_carried_on(changes):
-    curve, jobs = MethodCurve(), {}
-    for index, points, extends in changes:
-        old = jobs.get(index)
-        jobs[index] = job(index, curve=old.curve + points if old and extends else points, baseline=index / 2)
-        curve.replace(old, jobs[index])
-    assert vars(MethodCurve(list(jobs.values()))) == vars(curve)
-    begun = [each for each in jobs.values() if each.curve]
-    assert len(curve.points) == max((len(each.curve) for each in begun), default=0)
-    for number, point in enumerate(curve.points, 1):
-        latest = [each.curve[:number][-1] for each in begun]
-        assert point == pytest.approx(tuple(map(fmean, zip(*latest))))
-        assert curve.baseline == pytest.approx(fmean(each.baseline for each in begun))
+    return view.run, view.jobs, list(view.queries), list(view.problems), view.solves.spent, view.seq
 
 
 async def test_stepping_seeking_and_watching_live_agree(store):
@@ -138,13 +116,13 @@ async def test_an_unknown_cost_a_peek_and_a_lack_of_answers_are_all_said(store, 
     assert "cost unknown" in top and "$" not in top and "peeked" in top and "unscored" in top
     row = text(column.cell(view.jobs[0], 30) for column in job_table.job_columns(view))
     assert "unscored (peeked)" in row and "unknown" in row
-    assert "unscored" in text(panels.held_out(view, width // 3))
+    assert "unscored" in text(held_out.tallies(view, width // 3, width // 15))
 
 
 def test_a_narrow_panel_cuts_names_and_never_figures():
     jobs = [job(index, status="finished", verdict=judged(index < 123).verdict) for index in range(400)]
     view = RunView(RunState(id=1, name="r"), jobs)
-    assert "400/400 123/400▲" in text(panels.held_out(view, 23))
+    assert "400/400  123/400" in text(held_out.tallies(view, 26, 10))
 
 
 async def test_held_out_answers_stay_out_of_sight_until_the_verdict(store):
@@ -169,7 +147,7 @@ async def test_a_lineage_takes_long_chains_and_starts_over_with_the_job(store):
 
 def test_the_form_has_every_setting_once_and_gives_the_command_line():
     names = [name for group in (*form.MAIN.values(), *form.further_groups().values()) for name in group]
-    assert sorted(names) == sorted(Settings.model_fields)
+    assert sorted(names) == sorted(Settings.model_fields.keys() - NAMED_ENDPOINTS)
     settings = form.read_settings({"tasks": "'a b.json' functions", "seed": " 3", "sample": "", "rea": False})
     assert form.command_line(settings) == "rulehunt run 'a b.json' functions --seed 3"
     with pytest.raises(UserError, match="no closing quotation"):
@@ -183,15 +161,8 @@ async def test_a_solved_job_opens_on_the_attempt_that_solved_it(store):
     await story.add(0, judged(True, candidates=tuple(tries), attempts=(tuple(tries.values()),)))
     view = await load_job(store, story.id, 0, await store.last_seq(story.id), None)
     assert view.best.id == "second"
-    assert text(glimpse(view, 120, 20, False)).startswith("Held-out 1  ✓ right  the second attempt")
-
-
-def test_a_run_with_nothing_to_wait_for_gives_that_column_s_room_away():
-    def titles(status):
-        view = RunView(RunState(id=1, name="r"), [job(0, status="finished"), job(1, status=status)])
-        return [column.title for column in job_table.job_columns(view)]
-
-    assert "waiting for" in titles("crashed") and "waiting for" not in titles("finished")
+    shown = text(glimpse(await story.state(), (await story.jobs())[0], view, 120, 20, False))
+    assert shown.splitlines()[2].startswith("Held-out 1  ✓ right  the second attempt")
 
 
 def test_a_score_from_before_a_query_is_not_the_best():
@@ -205,11 +176,3 @@ def test_a_library_job_says_when_it_waits_for_an_earlier_wave():
         return plain(job_table.activity(RunView(RunState(id=1, name="r", status="running"), jobs), jobs[1]))
 
     assert (said("running"), said("finished")) == ("an earlier wave", "")
-
-
-async def test_the_task_pane_leads_with_a_function_s_program_once_it_fits(store):
-    story = await Story.begin(store, [(function_task("a"), "evolve")])
-    for name, fitness, first in (("near", 1, "Examples"), ("fit", 2, "1 def solve")):
-        await story.add(0, scored(name, "def solve(x): return x", fitness=fitness))
-        view = await load_job(store, story.id, 0, await store.last_seq(story.id), None)
-        assert text(glimpse(view, 80, 10, False)).startswith(first)

@@ -1,0 +1,33 @@
+"""Plain words for what the engine knows by a path or a keyword."""
+
+import re
+
+from app.view.lines import one_line
+from engine.events.progress import COUNTEREXAMPLE
+from engine.state import JobState, RunState
+
+_STEPS = {"gen": "round ", "slot": "#", "iteration": "round "}
+
+
+def candidate_name(path: str) -> str:
+    """gen5/slot1 is "round 5 #1"."""
+
+    def step(text: str) -> str:
+        numbered = re.fullmatch(r"([a-z]+)(\d+)", text)
+        return _STEPS.get(numbered[1], f"{numbered[1]} ") + numbered[2] if numbered else text
+
+    return one_line(" ".join(map(step, path.split("/"))))
+
+
+def query_source(source: str, job: JobState) -> str:
+    """Who chose the input."""
+    proposer = "model" if job.model_calls or job.reused.calls else "search"
+    return {"agent": proposer, COUNTEREXAMPLE: "failed test"}.get(source) or one_line(source)
+
+
+def proposer_name(run: RunState) -> str:
+    return one_line(run.model, 40) if run.settings.uses_model else "built-in search"
+
+
+def job_name(job: JobState) -> str:
+    return one_line(f"{job.task} · {job.label}")
