@@ -23,7 +23,7 @@ class Arrays(Shape):
             isinstance(value, list)
             and len(value) in self.lengths
             and all(self._item(i).contains(item) for i, item in enumerate(value))
-            and not (self.unique and len(distinct(value)) < len(value))
+            and not (self.unique and len(set(map(_identity, value))) < len(value))
             and not (self.equal_lengths and len(set(map(len, value))) > 1)
         )
 
@@ -37,7 +37,7 @@ class Arrays(Shape):
         for _ in range(TRIES + 50 * length):
             if len(items) < length:
                 item = self._item(len(items)).draw(rng)
-                items.setdefault(canonical(item), item)
+                items.setdefault(_identity(item), item)
         if len(items) < self.lengths.least:
             raise DomainError(f"cannot find {self.lengths.least} different items for a list with uniqueItems")
         return list(items.values())
@@ -110,6 +110,19 @@ class Arrays(Shape):
     def _with_rows(self, width: int) -> "Arrays":
         assert isinstance(self.rest, Arrays)
         return replace(self, rest=replace(self.rest, lengths=Lengths(width, width)), equal_lengths=False)
+
+
+def _identity(value: Json) -> str:
+    """The same text for values that `uniqueItems` takes for equal, as it does 1 and 1.0."""
+
+    def whole(part: Json) -> Json:
+        if isinstance(part, list):
+            return list(map(whole, part))
+        if isinstance(part, dict):
+            return {key: whole(item) for key, item in part.items()}
+        return int(part) if isinstance(part, float) and part.is_integer() else part
+
+    return canonical(whole(value))
 
 
 def combinations(columns: list[list[Json]]) -> list[list[Json]]:

@@ -68,11 +68,13 @@ class Maps(Shape):
     lengths: Lengths
     keys: Shape
     values: Shape
+    required: tuple[str, ...] = ()  # keys
 
     def contains(self, value: Json) -> bool:
         return (
             isinstance(value, dict)
             and len(value) in self.lengths
+            and all(key in value for key in self.required)
             and all(self.keys.contains(key) and self.values.contains(item) for key, item in value.items())
         )
 
@@ -88,6 +90,7 @@ class Maps(Shape):
     def describe(self, ranges: bool, plural: bool = False) -> str:
         keys, values = self.keys.describe(ranges), self.values.describe(ranges)
         name = noun("an object", "objects", plural)
+        keys += "".join(f"; always {json.dumps(key, ensure_ascii=False)}" for key in self.required)
         return f"{name} with {self.lengths.describe(ranges)}keys (each {keys}) and values (each {values})"
 
     def nudge(self, value: Json, rng: Random) -> Json:
@@ -102,7 +105,7 @@ class Maps(Shape):
         return max(1, self.values.weight() * self.lengths.longest_drawn(self.values.weight()))
 
     def _of_length(self, length: int, rng: Random) -> Json:
-        entries: dict[str, Json] = {}
+        entries = {key: self.values.draw(rng) for key in self.required}
         for _ in range(TRIES + 10 * length):
             if len(entries) < length:
                 entries[self.keys.draw(rng)] = self.values.draw(rng)

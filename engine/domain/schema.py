@@ -6,6 +6,9 @@ from fractions import Fraction
 
 from engine.domain.arrays import Arrays
 from engine.domain.lengths import Lengths
+from engine.domain.merging import FILTER_KEYWORDS, EmptySchema, alternatives, validator
+from engine.domain.merging import Schema as Schema
+from engine.domain.merging import merged as merged
 from engine.domain.numbers import Dates, Multiples, Reals
 from engine.domain.objects import Maps, Records
 from engine.domain.patterns import Pattern
@@ -13,8 +16,7 @@ from engine.domain.shape import Choice, DomainError, Filtered, Shape, Union, dis
 from engine.domain.strings import Strings
 from engine.values import Json
 
-Schema = dict[str, Json]
-
+_DATE_LENGTH = len("YYYY-MM-DD")
 TYPE_KEYWORDS = {
     "number": ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
     "string": ("minLength", "maxLength", "pattern", "format"),
@@ -28,8 +30,6 @@ TYPE_KEYWORDS = {
         "maxProperties",
     ),
 }
-# These cannot steer the drawing, so draws that break them are thrown away.
-FILTER_KEYWORDS = ("not", "if", "then", "else", "contains", "minContains", "maxContains", "dependentRequired")
 
 
 class OpenSchema(DomainError):
@@ -41,61 +41,55 @@ def shape_of(schema: Json, place: str = "input") -> Shape:
     if not isinstance(schema, dict):
         raise DomainError(f"{place} needs a schema with a `type`")
     shape = _unfiltered(schema, place)
-    rule = {key: schema[key] for key in FILTER_KEYWORDS if key in schema}
-    if "oneOf" in schema:
-        return Filtered(shape, validator({"oneOf": schema["oneOf"], **rule}), "exactly one of these")
-    return Filtered(shape, validator(rule), f"the JSON Schema rule {json.dumps(rule)}") if rule else shape
-
-
-def validator(schema: Schema) -> Json:
-    from jsonschema import Draft202012Validator  # slow to import, and few schemas need it
-
-    return Draft202012Validator(schema).is_valid
+    rule = {key: schema[key] for key in (*FILTER_KEYWORDS, "oneOf") if key in schema}
+    if not rule or "const" in schema or "enum" in schema:  # those were tested against the whole schema
+        return shape
+    only_one = all(part.keys() == {"oneOf"} for part in rule.get("allOf", [rule])) and len(rule) == 1
+    words = "exactly one of these" if only_one else f"the JSON Schema rule {json.dumps(rule)}"
+    return Filtered(shape, validator(rule), words)
 
 
 def _unfiltered(schema: Schema, place: str) -> Shape:
     if "const" in schema or "enum" in schema:
-        values = [schema["const"]] if "const" in schema else distinct(schema["enum"])
-        if not values:
-            raise DomainError(f"{place} has an empty `enum`")
-        return Choice(tuple(values))
+        return _choice(schema, place)
     for keyword in ("anyOf", "oneOf"):
         if keyword in schema:
-            shared = {key: v for key, v in schema.items() if key != keyword and key not in FILTER_KEYWORDS}
-            return Union(tuple(shape_of(merged(shared, option), place) for option in schema[keyword]))
+            return _union(alternatives(schema, keyword), place)
     kinds = types_of(schema)
     if not kinds:
         raise OpenSchema(f"{place} has no `type`, so nothing says what to draw")
-    shapes = tuple(_typed(kind, schema, place) for kind in kinds)
-    return shapes[0] if len(shapes) == 1 else Union(shapes)
+    if len(kinds) == 1:
+        return _typed(kinds[0], schema, place)
+    steering = {key: value for key, value in schema.items() if key not in FILTER_KEYWORDS}
+    return _union([{**steering, "type": kind} for kind in kinds], place)
+
+
+def _choice(schema: Schema, place: str) -> Shape:
+    values = [schema["const"]] if "const" in schema else distinct(schema["enum"])
+    words = schema.keys() == {"type", "enum"} and schema["type"] == "string"  # usual, so spared a slow import
+    if words or len(schema) > 1:
+        values = list(filter((lambda value: isinstance(value, str)) if words else validator(schema), values))
+    if not values:
+        raise EmptySchema(f"{place} has an empty `enum`, or none of its values meets the keywords beside it")
+    return Choice(tuple(values))
+
+
+def _union(options: list[Schema], place: str) -> Shape:
+    shapes, errors = [], []
+    for option in options:
+        try:
+            shapes.append(shape_of(option, place))
+        except EmptySchema as error:
+            errors.append(error)
+    if not shapes:
+        raise errors[0]
+    return Union(tuple(shapes))
 
 
 def types_of(schema: Schema) -> list[str]:
     if "type" in schema:
         return [schema["type"]] if isinstance(schema["type"], str) else list(schema["type"])
     return [kind for kind, keywords in TYPE_KEYWORDS.items() if any(key in schema for key in keywords)]
-
-
-def merged(first: Schema, second: Json) -> Schema:
-    """A schema for the values that meet both."""
-    if not isinstance(second, dict):
-        raise DomainError("`true` and `false` cannot stand for a schema here")
-    result = {**first, **second}
-    for key in first.keys() & second.keys():
-        a, b = first[key], second[key]
-        if key == "properties":
-            result[key] = {name: merged(a.get(name, {}), b.get(name, {})) for name in {**a, **b}}
-        elif key == "required":
-            result[key] = list(dict.fromkeys([*a, *b]))
-        elif key == "items":
-            result[key] = merged(a, b)
-        elif key.startswith(("min", "exclusiveMin")):
-            result[key] = max(a, b)
-        elif key.startswith(("max", "exclusiveMax")):
-            result[key] = min(a, b)
-        elif a != b:
-            raise DomainError(f"two different values of `{key}` apply to one part of the input")
-    return result
 
 
 def _typed(kind: str, schema: Schema, place: str) -> Shape:
@@ -127,7 +121,7 @@ def _multiples(schema: Schema, whole: bool, place: str) -> Shape:
     highs = [math.floor(steps["maximum"])] if "maximum" in steps else []
     highs += [math.ceil(steps["exclusiveMaximum"]) - 1] if "exclusiveMaximum" in steps else []
     if lows and highs and max(lows) > min(highs):
-        raise DomainError(f"no number lies within the bounds of {place}")
+        raise EmptySchema(f"no number lies within the bounds of {place}")
     return Multiples(max(lows, default=None), min(highs, default=None), step, whole)
 
 
@@ -137,14 +131,14 @@ def _reals(schema: Schema, place: str) -> Shape:
     ends = ((low, "exclusiveMinimum"), (high, "exclusiveMaximum"))
     excluded = tuple(end for end, key in ends if key in schema and schema[key] == end)
     if low is not None and high is not None and (low > high or (low == high and excluded)):
-        raise DomainError(f"no number lies within the bounds of {place}")
+        raise EmptySchema(f"no number lies within the bounds of {place}")
     return Reals(low, high, excluded)
 
 
 def _lengths(place: str, leasts: list[int], mosts: list[int | None]) -> Lengths:
     lengths = Lengths(max(leasts), min((most for most in mosts if most is not None), default=None))
     if lengths.least not in lengths:
-        raise DomainError(f"{place} must be at least {lengths.least} long but can be at most {lengths.most}")
+        raise EmptySchema(f"{place} must be at least {lengths.least} long but can be at most {lengths.most}")
     return lengths
 
 
@@ -153,6 +147,7 @@ def _strings(schema: Schema, place: str) -> Shape:
     if "format" in schema and pattern is None:
         if schema["format"] != "date":
             raise DomainError(f"cannot draw the format {schema['format']!r} for {place}; add a `pattern`")
+        _lengths(place, [_DATE_LENGTH, schema.get("minLength", 0)], [_DATE_LENGTH, schema.get("maxLength")])
         return Dates()
     alphabet, least, most = (pattern and pattern.as_run()) or ("", 0, None)
     lengths = _lengths(place, [least, schema.get("minLength", 0)], [most, schema.get("maxLength")])
@@ -176,15 +171,26 @@ def _arrays(schema: Schema, place: str) -> Shape:
 
 
 def _objects(schema: Schema, place: str) -> Shape:
+    required, others = schema.get("required", ()), schema.get("additionalProperties")
     if "properties" in schema:
-        fields = {name: shape_of(field, f"{place}.{name}") for name, field in schema["properties"].items()}
-        if missing := [name for name in schema.get("required", ()) if name not in fields]:
-            raise DomainError(f"{place} requires {missing[0]!r}, which is not among its `properties`")
-        records = Records(fields, frozenset(schema.get("required", ())))
-        counts: Schema = {key: schema[key] for key in ("minProperties", "maxProperties") if key in schema}
-        return Filtered(records, validator(counts), json.dumps(counts)) if counts else records
-    if not isinstance(schema.get("additionalProperties"), dict):
+        return _records(schema, place)
+    if not isinstance(others, dict):
         raise OpenSchema(f"{place} is an object without `properties`, so nothing says what it holds")
-    keys = shape_of({"type": "string", **schema.get("propertyNames", {})}, f"the keys of {place}")
-    lengths = _lengths(place, [schema.get("minProperties", 0)], [schema.get("maxProperties")])
-    return Maps(lengths, keys, shape_of(schema["additionalProperties"], f"{place}.*"))
+    keys = shape_of(merged({"type": "string"}, schema.get("propertyNames", {})), f"the keys of {place}")
+    if barred := [name for name in required if not keys.contains(name)]:
+        raise EmptySchema(f"{place} requires {barred[0]!r}, which its `propertyNames` do not allow")
+    lengths = _lengths(place, [schema.get("minProperties", 0), len(required)], [schema.get("maxProperties")])
+    return Maps(lengths, keys, shape_of(others, f"{place}.*"), tuple(required))
+
+
+def _records(schema: Schema, place: str) -> Shape:
+    required, listed = schema.get("required", ()), dict(schema["properties"])
+    if isinstance(others := schema.get("additionalProperties"), dict):
+        listed |= {name: others for name in required if name not in listed}
+    names = filter(validator(schema["propertyNames"]), listed) if "propertyNames" in schema else listed
+    fields = {name: shape_of(listed[name], f"{place}.{name}") for name in names}
+    if missing := [name for name in required if name not in fields]:
+        raise EmptySchema(f"{place} requires {missing[0]!r}, which is not among its `properties`")
+    records = Records(fields, frozenset(required))
+    counts: Schema = {key: schema[key] for key in ("minProperties", "maxProperties") if key in schema}
+    return Filtered(records, validator(counts), json.dumps(counts)) if counts else records

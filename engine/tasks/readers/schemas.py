@@ -3,12 +3,15 @@
 import difflib
 import json
 from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import unquote
 
 from engine import domain
 from engine.domain import Schema
 from engine.domain.lengths import Lengths
+from engine.domain.merging import FILTER_KEYWORDS, EmptySchema, alternatives, merged, validator
 from engine.domain.numbers import assumed_range
-from engine.domain.schema import FILTER_KEYWORDS, TYPE_KEYWORDS, merged, shape_of, types_of, validator
+from engine.domain.schema import TYPE_KEYWORDS, shape_of, types_of
 from engine.errors import UserError
 from engine.values import Json
 
@@ -17,6 +20,9 @@ MOST_SCHEMA_PARTS = 5000
 MOST_INPUT_WEIGHT = 20_000
 _KEYWORDS = ("type", "enum", "const", "anyOf", "oneOf", *FILTER_KEYWORDS, *sum(TYPE_KEYWORDS.values(), ()))
 _NOTES = ("title", "description", "default", "examples", "deprecated", "definitions", "readOnly")
+_HOLD_ONE = ("not", "if", "then", "else", "contains", "items", "additionalProperties", "propertyNames")
+_HOLD_LIST = ("allOf", "anyOf", "oneOf", "prefixItems")
+_HOLD_NAMED = ("properties", "patternProperties", "dependentSchemas")
 _LENGTH_SUFFIXES = {"string": "Length", "array": "Items", "object": "Properties"}
 
 
@@ -47,34 +53,72 @@ class _Expander:
         self._parts = 0
 
     def expand(self, schema: Json, place: str, depth: int) -> Schema:
+        """A schema to draw from."""
+        self._count(depth)
+        if not isinstance(schema, dict):
+            raise UserError(f"{place} needs a schema with a `type`")
+        own = {key: value for key, value in _without_notes(schema).items() if key != "allOf"}
+        for key in own.keys() - set(_KEYWORDS):
+            raise UserError(f"{place}: cannot draw from {key!r}{_advice(key, own[key])}")
+        _check_keywords_fit_type(own, place)
+        if filters := {key: own[key] for key in FILTER_KEYWORDS if key in own}:
+            own |= self._rule(filters, depth)
+        choices = {key: own.pop(key) for key in ("anyOf", "oneOf") if key in own}
+        result = _map_parts(own, place, [], lambda part, where, _: self.expand(part, where, depth + 1))
+        for keyword, options in choices.items():
+            # The options are narrowed for drawing, so "exactly one" is tested on them as they were written.
+            rule = {"allOf": [self._rule({keyword: options}, depth)]} if keyword == "oneOf" else {}
+            result = merged(result, {"anyOf": self._options(options, place, depth + 1), **rule})
+        for other in self._also(schema):
+            result = merged(result, self.expand(other, place, depth + 1))
+        return result
+
+    def _options(self, options: list[Json], place: str, depth: int) -> list[Schema]:
+        possible = []
+        for option in options:
+            with suppress(EmptySchema):
+                possible.append(self.expand(option, place, depth))
+        return possible
+
+    def _rule(self, schema: Json, depth: int) -> Json:
+        """A schema that draws are only tested against: as it was written, but without references."""
+        self._count(depth)
+        if not isinstance(schema, dict):
+            return schema
+        rule: Schema = _without_notes(schema) | ({"allOf": also} if (also := self._also(schema)) else {})
+        for key, part in rule.items():
+            if key in _HOLD_ONE:
+                rule[key] = self._rule(part, depth + 1)
+            elif key in _HOLD_LIST:
+                rule[key] = [self._rule(item, depth + 1) for item in part]
+            elif key in _HOLD_NAMED:
+                rule[key] = {name: self._rule(item, depth + 1) for name, item in part.items()}
+        return rule
+
+    def _also(self, schema: Schema) -> list[Json]:
+        return [*schema.get("allOf", ()), *([self._target(schema["$ref"])] if "$ref" in schema else ())]
+
+    def _count(self, depth: int) -> None:
         self._parts += 1
         if depth > MOST_SCHEMA_DEPTH or self._parts > MOST_SCHEMA_PARTS:
             limits = f"{MOST_SCHEMA_DEPTH} levels or {MOST_SCHEMA_PARTS:,} parts"
             raise UserError(f"the schema refers to itself, or has more than {limits}")
-        if not isinstance(schema, dict):
-            raise UserError(f"{place} needs a schema with a `type`")
-        own = {
-            k: v for k, v in schema.items() if k not in (*_NOTES, "allOf") and not k.startswith(("$", "x-"))
-        }
-        for key in own.keys() - set(_KEYWORDS):
-            raise UserError(f"{place}: cannot draw from {key!r}{_advice(key, own[key])}")
-        _check_keywords_fit_type(own, place)
-        result = _map_parts(own, place, [], lambda part, where, _: self.expand(part, where, depth + 1))
-        for other in [
-            *schema.get("allOf", ()),
-            *([self._target(schema["$ref"])] if "$ref" in schema else ()),
-        ]:
-            result = merged(result, self.expand(other, place, depth + 1))
-        return _with_valid_choices(result)
 
     def _target(self, reference: str) -> Json:
-        start, *steps = reference.split("/")
+        start, *steps = unquote(reference).split("/")
         target: Json = self._root if start == "#" else None
         for step in steps:
-            target = target.get(step) if isinstance(target, dict) else None
+            parts = {str(i): part for i, part in enumerate(target)} if isinstance(target, list) else target
+            target = (
+                parts.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(parts, dict) else None
+            )
         if target is None:
             raise UserError(f"the reference {reference!r} leads to nothing inside the schema")
         return target
+
+
+def _without_notes(schema: Schema) -> Schema:
+    return {key: v for key, v in schema.items() if key not in _NOTES and not key.startswith(("$", "x-"))}
 
 
 def _advice(key: str, value: Json) -> str:
@@ -86,16 +130,6 @@ def _advice(key: str, value: Json) -> str:
         return f"; a field of an object goes under `properties`, as properties.{key}"
     close = difflib.get_close_matches(key, _KEYWORDS, 1, 0.55)
     return f"; did you mean {close[0]}?" if close else ""
-
-
-def _with_valid_choices(schema: Schema) -> Schema:
-    """An `enum` is drawn from as it stands, so the keywords beside it are applied here."""
-    if "enum" not in schema:
-        return schema
-    return {
-        **schema,
-        "enum": list(filter(validator({k: schema[k] for k in schema if k != "enum"}), schema["enum"])),
-    }
 
 
 def _check_keywords_fit_type(schema: Schema, place: str) -> None:
@@ -110,15 +144,20 @@ def bounded(schema: Schema, samples: list[Json], place: str, assumed: list[str])
     """`schema` with what it leaves open taken from `samples`, or else assumed and noted in `assumed`."""
     if "enum" in schema or "const" in schema:
         return schema
+    if "anyOf" in schema:
+        options = [
+            bounded(option, list(filter(validator(option), samples)) if samples else [], place, assumed)
+            for option in alternatives(schema, "anyOf")
+        ]
+        return {**schema, "anyOf": options}
     kinds = types_of(schema)
-    alternatives = "anyOf" in schema or "oneOf" in schema
     holds_something = any(
         key in schema for key in ("items", "prefixItems", "properties", "additionalProperties")
     )
-    if not alternatives and (not kinds or (kinds in (["array"], ["object"]) and not holds_something)):
+    if not kinds or (kinds in (["array"], ["object"]) and not holds_something):
         return {**domain.infer_schema(samples), **schema} if samples else schema
     result = _map_parts(schema, place, samples, lambda part, where, seen: bounded(part, seen, where, assumed))
-    for kind in () if alternatives else kinds:
+    for kind in kinds:
         seen = [value for value in samples if _is_a(kind, value)]
         missing = _missing_range(result, seen, kind) if kind in ("integer", "number") else {}
         missing |= _missing_length(result, seen, kind)
@@ -138,9 +177,6 @@ def _map_parts(schema: Schema, place: str, samples: list[Json], change: Callable
     result = dict(schema)
     lists = [value for value in samples if isinstance(value, list)]
     objects = [value for value in samples if isinstance(value, dict)]
-    for key in {"anyOf", "oneOf"} & schema.keys():
-        shared = {name: schema[name] for name in ("type",) if name in schema}
-        result[key] = [change(merged(shared, option), place, samples) for option in schema[key]]
     if prefix := schema.get("prefixItems", []):
         result["prefixItems"] = [
             change(part, f"{place}[{i}]", [value[i] for value in lists if i < len(value)])
@@ -183,7 +219,7 @@ def _missing_length(schema: Schema, seen: list[Json], kind: str) -> Schema:
         return {}
     lengths = [len(value) for value in seen]
     if len(set(map(str, seen))) < 2:
-        least = schema.get(f"min{suffix}", len(schema.get("prefixItems", ())))
+        least = schema.get(f"min{suffix}", len(schema.get("prefixItems") or schema.get("required", ())))
         return {f"max{suffix}": max([Lengths(least).longest_drawn(), *lengths])}
     if kind == "string" and not schema.keys() & {"minLength"}:
         return {key: value for key, value in domain.infer_schema(seen).items() if key != "type"}
