@@ -31,6 +31,11 @@ async def write_kaggle(source: Source, write: Write) -> None:
         unanswered += sum(not grids for grids in attempts)
         submission[job.task] = [_numbered(grids, grids[0] if grids else FILLER) for grids in attempts]
     write(json.dumps(submission) + "\n")
+    if any(job.suite == "arc2/eval" for job in source.jobs):
+        source.notes.append(
+            "Kaggle's 2025 files give five tasks of arc2/eval one test input more than the suite has. "
+            "To answer those too, run Kaggle's own arc-agi_evaluation_challenges.json."
+        )
     if unanswered:
         source.notes.append(f"A filler grid stands in for {count(unanswered, 'test input')} with no answer.")
 
