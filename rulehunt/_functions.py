@@ -56,7 +56,10 @@ def find(
     samples = (
         inputs if inputs is None or isinstance(inputs, str | PathLike) else inputs_file(inputs, database)
     )
-    jobs = run(task, db=database, progress=progress, inputs=samples, **options).jobs
+    try:
+        jobs = run(task, db=database, progress=progress, inputs=samples, **options).jobs
+    except Error as error:  # in the caller's terms, who wrote no file
+        raise Error(str(error).removeprefix(f"{task}: ").replace("--inputs FILE", "inputs=[...]")) from None
     return max(jobs, key=lambda job: (bool(job.convincing), job.fitted))
 
 

@@ -8,7 +8,8 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from types import FunctionType
+from typing import Any, get_type_hints
 
 import cloudpickle  # type: ignore[import-untyped]
 
@@ -19,7 +20,9 @@ _LOADER = """\
 import pickle as _pickle, sys as _sys
 
 _sys.path[:] = {path!r}
-{name} = _pickle.loads({pickled!r})
+{name}, _hints = _pickle.loads({pickled!r})
+if _hints:
+    {name}.__annotations__ = _hints
 """
 
 
@@ -46,14 +49,23 @@ def function_file(function: Callable[..., Any], database: Path) -> str:
     name = str(getattr(function, "__name__", ""))
     name = name if re.fullmatch(r"[A-Za-z]\w*", name) else "function"
     try:
-        pickled = cloudpickle.dumps(function)
+        pickled = cloudpickle.dumps((function, _hints(function)))
     except Exception as error:
         raise Error(
             f"{name} cannot be sent to another process ({error}); "
             "put it in a file, and call rulehunt.run('FILE.py:FUNCTION')"
         ) from error
     text = _LOADER.format(name=name, pickled=pickled, path=[os.path.abspath(entry) for entry in sys.path])
-    return f"{_keep(database, 'pickled_function.py', text)}:{name}"
+    file = _keep(database, f"find-{name}.py", text)  # no module can have this name, so it hides none
+    return f"{file}:{name}"
+
+
+def _hints(function: Callable[..., Any]) -> dict[str, Any]:
+    """Hints that are text are evaluated here, since the names in them would not be pickled."""
+    try:
+        return get_type_hints(function, include_extras=True) if isinstance(function, FunctionType) else {}
+    except Exception:  # the engine says what is wrong with a hint, and may manage without it
+        return {}
 
 
 def _as_json(value: Any, place: str) -> str:

@@ -107,19 +107,15 @@ class Call:
             for effect in self._shared.earlier
             if (effect.path, effect.request_hash) == wanted
         )
-        for reply in replies:
-            if reply.outcome == "complete" and reply.usage.output_tokens <= settings.max_output_tokens:
-                return await self._journal.effect(
-                    self._path,
-                    request,
-                    Reply,
-                    partial(asyncio.sleep, 0, reply),
-                    doing="model",
-                    facts=lambda reply: [
-                        self._fact(reply, settings.model).model_copy(update={"reused": True})
-                    ],
-                )
-        return None
+        cap = settings.max_output_tokens
+        whole = [each for each in replies if each.outcome == "complete" and each.usage.output_tokens <= cap]
+        if not whole:
+            return None
+        fact = self._fact(whole[0], settings.model).model_copy(update={"reused": True})
+        work = partial(asyncio.sleep, 0, whole[0])
+        return await self._journal.effect(
+            self._path, request, Reply, work, doing="model", facts=lambda _: [fact]
+        )
 
     async def _once(self, line: Line) -> Reply:
         return await self._journal.effect(

@@ -41,7 +41,7 @@ class Box(Frozen):
     from_user: ClassVar[bool] = True  # and not from a suite
     metered: ClassVar[bool] = False  # whether someone else may count, limit or charge for each query
 
-    key_variable: str = "OPENAI_API_KEY"  # holds the model's key, which the box must not get
+    key_variables: tuple[str, ...] = ()  # hold the models' keys, which the box must not get
     timeout: float = 5.0  # seconds for one query
     tolerance: float = 1e-6  # within which two answers to one input are the same
     parallel: int = 1  # how many queries it can safely work on at once

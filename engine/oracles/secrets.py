@@ -14,8 +14,8 @@ SHORTEST_SECRET = 6  # a shorter value, such as a region's code, turns up in hon
 
 
 def environment_for(box: Box) -> dict[str, str]:
-    """Every variable but those that hold the model's key, under whatever name."""
-    keys = {os.environ.get(name) for name in ("OPENAI_API_KEY", box.key_variable)} - {""}
+    """Every variable but those that hold a model's key, under whatever name."""
+    keys = {os.environ.get(name) for name in ("OPENAI_API_KEY", *box.key_variables)} - {""}
     return {name: value for name, value in os.environ.items() if value not in keys}
 
 

@@ -69,7 +69,9 @@ class JobRunner:
             return JobSuspended()
         settings = job_settings(self._run_settings, state)
         # A resume may name another variable for the key, which the oracle must not inherit either.
-        spec = task.oracle and task.oracle.model_copy(update={"key_variable": settings.key_variable})
+        spec = task.oracle and task.oracle.model_copy(
+            update={"key_variables": self._run_settings.key_variables}
+        )
         async with Oracle(spec, task.puzzle.examples) if spec else nullcontext() as oracle:
             work = asyncio.create_task(self._solve(task, state, settings, oracle))
             stopping = asyncio.create_task(self._stopping.wait())

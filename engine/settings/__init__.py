@@ -45,6 +45,11 @@ class Settings(
         return ", then ".join(dict.fromkeys(rungs))
 
     @property
+    def key_variables(self) -> tuple[str, ...]:
+        named = [table["api_key_env"] for table in self.endpoints.values() if "api_key_env" in table]
+        return (self.api_key_env, *self.varied.get("api_key_env", ()), *named)
+
+    @property
     def _first_models(self) -> list[str]:
         varied = self.varied
         return varied.get("model") or [*map(self._model_at, varied.get("endpoint", ()))] or [self.model]

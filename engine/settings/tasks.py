@@ -39,6 +39,6 @@ class TaskOptions(Options):
         return Comparison(rule="absolute", tolerance=self.abs_tolerance)
 
     @property
-    def key_variable(self) -> str:
-        """Where the model's key is. The settings of a whole run can name another variable."""
-        return getattr(self, "api_key_env", "OPENAI_API_KEY")
+    def key_variables(self) -> tuple[str, ...]:
+        """Where the models' keys are. The settings of a whole run know."""
+        return ()

@@ -47,7 +47,7 @@ def black_box_task(
         update={
             "timeout": options.oracle_timeout,
             "tolerance": options.tolerance,
-            "key_variable": options.key_variable,
+            "key_variables": options.key_variables,
         }
     )
     try:

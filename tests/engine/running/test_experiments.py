@@ -88,6 +88,7 @@ def test_named_endpoints_take_nothing_from_each_other(tmp_path):
         ("x", "A_KEY", 1, 1, 2),
         ("y", "OPENAI_API_KEY", None, None, 2),
     ]
+    assert set(settings.key_variables) == {"A_KEY", "OPENAI_API_KEY"}  # which no black box inherits
     assert settings.models == "x, y" and as_arguments(settings)[:2] == ["--config", str(path)]
 
 
