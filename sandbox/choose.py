@@ -17,7 +17,10 @@ Kind = Literal["auto", "docker", "bubblewrap", "process"]
 
 _REMEDIES = {
     "docker": "Start Docker and check that `docker run --rm python:3.12-slim true` works for your user.",
-    "bubblewrap": "On Linux, install the bubblewrap package and allow unprivileged user namespaces.",
+    "bubblewrap": (
+        "On Linux, install the bubblewrap package and allow unprivileged user namespaces. "
+        "From Ubuntu 24.04 on, AppArmor blocks them: give bwrap a profile that allows `userns`."
+    ),
     "process": "Check that Python can start and that the temporary folder can be written.",
 }
 _OTHER_IMAGE = "Name another image with `--docker`, or choose another `--sandbox`."

@@ -29,11 +29,12 @@ _CGROUPS = {"MemoryLimit": "memory", "PidsLimit": "processes", "CpuCfsQuota": "C
 class DockerLauncher(Launcher):
     kind = "docker"
 
-    def __init__(self, client: docker.APIClient, image: str, unlimited: list[str]) -> None:
+    def __init__(self, client: docker.APIClient, image: str, unlimited: list[str], podman: bool) -> None:
         self.client = client
         self.image = image
         self.detail = f"{image}, no cgroup for {' or '.join(unlimited)}" if unlimited else image
         self._unlimited = unlimited
+        self._podman = podman
         self._python = "python3"
         self._owner = uuid.uuid4().hex
         self._janitor: Janitor | None = None
@@ -69,7 +70,7 @@ class DockerLauncher(Launcher):
     def _create(self) -> str:
         image = self.client.inspect_image(self.image)  # type: ignore[no-untyped-call]
         volumes = (image.get("Config") or {}).get("Volumes") or {}
-        restrictions = _restrictions(read_only=["/dev/mqueue", *volumes])
+        restrictions = _restrictions(list(volumes), self._podman)
         if "CPU" in self._unlimited:  # an engine drops the other limits that it lacks, but refuses this one
             del restrictions["nano_cpus"]
         created = self.client.create_container(
@@ -88,8 +89,12 @@ class DockerLauncher(Launcher):
         return str(created["Id"])
 
 
-def _restrictions(read_only: list[str]) -> dict[str, Any]:
-    scratch = f"size={limits.SCRATCH_BYTES},nr_inodes={limits.SCRATCH_FILES},mode=1777"
+def _restrictions(volumes: list[str], podman: bool) -> dict[str, Any]:
+    # Podman adds writable folders to a read-only root, and refuses nr_inodes. The worker counts files too.
+    read_only = ["/dev/mqueue", *volumes, *(["/run", "/var/tmp"] if podman else [])]
+    scratch = f"size={limits.SCRATCH_BYTES},mode=1777" + (
+        "" if podman else f",nr_inodes={limits.SCRATCH_FILES}"
+    )
     return {
         "auto_remove": True,
         "network_mode": "none",
@@ -140,6 +145,11 @@ def _missing_cgroups(client: docker.APIClient) -> list[str]:
     return [name for key, name in _CGROUPS.items() if not info.get(key, True)]
 
 
+def _is_podman(client: docker.APIClient) -> bool:
+    with failures_as("Docker could not describe itself"):
+        return any("Podman" in part["Name"] for part in client.version().get("Components") or ())
+
+
 def sweep(client: docker.APIClient, older_than: float = _ABANDONED_SECONDS) -> None:
     """Remove containers that were never started, and whose janitor died with their engine."""
     with failures_as("Docker could not list its containers"):
@@ -162,7 +172,8 @@ async def prepare(
             await docker_image.fetch(client, image or recipe, patience, progress)
         await in_thread(lambda: sweep(client))
         unlimited = await in_thread(lambda: _missing_cgroups(client))
+        podman = await in_thread(lambda: _is_podman(client))
     except BaseException:
         client.close()
         raise
-    return DockerLauncher(client, name, unlimited)
+    return DockerLauncher(client, name, unlimited, podman)

@@ -11,9 +11,11 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import docker
-from docker.errors import ImageNotFound
+from docker.credentials import StoreError
+from docker.errors import APIError, DockerException, ImageNotFound
 
 from sandbox.launchers.docker_engine import failures_as
 from sandbox.link import last_line
@@ -115,7 +117,7 @@ def _pull(client: docker.APIClient, image: str, report: Report) -> None:
     downloaded: dict[str, int] = {}
     shown = 0
     with failures_as(f"Docker could not pull {image}"):
-        for event in client.pull(image, stream=True, decode=True):
+        for event in _pulling(client, image):
             if "error" in event:
                 raise RuntimeError(event["error"])
             if event.get("status") == "Downloading":
@@ -129,6 +131,18 @@ def _pull(client: docker.APIClient, image: str, report: Report) -> None:
     report(f"Pulled {image}")
 
 
+def _pulling(client: docker.APIClient, image: str) -> Any:
+    try:
+        return client.pull(image, stream=True, decode=True)
+    except APIError:
+        raise
+    except (
+        StoreError,
+        DockerException,
+    ):  # a credential helper is missing or broken; a public image needs none
+        return client.pull(image, stream=True, decode=True, auth_config={})
+
+
 def _build(client: docker.APIClient, recipe: Recipe, report: Report) -> None:
     if recipe.wheels and not any(recipe.wheels.glob("*.whl")):
         raise SandboxError(f"RULEHUNT_DOCKER_WHEELS names {recipe.wheels}, which holds no wheels")
@@ -140,6 +154,9 @@ def _build(client: docker.APIClient, recipe: Recipe, report: Report) -> None:
         with tarfile.open(fileobj=context, mode="w") as archive:
             _fill_context(archive, recipe)
         context.seek(0)
+        # The base is here already, so the build needs no login. The SDK has no switch for that: it would ask
+        # every credential helper in the user's configuration, and fail if one is missing.
+        vars(client)["_set_auth_headers"] = lambda headers: None
         events = client.build(fileobj=context, custom_context=True, tag=recipe.tag, forcerm=True, decode=True)
         for event in events:
             if "error" in event:
