@@ -1,7 +1,6 @@
 """What works on this machine, and how to mend what does not. It downloads nothing and calls no model."""
 
 import asyncio
-import contextlib
 import os
 import platform
 import sqlite3
@@ -12,6 +11,7 @@ from pathlib import Path
 from engine.errors import UserError
 from engine.model.access import find_access
 from engine.settings import Settings
+from engine.store.opening import open_store
 from engine.tasks.suites import SUITES, io2code
 from sandbox.choose import Kind, open_sandbox
 from sandbox.results import ImageMissing, SandboxError, SandboxUnavailable
@@ -31,24 +31,22 @@ class Finding:
 async def examine(database: Path) -> list[Finding]:
     sandboxes = await asyncio.gather(*(_sandbox(kind, name) for kind, name in _SANDBOXES.items()))
     python = Finding("Python", True, f"{platform.python_version()} on {platform.system()}")
-    return [python, _sqlite(database.parent), *sandboxes, _arc(), _io2code(), _key()]
+    return [python, await _sqlite(database.parent), *sandboxes, _arc(), _io2code(), _key()]
 
 
-def _sqlite(place: Path) -> Finding:
-    """Tried where runs.db goes, since a network file system may refuse WAL."""
-    remedy = "Work in a folder on a local disk that you can write to, or name one with --db."
+async def _sqlite(place: Path) -> Finding:
+    """Tried where runs.db goes, since a network file system may refuse locks or a write-ahead log."""
     try:
-        with (
-            tempfile.TemporaryDirectory(prefix=".rulehunt-", dir=place) as folder,
-            contextlib.closing(sqlite3.connect(Path(folder, "trial.db"))) as database,
-        ):
-            (mode,) = database.execute("PRAGMA journal_mode = WAL").fetchone()
-            database.execute("CREATE TABLE trial (x)")
-    except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", None) or error
-        return Finding("SQLite", False, f"cannot make a database in {place.absolute()}: {cause}", remedy)
-    if mode != "wal":
-        return Finding("SQLite", False, f"{place.absolute()} cannot hold a write-ahead log", remedy)
+        with tempfile.TemporaryDirectory(prefix=".rulehunt-", dir=place) as folder:
+            async with open_store(Path(folder, "trial.db")) as store:
+                await store.rows("SELECT value FROM json_each('[]')")
+    except (OSError, UserError) as error:
+        problem = f"cannot make a database in {place.absolute()}: {getattr(error, 'strerror', None) or error}"
+        remedy = "Work in a folder on a local disk that you can write to, or name one with --db."
+        return Finding("SQLite", False, problem, remedy)
+    except sqlite3.Error as error:
+        remedy = "Use a Python whose SQLite has the JSON functions, as all have from 3.38."
+        return Finding("SQLite", False, f"{sqlite3.sqlite_version}: {error}", remedy)
     return Finding("SQLite", True, sqlite3.sqlite_version)
 
 

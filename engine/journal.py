@@ -63,6 +63,7 @@ class Journal:
         self._gate = asyncio.Event()
         self._gate.set()
         self._in_flight: set[asyncio.Task[bytes]] = set()
+        self._repeatable: set[asyncio.Task[bytes]] = set()
         self.activities: dict[str, Activity] = {}
         self.watched = False  # someone is looking at this job's calls in flight
 
@@ -76,11 +77,13 @@ class Journal:
         doing: str,
         facts: Callable[[T], Sequence[Event]] = lambda _: (),
         admission: Callable[[], AbstractAsyncContextManager[object]] = nullcontext,
+        repeatable: bool = False,
     ) -> T:
         """Do `work` once, ever, and store its result together with `facts` about it.
 
         `admission` (a slot, a budget reservation) is entered first and left after the result is stored.
-        A pause interrupts the wait for it, but never `work`. If `work` raises, nothing is recorded.
+        A pause interrupts the wait for it, but not `work`, unless that is `repeatable` at no cost and
+        with the same result. If `work` raises, nothing is recorded.
         """
         request_hash = digest(request)
         result = await self._replay(path, request_hash)
@@ -93,7 +96,7 @@ class Journal:
                 self._effects.setdefault(path, []).append(effect)
                 return effect.result
 
-            result = await self._pass_gate(path, doing, admission, perform)
+            result = await self._pass_gate(path, doing, admission, perform, repeatable)
         # Fresh results go through JSON too, so that a resumed job sees exactly what an unbroken one does.
         decoded: T = _adapter(result_type).validate_json(result)
         return decoded
@@ -119,13 +122,12 @@ class Journal:
 
     def close_gate(self) -> None:
         self._gate.clear()
+        _cancel(self._repeatable)
 
     def abandon(self) -> None:
         """Give up the work in flight."""
         self.close_gate()
-        for task in self._in_flight:
-            # A task that is cancelled before its first step would never release its admission.
-            task.get_loop().call_soon(task.cancel)
+        _cancel(self._in_flight)
 
     async def drain(self) -> None:
         """Start nothing new, and wait until what has started is stored."""
@@ -154,6 +156,7 @@ class Journal:
         doing: str,
         admission: Callable[[], AbstractAsyncContextManager[object]],
         perform: Callable[[], Awaitable[bytes]],
+        repeatable: bool,
     ) -> bytes:
         admitted = AsyncExitStack()
         self.activities[path] = Activity(f"{doing} (queued)")
@@ -177,13 +180,22 @@ class Journal:
 
         task = asyncio.create_task(fly())
         self._in_flight.add(task)
+        if repeatable:
+            self._repeatable.add(task)
         task.add_done_callback(self._landed)
         return await asyncio.shield(task)
 
     def _landed(self, task: asyncio.Task[bytes]) -> None:
         self._in_flight.discard(task)
+        self._repeatable.discard(task)
         if not task.cancelled():
             task.exception()  # its caller may be gone, and a resume meets the failure again
+
+
+def _cancel(tasks: Iterable[asyncio.Task[bytes]]) -> None:
+    for task in tasks:
+        # A task that is cancelled before its first step would never release its admission.
+        task.get_loop().call_soon(task.cancel)
 
 
 async def together(steps: Iterable[Coroutine[Any, Any, T]]) -> list[T]:

@@ -81,5 +81,6 @@ class SearchProposer:
             doing="search",
             facts=lambda done: [Computed(what="search", cpu_seconds=done.cpu_seconds)],
             admission=lambda: self._workers.slots,
+            repeatable=True,
         )
         return step.result

@@ -5,10 +5,10 @@ import multiprocessing
 import os
 import threading
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import asynccontextmanager
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import asynccontextmanager, closing
 from multiprocessing.connection import wait
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from engine.errors import InfrastructureError, RunHalted
 from engine.search.cluster import Cluster, is_cluster_failure
@@ -19,65 +19,112 @@ TRIES = 3
 CHECK_SECONDS = 10
 
 
-class SearchWorkers:
-    """An executor that is started when first needed, and replaced when it loses a step."""
+class _Worker(Protocol):
+    async def run(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Raises BrokenExecutor if the step was lost."""
 
-    def __init__(self, start: Callable[[], Executor], size: int, cluster: Cluster | None = None) -> None:
+    def stop(self) -> None:
+        """Ends the step in hand. The worker takes no other."""
+
+
+class SearchWorkers:
+    """Workers that are started when first needed, and replaced when they lose a step or it is cancelled."""
+
+    def __init__(self, start: Callable[[], _Worker], size: int) -> None:
+        self.size = size
         self._start = start
-        self._cluster = cluster
-        self._executor: Executor | None = None
-        # Steps wait here and not in the executor's queue, where a pause would have to wait for them.
+        self._idle: list[_Worker] = []
+        self._all: set[_Worker] = set()
+        self._running = asyncio.Semaphore(size)
+        # Steps wait here first, so that they show as queued.
         self.slots = asyncio.Semaphore(size)
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        for _ in range(TRIES):
-            executor = self._executor = self._executor or self._start()
-            try:
-                return await self._result(asyncio.wrap_future(executor.submit(function, *arguments)))
-            except Exception as error:
-                if not (isinstance(error, BrokenExecutor) or (self._cluster and is_cluster_failure(error))):
-                    raise
-                cause = str(error)
-                if self._executor is executor:
-                    self._executor = None
+        """Cancelling this stops the computation, and no other."""
+        async with self._running:
+            for _ in range(TRIES):
+                try:
+                    return await self._try(function, *arguments)
+                except BrokenExecutor as error:
+                    cause = str(error)
         raise InfrastructureError(f"the search workers lost one step {TRIES} times: {cause}")
 
-    async def close(self) -> None:
-        if isinstance(self._executor, ProcessPoolExecutor):
-            for process in multiprocessing.active_children():
-                process.kill()  # a step that is still running belongs to a cancelled job
-            await asyncio.to_thread(self._executor.shutdown, cancel_futures=True)
+    def close(self) -> None:
+        while self._all:
+            self._all.pop().stop()
 
-    async def _result(self, future: asyncio.Future[T]) -> T:
-        # Waiting, unlike awaiting, tells a step that the executor dropped from our own cancellation.
-        while not (await asyncio.wait([future], timeout=CHECK_SECONDS))[0]:
-            if self._cluster and not await asyncio.to_thread(self._cluster.threads):
-                raise RunHalted("the Dask cluster has no workers left")
-        if future.cancelled():
-            raise BrokenExecutor("the step was dropped")
-        return future.result()
+    async def _try(self, function: Callable[..., T], *arguments: Any) -> T:
+        worker = self._idle.pop() if self._idle else self._start()
+        self._all.add(worker)
+        try:
+            result = await worker.run(function, *arguments)
+        except BaseException:
+            self._all.discard(worker)
+            worker.stop()
+            raise
+        self._idle.append(worker)
+        return result
+
+
+class _Process:
+    """A pool of one, since a pool that loses any of its processes drops the steps of all."""
+
+    def __init__(self) -> None:
+        os.environ["PYTHONSAFEPATH"] = "1"  # or a new worker would look for modules in the working directory
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        others = set(multiprocessing.active_children())
+        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_engine)
+        self._pool.submit(int)  # which starts the process
+        self._processes = set(multiprocessing.active_children()) - others
+
+    async def run(self, function: Callable[..., T], *arguments: Any) -> T:
+        future = asyncio.wrap_future(self._pool.submit(function, *arguments))
+        future.add_done_callback(asyncio.Future.exception)  # once cancelled, nobody else hears how it ended
+        return await asyncio.shield(future)
+
+    def stop(self) -> None:
+        for process in self._processes:
+            process.kill()
+        self._pool.shutdown()
+
+
+class _ClusterThread:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+        self._future: asyncio.Future[Any] | None = None
+
+    async def run(self, function: Callable[..., T], *arguments: Any) -> T:
+        try:
+            future = self._future = asyncio.wrap_future(self._cluster.executor().submit(function, *arguments))
+            # Waiting, unlike awaiting, tells a step that the executor dropped from our own cancellation.
+            while not (await asyncio.wait([future], timeout=CHECK_SECONDS))[0]:
+                if not await asyncio.to_thread(self._cluster.threads):
+                    raise RunHalted("the Dask cluster has no workers left")
+            if future.cancelled():
+                raise BrokenExecutor("the step was dropped")
+            result: T = future.result()
+            return result
+        except Exception as error:
+            if is_cluster_failure(error):
+                raise BrokenExecutor(str(error)) from error
+            raise
+
+    def stop(self) -> None:
+        if self._future:
+            self._future.cancel()  # Dask drops a step that waits, but cannot interrupt one that runs
 
 
 @asynccontextmanager
 async def open_workers(scheduler: str | None) -> AsyncIterator[SearchWorkers]:
     if not scheduler:
-        workers = SearchWorkers(_local_pool, _cores())
-        try:
+        with closing(SearchWorkers(_Process, _cores())) as workers:
             yield workers
-        finally:
-            await workers.close()
         return
     cluster = await asyncio.to_thread(Cluster, scheduler)
     try:
-        yield SearchWorkers(cluster.executor, await asyncio.to_thread(cluster.threads), cluster)
+        yield SearchWorkers(lambda: _ClusterThread(cluster), await asyncio.to_thread(cluster.threads))
     finally:
         await asyncio.to_thread(cluster.close)
-
-
-def _local_pool() -> Executor:
-    os.environ["PYTHONSAFEPATH"] = "1"  # or a new worker would look for modules in the working directory
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    return ProcessPoolExecutor(_cores(), multiprocessing.get_context("spawn"), _follow_engine)
 
 
 def _cores() -> int:

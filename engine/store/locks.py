@@ -10,6 +10,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from engine.store.suspension import SUSPENSION
+
 POLL_SECONDS = 0.002
 PATIENCE_SECONDS = 10
 
@@ -25,16 +27,17 @@ class Locks:
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[None]:
         """Held around every write and checkpoint: older SQLite can corrupt a file when two of them race."""
-        # Whoever waits holds the turnstile, so that a busy engine cannot starve a pause command.
-        turnstile = await self._wait_for("turnstile")
-        try:
-            descriptor = await self._wait_for("write")
-        finally:
-            os.close(turnstile)
-        try:
-            yield
-        finally:
-            os.close(descriptor)
+        with SUSPENSION.put_off():
+            # Whoever waits holds the turnstile, so that a busy engine cannot starve a pause command.
+            turnstile = await self._wait_for("turnstile")
+            try:
+                descriptor = await self._wait_for("write")
+            finally:
+                os.close(turnstile)
+            try:
+                yield
+            finally:
+                os.close(descriptor)
 
     def try_claim(self, run: int) -> int | None:
         """The descriptor that makes its holder the run's engine, or None if someone else has it."""
@@ -68,19 +71,23 @@ class Locks:
         warn_at = time.monotonic() + PATIENCE_SECONDS
         while (descriptor := self._try(name)) is None:
             if time.monotonic() > warn_at:
-                _log.warning(
-                    "waiting for another rulehunt process to finish writing; is one stopped (Ctrl-Z)?"
-                )
+                _log.warning("waiting for another rulehunt process to finish writing; is one stopped?")
                 warn_at = math.inf
             await asyncio.sleep(POLL_SECONDS)
         return descriptor
 
     def _try(self, name: str) -> int | None:
         self.folder.mkdir(exist_ok=True)
-        descriptor = os.open(self.folder / name, os.O_RDONLY | os.O_CREAT, 0o666)
+        try:  # NFS gives an exclusive lock only on a file that is open for writing
+            descriptor = os.open(self.folder / name, os.O_RDWR | os.O_CREAT, 0o666)
+        except PermissionError:  # another user made it; on a local disk, reading will do
+            descriptor = os.open(self.folder / name, os.O_RDONLY | os.O_CREAT, 0o666)
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             os.close(descriptor)
             return None
+        except OSError as error:
+            os.close(descriptor)
+            raise OSError(error.errno, f"its file system gives no locks ({error.strerror})") from None
         return descriptor

@@ -21,7 +21,7 @@ SMALLEST_PAGE = 512
 async def open_store(path: Path | str, *, create: bool = True, write: bool = True) -> AsyncIterator[Store]:
     """Without `create`, a missing file reads as an empty database and stays missing.
 
-    Without `write`, a database of the current format opens with no lock, even on a full disk.
+    Without `write`, a database opens with no lock and keeps its format, even on a full disk.
     """
     path = Path(path).expanduser().resolve()
     async with AsyncExitStack() as stack:
@@ -43,17 +43,22 @@ async def _open(path: Path, create: bool, write: bool, stack: AsyncExitStack) ->
         raise UserError(f"cannot create {path}: there is no folder {path.parent}")
     version = _version(path)
     if not _is_writable(path):
-        if version < len(schema.MIGRATIONS):
+        if version < schema.READABLE_FROM:
             raise UserError(f"cannot write to {path}: the file or its folder is read-only")
         return Store(path, locks, await _connect(_read_only_uri(path), stack), None)
-    if not write and version == len(schema.MIGRATIONS):
+    if not write and version >= schema.READABLE_FROM:
         return Store(path, locks, await _connect_to_read(path, stack), None)
 
     connections = AsyncExitStack()
     stack.push_async_callback(_close_under_lock, connections, locks)
     async with locks.writing():
         writer = await _connect(path.as_uri(), connections)
-        await writer.execute_fetchall("PRAGMA journal_mode = WAL")
+        [(mode,)] = await writer.execute_fetchall("PRAGMA journal_mode = WAL")
+        if mode != "wal":
+            raise UserError(
+                f"cannot use {path}: its file system cannot hold a write-ahead log; "
+                "name a file on a local disk with --db"
+            )
         await writer.execute_fetchall("PRAGMA synchronous = FULL")  # paid work survives a power cut too
         await writer.execute_fetchall("PRAGMA fullfsync = ON")
         if version < len(schema.MIGRATIONS):

@@ -74,4 +74,6 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (),  # format 2 has more events and settings, which format 1's release would misread
 )
 
+READABLE_FROM = 1  # this format and all later ones have the same tables, so they can be read as they are
+
 TABLES_BY_RUN = ("jobs", "events", "snapshots", "effects", "activities", "watches")

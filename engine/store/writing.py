@@ -38,9 +38,8 @@ class Transaction(Reader):
     """Reads here see this transaction's writes, and nobody else can write meanwhile."""
 
     async def create_run(self, name: str, jobs: Sequence[tuple[JobPlan, Task]]) -> int:
-        [(run,)] = await self.rows(
-            "INSERT INTO runs (name, last_seq, state) VALUES (?, 0, '') RETURNING id", name
-        )
+        await self.rows("INSERT INTO runs (name, last_seq, state) VALUES (?, 0, '')", name)
+        [(run,)] = await self.rows("SELECT last_insert_rowid()")  # RETURNING would need SQLite 3.35
         await self.rows(
             "UPDATE runs SET state = ? WHERE id = ?", RunState(id=run, name=name).model_dump_json(), run
         )

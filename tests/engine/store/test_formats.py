@@ -9,6 +9,7 @@ import pytest
 
 from app.cli.main import main
 from engine.reports.formats import FORMATS as EXPORTS
+from engine.store import opening, schema
 from engine.store.opening import open_store
 from tests.support.dump_format import USER_FOLDER, write_user_files
 from tests.support.model_server import ModelServer, program
@@ -78,3 +79,24 @@ async def test_a_job_paused_half_way_finishes_without_paying_twice(released, nam
         name,
     )
     assert len(paid_for) == len(set(paid_for))
+
+
+def test_in_a_read_only_folder_it_is_listed_shown_and_exported_but_not_changed(released, monkeypatch, capsys):
+    database, shown = released
+    before = database.read_bytes()
+    monkeypatch.setattr(opening, "_is_writable", lambda _: False)  # root can write to any folder
+    out = database.parent / "exported"
+    for command in (
+        ["list"],
+        ["show", "table"],
+        ["export", "table", "--format", "python", "--out", str(out)],
+    ):
+        assert main([*command, "--db", str(database)]) == 0
+    listed = capsys.readouterr().out
+    assert all(name in listed for name in shown) and out.exists()
+    assert main(["resume", "paused", "--headless", "--db", str(database)]) != 0
+    assert "read-only" in capsys.readouterr().err and database.read_bytes() == before
+
+
+def test_the_formats_that_are_read_as_they_are_have_the_present_tables():
+    assert not any(schema.MIGRATIONS[schema.READABLE_FROM :])
