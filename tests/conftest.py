@@ -8,6 +8,7 @@ os.environ.setdefault("DOCKER_HOST", f"unix://{tempfile.gettempdir()}/rulehunt-t
 for name in list(os.environ):
     if name.startswith("OPENAI_"):
         del os.environ[name]
+os.environ["XDG_CACHE_HOME"] = (_cache := tempfile.TemporaryDirectory(prefix="rulehunt-tests-")).name
 os.environ["NO_PROXY"] = "127.0.0.1,localhost"
 
 settings.register_profile(

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from app.cli.progress import say
 from engine.reports.wording import printable
+from engine.running.box_requests import most_requests
 from engine.running.planning import Plan
 
 
@@ -14,9 +15,15 @@ def print_preview(plan: Plan, as_json: bool) -> int:
     most = preview(plan)
     if most.warning:
         say(f"warning: {most.warning}")
+    if most.first_prompt and any(task.draft for task in plan.tasks):
+        say("warning: a dry run asks no service, so the prompt and its estimate lack the examples")
     if as_json:
         readings = {task.id: task.reading.model_dump() for task in plan.tasks if task.reading}
-        counts = {"tasks": len(plan.tasks), "jobs": len(plan.jobs)}
+        counts = {
+            "tasks": len(plan.tasks),
+            "jobs": len(plan.jobs),
+            "box_requests": most_requests(plan.settings, plan.jobs).total(),
+        }
         print(json.dumps({**counts, **asdict(most), "readings": readings}))
         return 0
     if most.first_prompt:

@@ -12,7 +12,7 @@ from app.cli.dry_run import print_preview
 from app.cli.progress import say
 from engine.errors import UserError
 from engine.reports.document import run_document
-from engine.running import control, planning, process
+from engine.running import box_requests, control, planning, process
 from engine.running.demo import demo_plan
 from engine.running.remarks import readings, remarks
 from engine.running.resources import check_resources
@@ -59,13 +59,20 @@ async def run(arguments: Namespace) -> int | Dashboard:
         if arguments.like:
             plan = await planning.again(store, await store.run_named(arguments.like), given)
         else:
-            plan = await asyncio.to_thread(planning.make_plan, settings)
+            plan = await asyncio.to_thread(planning.draft_plan, settings)
         await control.check_reused(store, plan.settings)
-    for remark in (*readings(plan, in_full=arguments.dry_run), *remarks(plan)):
+    said = [*readings(plan, in_full=arguments.dry_run), *remarks(plan)]
+    for remark in said:
         say(remark)
+    if not arguments.dry_run:
+        await check_resources(plan.settings, say)
+    plan = await planning.ask_boxes(plan, say, services=not arguments.dry_run)
+    said += box_requests.statements(plan.settings, plan.jobs)  # the first one counted all requests
+    for remark in remarks(plan):
+        if remark not in said:
+            say(remark)
     if arguments.dry_run:
         return print_preview(plan, arguments.json)
-    await check_resources(plan.settings, say)
     return await _start(plan, arguments)
 
 

@@ -6,8 +6,13 @@ from dataclasses import dataclass
 from random import Random
 from typing import ClassVar
 
+from pydantic import Field
+
 from engine import domain
 from engine.values import Frozen, Json
+
+MOST_PARALLEL = 64
+NO_ANSWER = "no answer within"
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class Box(Frozen):
     key_variables: tuple[str, ...] = ()  # hold the models' keys, which the box must not get
     timeout: float = 5.0  # seconds for one query
     tolerance: float = 1e-6  # within which two answers to one input are the same
-    parallel: int = 1  # how many queries it can safely work on at once
+    parallel: int = Field(1, ge=1, le=MOST_PARALLEL)  # how many queries it can safely work on at once
 
     @abstractmethod
     def connect(self) -> Connection: ...
@@ -55,4 +60,16 @@ class Box(Frozen):
 
     async def literals(self) -> list[Json]:
         """Numbers and short texts that its code names, if that can be seen."""
+        return []
+
+    def is_fair_test(self, value: Json) -> bool:
+        """False for an input that the domain admits, but that its way of taking input does not."""
+        return True
+
+    def remedy(self, reply: OracleReply) -> str:
+        """What its user could change, so that this query would not fail."""
+        return "see --oracle-timeout" if reply.failure.startswith(NO_ANSWER) else ""
+
+    async def caveats(self, inputs: Sequence[Json]) -> list[str]:
+        """Signs that it answers, but not the questions that its user meant."""
         return []

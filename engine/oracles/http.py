@@ -3,12 +3,15 @@
 from typing import ClassVar, Literal
 from urllib.parse import quote, urlsplit
 
-from engine.oracles.box import Connection
+from pydantic import Field
+
+from engine.oracles.box import Connection, OracleReply
 from engine.oracles.printed import PrintingBox
 from engine.oracles.templates import Unsendable, fill
 from engine.values import Json
 
 POLITE_RATE = 10.0
+REFUSED = "the service answered with status"
 TRIES = 6  # of one request, while the service is busy, failing or silent
 
 
@@ -20,7 +23,7 @@ class HttpBox(PrintingBox):
     method: Literal["GET", "POST"] = "GET"
     send: Literal["json", "text"] = "json"  # the body of a POST
     headers: dict[str, str] = {}  # with ${NAME} for secrets
-    requests_per_second: float = POLITE_RATE
+    requests_per_second: float = Field(POLITE_RATE, gt=0)
 
     @property
     def host(self) -> str:
@@ -30,6 +33,11 @@ class HttpBox(PrintingBox):
         from engine.oracles.http_client import HttpClient  # its library is slow to import
 
         return HttpClient(self)
+
+    def remedy(self, reply: OracleReply) -> str:
+        if reply.failure.startswith(REFUSED) and not reply.timed_out:
+            return "narrow [input] or, if that status is behaviour, list it in error_statuses"
+        return super().remedy(reply)
 
     def address(self, value: Json) -> str:
         """The URL for `value`. Every special character is encoded, so an input stays in its own place."""

@@ -13,8 +13,8 @@ import httpx2
 
 from engine import __version__
 from engine.errors import InfrastructureError
-from engine.oracles.box import Connection, OracleReply
-from engine.oracles.http import TRIES, HttpBox, encode, is_passing
+from engine.oracles.box import NO_ANSWER, Connection, OracleReply
+from engine.oracles.http import REFUSED, TRIES, HttpBox, encode, is_passing
 from engine.oracles.printed import MOST_BYTES
 from engine.oracles.runner.replies import one_line
 from engine.oracles.secrets import SHORTEST_SECRET, Secrets
@@ -138,7 +138,7 @@ class HttpClient(Connection):
                         if len(body) > MOST_BYTES:
                             break
         except TimeoutError:
-            raise _Unavailable(f"no answer within {self._box.timeout:g} s") from None
+            raise _Unavailable(f"{NO_ANSWER} {self._box.timeout:g} s") from None
         except (httpx2.ConnectError, httpx2.ProxyError) as error:
             reason = f"{self._box.host} cannot be reached ({self._shown(str(error))})"
             raise _Unavailable(reason, whatever_the_input=True) from None
@@ -153,7 +153,7 @@ class HttpClient(Connection):
             return OracleReply(raises(f"HttpStatus{status}"))
         if not (response.is_success or status in box.ok_statuses):
             said = self._shown(body.decode(errors="replace"))
-            reason = f"the service answered with status {status}" + (f": {said}" if said else "")
+            reason = f"{REFUSED} {status}" + (f": {said}" if said else "")
             if is_passing(status):
                 raise _Unavailable(reason, _asked_wait(response), whatever_the_input=status == 429)
             if status in (401, 407):

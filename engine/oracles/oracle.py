@@ -19,6 +19,7 @@ __all__ = ["Oracle", "OracleReply", "Unrepeatable"]
 MOST_HANGS = 8  # each costs a whole timeout
 MOST_HANGS_IN_A_ROW = 4
 MOST_CRASHES = 100  # each costs the start of a process
+WITNESS_TRIES = 3  # so that a box that fails now and then does not pass for one that is down
 LARGEST_BATCH = 500
 INCONSISTENT = "the oracle answered the same input differently"
 NOT_ASKED = OracleReply(
@@ -30,6 +31,11 @@ OnReply = Callable[[Json, OracleReply], None]
 
 class Unrepeatable(InfrastructureError):
     """The box gives another answer than it gave before."""
+
+    @classmethod
+    def over(cls, value: Json, reply: OracleReply) -> Self:
+        causes = "it has a quota, or depends on state, the clock or chance"
+        return cls(f"{reply.failure}, for {brief(value)}; {causes}, and no program can match that")
 
 
 class Oracle:
@@ -62,9 +68,14 @@ class Oracle:
         async with self._turn:
             await self._check_unchanged()
             replies = await self._ask_each(values, on_reply)
-            if len(replies) > 1 or any(_is_error(reply) and not reply.inconsistent for reply in replies):
+            # A lone failure is no answer in any case, and a job notices when they come in a row.
+            if len(replies) > 1 or any(_is_error(reply) and not reply.failure for reply in replies):
                 await self._check_still_answering()
             return replies
+
+    def remember(self, value: Json, output: Json) -> OracleReply:
+        """Takes an answer that the box gave at another time, and holds it to that."""
+        return self._compared(value, OracleReply(output))
 
     async def draw(self, schema: domain.Schema, count: int, rng: Random) -> list[Json]:
         """About `count` ordinary inputs, from the box's own generator if it has one."""
@@ -113,7 +124,7 @@ class Oracle:
         earlier = self._answers.setdefault(canonical(value), reply.output)
         if earlier is not reply.output and not self._comparison.matches(earlier, reply.output):
             both = f"{brief(earlier)}, then {brief(reply.output)}"
-            return OracleReply(failure=f"{INCONSISTENT}: {both}", inconsistent=True)
+            return OracleReply(reply.output, f"{INCONSISTENT}: {both}", inconsistent=True)
         if self._witness is None and not _is_error(reply):
             self._witness = Example(input=value, output=reply.output)
         return reply
@@ -130,23 +141,25 @@ class Oracle:
                     f"{brief(example.output)} and now gives {brief(reply.output)}; "
                     "undo the change and resume, or start a new run"
                 )
-        if all(reply.failure for reply in replies):
-            raise InfrastructureError(f"the oracle no longer answers its examples: {replies[0].failure}")
         self._unconfirmed = []
 
     async def _check_still_answering(self) -> None:
         """An error is the box's behaviour only if the box then still gives an earlier answer."""
         if self._witness is None or not self._box.from_user:
             return
-        asked = brief(self._witness.input)
-        [reply] = await self._ask_each([self._witness.input])
-        if reply.inconsistent:
-            causes = "it may have run out of a quota, or depend on state, the clock or chance"
-            raise Unrepeatable(f"{reply.failure}, for {asked}; {causes}")
-        if reply.failure:
-            raise InfrastructureError(
-                f"the oracle has begun to fail: it answered {asked} before, and now: {reply.failure}"
-            )
+        for _ in range(WITNESS_TRIES):
+            [reply] = await self._ask_each([self._witness.input])
+            if not reply.failure:
+                return
+            if reply.inconsistent and not raised_type(reply.output):
+                raise Unrepeatable.over(self._witness.input, reply)
+            if reply.inconsistent:
+                break
+        now = brief(reply.output) if reply.inconsistent else reply.failure
+        raise InfrastructureError(
+            f"the oracle has begun to fail, as under a quota or in an outage: "
+            f"for {brief(self._witness.input)} it gave {brief(self._witness.output)}, and now: {now}"
+        )
 
 
 class _Patience:

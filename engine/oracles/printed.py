@@ -29,6 +29,11 @@ class PrintingBox(Box):
         except Failure as failure:
             return OracleReply(failure=str(failure))
 
+    def remedy(self, reply: OracleReply) -> str:
+        if reply.failure.endswith((NOT_JSON, NOT_A_NUMBER)) and not self.pick:
+            return 'if it answers in plain text, add reply = "text" above [input]'
+        return super().remedy(reply)
+
     def _value(self, text: str, saying: str) -> Json:
         if self.reply == "text" and not self.pick:
             return text.removesuffix("\r\n" if text.endswith("\r\n") else "\n")

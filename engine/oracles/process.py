@@ -10,7 +10,7 @@ from collections.abc import AsyncGenerator, Sequence
 from pathlib import Path
 
 from engine.errors import InfrastructureError
-from engine.oracles.box import Box, Connection, OracleReply
+from engine.oracles.box import NO_ANSWER, Box, Connection, OracleReply
 from engine.oracles.secrets import environment_for
 from engine.values import Json
 
@@ -111,7 +111,7 @@ class RunnerProcess(Connection):
                 message = await self._read()
         except TimeoutError:
             await self._kill()
-            return OracleReply(failure=f"no answer within {seconds:g} s", timed_out=True)
+            return OracleReply(failure=f"{NO_ANSWER} {seconds:g} s", timed_out=True)
         self._owed -= 1
         match message:
             case {"result": result}:

@@ -37,7 +37,11 @@ class LiveBox:
     async def replies(self, path: str, inputs: Sequence[Json]) -> list[tuple[Json, OracleReply]]:
         """For as many of `inputs` as the allowance covers. None is paid for twice."""
         keys = list(map(canonical, inputs))
-        waiting = [(key, value) for key, value in zip(keys, inputs) if key not in self._replies]
+        waiting = [
+            (key, value)
+            for key, value in zip(keys, inputs)
+            if key not in self._replies and self._box.is_fair_test(value)
+        ]
         while waiting and not self.is_spent:
             size = min(self._batch, self.left - 1)
             batch, waiting = waiting[:size], waiting[size:]

@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import product
 from pathlib import Path
@@ -19,7 +19,8 @@ from engine.settings.tasks import TaskOptions
 from engine.settings.variants import rungs, variants
 from engine.state import JobPlan, RunState
 from engine.store.reading import Reader
-from engine.tasks.loading import load_tasks
+from engine.tasks.first_draw import Progress, answer_boxes
+from engine.tasks.loading import load_tasks, read_tasks
 from engine.tasks.task import Task
 
 MOST_JOBS = 100_000  # that repeats may add up to
@@ -36,23 +37,48 @@ class Plan:
         return list({task.id: task for _, task in self.jobs}.values())
 
 
-async def prepare(settings: Settings, progress: Callable[[str], None] | None = None) -> Plan:
+async def prepare(settings: Settings, progress: Progress | None = None) -> Plan:
     """A plan that is ready to start: its tasks load, and its model and sandbox can be had."""
-    plan = await asyncio.to_thread(make_plan, settings)
+    plan = await asyncio.to_thread(draft_plan, settings)
     await check_resources(settings, progress)
-    return plan
+    return await ask_boxes(plan, progress)
+
+
+async def ask_boxes(plan: Plan, progress: Progress | None = None, *, services: bool = True) -> Plan:
+    """The plan, with its drafts answered. Cancelling ends this at once, and keeps the answers."""
+    drafts = [
+        task for task in plan.tasks if task.draft and task.oracle and (services or not task.oracle.metered)
+    ]
+    if not drafts:
+        return plan
+    skipped = list(plan.skipped)
+    answered = {task.id: task for task in await answer_boxes(drafts, plan.settings, progress, skipped)}
+    refused = {task.id for task in drafts} - answered.keys()
+    tasks = [answered.get(task.id, task) for task in plan.tasks if task.id not in refused]
+    if not tasks:
+        raise UserError(skipped[-1])
+    return replace(make_plan(plan.settings, tasks), skipped=skipped)
+
+
+def draft_plan(settings: Settings) -> Plan:
+    """A plan for which no box has been asked anything yet. It can start after `ask_boxes`."""
+    return make_plan(settings, load=read_tasks)
 
 
 async def again(store: Reader, run: RunState, changes: Mapping[str, Any] | None = None) -> Plan:
-    """A new run from an old one's record, on the tasks as they were stored unless `changes` picks others."""
+    """A new run from an old one's record, on its stored tasks. If `changes` picks others, a draft."""
     settings = revised(run.settings, {"name": None, **(changes or {})})
     if any(getattr(settings, field) != getattr(run.settings, field) for field in TaskOptions.model_fields):
-        return await asyncio.to_thread(make_plan, settings)
+        return await asyncio.to_thread(draft_plan, settings)
     first_jobs = {job.task: job.index for job in await store.jobs(run)}
     return make_plan(settings, [await store.task(run.id, index) for index in first_jobs.values()])
 
 
-def make_plan(settings: Settings, tasks: Sequence[Task] | None = None) -> Plan:
+def make_plan(
+    settings: Settings,
+    tasks: Sequence[Task] | None = None,
+    load: Callable[[Settings, list[str]], list[Task]] = load_tasks,
+) -> Plan:
     """Repeat by repeat and task by task, so that methods and variants advance side by side."""
     settings = _with_addresses(settings)
     methods = settings.varied.get("method", settings.methods)
@@ -65,7 +91,7 @@ def make_plan(settings: Settings, tasks: Sequence[Task] | None = None) -> Plan:
     if tasks is None:
         if not settings.tasks:
             raise UserError("name at least one suite or file of tasks; see `rulehunt tasks`")
-        tasks = load_tasks(settings, skipped)
+        tasks = load(settings, skipped)
     suited = {task.id: _methods_for(task, methods) for task in tasks}
     for method in methods:
         if not any(method in each for each in suited.values()):

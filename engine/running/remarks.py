@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from engine import domain
 from engine.methods import idle_options
 from engine.model.access import ignored_setting
+from engine.running import box_requests
 from engine.running.planning import Plan
 from engine.settings import Settings, flag
 from engine.settings.model import ModelOptions
@@ -39,6 +40,7 @@ def remarks(plan: Plan) -> Iterator[str]:
             if task.fresh_tests:
                 yield f"{task.id}: a program is tested on up to {task.fresh_tests:,} fresh inputs"
             yield from (f"{task.id}: warning: {warning}" for warning in task.warnings)
+    yield from box_requests.statements(plan.settings, plan.jobs)
 
 
 def _on_the_experiment(settings: Settings, lineup: Sequence[Settings]) -> Iterator[str]:

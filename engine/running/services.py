@@ -4,10 +4,11 @@ import random
 from collections.abc import Sequence
 
 from engine.candidates import Helper
-from engine.errors import InfrastructureError
+from engine.errors import InfrastructureError, JobBudgetSpent
 from engine.events.progress import OracleQueried
 from engine.oracles.oracle import Oracle
 from engine.refutation.cases import with_second_chance
+from engine.running.box_requests import query_limit
 from engine.running.resources import Resources
 from engine.settings import Settings
 from engine.state import JobState
@@ -27,6 +28,7 @@ class JobServices:
         self._settings = settings
         self._resources = resources
         self._oracle = oracle
+        self._queries = 0
         self._sealed = set() if settings.peek else set(map(canonical, task.held_out_inputs))
 
     async def execute(self, source: str, entry: str, inputs: Sequence[Json]) -> Execution:
@@ -40,6 +42,9 @@ class JobServices:
 
     async def ask(self, value: Json, source: str) -> OracleQueried:
         assert self._oracle is not None, "only methods that need an oracle ask, and they get tasks with one"
+        self._queries += 1
+        if self._task.oracle and self._task.oracle.metered and self._queries > query_limit(self._settings):
+            raise JobBudgetSpent("the job has made all its requests of the service")
         reply = await self._oracle.ask(value)
         return OracleQueried(input=value, output=reply.output, failure=reply.failure, source=source)
 

@@ -1,5 +1,6 @@
 """From the TASKS of a command line to tasks."""
 
+import asyncio
 import difflib
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,9 +12,10 @@ from random import Random
 from engine.errors import UserError
 from engine.quoting import count
 from engine.settings.tasks import TaskOptions
+from engine.tasks.first_draw import answer_boxes
 from engine.tasks.readers.cases import word
-from engine.tasks.readers.files import load_file, load_sheet, task_files
-from engine.tasks.readers.function import load_function
+from engine.tasks.readers.files import SUFFIXES, load_file, load_sheet, task_files
+from engine.tasks.readers.function import is_module_name, load_function
 from engine.tasks.readers.tables import holds_sheets
 from engine.tasks.suites import SUITES
 from engine.tasks.suites.suite import Suite, TaskEntry
@@ -39,10 +41,18 @@ def list_tasks(suite: str) -> list[TaskEntry]:
 
 
 def load_tasks(options: TaskOptions, skipped: list[str] | None = None) -> list[Task]:
-    """The tasks of a run, in the order given, each with an id of its own.
+    """`read_tasks`, with every box asked for its examples and tests."""
+    tasks = read_tasks(options, skipped)
+    if not any(task.draft for task in tasks):
+        return tasks
+    return asyncio.run(answer_boxes(tasks, options, skipped=skipped))
+
+
+def read_tasks(options: TaskOptions, skipped: list[str] | None = None) -> list[Task]:
+    """The tasks of a run, in the order given, each with an id of its own. A user's box gives a draft.
 
     `skipped` gets the cause for each file that --skip-bad-files leaves out.
-    A black box is asked for its tests here, in an event loop: call this from a thread that has none running.
+    A function's hints are read in an event loop: call this from a thread that has none running.
     """
     if not options.tasks:
         raise UserError(f"no tasks given: name a suite ({', '.join(SUITES)}), a file or FILE.py:FUNCTION")
@@ -102,6 +112,8 @@ def _load(text: str, options: TaskOptions, bad: list[str]) -> list[Task]:
     if name in SUITES:
         return SUITES[name].load(_select(name, SUITES[name].entries(), ids))
     path = Path(os.path.expanduser(name))
+    if ids and _names_a_module(name, ids):
+        return _load_module(name, ids, options)
     if not name or not os.path.exists(path):
         suites = "" if path.suffix else f"{_hint(name, SUITES)}; the suites are {', '.join(SUITES)}"
         raise UserError(f"{name}: no such file" if path.suffix else f"unknown suite or file {name!r}{suites}")
@@ -119,6 +131,24 @@ def _load(text: str, options: TaskOptions, bad: list[str]) -> list[Task]:
         return [task for task in tasks if task.id in ids or not ids]
     by_id = {task.id: task for task in tasks}
     return [by_id[task_id] for task_id in _select(name, [TaskEntry(task.id) for task in tasks], ids)]
+
+
+def _names_a_module(name: str, ids: list[str]) -> bool:
+    """A folder may be a package, or hold task files. `prices.csv` looks like a module's name, and is none."""
+    if os.path.exists(name):
+        return os.path.isfile(os.path.join(name, "__init__.py")) and not any(
+            file.stem in ids for file in Path(name).iterdir() if file.suffix != ".py"
+        )
+    return all(map(is_module_name, [name, *ids])) and Path(name).suffix.lower() not in (*SUFFIXES, ".py")
+
+
+def _load_module(name: str, functions: list[str], options: TaskOptions) -> list[Task]:
+    try:
+        return [load_function(name, function, options) for function in functions]
+    except UserError as error:
+        if f"No module named {name.partition('.')[0]!r}" not in str(error):
+            raise
+        raise UserError(f"{error}; nor is {name} a suite or a file{_hint(name, SUITES)}") from None
 
 
 def _select(source: str, entries: Sequence[TaskEntry], ids: list[str]) -> list[str]:

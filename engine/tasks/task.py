@@ -13,6 +13,14 @@ class Signature(Frozen):
     parameters: tuple[str, ...]  # as in a `def`, with plain defaults and any "*" or "/", without hints
 
 
+class Draft(Frozen):
+    """What a user's box has yet to be asked, beside the held-out inputs."""
+
+    source: str  # as the user named it
+    shown: tuple[Json, ...]  # inputs that all become examples
+    spare: tuple[Json, ...]  # inputs from which more examples are picked
+
+
 class Task(Frozen):
     id: str
     suite: str
@@ -23,6 +31,10 @@ class Task(Frozen):
     held_out_outputs: tuple[Json, ...] | None  # None where the answers are unknown
     oracle: OracleSpec | None = None
     fresh_tests: int = 0  # put to the box in one attempt to refute a program
+    draft: Draft | None = None  # until its box has been asked; a run stores no such task
+    samples: tuple[Json, ...] = ()  # real inputs from --inputs, other than those held out
+    drawn: int = 0  # inputs put to the box for its examples and held-out tests
+    unanswered: int = 0  # those of them on which it failed
     signature: Signature | None = None
     example_lines: tuple[int, ...] = ()  # in a table, the line of each example; the header is line 1
     held_out_lines: tuple[int, ...] = ()

@@ -22,9 +22,10 @@ from app.view import form
 from app.view.header import breadcrumbs
 from app.view.lines import Line, one_line, wrap
 from engine.methods import METHODS
-from engine.running.planning import Plan, make_plan
+from engine.running.planning import Plan, ask_boxes, make_plan
 from engine.settings import Settings
 from engine.settings.tasks import TaskOptions
+from engine.tasks.loading import read_tasks
 from engine.tasks.suites import SUITES
 from engine.tasks.task import Task
 
@@ -198,7 +199,7 @@ class NewRunScreen(Page):
         """Tasks are loaded again only when a setting of theirs has changed."""
         options = TaskOptions.model_validate(settings.model_dump(include=set(TaskOptions.model_fields)))
         known = self._loaded[1] if self._loaded and self._loaded[0] == options else None
-        plan = await asyncio.to_thread(make_plan, settings, known)
+        plan = await asyncio.to_thread(make_plan, settings, known, read_tasks)
         self._loaded = options, plan.tasks
         return plan
 
@@ -230,6 +231,7 @@ class NewRunScreen(Page):
                 settings.uses_model and await self.app.push_screen_wait(question) != "y"
             ):
                 return self._say([("✓ ", "good"), (estimate, "")], command, form.cautions(plan))
+            plan = await ask_boxes(plan, lambda text: self._say([(f"… {one_line(text)}", "muted")], command))
             self.dashboard.open_run(await self.orders.start(plan))
         except EXPECTED as error:
             self._say([(f"✗ {one_line(str(error))}", "bad")], command)

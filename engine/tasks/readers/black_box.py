@@ -1,29 +1,29 @@
-"""From an oracle and its domain to a task: its tests are drawn, answered and sealed before a run starts."""
+"""From a box and its domain to the draft of a task: its inputs are drawn, but nothing is asked yet."""
 
-import asyncio
 import os
 import shutil
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from random import Random
+from typing import TypeVar
 
 from engine import domain
-from engine.domain.shape import interleave
-from engine.errors import InfrastructureError, UserError
-from engine.oracles.oracle import Oracle, OracleReply
+from engine.errors import UserError
+from engine.oracles.box import Box
 from engine.oracles.spec import OracleSpec
-from engine.puzzle import Example, Puzzle
+from engine.puzzle import Puzzle
 from engine.quoting import brief
 from engine.settings.tasks import TaskOptions
-from engine.tasks.held_out import draw_inputs, lopsided_tests, pick_visible
+from engine.tasks.first_draw import fresh_tests
+from engine.tasks.held_out import draw_inputs
 from engine.tasks.readers import SUITE, task_id
 from engine.tasks.readers.schemas import bounded, check_drawable
-from engine.tasks.task import Signature, Task
-from engine.values import Json, canonical, digest
+from engine.tasks.task import Draft, Signature, Task
+from engine.values import Json, canonical
 
 MOST_SAMPLES_SHOWN = 20
-MOST_HANGS = 8  # each costs a whole timeout while the user waits
-ASKED_TWICE = 30
+MOST_SAMPLES_STORED = 1000
+
+B = TypeVar("B", bound=Box)
 
 
 @dataclass(frozen=True)
@@ -36,24 +36,35 @@ class Description:
     warnings: list[str] = field(default_factory=list)
 
 
-def black_box_task(
-    name: str, spec: OracleSpec, describe: Callable[[Oracle], Awaitable[Description]], options: TaskOptions
+def draft_task(
+    name: str, source: str, box: OracleSpec, description: Description, options: TaskOptions
 ) -> Task:
-    async def build() -> Task:
-        async with Oracle(spec) as oracle:
-            return await _task(name, spec, oracle, await describe(oracle), options)
-
-    spec = spec.model_copy(
-        update={
-            "timeout": options.oracle_timeout,
-            "tolerance": options.tolerance,
-            "key_variables": options.key_variables,
-        }
+    schema, assumptions = bounded_domain(description)
+    samples = description.samples
+    tests, spare = _inputs(schema, samples, options)
+    sealed = set(map(canonical, tests))
+    return Task(
+        id=task_id(name),
+        suite=SUITE,
+        puzzle=Puzzle(kind="value", examples=(), comparison=options.comparison, domain=schema),
+        held_out_inputs=tuple(tests),
+        held_out_outputs=None,
+        oracle=with_options(box, options),
+        draft=Draft(source=source, shown=tuple(samples[:MOST_SAMPLES_SHOWN]), spare=tuple(spare)),
+        samples=tuple(sample for sample in samples if canonical(sample) not in sealed)[:MOST_SAMPLES_STORED],
+        fresh_tests=fresh_tests(box, options),
+        signature=description.signature,
+        warnings=(*description.warnings, *assumptions),
     )
-    try:
-        return asyncio.run(build())
-    except InfrastructureError as error:
-        raise UserError(str(error).removeprefix("the oracle cannot start: ")) from None
+
+
+def with_options(box: B, options: TaskOptions) -> B:
+    given = {
+        "timeout": options.oracle_timeout,
+        "tolerance": options.comparison.tolerance,
+        "key_variables": options.key_variables,
+    }
+    return box.model_copy(update=given)
 
 
 def interpreter(name: str | None, folder: str = "") -> str | None:
@@ -69,42 +80,7 @@ def interpreter(name: str | None, folder: str = "") -> str | None:
     return os.path.abspath(found)
 
 
-async def _task(name: str, spec: OracleSpec, oracle: Oracle, box: Description, options: TaskOptions) -> Task:
-    schema, assumptions = _domain(box)
-    shown = box.samples[:MOST_SAMPLES_SHOWN]
-    tests, spare = _inputs(schema, box.samples, options)
-    replies = await _ask_all(oracle, interleave([shown + spare, tests]))
-    visible = _answered(shown, replies) + list(pick_visible(_answered(spare, replies)))
-    held_out = _answered(tests, replies)
-    failures = [(value, reply) for value, reply in replies.values() if reply.failure]
-    if not visible or not held_out:
-        raise UserError(f"the oracle gave too few answers; {_first_failure(failures)}")
-    await _check_repeatable(oracle, held_out + visible)
-    outputs = tuple(example.output for example in held_out)
-    warnings = [*box.warnings, *assumptions, *lopsided_tests(outputs)]
-    if all(example.output is None for example in visible + held_out):
-        warnings.append("only what a function returns counts, not what it prints or changes in place")
-    if failures:
-        warnings.append(
-            f"the oracle failed on {len(failures)} of {len(replies)} inputs, which leaves {len(held_out)} "
-            f"held-out tests; {_first_failure(failures)}"
-        )
-    comparison = options.comparison
-    return Task(
-        id=task_id(name),
-        suite=SUITE,
-        data_version=digest(canonical([[e.input, e.output] for e in visible + held_out]))[:7],
-        puzzle=Puzzle(kind="value", examples=tuple(visible), comparison=comparison, domain=schema),
-        held_out_inputs=tuple(example.input for example in held_out),
-        held_out_outputs=outputs,
-        oracle=spec,
-        fresh_tests=4000 if options.fresh_tests is None else options.fresh_tests,
-        signature=box.signature,
-        warnings=tuple(warnings),
-    )
-
-
-def _domain(box: Description) -> tuple[domain.Schema, list[str]]:
+def bounded_domain(box: Description) -> tuple[domain.Schema, list[str]]:
     assumed: list[str] = []
     schema = bounded(box.schema, box.samples, "input", assumed)
     check_drawable(schema)
@@ -127,36 +103,3 @@ def _inputs(
     if not tests:
         raise UserError("the sample inputs fill the whole domain, so none is left to hold out")
     return tests, spare
-
-
-async def _ask_all(oracle: Oracle, inputs: list[Json]) -> dict[str, tuple[Json, OracleReply]]:
-    replies, hangs = {}, 0
-    for value in inputs:
-        reply = await oracle.ask(value)
-        replies[canonical(value)] = value, reply
-        hangs += reply.timed_out
-        if hangs == MOST_HANGS or hangs == len(replies) == MOST_HANGS // 2:
-            break
-    return replies
-
-
-def _answered(inputs: list[Json], replies: dict[str, tuple[Json, OracleReply]]) -> list[Example]:
-    asked = [replies[key] for key in map(canonical, inputs) if key in replies]
-    return [Example(input=value, output=reply.output) for value, reply in asked if not reply.failure]
-
-
-def _first_failure(failures: list[tuple[Json, OracleReply]]) -> str:
-    if not failures:
-        return "the domain is too small"
-    value, reply = failures[0]
-    advice = " (see --oracle-timeout)" if reply.timed_out else ""
-    return f"for the input {brief(value)}: {reply.failure}{advice}"
-
-
-async def _check_repeatable(oracle: Oracle, examples: list[Example]) -> None:
-    """Asks again in a new process and another order, which shows up state, clocks and randomness."""
-    await oracle.close()
-    for example in examples[:ASKED_TWICE][::-1]:
-        reply = await oracle.ask(example.input)
-        if reply.inconsistent:
-            raise UserError(f"{reply.failure}, for {brief(example.input)}; no program can match that")

@@ -1,36 +1,52 @@
-"""FILE.py:FUNCTION. The domain comes from the function's type hints and from sample inputs."""
+"""FILE.py:FUNCTION and MODULE:FUNCTION. The domain comes from type hints and from sample inputs."""
 
+import asyncio
 import os
 from pathlib import Path
 
 from engine import domain
 from engine.domain.schema import OpenSchema, merged
-from engine.errors import UserError
+from engine.errors import InfrastructureError, UserError
 from engine.oracles.function import FunctionBox
 from engine.quoting import brief
 from engine.settings.tasks import TaskOptions
 from engine.tasks.readers import blaming
-from engine.tasks.readers.black_box import Description, black_box_task, interpreter
+from engine.tasks.readers.black_box import Description, draft_task, interpreter, with_options
 from engine.tasks.readers.samples import read_samples
 from engine.tasks.readers.schemas import checked_schema
 from engine.tasks.task import Signature, Task
 from engine.values import Json
 
 
-def load_function(path: Path, name: str, options: TaskOptions) -> Task:
+def load_function(source: Path | str, name: str, options: TaskOptions) -> Task:
+    """`source` is the path of a file, or the name of a module."""
     samples = read_samples(options.inputs)
-    python = interpreter(options.python)
-    spec = FunctionBox(path=os.path.abspath(path), function=name, python=python, folder=os.getcwd())
-    with blaming(f"{path}:{name}" if name else path):
-        return black_box_task(name, spec, lambda oracle: describe_function(spec, name, samples), options)
+    path, module = (os.path.abspath(source), "") if isinstance(source, Path) else ("", source)
+    box = FunctionBox(
+        path=path, module=module, function=name, python=interpreter(options.python), folder=os.getcwd()
+    )
+    with blaming(given := f"{source}:{name}" if name else str(source)):
+        return draft_task(name, given, box, asyncio.run(describe_function(box, options, samples)), options)
+
+
+def is_module_name(name: str) -> bool:
+    return all(part.isidentifier() for part in name.split("."))
 
 
 async def describe_function(
-    oracle: FunctionBox, name: str, samples: list[Json], schema: domain.Schema | None = None
+    box: FunctionBox, options: TaskOptions, samples: list[Json], schema: domain.Schema | None = None
 ) -> Description:
     """A `schema`, if given, takes the place of the type hints."""
-    report = await oracle.inspect()
-    signature = Signature(name=name.rpartition(".")[2], parameters=tuple(report["written"]))
+    try:
+        report = await with_options(box, options).inspect()
+    except InfrastructureError as error:
+        raise UserError(str(error).removeprefix("the oracle cannot start: ")) from None
+    if report["variadic"]:
+        if schema is None and not samples:
+            advice = "give lists of arguments with --inputs FILE, or write a black-box file"
+            raise UserError(f"the function does not name its parameters: {advice}")
+        return Description(schema or _argument_lists(samples), samples)
+    signature = Signature(name=box.function.rpartition(".")[2], parameters=tuple(report["written"]))
     parameters = report["parameters"]
     if schema is not None:
         return Description(_with_required(schema, parameters), samples, signature)
@@ -39,6 +55,8 @@ async def describe_function(
     if len(parameters) == 1:
         fields, warnings = _schemas(parameters, {parameters[0]["name"]: samples})
         return Description(checked_schema(*fields.values()), samples, signature, warnings)
+    if _take_whole(samples, parameters):
+        samples = [[sample] for sample in samples]
     calls = [_by_name(sample, parameters) for sample in samples]
     seen = {p["name"]: [call[p["name"]] for call in calls if p["name"] in call] for p in parameters}
     fields, warnings = _schemas(parameters, seen)
@@ -46,6 +64,18 @@ async def describe_function(
     calls = [{field: call.get(field, defaults.get(field)) for field in fields} for call in calls]
     schema = {"type": "object", "properties": fields, "required": list(fields)}
     return Description(checked_schema(schema), calls, signature, warnings)
+
+
+def _argument_lists(samples: list[Json]) -> domain.Schema:
+    """Where all calls have as many arguments, each place gets a domain of its own."""
+    if any(isinstance(sample, dict) for sample in samples):
+        raise UserError(
+            "the function does not name its parameters, so each sample is a list, such as [12, 18]"
+        )
+    counts = {len(sample) if isinstance(sample, list) else 0 for sample in samples}
+    if len(counts) > 1 or not (count := counts.pop()):
+        return {}
+    return {"type": "array", "prefixItems": [{}] * count, "minItems": count, "maxItems": count}
 
 
 def _schemas(
@@ -95,6 +125,13 @@ def _or_null(schema: domain.Schema) -> domain.Schema:
     """`limit: int = None` is common, and means that None is allowed."""
     options = schema.get("anyOf", [schema])
     return schema if {"type": "null"} in options else {"anyOf": [*options, {"type": "null"}]}
+
+
+def _take_whole(samples: list[Json], parameters: list[Json]) -> bool:
+    """As for `sum(iterable, start=0)`: lists too long to be calls are values of the one needed parameter."""
+    needed = [parameter for parameter in parameters if not parameter["optional"]]
+    too_long = any(isinstance(sample, list) and len(sample) > len(parameters) for sample in samples)
+    return too_long and needed == parameters[:1]
 
 
 def _by_name(sample: Json, parameters: list[Json]) -> dict[str, Json]:
