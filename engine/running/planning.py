@@ -134,7 +134,7 @@ def _with_addresses(settings: Settings) -> Settings:
         return given or (None if url == OPENAI_URL else url)
 
     endpoints = {
-        name: {**table, "base_url": address(table.get("base_url"))}
+        name: {**table, "base_url": address(table["base_url"])} if "base_url" in table else table
         for name, table in settings.endpoints.items()
     }
     return settings.model_copy(update={"base_url": address(settings.base_url), "endpoints": endpoints})

@@ -44,7 +44,10 @@ def _settings(document: dict[str, Any], endpoint: str | None, path: Path) -> dic
     # What an endpoint leaves out must not come from a stored run or another endpoint, or a key could stray.
     own = (*_OF_AN_ENDPOINT, *tables.get(str(chosen), ()))
     unset = {name: values.get(name, Settings.model_fields[name].default) for name in own}
-    whole = {name: unset | table for name, table in tables.items()}
+    whole = {
+        name: unset | table if chosen is not None or table.keys() & {"base_url", "api_key_env"} else table
+        for name, table in tables.items()
+    }
     if whole:
         values |= {"endpoints": whole, "endpoints_from": storable(str(path)), **whole.get(str(chosen), {})}
     make_settings(values)
