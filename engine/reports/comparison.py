@@ -118,6 +118,7 @@ class Comparison:
     arms: tuple[Arm, ...]
     pairs: tuple[Pair, ...]
     unions: tuple[Union, ...]  # one of the sealed arms and one of the peeked, where they share tasks
+    changed: tuple[str, ...] = ()  # tasks that several runs have under one name, with other data
 
     @property
     def measure(self) -> Measure:
@@ -134,7 +135,12 @@ async def load_comparison(store: Reader, names: Sequence[str]) -> Comparison:
         if names.count(name) > 1:
             raise UserError(f"the run {name!r} is named twice")
     runs = [await store.run_named(name) for name in names]
-    return compare([(run, await store.jobs(run)) for run in runs])
+    versions: dict[tuple[str, str], set[str]] = {}
+    for run in runs if len(runs) > 1 else ():
+        for suite, task, version in await store.data_versions(run.id):
+            versions.setdefault((suite, task), set()).add(version)
+    changed = tuple(task for (_, task), found in versions.items() if len(found) > 1)
+    return replace(compare([(run, await store.jobs(run)) for run in runs]), changed=changed)
 
 
 def compare(runs: Sequence[tuple[RunState, Sequence[JobState]]]) -> Comparison:

@@ -9,6 +9,8 @@ from engine.reports.significance import FEWEST_DISAGREEMENTS, LEVEL_GAP
 from engine.reports.wording import cost, count, p_value, status, tokens
 from engine.state import RunState
 
+MOST_TASKS_NAMED = 5
+
 
 def caveats(comparison: Comparison) -> list[str]:
     """What a reader must know before quoting any figure."""
@@ -18,7 +20,7 @@ def caveats(comparison: Comparison) -> list[str]:
         prefix = f"{run.name}: " if len(comparison.runs) > 1 else ""
         lines += [prefix + line for line in run_caveats(run, figures(jobs))]
     if len(comparison.runs) > 1:
-        lines += _data_caveats(comparison.runs)
+        lines += _data_caveats(comparison.changed)
         if len({arm.tasks for arm in comparison.arms}) > 1:
             paired = "go by the paired tests" if comparison.pairs else "they share no scored task"
             lines.append(
@@ -127,13 +129,9 @@ def _outlook(pair: Pair) -> str:
     return f"; they are level, on enough tasks for {gap} to have shown"
 
 
-def _data_caveats(runs: Sequence[RunState]) -> list[str]:
-    versions: dict[str, set[str]] = {}
-    for run in runs:
-        for suite, version in run.data_versions.items():
-            versions.setdefault(suite, set()).add(version or "unknown")
-    return [
-        f"The data of {suite} differs ({', '.join(sorted(found))}), so tasks of one name may differ too."
-        for suite, found in versions.items()
-        if len(found) > 1
-    ]
+def _data_caveats(changed: Sequence[str]) -> list[str]:
+    more = f" and {len(changed) - MOST_TASKS_NAMED:,} more" * (len(changed) > MOST_TASKS_NAMED)
+    named = ", ".join(changed[:MOST_TASKS_NAMED]) + more
+    return (
+        [f"The data of {named} differs between these runs, though the name is the same."] if changed else []
+    )

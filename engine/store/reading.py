@@ -106,6 +106,15 @@ class Reader:
         )
         return Task.model_validate_json(body)
 
+    async def data_versions(self, run: int) -> list[tuple[str, str, str]]:
+        """The suite, name and version of the data of each task."""
+        return await self.rows(
+            """SELECT json_extract(body, '$.suite'), json_extract(body, '$.id'),
+                      json_extract(body, '$.data_version')
+               FROM tasks WHERE hash IN (SELECT task_hash FROM jobs WHERE run = ?) ORDER BY 1, 2""",
+            run,
+        )
+
     async def events(
         self,
         run: int,

@@ -2,13 +2,14 @@ import pytest
 from scipy.stats import binomtest
 
 from engine.reports import wording
-from engine.reports.comparison import compare
+from engine.reports.comparison import compare, load_comparison
 from engine.reports.figures import by_group, figures
 from engine.reports.findings import caveats, conclusion
 from engine.reports.significance import FEWEST_DISAGREEMENTS, Rate, holm, sign_flip
 from engine.settings import Settings
 from engine.state import RunState
-from tests.support.results import job_state
+from engine.store.opening import open_store
+from tests.support.results import job_state, judged, store_run, value_task
 
 
 def run(name="a", id=1, peek=False, **fields):
@@ -115,11 +116,21 @@ def test_an_outage_is_no_evidence_against_a_method():
 
 
 def test_runs_are_paired_on_the_tasks_that_they_share():
-    first, second = run(data_versions={"own": "1"}), run("b", 2, data_versions={"own": "2"})
+    first, second = run(), run("b", 2)
     comparison = compare([(first, solving("evolve", {0, 7})), (second, solving("evolve", {1}, tasks=4))])
     [pair] = comparison.pairs
     assert (pair.shared, pair.only_first, pair.only_second) == (4, ("t0",), ("t1",))
-    assert "different tasks" in caveats(comparison)[1] and "data of own differs" in caveats(comparison)[0]
+    assert "different tasks" in caveats(comparison)[0]
+
+
+async def test_only_a_task_whose_own_data_changed_is_said_to_differ(tmp_path):
+    runs = {"a": {"tax": "1", "fee": "2"}, "subset": {"tax": "1"}, "edited": {"tax": "3", "fee": "2"}}
+    async with open_store(tmp_path / "runs.db") as store:
+        for name, versions in runs.items():
+            tasks = [value_task(task).model_copy(update={"data_version": v}) for task, v in versions.items()]
+            await store_run(store, name, [(task, "evolve", judged(task)) for task in tasks])
+        assert not any("differs" in line for line in caveats(await load_comparison(store, ["a", "subset"])))
+        assert "The data of tax differs" in caveats(await load_comparison(store, ["a", "edited"]))[0]
 
 
 def test_peeked_results_are_never_added_to_sealed_ones():
