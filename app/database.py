@@ -6,6 +6,7 @@ from pathlib import Path
 DEFAULT_DATABASE = Path("runs.db")
 
 
-def command_for(database: Path, verb: str, run: str) -> str:
+def command_for(database: Path, *words: str) -> str:
+    """From a command and its arguments, or from none for the dashboard."""
     elsewhere = [] if database.resolve() == DEFAULT_DATABASE.resolve() else ["--db", str(database)]
-    return shlex.join(["rulehunt", verb, *elsewhere, run])
+    return shlex.join(["rulehunt", *words[:1], *elsewhere, *words[1:]])

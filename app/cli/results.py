@@ -9,6 +9,7 @@ from pathlib import Path
 from app.cli import sections
 from app.cli.layout import aligned, print_sections, table_lines
 from app.database import command_for
+from app.view.summary import closing, worth_opening
 from engine.errors import UserError
 from engine.reports import tables
 from engine.reports import wording as words
@@ -113,6 +114,23 @@ async def print_summary(store: Store, run: RunState) -> int:
         ]
     )
     return 0
+
+
+async def print_tour(store: Store, run: RunState) -> None:
+    """The last words of the demo: what came of it, and what to open next."""
+    jobs = await store.jobs(run)
+    show = command_for(store.path, "show", run.name)
+    solved = [job for job in jobs if job.solved]
+    offers = [(f"{show} {job.task}", "a rule that it found") for job in solved[:1]]
+    offers += [
+        (f"{show} {job.task}", f"what stopped {job.method}: {words.outcome(job)}")
+        for job in worth_opening(jobs)[:1]
+    ]
+    offers += [
+        (command_for(store.path), "the dashboard, to mend a program"),
+        ("rulehunt run FILE.csv", "a hunt of your own"),
+    ]
+    print_sections([["", f"In short: {closing(jobs)} Next:", *aligned(offers)]])
 
 
 async def _details(

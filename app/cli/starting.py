@@ -10,6 +10,7 @@ from typing import Any
 from app.cli import headless
 from app.cli.dry_run import print_preview
 from app.cli.progress import say
+from app.cli.results import print_tour
 from engine.errors import UserError
 from engine.reports.document import run_document
 from engine.running import box_requests, control, planning, process
@@ -43,7 +44,10 @@ async def demo(arguments: Namespace) -> int | Dashboard:
         name = flags.name or await control.unused_name(store, "demo")
     plan = await asyncio.to_thread(demo_plan, name, flags)
     await check_resources(plan.settings, say)
-    return await _start(plan, arguments)
+    if (ending := await _start(plan, arguments)) == 0 and not arguments.json:
+        async with open_store(arguments.db, create=False) as store:
+            await print_tour(store, await store.run_named(name))
+    return ending
 
 
 async def run(arguments: Namespace) -> int | Dashboard:

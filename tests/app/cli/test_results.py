@@ -177,3 +177,12 @@ def test_the_recorded_command_repeats_the_run(tmp_path):
     again = json.loads(rulehunt(tmp_path, *shlex.split(first["record"]["command"])[1:], "--json").stdout)
     assert again["record"]["settings"] | {"name": "first"} == first["record"]["settings"]
     assert again["jobs"][0]["programs"] == first["jobs"][0]["programs"] != []
+
+
+async def test_the_demo_ends_on_a_summary_and_what_to_open_next(store, capsys):
+    run = (await store.listings())[-1].run
+    await results.print_tour(store, run)
+    summary, found, failed, dashboard, _ = capsys.readouterr().out.strip().splitlines()
+    assert summary == "In short: 2 of 5 tasks solved by at least one method. Next:"
+    assert f"{run.name} t0" in found and f"{run.name} t2" in failed and "hybrid: crashed" in failed
+    assert shlex.split(dashboard)[:3] == ["rulehunt", "--db", str(store.path)]
