@@ -22,6 +22,7 @@ from engine.search.functions.language.expressions import (
 )
 from engine.search.functions.language.primitives import PRIMITIVES
 from engine.search.functions.space import Space
+from engine.search.functions.text.format_tests import format_tests
 
 ENUMERATED = (100, 400, 1200, 2500, 5000)  # by level
 COMPARED = (5, 14, 30, 60, 100)  # how many numbers are compared with constants, by level
@@ -42,7 +43,16 @@ def conditions_from(space: Space, level: int, numbers: Features, *more: Features
     compared = compared_with_constants(numbers.first(COMPARED[level] + len(space.leaves)), space)
     named = _as_features(list(_text_tests(space, level)), len(space.rows))
     enumerated = of_entries(space.entries("bool", level)[: ENUMERATED[level]], space)
-    found = merge([named, compared, enumerated, _between_variables(space), *more])
+    found = merge(
+        [
+            named,
+            of_entries(format_tests(space), space),
+            compared,
+            enumerated,
+            _between_variables(space),
+            *more,
+        ]
+    )
     space.meter.spend_on_array(6 * found.matrix.size)
     return with_negations(found)
 

@@ -8,6 +8,7 @@ from engine.search.functions.kinds import NUMBERS, is_list
 from engine.search.functions.language.expressions import INPUT, Expr, call, const
 from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.space import column
+from engine.search.functions.text.readings import readings
 from engine.values import Json
 
 MAX_TUPLE = 6
@@ -17,7 +18,8 @@ MAX_FIELDS = 24
 def input_variables(puzzle: Puzzle, inputs: list[Json]) -> list[Entry]:
     """A column for each variable of `inputs`, which may be only a sample of the puzzle's."""
     leaves = list(unpack(INPUT, inputs, is_tuple=_is_tuple(puzzle)))
-    return leaves + [field for leaf in leaves for field in text_fields(leaf)]
+    leaves += [field for leaf in leaves for field in text_fields(leaf)]
+    return [*leaves, *readings(leaves)]
 
 
 def unpack(expr: Expr, values: list[Json], cost: int = 1, *, is_tuple: bool | None = None) -> Iterator[Entry]:

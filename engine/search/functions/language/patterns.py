@@ -88,10 +88,10 @@ def any_of(chars: str) -> str:
 
 @lru_cache(maxsize=4096)
 def pattern_cost(pattern: str) -> int:
-    """A token class or a field of a date costs the same however long its spelling."""
+    """A token class costs the same however long its spelling. A date's fields come in few orders."""
     if fields := len(_DATE_FORMAT.findall(pattern)):
         wording = _DATE_FORMAT.sub("", pattern)
-        return fields + max(0, len(wording) - fields + 1) // 2
+        return 1 + fields // 2 + max(0, len(wording) - fields) // 2
     total = literals = 0
     for atom in _ATOM.finditer(pattern):
         if atom["token"]:

@@ -9,7 +9,7 @@ from engine.search.functions.goal import Goal
 from engine.search.functions.kinds import kind_of
 from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.scopes import Scope, derived_sources, plain_sources, scope
-from engine.search.functions.tactics.text import joined
+from engine.search.functions.text.assembly import joined
 from engine.values import Json
 
 PARTS = 24

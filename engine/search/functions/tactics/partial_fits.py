@@ -11,18 +11,17 @@ from engine.search.functions.attempt import Attempt
 from engine.search.functions.features import Array
 from engine.search.functions.goal import matches
 from engine.search.functions.kinds import NUMBERS, is_sequence
-from engine.search.functions.language.expressions import Expr, call, cost
+from engine.search.functions.language.expressions import Expr, call
 from engine.search.functions.tactics.coefficients import linear_formula
 from engine.search.functions.tactics.linear import variables
 from engine.search.functions.tactics.lookup import constant_for, usable_numbers
-from engine.search.functions.tactics.text import NUMBER, concatenations
+from engine.search.functions.tactics.text import NUMBER
 from engine.values import Json, canonical, raised_type
 
 CONSTANTS = 12
 ENUMERATED = 10
 LINES = 16
 SLOPED = (3, 12, 30, 60, 100)  # how many enumerated numbers are tried as the variable of a line, by level
-PLAIN_COST = 4  # rows that so simple an expression gets right need no other
 MAX_SEEDS = 150
 
 Term = tuple[Expr, Array]
@@ -38,7 +37,6 @@ def partial_fits(attempt: Attempt) -> Iterator[Expr]:
         yield from _enumerated_sequences(attempt)
         if goal.kind == "str":
             yield from _wordings(attempt)
-            yield from _texts(attempt)
     yield from _constants(attempt)
 
 
@@ -106,26 +104,6 @@ def _wordings(attempt: Attempt) -> Iterator[Expr]:
     for rows in sorted(groups.values(), key=len, reverse=True)[: 5 if len(groups) > 1 else 0]:
         if len(rows) > 2:
             yield from attempt.solve(attempt.goal.only(rows), level=max(0, attempt.level - 1))[:1]
-
-
-def _texts(attempt: Attempt) -> Iterator[Expr]:
-    """Concatenations learnt from a few outputs that end alike or are alike in length."""
-    goal = attempt.goal
-    explained = np.zeros(len(goal.rows), bool)
-    for expr, hits in attempt.hits.items():
-        explained |= np.array(hits) & (sum(hits) > 2 and cost(expr) <= PLAIN_COST)
-    open_rows = np.flatnonzero(~explained).tolist()
-    orders = (
-        sorted(open_rows, key=lambda n: goal.values[n][::-1]),
-        sorted(open_rows, key=lambda n: len(goal.values[n])),
-    )
-    for order in orders:
-        for start in range(0, min(len(order) - 1, 12 * (1 + attempt.level)), 3):
-            seed = order[start : start + 3]
-            if not explained[seed].all():
-                for expr in concatenations(attempt, goal.only(sorted(seed)), min(attempt.level, 1)):
-                    yield expr
-                    explained |= np.array(attempt.hits[expr]) & (sum(attempt.hits[expr]) > 3)
 
 
 def _lines(attempt: Attempt) -> Iterator[Expr]:

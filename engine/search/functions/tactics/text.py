@@ -1,107 +1,88 @@
-"""Builds a text from parts: enumerated texts, fixed wording, formatted numbers and padding."""
+"""Builds a text from parts: pieces of the input, fixed wording, formatted numbers and padding."""
 
 import re
 from collections.abc import Iterator
-from itertools import product
+from string import digits
 
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.bank import Entry
-from engine.search.functions.constants import NUMBER_FORMATS
 from engine.search.functions.goal import Goal
-from engine.search.functions.language.expressions import Expr, call, const, cost
-from engine.search.functions.language.primitives import PRIMITIVES
+from engine.search.functions.kinds import NUMBERS
+from engine.search.functions.language.expressions import Expr, call, const
+from engine.search.functions.text.assembly import joined, programs
+from engine.search.functions.text.columns import Column, link, result_of
+from engine.search.functions.text.cuts import shared_end, shared_start
+from engine.search.functions.text.numerals import styles
 
-MAX_PARTS = 8
-BEAM = 12
-MAX_CANDIDATES = 400
-NUMBER = re.compile(r"(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:\.\d+)?)")
-
-Part = tuple[Expr, list[str]]
-
-
-def joined(parts: list[Expr]) -> Expr:
-    flat = [inner for part in parts for inner in (part.args if part.op == "text" else [part])]
-    flat = [part for part in flat if part != const("")] or [const("")]
-    return flat[0] if len(flat) == 1 else call("text", *flat)
-
-
-def shared_start(texts: list[str]) -> str:
-    first, last = min(texts), max(texts)
-    return first[: next((n for n, (a, b) in enumerate(zip(first, last)) if a != b), len(first))]
+MAX_SOURCES = 6
+MAX_OUTPUT = 300  # characters
+WORKING_ROWS = 8  # the deduction sees only these; the attempt checks the rest
+MAX_ROUNDS = 6
+MAX_BARREN = 2  # anchors that lead to nothing
+MAX_PARTS = 9
+NUMBER = re.compile(r"((?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:\.\d+)?))")
 
 
 def concatenation(attempt: Attempt) -> Iterator[Expr]:
-    return concatenations(attempt, attempt.goal, attempt.level)
+    """A rule for one example and those like it, then one for an example that is left, and so on."""
+    sources, outputs = _sources(attempt), attempt.goal.values
+    depth = 3 if attempt.depth == 0 else 1 if attempt.space.nesting else 2
+    usable = [n for n, output in enumerate(outputs) if 0 < len(output) <= MAX_OUTPUT]
+    anchors = sorted(usable, key=lambda n: -len(outputs[n])) if sources else []
+    unexplained, surprises, barren = list(range(len(outputs))), list[int](), 0
+    for _ in range(MAX_ROUNDS if attempt.depth == 0 else 2):
+        if not anchors or barren == MAX_BARREN:
+            return
+        rows = list(dict.fromkeys((anchors[0], *surprises, *_spread(unexplained), *_spread(usable))))
+        rows = rows[: WORKING_ROWS + len(surprises)]
+        is_rare = len(unexplained) <= 2 < len(outputs) - len(unexplained)
+        given = [source._replace(values=[source.values[n] for n in rows]) for source in sources]
+        least_rows = 1 if is_rare else min(2, len(rows))
+        found = list(programs(given, [outputs[n] for n in rows], depth, least_rows, attempt.space.meter))
+        yield from found
+        hits = max((attempt.hits[expr] for expr in found), key=sum, default=[False] * len(outputs))
+        if all(hits):
+            return
+        barren += not found
+        if all(hits[n] for n in rows):
+            surprises += [n for n, hit in enumerate(hits) if not hit][:2]
+        else:
+            unexplained = [n for n in unexplained if not hits[n]]
+            anchors = [n for n in anchors[1:] if not hits[n]]
 
 
-def concatenations(attempt: Attempt, goal: Goal, level: int) -> Iterator[Expr]:
-    """A beam search from left to right, in which every part must be right on all rows at once."""
-    parts = _substrings(attempt, goal, attempt.space.entries("text", level))
-    leaves = [(leaf.expr, goal.pick(leaf.values)) for leaf in attempt.space.leaves if leaf.kind == "str"]
-    beam: list[tuple[list[Expr], list[str], int]] = [([], goal.values, 0)]
-    best = attempt.cost_to_beat
-    for _ in range(MAX_PARTS):
-        following: dict[tuple[str, ...], tuple[list[Expr], list[str], int]] = {}
-        for chosen, rests, price in beam:
-            attempt.space.meter.spend(200 + 4 * len(parts))
-            for expr, texts in _next_parts(rests, parts, leaves):
-                left = tuple(rest[len(text) :] for rest, text in zip(rests, texts))
-                total = price + cost(expr)
-                if total < best and (left not in following or total < following[left][2]):
-                    following[left] = ([*chosen, expr], list(left), total)
-        if finished := following.pop(("",) * len(goal.rows), None):
-            best = finished[2]
-            yield joined(finished[0])
-        beam = sorted(following.values(), key=lambda s: s[2] + 2 * sum(map(len, s[1])) / len(s[1]))[:BEAM]
+def _spread(rows: list[int]) -> list[int]:
+    return rows[:: max(1, len(rows) // (WORKING_ROWS - 2))][: WORKING_ROWS - 2]
 
 
-def _substrings(attempt: Attempt, goal: Goal, entries: list[Entry]) -> list[Part]:
-    attempt.space.meter.spend(3 * len(entries))
-    row, longest = max(zip(goal.rows, goal.values), key=lambda pair: len(pair[1]))
-    found: dict[tuple[str, ...], Part] = {}
-    for entry in entries:
-        if isinstance(text := entry.values[row], str) and text in longest:
-            texts = goal.pick(entry.values)
-            if any(texts) and all(isinstance(t, str) and t in whole for t, whole in zip(texts, goal.values)):
-                found.setdefault(tuple(texts), (entry.expr, texts))
-    return list(found.values())[:MAX_CANDIDATES]
+def _sources(attempt: Attempt) -> list[Column]:
+    """The texts and numbers among the variables; of many, those that have most in common with the outputs."""
+    found = [
+        source for leaf in attempt.space.leaves if leaf.cost == 1 for source in _columns(leaf, attempt.goal)
+    ]
+    outputs = [output.lower() for output in attempt.goal.values[:WORKING_ROWS]]
+
+    def overlap(source: Column) -> int:
+        texts = (str(value).lower()[:MAX_OUTPUT] for value in source.values)
+        return sum(text[n : n + 2] in out for text, out in zip(texts, outputs) for n in range(len(text) - 1))
+
+    return found if len(found) <= MAX_SOURCES else sorted(found, key=overlap, reverse=True)[:MAX_SOURCES]
 
 
-def _next_parts(rests: list[str], parts: list[Part], leaves: list[Part]) -> Iterator[Part]:
-    for expr, texts in parts:
-        if rests[0].startswith(texts[0]) and all(map(str.startswith, rests, texts)):
-            yield expr, texts
-    shared = shared_start(rests)
-    for end in dict.fromkeys((len(shared), len(shared) - 1, 1)):
-        if 0 < end <= len(shared):
-            yield const(shared[:end]), [shared[:end]] * len(rests)
-    for expr, texts in leaves:
-        if all(isinstance(text, str) for text in texts):
-            yield from _slices(expr, texts, rests)
-
-
-def _slices(expr: Expr, texts: list[str], rests: list[str]) -> Iterator[Part]:
-    """Stretches of a text between fixed positions, which may be past the enumerator's constants."""
-    for start in range(min(max(map(len, texts)), 16)):
-        end = start + max(len(shared_start([text[start:], rest])) for text, rest in zip(texts[:3], rests))
-        for stop in range(end, max(start + 1, end - 3), -1):
-            cut = [text[start:stop] for text in texts]
-            if all(map(str.startswith, rests, cut)):
-                yield (
-                    (
-                        call("slice", expr, const(start), const(stop))
-                        if start
-                        else call("take", expr, const(stop))
-                    ),
-                    cut,
-                )
-                break
+def _columns(leaf: Entry, goal: Goal) -> list[Column]:
+    whole = Column(leaf.expr, goal.pick(leaf.values))
+    if leaf.kind in ("str", *NUMBERS):
+        return [whole]
+    widths = {len(value) if isinstance(value, list) else 0 for value in whole.values}
+    if leaf.kind == "[str]" and len(widths) == 1:  # too few examples to be sure that it is a tuple
+        return [whole.then(link("at", n, bias=-2)) for n in range(min(widths.pop(), MAX_SOURCES))]
+    return []
 
 
 def numbers_in_wording(attempt: Attempt) -> Iterator[Expr]:
     """Outputs that differ only in their numbers: each number is a goal of its own."""
     columns = [NUMBER.split(text) for text in attempt.goal.values]
-    if len({tuple(column[::2]) for column in columns}) > 1 or not 1 < len(columns[0]) <= 9:
+    if len({tuple(column[::2]) for column in columns}) > 1 or not 1 < len(columns[0]) <= MAX_PARTS:
         return
     parts = []
     for position, texts in enumerate(zip(*columns)):
@@ -114,24 +95,40 @@ def numbers_in_wording(attempt: Attempt) -> Iterator[Expr]:
 
 def _formatted(attempt: Attempt, texts: list[str]) -> Expr | None:
     values = [(float if "." in text else int)(text.replace(",", "")) for text in texts]
-    for spec in ("", *NUMBER_FORMATS, ".3f", ".4f", "06d", "08d"):
-        if PRIMITIVES["format"].over(values, [spec] * len(values)) == texts:
-            slack = 0.5 * 10.0 ** -int(spec[-2]) if spec.endswith("f") else 0.0
+    for style in styles(texts):
+        if [result_of(style, value) for value in values] == texts:
+            places = {len(text.partition(".")[2]) for text in texts}
+            slack = 0.5 * 10.0 ** -max(places) if len(places) == 1 and max(places) else 0.0
             for number in attempt.solve(Goal(attempt.goal.rows, values).within(slack))[:1]:
-                return call("format", number, const(spec)) if spec else call("str", number)
-            break
+                return Column(number, [], links=style).expr
     return None
 
 
 def affixes(attempt: Attempt) -> Iterator[Expr]:
     """Fixed wording around a text that takes a search of its own."""
     texts = attempt.goal.values
-    prefix = shared_start(texts)
-    suffix = shared_start([text[len(prefix) :][::-1] for text in texts])[::-1]
+    # Digits that the outputs share are more likely the start or end of a number than wording.
+    prefix = shared_start(texts).rstrip(digits)
+    suffix = shared_end([text[len(prefix) :] for text in texts]).lstrip(digits)
     if (prefix or suffix) and len(set(texts)) > 2:
         cores = [text[len(prefix) : len(text) - len(suffix)] for text in texts]
         for core in attempt.solve(attempt.goal.wanting(list(cores))):
             yield joined([const(prefix), core, const(suffix)])
+
+
+def fields(attempt: Attempt) -> Iterator[Expr]:
+    """Outputs with the same separators throughout: what stands between them is a goal of its own."""
+    goal = attempt.goal
+    for glue in attempt.space.literals.glues[: 2 if attempt.level and not attempt.depth else 0]:
+        rows = [text.split(glue) for text in goal.values]
+        if len(set(map(len, rows))) == 1 and 1 < len(rows[0]) <= MAX_PARTS // 2:
+            parts: list[Expr] = []
+            for texts in zip(*rows):
+                if not (found := attempt.solve(goal.wanting(list(texts)), level=attempt.level - 1)):
+                    break
+                parts += [const(glue), found[0]]
+            else:
+                yield joined(parts[1:])
 
 
 def padding(attempt: Attempt) -> Iterator[Expr]:
@@ -152,18 +149,3 @@ def padding(attempt: Attempt) -> Iterator[Expr]:
             for length in attempt.solve(attempt.goal.wanting(runs))[:1]:
                 run = call("repeat", const(filler), length)
                 yield joined([run, core] if end == 0 else [core, run])
-
-
-def masking(attempt: Attempt) -> Iterator[Expr]:
-    """A run of one mark, of varying length, inside the text. Outputs without the mark are left to `cases`."""
-    goal = attempt.goal
-    for mark in attempt.space.literals.glues[: 2 if attempt.level and attempt.depth <= 1 else 0]:
-        pattern = re.compile(f"((?:{re.escape(mark)})+)")
-        splits = {n: parts for n, text in enumerate(goal.values) if len(parts := pattern.split(text)) == 3}
-        lengths = [len(run) // len(mark) for _, run, _ in splits.values()]
-        if len(set(lengths)) > 2:
-            heads, _, tails = map(list, zip(*splits.values()))
-            masked = goal.only(splits)
-            fits = [attempt.solve(masked.wanting(part))[:1] for part in (heads, lengths, tails)]
-            for head, length, tail in product(*fits):
-                yield joined([head, call("repeat", const(mark), length), tail])

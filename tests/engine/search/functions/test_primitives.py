@@ -43,7 +43,7 @@ def test_a_name_means_the_same_in_every_family():
 
 def test_families_need_only_the_standard_library():
     imported = [each for each in definitions.definitions().values() if each.kind in ("module", "member")]
-    assert {each.source for each in imported} <= sys.stdlib_module_names
+    assert {each.source.partition(".")[0] for each in imported} <= sys.stdlib_module_names
 
 
 def test_slots_and_phrases_fit_their_templates():
