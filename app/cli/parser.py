@@ -20,6 +20,7 @@ _METAVARS = {
     "vary": "KEY=A,B",
     "escalate": "MODEL",
     "reuse": "RUN",
+    "range": "[NAME=]LOW..HIGH",
     "docker": "IMAGE",
     "scheduler": "ADDRESS",
     "base_url": "URL",

@@ -14,6 +14,10 @@ class TaskOptions(Options):
     seed: int = Field(0, description="the source of all randomness in the run")
     python: str | None = Field(None, description="the interpreter that your function runs under")
     inputs: str | None = Field(None, description="a file of sample inputs for your function")
+    range: tuple[str, ...] = Field(
+        (),
+        description="bounds for an input of your box, such as year=1600..2400, or for its length",
+    )
     held_out: int = Field(100, ge=1, le=10_000, description="held-out tests to draw for a black box")
     tolerance: float = Field(1e-6, ge=0, description="how far a float may be off, relative or absolute")
     abs_tolerance: float | None = Field(

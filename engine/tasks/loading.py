@@ -16,6 +16,7 @@ from engine.tasks.first_draw import answer_boxes
 from engine.tasks.readers.cases import word
 from engine.tasks.readers.files import SUFFIXES, load_file, load_sheet, task_files
 from engine.tasks.readers.function import is_module_name, load_function
+from engine.tasks.readers.ranges import check_ranges
 from engine.tasks.readers.tables import holds_sheets
 from engine.tasks.suites import SUITES
 from engine.tasks.suites.suite import Suite, TaskEntry
@@ -67,6 +68,7 @@ def read_tasks(options: TaskOptions, skipped: list[str] | None = None) -> list[T
     if skipped is not None:
         skipped += bad
     _check_columns(tasks, options)
+    check_ranges(tasks, options.range)
     for flag, value in (("--python", options.python), ("--inputs", options.inputs)):
         if value and not any(task.oracle and task.oracle.from_user for task in tasks):
             raise UserError(f"{flag} applies to FILE.py:FUNCTION and black-box files, and none is given")

@@ -36,6 +36,7 @@ class Task(Frozen):
     drawn: int = 0  # inputs put to the box for its examples and held-out tests
     unanswered: int = 0  # those of them on which it failed
     signature: Signature | None = None
+    ranges: dict[str, str] = {}  # by input, the bounds that were assumed or that --range gave, in words
     example_lines: tuple[int, ...] = ()  # in a table, the line of each example; the header is line 1
     held_out_lines: tuple[int, ...] = ()
     reading: Reading | None = None  # of a file of examples

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import TypeVar
 
@@ -16,6 +16,7 @@ from engine.settings.tasks import TaskOptions
 from engine.tasks.first_draw import fresh_tests
 from engine.tasks.held_out import draw_inputs
 from engine.tasks.readers import SUITE, task_id
+from engine.tasks.readers.ranges import open_ranges, with_ranges
 from engine.tasks.readers.schemas import bounded, check_drawable
 from engine.tasks.task import Draft, Signature, Task
 from engine.values import Json, canonical
@@ -39,7 +40,9 @@ class Description:
 def draft_task(
     name: str, source: str, box: OracleSpec, description: Description, options: TaskOptions
 ) -> Task:
-    schema, assumptions = bounded_domain(description)
+    lone = _lone_name(description.signature)
+    ranged = with_ranges(description.schema, options.range, lone)
+    schema, assumptions = bounded_domain(replace(description, schema=ranged))
     samples = description.samples
     tests, spare = _inputs(schema, samples, options)
     sealed = set(map(canonical, tests))
@@ -54,8 +57,14 @@ def draft_task(
         samples=tuple(sample for sample in samples if canonical(sample) not in sealed)[:MOST_SAMPLES_STORED],
         fresh_tests=fresh_tests(box, options),
         signature=description.signature,
+        ranges=open_ranges(description.schema, schema, options.range, lone),
         warnings=(*description.warnings, *assumptions),
     )
+
+
+def _lone_name(signature: Signature | None) -> str:
+    names = [each.partition("=")[0].strip() for each in signature.parameters] if signature else []
+    return next(filter(str.isidentifier, names), "input")
 
 
 def with_options(box: B, options: TaskOptions) -> B:
@@ -88,6 +97,7 @@ def bounded_domain(box: Description) -> tuple[domain.Schema, list[str]]:
         if not domain.contains(schema, sample):
             raise UserError(f"the sample input {brief(sample)} is not {domain.describe(schema)}")
     note = f"these bounds are assumed, and nothing beyond them is tested: {'; '.join(assumed)}"
+    note += " (--range sets them)"
     return schema, [note] if assumed else []
 
 

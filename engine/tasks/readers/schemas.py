@@ -64,7 +64,7 @@ class _Expander:
         if filters := {key: own[key] for key in FILTER_KEYWORDS if key in own}:
             own |= self._rule(filters, depth)
         choices = {key: own.pop(key) for key in ("anyOf", "oneOf") if key in own}
-        result = _map_parts(own, place, [], lambda part, where, _: self.expand(part, where, depth + 1))
+        result = map_parts(own, place, [], lambda part, where, _: self.expand(part, where, depth + 1))
         for keyword, options in choices.items():
             # The options are narrowed for drawing, so "exactly one" is tested on them as they were written.
             rule = {"allOf": [self._rule({keyword: options}, depth)]} if keyword == "oneOf" else {}
@@ -156,7 +156,7 @@ def bounded(schema: Schema, samples: list[Json], place: str, assumed: list[str])
     )
     if not kinds or (kinds in (["array"], ["object"]) and not holds_something):
         return {**domain.infer_schema(samples), **schema} if samples else schema
-    result = _map_parts(schema, place, samples, lambda part, where, seen: bounded(part, seen, where, assumed))
+    result = map_parts(schema, place, samples, lambda part, where, seen: bounded(part, seen, where, assumed))
     for kind in kinds:
         seen = [value for value in samples if _is_a(kind, value)]
         missing = _missing_range(result, seen, kind) if kind in ("integer", "number") else {}
@@ -172,7 +172,7 @@ def check_drawable(schema: Schema) -> None:
         raise UserError(f"the least input has more than {MOST_INPUT_WEIGHT:,} numbers and characters")
 
 
-def _map_parts(schema: Schema, place: str, samples: list[Json], change: Callable[..., Schema]) -> Schema:
+def map_parts(schema: Schema, place: str, samples: list[Json], change: Callable[..., Schema]) -> Schema:
     """`schema` with each schema inside it changed, given its place and the samples' values there."""
     result = dict(schema)
     lists = [value for value in samples if isinstance(value, list)]
