@@ -8,8 +8,9 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 from typing import Any, Protocol, TypeVar
 
 from pydantic import TypeAdapter
@@ -46,18 +47,31 @@ class Recorder(Protocol):
         """Store these together or not at all. `key` names a single event that must never be stored twice."""
 
 
+# Picks from the effects of the attempts that this one continues, given the results that it has used.
+StandIn = Callable[[Sequence[Effect], set[bytes]], Effect | None]
+
+
 class RecordMismatch(Exception):
     """The method now asks for something else than it did when this path was recorded."""
 
 
 class Journal:
     def __init__(
-        self, record: Recorder, attempt: int = 1, effects: Iterable[Effect] = (), noted: Iterable[str] = ()
+        self,
+        record: Recorder,
+        attempt: int = 1,
+        effects: Iterable[Effect] = (),
+        noted: Iterable[str] = (),
+        continues: int = 0,
     ) -> None:
+        """This attempt takes up the work of the `continues` before it, whose records no longer matched."""
         self._record = record
         self._attempt = attempt
         self._effects: dict[str, list[Effect]] = {}
+        self._continued: list[Effect] = []
         for effect in effects:
+            if attempt - continues <= effect.attempt < attempt:
+                self._continued.append(effect)
             self._effects.setdefault(effect.path, []).append(effect)
         self._noted = set(noted)
         self._gate = asyncio.Event()
@@ -77,6 +91,7 @@ class Journal:
         doing: str,
         facts: Callable[[T], Sequence[Event]] = lambda _: (),
         admission: Callable[[], AbstractAsyncContextManager[object]] = nullcontext,
+        stand_in: StandIn | None = None,
         repeatable: bool = False,
     ) -> T:
         """Do `work` once, ever, and store its result together with `facts` about it.
@@ -84,9 +99,10 @@ class Journal:
         `admission` (a slot, a budget reservation) is entered first and left after the result is stored.
         A pause interrupts the wait for it, but not `work`, unless that is `repeatable` at no cost and
         with the same result. If `work` raises, nothing is recorded.
+        `stand_in` may spare dear work, with a result that was recorded for a request like this one.
         """
         request_hash = digest(request)
-        result = await self._replay(path, request_hash)
+        result = await self._replay(path, request_hash, stand_in)
         if result is None:
 
             async def perform() -> bytes:
@@ -135,20 +151,25 @@ class Journal:
         while self._in_flight:
             await asyncio.wait(self._in_flight)
 
-    async def _replay(self, path: str, request_hash: str) -> bytes | None:
+    async def _replay(self, path: str, request_hash: str, stand_in: StandIn | None) -> bytes | None:
         recorded = self._effects.get(path, [])
         for effect in recorded:
             if effect.attempt == self._attempt:
                 if effect.request_hash != request_hash:
                     raise RecordMismatch(path)
                 return effect.result
-        for effect in recorded:
-            if effect.request_hash == request_hash:  # an earlier attempt has paid for this already
-                adopted = replace(effect, attempt=self._attempt)
-                recorded.append(adopted)
-                await self._record((), effect=adopted)
-                return effect.result
-        return None
+        paid = next((effect for effect in recorded if effect.request_hash == request_hash), None)
+        if paid is None and stand_in and self._continued:
+            everything = chain.from_iterable(self._effects.values())
+            paid = stand_in(
+                self._continued, {each.result for each in everything if each.attempt == self._attempt}
+            )
+        if paid is None:
+            return None
+        adopted = Effect(self._attempt, path, request_hash, paid.result)
+        self._effects.setdefault(path, []).append(adopted)
+        await self._record((), effect=adopted)
+        return paid.result
 
     async def _pass_gate(
         self,

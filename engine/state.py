@@ -93,6 +93,7 @@ class JobState(JobPlan):
     reason: str = ""  # of a failure, or of the latest retry
     attempt: int = 1
     replays_from: int = 1  # the earliest attempt whose effects may be used again
+    continues: int = 0  # how many attempts just before this one it takes the paid replies of
     start_afresh: bool = False
     baseline: float = 0.0
     curve: tuple[tuple[float, float], ...] = ()  # each generation's best and mean fitness
@@ -106,6 +107,8 @@ class JobState(JobPlan):
     retries: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    cached_tokens: int = 0  # a part of the input tokens
+    reasoning_tokens: int = 0  # a part of the output tokens
     priced_cost: float = 0.0
     unpriced_calls: int = 0
     failed_tokens: int = 0  # estimated for tries that broke off; budgets count them, since they may be billed
@@ -238,6 +241,8 @@ def _charge(job: JobState, call: ModelCalled) -> dict[str, Any]:
         "incomplete_replies": job.incomplete_replies + (call.outcome != "complete"),
         "input_tokens": job.input_tokens + call.input_tokens,
         "output_tokens": job.output_tokens + call.output_tokens,
+        "cached_tokens": job.cached_tokens + call.cached_tokens,
+        "reasoning_tokens": job.reasoning_tokens + call.reasoning_tokens,
         "priced_cost": job.priced_cost + (call.cost or 0.0),
         "unpriced_calls": job.unpriced_calls + (call.cost is None),
     }
@@ -265,6 +270,7 @@ def _start_over(job: JobState, event: AttemptStarted) -> dict[str, Any]:
     attempt = job.attempt + 1
     return {
         "attempt": attempt,
+        "continues": job.continues + 1 if event.continues else 0,
         "replays_from": job.replays_from if event.replays else attempt,
         "start_afresh": False,
         "reason": event.reason,

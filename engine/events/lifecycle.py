@@ -55,6 +55,7 @@ class AttemptStarted(Event):
 
     reason: str
     replays: bool  # whether recorded effects that still match may be used again
+    continues: bool = False  # only the code has changed, so paid replies stand even where they do not match
 
 
 class JobFailed(Event):

@@ -2,13 +2,14 @@
 
 import asyncio
 import json
+import math
 import random
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 
 from engine.errors import InfrastructureError, RunHalted
 from engine.events.calls import CallFailed, ModelCalled
@@ -18,12 +19,17 @@ from engine.model.connection import Connection
 from engine.model.failures import Failure, Trouble
 from engine.model.messages import Conversation, Reply, Usage
 from engine.model.prices import Price
+from engine.model.salvage import stand_in
 from engine.model.throttle import Throttle
+from engine.model.tokens import likely_input_tokens
+from engine.model.trimming import trimmed
 from engine.settings import Settings
 from engine.values import canonical, digest
 
 LONGEST_BACK_OFF = 60
 LONGEST_ASKED_WAIT = 900
+LONGEST_CONTEXT = 128_000  # tokens; where a model takes more, each turn that uses it is dearer
+CONTEXT_SHARE = 0.8  # of the room that there seems to be, since our counts of tokens are guesses
 
 # The fields of --extra-body that leave a reply as it is.
 _ROUTE = {"provider", "service_tier", "user", "metadata"}
@@ -49,6 +55,15 @@ class Line:
 
     def cost(self, usage: Usage, at: datetime) -> float | None:
         return self.price.cost(usage, at) if self.price else usage.billed
+
+    def fitted(self, conversation: Conversation) -> Conversation:
+        """What is sent. A record goes by the whole conversation, so it outlives a change of limits."""
+        if len(conversation.messages) == 1:
+            return conversation
+        listed = self.price.listed.context_window if self.price and self.price.listed else None
+        room = min(LONGEST_CONTEXT, (listed or math.inf) - self.settings.max_output_tokens)
+        room = min(room, self.connection.rooms.get(self.settings.model, math.inf))
+        return trimmed(conversation, int(CONTEXT_SHARE * room))
 
 
 @dataclass(frozen=True)
@@ -118,34 +133,40 @@ class Call:
         )
 
     async def _once(self, line: Line) -> Reply:
+        settings, fitted = line.settings, cache(partial(line.fitted, self._conversation))
         return await self._journal.effect(
             self._path,
-            _identity(self._conversation, line.settings),
+            _identity(self._conversation, settings),
             Reply,
-            lambda: self._try(line),
+            lambda: self._try(line, fitted()),
             doing="model",
-            facts=lambda reply: [self._fact(reply, line.settings.model)],
-            admission=lambda: self._admission(line),
+            facts=lambda reply: [self._fact(reply, settings.model)],
+            admission=lambda: self._admission(line, fitted()),
+            stand_in=partial(
+                stand_in, self._path, self._conversation, settings.model, digest(voice(settings))
+            ),
         )
 
     @asynccontextmanager
-    async def _admission(self, line: Line) -> AsyncIterator[None]:
-        shared, most = self._shared, reservation(self._conversation, line.settings, line.price)
+    async def _admission(self, line: Line, sent: Conversation) -> AsyncIterator[None]:
+        shared, most = self._shared, reservation(sent, line.settings, line.price)
         async with shared.ledger.reserve(self._job, most), shared.throttle.slot():
             latest = shared.line()
             if (line.settings, line.connection) != (latest.settings, latest.connection):
                 raise _Outdated
             yield
 
-    async def _try(self, line: Line) -> Reply:
+    async def _try(self, line: Line, sent: Conversation) -> Reply:
         throttle, live = self._shared.throttle, self._journal.activities[self._path].text
         at, started, started_in_round = datetime.now(UTC), time.monotonic(), throttle.round
         try:
-            reply = await line.connection.send(self._conversation, line.settings, live, throttle.open_up)
+            reply = await line.connection.send(sent, line.settings, live, throttle.open_up)
             throttle.succeeded()
         except Failure as failure:
             if failure.trouble is Trouble.RATE:
                 throttle.slow_down(started_in_round)
+            if failure.trouble is Trouble.TOO_LONG and self._can_shorten(line, sent):
+                failure.trouble = Trouble.DIALECT
             if failure.trouble not in (Trouble.TOO_LONG, Trouble.POLICY):
                 raise await self._give_up_or_retry(failure, line, at) from None
             # The same request would meet the same answer, but the job's other requests may not.
@@ -155,7 +176,16 @@ class Call:
             )
         cost = line.cost(reply.usage, at)
         self._shared.ledger.charge(self._job, Amount.of(reply.usage.tokens, cost))
-        return reply.model_copy(update={"cost": cost, "seconds": time.monotonic() - started})
+        stamps = {"cost": cost, "seconds": time.monotonic() - started, "voice": digest(voice(line.settings))}
+        return reply.model_copy(update=stamps)
+
+    def _can_shorten(self, line: Line, sent: Conversation) -> bool:
+        """If so, this and later conversations are cut to less than what was just too long."""
+        size, rooms = likely_input_tokens(sent), line.connection.rooms
+        if likely_input_tokens(trimmed(self._conversation, 0)) >= size:
+            return False
+        rooms[line.settings.model] = min(size, rooms.get(line.settings.model, size))
+        return True
 
     async def _give_up_or_retry(self, failure: Failure, line: Line, at: datetime) -> Exception:
         """Store the failure, and return what to raise: the failure itself if there is to be another try."""

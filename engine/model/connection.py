@@ -35,6 +35,7 @@ class Connection:
     def __init__(self, access: Access) -> None:
         self.access = access
         self._dialects: dict[tuple[str, str], Dialect] = {}
+        self.rooms: dict[str, int] = {}  # by model: the tokens of a prompt, as learnt from one too long
         self._streams = 0
         self._client = openai.AsyncOpenAI(
             base_url=access.url,

@@ -14,7 +14,7 @@ from engine.values import Json
 class Trouble(Enum):
     PASSING = auto()  # try again
     DEADLINE = auto()  # try again, though the endpoint may have finished the work and billed it
-    DIALECT = auto()  # try again at once, without a parameter that the endpoint does not take
+    DIALECT = auto()  # try again at once, without something that the endpoint does not take
     RATE = auto()  # try again, with fewer calls at once
     CUT_OFF = auto()  # no failure: the reply reached the output cap, and what came of it stands
     ALLOWANCE = auto()  # one call is more than the account may send in a minute

@@ -17,6 +17,7 @@ class Prompt(Frozen):
     pictures: tuple[Picture, ...] = ()
     aside: str = ""  # about this machine; a recorded reply still counts when it changes
     shared: int = 0  # the job's later prompts start with this many characters of it
+    entry: str = ""  # the function that it asks for, if it asks for a program
 
     @property
     def whole(self) -> str:
@@ -57,6 +58,7 @@ class Reply(Frozen):
     outcome: Literal["complete", "cut_off", "empty", "refused", "rejected"] = "complete"
     echo: Json = None  # what the provider needs to see again in later turns, in its own form
     origin: str = ""  # the wire and endpoint that can read `echo`
+    voice: str = ""  # a digest of the model and of the settings that shape its replies
     usage: Usage = Usage()
     cost: float | None = None
     seconds: float = 0.0

@@ -1,6 +1,7 @@
 """Counting tokens without a tokeniser, since an endpoint may serve any model."""
 
 import re
+from functools import lru_cache
 
 from engine.model.messages import Conversation, Prompt, Reply, Usage, transcript
 
@@ -25,12 +26,27 @@ def most_input_tokens(conversation: Conversation) -> int:
     return total
 
 
+def likely_input_tokens(conversation: Conversation) -> int:
+    """The count that the endpoint is likely to make, with the reasoning that goes back to it."""
+    total = sum(_likely_tokens(tool.model_dump_json()) for tool in conversation.tools)
+    for message in conversation.messages:
+        total += _likely_tokens(transcript([message]))
+        if isinstance(message, Prompt):
+            total += _LIKELY_PER_PICTURE * len(message.pictures)
+        elif isinstance(message, Reply):
+            total += message.usage.reasoning_tokens or _likely_tokens(message.reasoning)
+    return total
+
+
+@lru_cache(maxsize=1024)  # a conversation is counted again at each turn
+def _likely_tokens(text: str) -> int:
+    return len(_TOKEN.findall(text))
+
+
 def likely_usage(conversation: Conversation, written: str, cap: int) -> Usage:
     """For a call whose endpoint reported none."""
-    read = transcript(conversation.messages) + "".join(tool.model_dump_json() for tool in conversation.tools)
-    pictures = sum(len(message.pictures) for message in conversation.messages if isinstance(message, Prompt))
     return Usage(
-        input_tokens=len(_TOKEN.findall(read)) + _LIKELY_PER_PICTURE * pictures,
+        input_tokens=likely_input_tokens(conversation),
         output_tokens=min(cap, len(_TOKEN.findall(written))),
         estimated=True,
     )

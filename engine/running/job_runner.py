@@ -63,7 +63,11 @@ class JobRunner:
         state = await self._store.job(self._run, self._index)
         effects = await self._store.effects(self._run, state)
         self.journal = Journal(
-            self._record, state.attempt, effects, await self._store.noted_keys(self._run, state)
+            self._record,
+            state.attempt,
+            effects,
+            await self._store.noted_keys(self._run, state),
+            state.continues,
         )
         if self._stopping.is_set() or not state.runnable:
             return JobSuspended()
@@ -128,7 +132,9 @@ class JobRunner:
                 return JobSuspended()
             case RecordMismatch() as error:
                 return AttemptStarted(
-                    reason=f"the request at {error} no longer matches its record", replays=True
+                    reason=f"the request at {error} no longer matches its record",
+                    replays=True,
+                    continues=True,
                 )
             case InfrastructureError() as error:
                 reason = storable(str(error))
