@@ -20,6 +20,7 @@ class Proposal(Frozen):
     recipe: Json = None  # the search's own form of the program, handed back when it is a parent
     convincing: bool = False  # the search believes that the fit is no accident
     explanation: str = ""  # the rule in a sentence or two
+    doubt: str = ""  # why its author suspects that it is not the real rule
     exceptions: tuple[int, ...] = ()  # the request's examples, by index, that the rule takes to be wrong
 
 

@@ -77,7 +77,9 @@ Challenge = Callable[[str, str, Knowledge], Awaitable[tuple[int, list[Miss]] | N
 class Services(Protocol):
     """What only the runner can do for a job, because it takes the task or the store."""
 
-    async def execute(self, source: str, entry: str, inputs: Sequence[Json]) -> Execution: ...
+    async def execute(
+        self, source: str, entry: str, inputs: Sequence[Json], seconds: float | None = None
+    ) -> Execution: ...
 
     async def ask(self, value: Json, source: str) -> OracleQueried: ...
 
@@ -86,6 +88,8 @@ class Services(Protocol):
     def is_sealed(self, value: Json) -> bool: ...
 
     async def earlier_helpers(self) -> list[Helper]: ...
+
+    async def has_later_wave(self) -> bool: ...
 
 
 @dataclass
@@ -118,15 +122,20 @@ class Job:
         return random.Random(self.seed_for(path))
 
     async def execute(
-        self, path: str, source: str, inputs: Sequence[Json], entry: str | None = None
+        self,
+        path: str,
+        source: str,
+        inputs: Sequence[Json],
+        entry: str | None = None,
+        seconds: float | None = None,
     ) -> Execution:
-        """Run a program in the sandbox."""
+        """Run a program in the sandbox, for `seconds` or else for the time that a candidate has."""
         name = entry or self.puzzle.entry
         return await self.journal.effect(
             path,
             canonical([source, name, inputs]),
             Execution,
-            lambda: self.services.execute(source, name, inputs),
+            lambda: self.services.execute(source, name, inputs, seconds),
             doing="sandbox",
             facts=lambda done: [Computed(what="sandbox", cpu_seconds=done.cpu_seconds)],
         )

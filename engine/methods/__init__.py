@@ -11,7 +11,9 @@ from engine.errors import JobBudgetSpent
 from engine.job import Job, Submission
 from engine.methods import (
     active,
+    agent,
     curriculum,
+    direct,
     duel,
     ensemble,
     evolve,
@@ -29,6 +31,7 @@ from engine.methods.shared.method_files import names_a_file, run_from_file
 from engine.proposers.briefing import Opening
 from engine.proposers.requests import ProposalRequest
 from engine.puzzle import Example, Puzzle
+from engine.scoring import ATTEMPTS
 from engine.settings import Settings
 
 Run = Callable[[Job], Awaitable[Submission]]
@@ -137,6 +140,20 @@ METHODS: dict[str, Method] = {
         lambda settings: settings.iterations or curriculum.PROPOSALS,
         _first_stage,
     ),
+    "direct": Method(
+        direct.direct,
+        "The bare model, asked for the answer: the baseline for any model",
+        (),
+        lambda _: ATTEMPTS,
+        lambda puzzle, _: Opening(direct.request_for(puzzle)),
+    ),
+    "agent": Method(
+        agent.agent,
+        "A conversation with a Python session, the search and any oracle",
+        ("iterations", "max_queries", "max_steps", "search_first"),
+        lambda settings: (settings.iterations or agent.CONVERSATIONS) * settings.max_steps,
+        agent.opening,
+    ),
     "fixed": Method(
         fixed.fixed,
         "A conversation with tools over the given examples",
@@ -155,7 +172,7 @@ METHODS: dict[str, Method] = {
     "paper-active": Method(
         paper_active.paper_active,
         "The paper's protocol: a larger batch of examples after each promotion",
-        ("iterations", "max_queries", "max_steps", *_DISCIPLINES, "search_first", "peek"),
+        ("iterations", "max_queries", "max_steps", "rewrite_fits", *_DISCIPLINES, "search_first", "peek"),
         paper_active.most_calls,
         paper_active.opening,
         needs_oracle=True,

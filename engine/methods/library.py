@@ -24,7 +24,9 @@ async def _abstraction_phase(lineage: Lineage, generation: int, children: list[C
     """Extend the lineage's library, and return the generation with its best programs rewritten."""
     job, path = lineage.job, f"gen{generation}/abstraction"
     best = [each for each in fittest(children) if each.fitness > 0][: max(2, job.settings.parents)]
-    if not best:
+    is_last = generation == lineage.generations[-1] or await lineage.marker.winners(children)
+    is_in_vain = is_last and not (job.proposer.traits.free or await job.services.has_later_wave())
+    if not best or is_in_vain:
         return children
     request = AbstractionRequest(
         puzzle=job.puzzle, programs=tuple(best), library=lineage.library, seed=job.seed_for(path)

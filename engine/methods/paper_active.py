@@ -50,7 +50,8 @@ async def paper_active(job: Job) -> Submission:
 
 async def _iterate(evidence: Evidence, archive: list[Candidate]) -> str:
     job, rules = evidence.job, InputRules(evidence.job.puzzle, evidence.job.settings)
-    writer, batches, gates = Writer(evidence), Batches(evidence, rules), Gates(evidence, rules)
+    writer = Writer(evidence, ends_at_a_pass=not job.settings.rewrite_fits)
+    batches, gates = Batches(evidence, rules), Gates(evidence, rules)
     program: Candidate | None = None
     ruling, streak = Ruling(), 0
     for iteration in range(1, (job.settings.iterations or ITERATIONS) + 1):
@@ -58,7 +59,10 @@ async def _iterate(evidence: Evidence, archive: list[Candidate]) -> str:
         if ruling.grants_batch and (trouble := await batches.grant(writer.lead, program)):
             return trouble
         provisional = streak + 1 < EARLY_STOP
-        program = await writer.converse(path, iteration, program, ruling.advice, provisional=provisional)
+        program = await evidence.recheck(program) if program else None
+        worth_asking = job.settings.rewrite_fits or writer.lead.traits.free or ruling.advice
+        if worth_asking or not (program and program.fits):
+            program = await writer.converse(path, iteration, program, ruling.advice, provisional=provisional)
         archive += [program] if program else []
         await job.close_generation(path, iteration, [program] if program else [])
         passes = program is not None and program.fits

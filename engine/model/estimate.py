@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from engine.model.access import base_url
 from engine.model.budget import reservation, too_small_for
 from engine.model.messages import Conversation
+from engine.model.parents import FAILURES_SHOWN, LONGEST_TRIED, TRIED_SHOWN
 from engine.model.prices import Price, find_price
-from engine.model.prompts import FAILURES_SHOWN, Prompts
+from engine.model.prompts import Prompts
 from engine.model.tokens import most_input_tokens
 from engine.proposers.briefing import Opening
 from engine.proposers.requests import InputRequest
-from engine.proposers.showing import LONGEST_VALUE, as_python
+from engine.proposers.showing import LONGEST_QUOTE, as_python
 from engine.puzzle import Puzzle
 from engine.settings import Settings
 
 _USUAL_MODULES = ("numpy",)  # what the sandbox offers is not known until it starts
-_MOST_RETURNED = 4 * LONGEST_VALUE + 200  # bytes of a value, an error or a grid, and the words around it
+# In bytes, of which a character takes up to four.
+_MOST_RETURNED = 4 * LONGEST_QUOTE + 200  # a value, an error or wrong cells, and the words around them
+_MOST_TRIED = TRIED_SHOWN * (4 * LONGEST_TRIED + 100)
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ def _prompt_sizes(opening: Opening, most_calls: int, settings: Settings) -> list
         return [(settings.job_budget_tokens, most_calls)]
     first = most_input_tokens(_conversation(opening, settings))
     later = first + opening.parents * (settings.max_output_tokens + _most_feedback(opening.request.puzzle))
+    later += _MOST_TRIED if opening.parents else 0
     openers = 0 if settings.search_first else min(opening.request.count, most_calls)
     return [(first, openers), (later, most_calls - openers)]
 

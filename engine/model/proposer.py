@@ -103,6 +103,8 @@ class ModelProposer:
                 await self._use(f"{call}/tool{place}", wanted, tools if place <= MOST_TOOL_CALLS else ())
                 for place, wanted in enumerate(reply.tool_calls, 1)
             ]
+            if any(tool.ends_conversation() for tool in tools):
+                return call, reply
             conversation, step = conversation.then(reply, *results), step + 1
             if step == self._max_steps:
                 conversation = conversation.then(self._prompts.last_step()).model_copy(

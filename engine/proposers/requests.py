@@ -20,7 +20,9 @@ class ProposalRequest(Frozen):
     generation: int = 1  # of `generations`: the search spreads its effort over them
     generations: int = 1
     parents: tuple[Candidate, ...] = ()
+    tried: tuple[Candidate, ...] = ()  # when the search is stuck, all that has failed, oldest first
     library: tuple[Helper, ...] = ()
+    session: bool = False  # the tools are those of a Python session that keeps its state
     rivals: bool = False  # the programs should all fit, yet differ on other inputs
     advice: tuple[str, ...] = ()  # remarks from the method, such as why a program was turned down
     seed: int = 0
@@ -61,6 +63,7 @@ class Tool:
     description: str
     parameters: dict[str, Json]  # JSON Schema
     run: Callable[[str, dict[str, Json]], Awaitable[str]]  # (journal path, arguments) -> what the model reads
+    ends_conversation: Callable[[], bool] = lambda: False  # asked after each reply's calls have run
 
 
 @dataclass(frozen=True)

@@ -31,8 +31,12 @@ class JobServices:
         self._queries = 0
         self._sealed = set() if settings.peek else set(map(canonical, task.held_out_inputs))
 
-    async def execute(self, source: str, entry: str, inputs: Sequence[Json]) -> Execution:
+    async def execute(
+        self, source: str, entry: str, inputs: Sequence[Json], seconds: float | None = None
+    ) -> Execution:
         try:
+            if seconds:
+                return await self._resources.sandbox.run(source, entry, list(inputs), seconds)
             return await with_second_chance(self._run, source, entry, inputs)
         except SandboxError as error:
             raise InfrastructureError(str(error)) from error
@@ -68,6 +72,9 @@ class JobServices:
         schema = self._task.puzzle.domain
         assert schema is not None and self._oracle is not None
         return await self._oracle.draw(schema, count, rng)
+
+    async def has_later_wave(self) -> bool:
+        return await self._resources.helpers.has_later_wave(self._job)
 
     async def earlier_helpers(self) -> list[Helper]:
         return await self._resources.helpers.helpers_for(self._job, self._settings.library_size)

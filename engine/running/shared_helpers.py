@@ -22,6 +22,7 @@ class SharedHelpers:
         self._store, self._run = store, run
         self._reading = asyncio.Lock()
         self._read = 0
+        self._planned: list[JobState] | None = None
         self._pending: dict[int, list[Helper]] = {}  # by job, until it finishes
         self._finished: list[tuple[JobState, list[Helper]]] = []
 
@@ -37,6 +38,13 @@ class SharedHelpers:
             for helper in helpers
         ]
         return list(merged_helpers(offered, most))
+
+    async def has_later_wave(self, job: JobState) -> bool:
+        """Whether any job is planned that could inherit from this one."""
+        async with self._reading:
+            if self._planned is None:
+                self._planned = await self._store.jobs(await self._store.run(self._run))
+        return any((each.wave or 0) > (job.wave or 0) and _line(each) == _line(job) for each in self._planned)
 
     async def _catch_up(self) -> None:
         latest = await self._store.last_seq(self._run)

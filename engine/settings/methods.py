@@ -40,6 +40,9 @@ class ReconstructionOptions(Options):
     max_queries: int | None = Field(
         None, ge=1, description="oracle queries for one job (default: the method's own)"
     )
+    rewrite_fits: bool = Field(
+        False, description="ask the model again after each batch even if its program still fits, as published"
+    )
     rivals: int | None = Field(
         None, ge=1, le=100, description="programs in a duel (default: 3 from a model, 8 from the search)"
     )

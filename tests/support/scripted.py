@@ -99,7 +99,7 @@ class Services:
     oracle: object
     helpers: tuple = ()
 
-    async def execute(self, source, entry, inputs):
+    async def execute(self, source, entry, inputs, seconds=None):
         namespace = {}
         try:
             exec(source, namespace)
@@ -120,6 +120,9 @@ class Services:
 
     def is_sealed(self, value):
         return value in self.task.held_out_inputs
+
+    async def has_later_wave(self):
+        return True
 
     async def earlier_helpers(self):
         return list(self.helpers)

@@ -11,6 +11,7 @@ from engine.job import Job, within_budget
 from engine.journal import together
 from engine.methods.shared.linking import link
 from engine.methods.shared.marking import Marker, withheld_index, withhold
+from engine.methods.shared.partial_rules import partial_rule
 from engine.proposers.requests import ProposalRequest
 from engine.puzzle import Puzzle
 from engine.settings import Settings
@@ -49,20 +50,23 @@ class Lineage:
         self._most_parents = breeding.parents
         self._first = breeding.first_request(job.puzzle, job.settings)
         self._prefix = prefix
+        self._lead: tuple[str, ...] = ()  # what the search found, for a model that has no parent yet
+        self._history: list[Candidate] = []
+        self._stuck = False
 
     @property
     def generations(self) -> range:
         return range(1, self._first.generations + 1)
 
     async def search_first(self) -> list[Candidate]:
-        """Under --search-first: the search's convincing fits. Failing those, its best become the parents."""
+        """Under --search-first: the search's convincing fits."""
         if not self.job.searches_first:
             return []
         path = f"{self._prefix}gen0"
         count = max(2, self._most_parents)
         request = self._request(path, generations=1, count=count)
         found = await self._mark(path, 0, await self.job.search.propose(path, request))
-        self.select(found)
+        self._lead = partial_rule(map(self.marker.as_parent, found))
         await self.job.close_generation(path, 0, found)
         winners = await self.marker.winners(found)
         tested = self.marker.peeked or self.marker.withheld is not None  # on an output that it never saw
@@ -88,6 +92,23 @@ class Lineage:
                 unique.setdefault(each.source or repr(each.answers), each)
             ranked = list(unique.values())
         self.parents = ranked[: self._most_parents] or self.parents
+        self._stuck = bool(self._history) and self._best_shown(children) <= self._best_shown(self._history)
+        self._history += children
+        if self._first.want == "either" and self.marker.withheld is not None:
+            self._show_the_withheld_example_if_it_refutes()
+
+    def _best_shown(self, candidates: Sequence[Candidate]) -> float:
+        return max((self.marker.as_parent(each).fitness for each in candidates), default=0.0)
+
+    def _show_the_withheld_example_if_it_refutes(self) -> None:
+        """Only it can mend a program that passes the others. Once seen, it cannot mark a direct answer."""
+        marker = self.marker
+        if any(
+            each.source is not None and marker.as_parent(each).fits and not each.fits for each in self.parents
+        ):
+            marker.withheld = None
+            self._first = self._first.model_copy(update={"puzzle": self.job.puzzle, "want": "program"})
+            self._history = [each for each in self._history if each.source is not None]
 
     def _broods(self) -> list[tuple[str, Sequence[Candidate], int]]:
         """Each group's path, parents and size. Single-parent revisions go round the parents, best first."""
@@ -100,12 +121,14 @@ class Lineage:
     async def _propose(
         self, path: str, generation: int, parents: Sequence[Candidate], count: int
     ) -> list[Proposal]:
+        tells_of_failures = self._stuck and parents and self.job.proposer.traits.converses
         request = self._request(
             path,
             generation=generation,
             count=count,
             parents=tuple(map(self.marker.as_parent, parents)),
-            advice=self.marker.remarks(parents),
+            tried=tuple(map(self.marker.as_parent, self._history)) if tells_of_failures else (),
+            advice=self.marker.remarks(parents) if parents else self._lead,
         )
         return await self.job.proposer.propose(path, request)
 

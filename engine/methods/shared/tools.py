@@ -2,114 +2,126 @@
 
 import asyncio
 import json
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
-from engine.candidates import Candidate, Proposal, Trial
+from engine.candidates import Candidate, Proposal
 from engine.methods.shared.evidence import Evidence
+from engine.methods.shared.session.cells import Session
+from engine.proposers import feedback
 from engine.proposers.requests import Tool
-from engine.proposers.showing import as_json, as_python, shortened
-from engine.puzzle import Example
+from engine.proposers.showing import LONGEST_QUOTE, as_json, as_python, bounded, shortened
 from engine.values import Json, storable
 
 MISMATCHES_SHOWN = 5
 INPUTS_PER_QUERY = 20
+LONGEST_ANSWER = 1000  # characters; `examples` has the whole
 
-# It returns its own account of an error, which would otherwise point at this wrapper and not at the script.
-SCRATCH = """
-import linecache, traceback
+CODE = {"type": "object", "properties": {"code": {"type": "string"}}, "required": ["code"]}
+_INPUTS = {"type": "object", "properties": {"inputs": {"type": "array", "items": {}}}, "required": ["inputs"]}
 
-def scratch(given):
-    code = given["code"]
-    linecache.cache["script"] = (len(code), None, code.splitlines(True), "script")
-    try:
-        exec(compile(code, "script", "exec"), {"__name__": "__main__", "examples": given["examples"]})
-    except SystemExit as ending:
-        return f"SystemExit: {ending.code}" if ending.code else ""
-    except Exception as error:
-        return "".join(traceback.format_exception(type(error), error, error.__traceback__.tb_next, -5))
-    return ""
-"""
+Run = Callable[[str, dict[str, Json]], Awaitable[str]]
 
 
 class Workbench:
     """The tools of one conversation. A resumed job calls them again, and the journal answers."""
 
-    def __init__(self, evidence: Evidence, turn: int, parents: Sequence[str] = ()) -> None:
-        self._evidence = evidence
+    def __init__(
+        self, evidence: Evidence, turn: int, parents: Sequence[str] = (), *, ends_at_a_pass: bool = False
+    ) -> None:
+        self._job, self._evidence = evidence.job, evidence
         self._turn = turn
         self._parents = tuple(parents)
+        self._ends_at_a_pass = ends_at_a_pass
+        self._session = Session(evidence)
         self._in_order = asyncio.Lock()  # what a call sees must not depend on how fast the others are
         self.checked: list[Candidate] = []
 
+    def is_done(self) -> bool:
+        """Whether another call would only buy the same program again."""
+        return self._ends_at_a_pass and bool(self.checked) and self.checked[-1].fits
+
     def tools(self, *, oracle: bool) -> list[Tool]:
-        entry = self._evidence.job.puzzle.entry
+        entry = self._job.puzzle.entry
+        about = (
+            f"Run a whole program that defines `{entry}` on the known examples, and see where it is wrong."
+        )
+        about += " One that passes them all is taken as your answer." if self._ends_at_a_pass else ""
         check = Tool(
-            "check_candidate",
-            f"Run a whole program that defines `{entry}` on the known examples, and see where it is wrong.",
-            _takes("code", {"type": "string"}),
-            self._check_candidate,
+            "check_candidate", about, CODE, self._in_turn(taking_code(self._check_whole)), self.is_done
         )
-        scratch = Tool(
-            "run_python",
-            "Run a script and see what it prints. `examples` holds the known (input, output) pairs. "
-            "Nothing is kept between calls.",
-            _takes("code", {"type": "string"}),
-            self._run_python,
-        )
-        query = Tool(
-            "query_oracle",
-            f"Ask the hidden function for its outputs on up to {INPUTS_PER_QUERY} inputs. "
-            "Each input uses up one query, even if it is a repeat or fails.",
-            _takes("inputs", {"type": "array", "items": {}}),
-            self._query_oracle,
-        )
-        return [check, scratch, query] if oracle else [check, scratch]
+        return [check, self._python_tool(), *([self._oracle_tool()] if oracle else [])]
 
-    async def _check_candidate(self, path: str, arguments: dict[str, Json]) -> str:
-        if not isinstance(code := arguments.get("code"), str):
-            return "Error: `code` must be a string."
-        async with self._in_order:
-            parents = (self.checked[-1].id,) if self.checked else self._parents
-            draft = Proposal(source=storable(code), parents=parents)
-            program = await self._evidence.score(path, draft, self._turn)
-            self.checked.append(program)
-        wrong = [_mismatch(e, t) for e, t in zip(self._evidence.examples, program.trials) if not t.passed]
-        total = len(program.trials)
-        return "\n".join(
-            [f"Passes {total - len(wrong)} of {total} known examples.", *wrong[:MISMATCHES_SHOWN]]
+    def _python_tool(self, extras: str = "") -> Tool:
+        about = (
+            "Run Python, and see what it prints and its last expression. Variables are kept between calls, "
+            f"and each call has {self._job.settings.timeout:g} seconds. "
+            "`examples` holds the known (input, output) pairs."
         )
+        return Tool("run_python", about + extras, CODE, self._in_turn(taking_code(self._run_python)))
 
-    async def _run_python(self, path: str, arguments: dict[str, Json]) -> str:
-        if not isinstance(code := arguments.get("code"), str):
-            return "Error: `code` must be a string."
-        async with self._in_order:
-            given = {
-                "code": storable(code),
-                "examples": [[e.input, e.output] for e in self._evidence.examples],
-            }
-            run = await self._evidence.job.execute(f"{path}/run", SCRATCH, [given], "scratch")
-        ending = run.outcomes[0]
-        problem = shortened(
-            str(ending.value) if ending.status == "value" else ending.message or ending.status
+    def _oracle_tool(self) -> Tool:
+        about = (
+            f"Ask the hidden function for its outputs on up to {INPUTS_PER_QUERY} inputs, which join "
+            "`examples`. Each input uses up one query, even if it is a repeat or fails."
         )
-        return "\n".join(filter(None, [run.printed.rstrip(), problem])) or "(nothing was printed)"
+        return Tool("query_oracle", about, _INPUTS, self._in_turn(self._query_oracle))
+
+    def _in_turn(self, run: Run) -> Run:
+        async def locked(path: str, arguments: dict[str, Json]) -> str:
+            async with self._in_order:
+                return await run(path, arguments)
+
+        return locked
+
+    async def _check_whole(self, path: str, code: str) -> str:
+        return self._report(await self._check(path, code))
+
+    async def _check(self, path: str, source: str) -> Candidate:
+        parents = (self.checked[-1].id,) if self.checked else self._parents
+        program = await self._evidence.score(path, Proposal(source=source, parents=parents), self._turn)
+        self.checked.append(program)
+        return program
+
+    def _report(self, program: Candidate) -> str:
+        tried = list(enumerate(zip(self._evidence.examples, program.trials), 1))
+        wrong = [(number, example, trial) for number, (example, trial) in tried if not trial.passed]
+        count = f"Passes {len(tried) - len(wrong)} of {len(tried)} known examples."
+        if self._job.puzzle.kind == "value":
+            return "\n".join([count, *(feedback.value_failure(e, t) for _, e, t in wrong[:MISMATCHES_SHOWN])])
+        if not wrong:
+            return f"{count} {shortened(program.test_error, LONGEST_QUOTE)}".strip()
+        faults = [feedback.grid_failure(*failure) for failure in wrong[:MISMATCHES_SHOWN]]
+        return "\n".join([f"{count} {feedback.COORDINATES}", *faults])
+
+    async def _run_python(self, path: str, code: str) -> str:
+        return (await self._session.run(f"{path}/run", code)).said or "(nothing was printed)"
 
     async def _query_oracle(self, path: str, arguments: dict[str, Json]) -> str:
-        inputs = arguments.get("inputs")
+        inputs, evidence = arguments.get("inputs"), self._evidence
         if not isinstance(inputs, list) or not all(map(is_plain, inputs)):
             return "Error: `inputs` must be a list of JSON values, one for each query."
-        evidence, lines = self._evidence, []
-        async with self._in_order:
-            granted = min(len(inputs), INPUTS_PER_QUERY, evidence.queries_left)
-            for value in inputs[:granted]:
-                query = await evidence.ask(value, "agent", again=True)
-                evidence.admit([query])
-                failure = query.failure and f"no answer ({failure_kind(query.failure)})"
-                answer = failure or _as_python(query.output)
-                lines.append(f"{shown(value)} -> {answer}")
-            if granted < len(inputs):
-                lines.append(f"Only the first {granted} of these {len(inputs)} inputs were asked.")
-            return "\n".join([*lines, f"Queries left: {evidence.queries_left}."])
+        granted, answers = min(len(inputs), INPUTS_PER_QUERY, evidence.queries_left), []
+        for value in inputs[:granted]:
+            query = await evidence.ask(value, "agent", again=True)
+            evidence.admit([query])
+            answers.append(
+                f"no answer ({failure_kind(query.failure)})" if query.failure else as_python(query.output)
+            )
+        lines = [
+            f"{shown(value)} -> {answer}" for value, answer in zip(inputs, bounded(answers, LONGEST_ANSWER))
+        ]
+        if granted < len(inputs):
+            lines.append(f"Only the first {granted} of these {len(inputs)} inputs were asked.")
+        return "\n".join([*lines, f"Queries left: {evidence.queries_left}."])
+
+
+def taking_code(run: Callable[[str, str], Awaitable[str]]) -> Run:
+    async def checked(path: str, arguments: dict[str, Json]) -> str:
+        if not isinstance(code := arguments.get("code"), str):
+            return "Error: `code` must be a string."
+        return await run(path, storable(code))
+
+    return checked
 
 
 def is_plain(value: Json) -> bool:
@@ -131,20 +143,6 @@ def failure_kind(failure: str) -> str:
     return failure.partition(":")[0]
 
 
-def _takes(name: str, schema: Json) -> dict[str, Json]:
-    return {"type": "object", "properties": {name: schema}, "required": [name]}
-
-
-def _mismatch(example: Example, trial: Trial) -> str:
-    got = trial.error or _as_python(trial.output)
-    return f"input {_as_python(example.input)}: expected {_as_python(example.output)}, got {got}"
-
-
-def _as_python(value: Json) -> str:
-    """As the prompts show it: a model would take a stored error for a dictionary to return."""
-    return shortened(as_python(value))
-
-
 def shown(value: Json) -> str:
     """An input as the model wrote it."""
-    return shortened(as_json(value))
+    return shortened(as_json(value), LONGEST_QUOTE)

@@ -4,18 +4,21 @@ from collections.abc import Sequence
 
 from engine.candidates import Candidate, Proposal, fittest
 from engine.methods.shared.evidence import Evidence
+from engine.methods.shared.partial_rules import partial_rule
 from engine.methods.shared.tools import Workbench
 from engine.proposers.requests import ProposalRequest, Proposer
 from engine.syntax import parse
 
 
 class Writer:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Evidence, *, ends_at_a_pass: bool = False) -> None:
         self._job = evidence.job
         self._evidence = evidence
+        self._ends_at_a_pass = ends_at_a_pass
         self._needed_model = False
         self._searched = 0  # how many examples the search last had
         self._doubtful: list[Candidate] = []  # what it found then
+        self._found: set[str] = set()  # the ids of all that it found
 
     @property
     def lead(self) -> Proposer:
@@ -39,11 +42,14 @@ class Writer:
         if found := await self._search_first(path, turn, provisional and not self._needed_model, count=1):
             return found[0]
         self._needed_model = True
-        request = await self._request(path, [parent] if parent else [], advice=tuple(advice))
-        bench = Workbench(self._evidence, turn, [each.id for each in request.parents])
+        request = await self._request(path, [parent] if parent else [], advice)
+        bench = Workbench(
+            self._evidence, turn, [each.id for each in request.parents], ends_at_a_pass=self._ends_at_a_pass
+        )
         proposals = await self._job.proposer.propose(path, request, bench.tools(oracle=oracle))
         final = proposals[0] if proposals else Proposal(problem="nothing was proposed")
-        if bench.checked and not (final.source and parse(final.source)):  # none, or cut off halfway
+        is_whole = final.source and parse(final.source)  # there may be none, or one cut off halfway
+        if bench.is_done() or (bench.checked and not is_whole):
             return await self._evidence.recheck(bench.checked[-1])
         program = await self._evidence.score(f"{path}/program", final, turn)
         if program.source is not None:
@@ -63,13 +69,24 @@ class Writer:
         if not self._job.searches_first or known == self._searched:
             return []
         path = f"{path}/first"
-        request = await self._request(path, [], **fields)
+        request = await self._bare_request(path, self._doubtful[:1], **fields)
         found = await self._score(path, turn, await self._job.search.propose(path, request))
         self._searched, self._doubtful = known, found
+        self._found |= {each.id for each in found}
         return found if any(each.fits and (any_fit or each.convincing) for each in found) else []
 
-    async def _request(self, path: str, parents: Sequence[Candidate], **fields: object) -> ProposalRequest:
-        checked = await self._evidence.recheck_all(_distinct(parents) or self._doubtful[:1])
+    async def _request(
+        self, path: str, parents: Sequence[Candidate], advice: Sequence[str] = (), **fields: object
+    ) -> ProposalRequest:
+        """A model does not build on the programs of a search that went first."""
+        own = [each for each in parents if each.id not in self._found]
+        lead = () if own else partial_rule(await self._evidence.recheck_all([*self._doubtful, *parents]))
+        return await self._bare_request(path, own, advice=(*advice, *lead), **fields)
+
+    async def _bare_request(
+        self, path: str, parents: Sequence[Candidate], **fields: object
+    ) -> ProposalRequest:
+        checked = await self._evidence.recheck_all(_distinct(parents))
         request = ProposalRequest(
             puzzle=self._evidence.puzzle, parents=tuple(checked), seed=self._job.seed_for(path)
         )

@@ -27,6 +27,12 @@ def conclusion(text: str) -> str:
     return _REASONING.sub(lambda found: "\n" if found[2] else found[1], text)
 
 
+def tagged(text: str, tag: str) -> str:
+    """What stands in the last such tag, on one line."""
+    found = re.findall(rf"<{tag}>((?:(?!<{tag}>).)*?)</{tag}>", text, re.DOTALL | re.IGNORECASE)
+    return " ".join(found[-1].split()) if found else ""
+
+
 def reasoning(text: str) -> str:
     """What is in the reasoning tags, or else the prose around the answer."""
     closed = [found[1].strip() for found in _REASONING.finditer(text) if found[2]]

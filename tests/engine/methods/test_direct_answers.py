@@ -89,9 +89,16 @@ async def test_a_hybrid_program_fits_only_if_the_withheld_example_is_right_too(t
     partial = transform(f"grid if grid[0][0] {trouble} {WITHHELD.input[0][0]} else grid[::-1]")
     proposer = Scripted([partial])
     result = await run("hybrid", TASK, proposer)
-    assert_withheld(proposer.requests)
     assert (len(proposer.requests), result.verdict.fitted) == (25, False)
-    assert bool(proposer.requests[1].advice) is (trouble == "==")
+    assert_withheld(proposer.requests if trouble == "!=" else proposer.requests[:1])
+
+
+async def test_a_withheld_example_that_alone_refutes_a_program_is_shown_and_marks_no_more_answers():
+    proposer = Scripted([transform(f"grid if grid[0][0] == {WITHHELD.input[0][0]} else grid[::-1]"), RIGHT])
+    assert (await run("hybrid", TASK, proposer)).verdict.solved
+    second = proposer.requests[1]
+    assert (second.puzzle, second.want) == (TASK.puzzle, "program")
+    assert [each.output for each in second.parents[0].trials if not each.passed] == [WITHHELD.input]
 
 
 @pytest.mark.parametrize("method", ["transduce", "hybrid"])
@@ -99,7 +106,7 @@ async def test_searching_first_does_not_show_the_withheld_example_either(method)
     model, search = Scripted([nearly]), Scripted([echoed])
     await run(method, TASK, model, search=search, search_first=True, generations=1, iterations=1)
     assert_withheld([*search.requests, *model.requests])
-    assert model.requests[0].parents[0].id == "gen0/slot1"
+    assert (len(search.requests), len(model.requests)) == (1, 1)
 
 
 def two_sided(program, answer):

@@ -40,7 +40,8 @@ def model(call):
         queries = [("query_oracle", {"inputs": [-4, 4]})] * ("query_oracle" in call.tools)
         return Say(tools=[*queries, ("check_candidate", {"code": source})])
     if "Write no code" in call.prompt or ("Either:" in call.prompt and "Earlier" not in call.prompt):
-        return answer(*GRID_TASK.held_out_outputs, [[0]])
+        withheld = [[[0]]] * ("# Test input 3" in call.prompt)
+        return answer(*GRID_TASK.held_out_outputs, *withheld)
     return program(source)
 
 
@@ -87,7 +88,8 @@ async def test_under_peek_they_do(tmp_path):
 async def test_a_run_that_was_halted_goes_on_without_paying_twice(method, tmp_path):
     database = tmp_path / "runs.db"
     refusal = error(401, "Incorrect API key provided")
-    with ModelServer(lambda call: refusal if call.number == 3 else model(call)) as server:
+    halting = min(3, METHODS[method].most_calls(Settings(**SHORT)))
+    with ModelServer(lambda call: refusal if call.number == halting else model(call)) as server:
         plan = plan_for(tmp_path, server, method, task_for(method), name="halted")
         assert (await run_plan(database, plan))["status"] == "paused"
         (job,) = (await resume_run(database, "halted"))["jobs"]

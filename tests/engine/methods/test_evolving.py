@@ -117,10 +117,27 @@ async def test_search_first_spends_nothing_on_a_convincing_fit(method):
 
 
 @pytest.mark.parametrize("method", ["evolve", "fixed"])
-async def test_search_first_hands_a_doubtful_fit_to_the_model(method):
-    model = Scripted([RIGHT])
-    result = await run(method, TASK, model, search=Scripted([[OVERFIT]]), search_first=True)
-    assert (parents_of(model), result.verdict.solved) == ([[OVERFIT]], True)
+async def test_search_first_passes_on_a_convincing_partial_rule_in_words_or_nothing(method):
+    partial = Proposal(source=transform("grid[::-1] if grid[0][0] < 3 else grid"), explanation="Flip it.")
+    for found, told in [
+        (Proposal(source=OVERFIT, explanation="A table."), ""),
+        (partial, ""),
+        (
+            partial.model_copy(update={"convincing": True}),
+            "2 of the 3 examples, and may be a start: Flip it.",
+        ),
+    ]:
+        model = Scripted([RIGHT])
+        result = await run(method, TASK, model, search=Scripted([[found]]), search_first=True)
+        assert (parents_of(model), result.verdict.solved) == ([[]], True)
+        assert "".join(model.requests[0].advice).partition("explains ")[2] == told
+
+
+async def test_a_model_hears_what_was_tried_only_while_it_makes_no_progress():
+    proposer = Scripted([ECHO, ECHO, BROKEN, BLANK, RIGHT])
+    await run("refine", TASK, proposer)
+    tried = [[each.source for each in request.tried] for request in proposer.requests]
+    assert tried == [[], [], [ECHO, ECHO], [ECHO, ECHO, BROKEN], []]
 
 
 async def test_one_brood_running_out_of_budget_does_not_waste_the_others():

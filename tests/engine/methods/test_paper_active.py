@@ -1,12 +1,18 @@
 """The protocol, pinned."""
 
+import json
+import re
+
 import pytest
 
 from engine.candidates import Proposal
 from engine.errors import JobBudgetSpent
 from engine.events.progress import OracleQueried, ProgramRefuted
+from engine.oracles.function import FunctionBox
 from engine.proposers.requests import InputRequest
 from engine.tasks.suites.schemas import integers
+from tests.support.model_server import ModelServer, Say, program
+from tests.support.runs import plan_of, run_plan
 from tests.support.scripted import Scripted, fresh_inputs, function_task, run, solve
 
 RIGHT, WRONG = solve("2 * x"), solve("x")
@@ -19,8 +25,31 @@ def double(x):
 TASK = function_task(double, integers(1, 500), shown=[3, 4, 5], held_out=[401, 402])
 
 
-async def paper_active(proposer, task=TASK, oracle=double, **settings):
-    return await run("paper-active", task, proposer, oracle=oracle, **settings)
+async def paper_active(proposer, task=TASK, oracle=double, rewrite_fits=True, **settings):
+    return await run("paper-active", task, proposer, oracle=oracle, rewrite_fits=rewrite_fits, **settings)
+
+
+async def test_by_default_a_model_is_asked_only_when_its_program_is_refuted():
+    proposer = Scripted([solve("2 * x if x < 9 else 0"), RIGHT], [[1, 2], [3, 4, 5, 6], fresh_inputs])
+    result = await paper_active(proposer, rewrite_fits=False)
+    assert [len(request.puzzle.examples) for request in proposer.asked_for()] == [2, 12]
+    assert result.streaks == [1, 2, 3, 4, 5]
+    assert (len(result.of(OracleQueried)), result.verdict.solved) == (30, True)
+
+
+@pytest.mark.parametrize(("rewrite_fits", "calls"), [(False, 5 + 1), (True, 5 + 5 * 2)])
+async def test_by_default_a_check_that_passes_ends_the_conversation(tmp_path, rewrite_fits, calls):
+    def reply(call):
+        if asked := re.search(r"Choose exactly (\d+)", call.prompt):
+            return json.dumps({"inputs": [20 * call.number + n for n in range(int(asked[1]))]})
+        return program(RIGHT) if call.tool_results else Say(tools=[("check_candidate", {"code": RIGHT})])
+
+    (box := tmp_path / "box.py").write_text("def f(x: int) -> int:\n    return 2 * x\n")
+    task = TASK.model_copy(update={"oracle": FunctionBox(path=str(box), function="f", folder=str(tmp_path))})
+    with ModelServer(reply) as server:
+        plan = plan_of([task], methods=["paper-active"], rewrite_fits=rewrite_fits, **server.settings)
+        [job] = (await run_plan(tmp_path / "runs.db", plan))["jobs"]
+    assert (job["model_calls"], job["reason"], job["programs"]) == (calls, "early_stop", [RIGHT])
 
 
 async def test_batches_grow_by_two_and_the_fifth_promotion_stops():

@@ -42,7 +42,14 @@ def test_grid_forms():
 
 def test_a_parent_comes_with_its_results_and_stays_text():
     text = shown(parents=[ECHO], advice=["Too long."], library=[Helper(name="f", source="def f(): ...")])
-    for part in ("{{ 7 * 7 }}", "Nothing moves.", "0 of 2", "KeyError: 5", "33%", "[[3, 0, 7]]", "Too long."):
+    for part in (
+        "{{ 7 * 7 }}",
+        "Nothing moves.",
+        "0 of 2",
+        "KeyError: 5",
+        "3 should be 0 at r0 c0",
+        "Too long.",
+    ):
         assert part in text
     assert "def f(): ..." in text
     assert text.startswith(shown().partition("# Your task")[0])  # so that a provider can cache it
@@ -78,7 +85,7 @@ def test_values_are_shown_as_python_with_at_most_ten_failures():
     parent = Candidate(id="a", source="x", trials=[Trial(passed=False, closeness=0, output="z" * 9000)] * 15)
     text = shown(puzzle=NUMBERS, parents=[parent])
     assert "0 -> [0, None]" in text and "1 -> raises ValueError" in text and "`solve(x)`" in text
-    assert text.count("expected:") == text.count("(cut short)") == 10
+    assert text.count("expected") == text.count("(cut short") == 10
 
 
 def test_a_users_domain_is_shown_whole_and_the_benchmarks_without_its_range():

@@ -1,0 +1,142 @@
+"""Earlier attempts as a prompt shows them: each thing once, and only as much as a model may know."""
+
+from collections.abc import Iterable, Sequence
+
+from engine.candidates import Candidate, Helper
+from engine.proposers import feedback, showing
+from engine.puzzle import Puzzle
+from engine.syntax import spans
+from engine.values import Frozen, Json, canonical
+
+FAILURES_SHOWN = 10
+TRIED_SHOWN = 6
+# In characters. A program says most of what its reasoning did, but a grid says little.
+LONGEST_IDEA, LONGEST_IDEA_OF_AN_ANSWER, LONGEST_TRIED = 400, 1500, 200
+LONGEST_PROGRAM = 20_000
+
+
+class Failure(Frozen):
+    text: str
+    marked: str = ""  # a grid's wrong cells, as returned>expected
+
+
+class Answer(Frozen):
+    grid: Json  # None if there was none, or if it was right, and so is the hidden output itself
+    right: bool | None
+
+
+class Report(Frozen):
+    idea: str
+    source: str | None = None
+    tried: int = 0  # examples
+    passed: int = 0
+    failures: tuple[Failure, ...] = ()
+    like: int | None = None  # the number of an earlier report with the same results
+    answers: tuple[Answer, ...] = ()  # for each test input
+
+    @property
+    def passes(self) -> bool:
+        return 0 < self.tried == self.passed
+
+
+class Tried(Frozen):
+    """Attempts that came to the same thing."""
+
+    idea: str
+    times: int
+    passed: int | None  # examples; None for direct answers
+
+
+def reports(
+    parents: Sequence[Candidate], puzzle: Puzzle, library: Sequence[Helper], *, peek: bool
+) -> list[Report]:
+    distinct: dict[str, Candidate] = {}
+    for parent in parents:
+        distinct.setdefault(parent.source or canonical(parent.answers), parent)
+    found: list[Report] = []
+    for parent in distinct.values():
+        if parent.source is None:
+            idea = _idea(parent, LONGEST_IDEA_OF_AN_ANSWER)
+            found.append(Report(idea=idea, answers=_answers(parent, puzzle, peek)))
+            continue
+        trials, failures = parent.trials[: len(puzzle.examples)], _failures(parent, puzzle)
+        alike = (n for n, each in enumerate(found, 1) if failures and each.failures == failures)
+        found.append(
+            Report(
+                idea=_idea(parent, LONGEST_IDEA),
+                source=own_code(parent.source, library),
+                tried=len(trials),
+                passed=sum(trial.passed for trial in trials),
+                failures=failures,
+                like=next(alike, None),
+            )
+        )
+    return found
+
+
+def tried(candidates: Sequence[Candidate]) -> list[Tried]:
+    """The latest of the different things that were tried, oldest first."""
+    groups: dict[str, list[Candidate]] = {}
+    for each in candidates:
+        if each.source is not None or each.answers is not None:
+            results = canonical(each.answers or [(trial.passed, trial.output) for trial in each.trials])
+            groups[results] = [*groups.pop(results, []), each]
+    return [
+        Tried(
+            idea=" ".join(_idea(group[-1], LONGEST_TRIED).split()),
+            times=len(group),
+            passed=None if group[-1].source is None else sum(trial.passed for trial in group[-1].trials),
+        )
+        for group in list(groups.values())[-TRIED_SHOWN:]
+    ]
+
+
+def library_code(library: Sequence[Helper]) -> str:
+    """A helper carries those that it calls, so the same definition may stand in several."""
+    return "\n\n".join(dict.fromkeys(_statements(helper.source for helper in library)))
+
+
+def own_code(source: str, library: Sequence[Helper]) -> str:
+    """Without the library's definitions, which were copied into it, and which the prompt shows anyway."""
+    listed = {text for text in _statements(helper.source for helper in library) if text.startswith("def ")}
+    parts = _statements([source]) if listed else []
+    if listed.intersection(parts):
+        source = "\n\n".join(part for part in parts if part not in listed)
+    return showing.shortened(source.strip(), LONGEST_PROGRAM)
+
+
+def _statements(sources: Iterable[str]) -> list[str]:
+    return [text.strip() for source in sources for _, text in spans(source)]
+
+
+def _idea(candidate: Candidate, most: int) -> str:
+    """Its rule, or else the end of its reasoning, where the conclusion stands."""
+    if candidate.explanation:
+        return showing.shortened(candidate.explanation, most)
+    reasoning = candidate.reasoning.strip()
+    return reasoning if len(reasoning) <= most else "... " + reasoning[-most:].partition(" ")[2]
+
+
+def _failures(program: Candidate, puzzle: Puzzle) -> tuple[Failure, ...]:
+    failed = [
+        (n, *pair) for n, pair in enumerate(zip(puzzle.examples, program.trials), 1) if not pair[1].passed
+    ]
+    if puzzle.kind == "value":
+        return tuple(Failure(text=feedback.value_failure(e, t)) for _, e, t in failed[:FAILURES_SHOWN])
+    return tuple(
+        Failure(
+            text=feedback.grid_failure(number, example, trial),
+            marked=showing.marked(grid, example.output) if (grid := showing.small_grid(trial.output)) else "",
+        )
+        for number, example, trial in failed[:FAILURES_SHOWN]
+    )
+
+
+def _answers(parent: Candidate, puzzle: Puzzle, peek: bool) -> tuple[Answer, ...]:
+    verdicts: list[bool | None] = [trial.passed for trial in parent.trials]
+    unmarked: list[bool | None] = [None] * (len(puzzle.test_inputs) - len(verdicts))
+    verdicts = verdicts + unmarked if peek else unmarked + verdicts  # a withheld example is last
+    return tuple(
+        Answer(grid=None if right else showing.small_grid(grid), right=right)
+        for grid, right in zip(parent.answers or (), verdicts)
+    )
