@@ -114,8 +114,10 @@ def test_sheets_are_chosen_by_name(load):
             for row in (["n", "output"], [1, title], [2, title]):
                 other.append(row)
 
-    [first] = load(workbook([], add_sheets))
-    assert first.warnings == ('only the sheet "Q1, net" is read, not "Q2"; t.xlsx:SHEET chooses one',)
+    [first] = load(workbook([["Fees of", 2031]], add_sheets))
+    assert first.warnings == (
+        'only the sheet "Q1, net" is read, not "Sheet", "Q2"; t.xlsx:SHEET chooses one',
+    )
     assert [rows(task)[2][1] for task in load("t.xlsx:q2", "t.xlsx:Q1, net")] == ["Q2", "Q1, net"]
     assert sheet_names(Path("t.xlsx")) == ["Sheet", "Q1, net", "Q2"]
     with pytest.raises(UserError, match='has no sheet "Q3"; it has "Sheet"'):

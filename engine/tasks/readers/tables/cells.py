@@ -11,7 +11,7 @@ from functools import cached_property
 from engine.errors import UserError
 from engine.quoting import brief
 from engine.tasks.readers.json_text import checked
-from engine.tasks.readers.tables.numerals import Ambiguous, readings, resolved
+from engine.tasks.readers.tables.numerals import Ambiguous, negative_readings, readings, resolved
 from engine.tasks.readers.tables.sheet import Null, StoredNumber
 from engine.values import Json
 
@@ -47,7 +47,10 @@ class Column:
 
     @cached_property
     def readings(self) -> dict[str, dict[str, int | float]]:
-        return {text: readings(text) for text in set(self.filled.values())}
+        found = {text: readings(text) for text in set(self.filled.values())}
+        if any(found.values()):  # or else (1,200) is a pair
+            found |= {text: negative_readings(text) for text in found if not found[text]}
+        return found
 
     @cached_property
     def typing(self) -> tuple[str, list[int]]:

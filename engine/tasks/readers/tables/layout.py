@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from engine.errors import UserError
 from engine.quoting import brief, count
@@ -12,7 +13,8 @@ from engine.tasks.readers.tables.sheet import Row, Sheet
 from engine.tasks.reading import ColumnReading, SetAside
 
 _TOTAL = re.compile(r"\s*((grand )?totals?|sum):?\s*", re.IGNORECASE)
-_ROWS_COMPARED = 20  # with a header that holds numbers
+_ROWS_COMPARED = 20  # in telling the header from its neighbours
+_MOST_FOOTNOTES = 3  # more are likelier to be rows that lack their outputs
 
 
 @dataclass
@@ -34,10 +36,15 @@ def find_table(sheet: Sheet) -> Table:
     rows = rest if table.named else [first, *rest]
     if not rows:
         raise UserError("has a header but no rows")
-    body = []
+    below = list(takewhile(lambda row: _is_footnote(row, rows[0]), reversed(rows[1:])))
+    below = below if len(below) <= _MOST_FOOTNOTES else []
+    table.skipped += [_skipped(row, "stands below the table") for row in below]
+    rows, body = rows[: len(rows) - len(below)], []
     for row in rows:
         if table.named and row.cells == first.cells:
             table.skipped.append(_skipped(row, "repeats the header"))
+        elif row is rows[0] and table.named and _is_units(rows[:_ROWS_COMPARED]):
+            table.skipped.append(_skipped(row, "is taken for the columns' units"))
         elif row is rows[-1] and _is_total(rows):
             table.skipped.append(_skipped(row, "is a total"))
         elif len(row.cells) >= len(header) >= _width(row):
@@ -66,11 +73,21 @@ def header_index(rows: list[Row]) -> int:
     for index, row in enumerate(rows[start:], start):
         if index + 1 < len(rows) and _is_comment(row, rows[index + 1]):
             continue
-        if _names_output(row) or _width(row) >= usual:
+        if _names_output(row):
             return index
+        if _width(row) >= usual:
+            return index + _fullest(rows[index : index + _ROWS_COMPARED])
         if _width(row) > 1 and any(map(is_data, row.cells)) and not row.cells[0].rstrip().endswith(":"):
             return max(start, index - 1)  # a row of data: the header must be too short, which is reported
     return start
+
+
+def _fullest(opening: list[Row]) -> int:
+    """Of the rows of words above the data, the first that fills the most cells. Group labels leave gaps."""
+    words = list(takewhile(lambda row: not any(map(is_data, row.cells)), opening))
+    if not 1 < len(words) < len(opening) or all(map(str.strip, words[0].cells[1 : _width(words[0])])):
+        return 0
+    return max(range(len(words)), key=lambda index: len(_filled(words[index])))
 
 
 def _is_comment(row: Row, following: Row) -> bool:
@@ -103,6 +120,18 @@ def _is_header(row: Row, below: list[Row]) -> bool:
     )
 
 
+def _is_units(opening: list[Row]) -> bool:
+    """Whether the first row holds no data, and fills only columns that otherwise hold nothing else."""
+    columns = [cells for cells in zip(*(row.cells for row in opening)) if cells[0].strip()]
+    above_data = (not is_data(unit) and all(map(is_data, cells)) for unit, *cells in columns)
+    return len(opening) > 3 and len(columns) > 1 and all(above_data)
+
+
+def _is_footnote(row: Row, first: Row) -> bool:
+    """A lone phrase, where the first row shows that a row has numbers elsewhere."""
+    return len(_filled(row)) == 1 and is_word(row.cells[0]) and any(map(is_data, first.cells[1:]))
+
+
 def _is_total(rows: list[Row]) -> bool:
     """Whether the last row has such a label, which no other row has, and a number."""
     labelled = [row for row in rows if _TOTAL.fullmatch(row.cells[0])]
@@ -110,7 +139,7 @@ def _is_total(rows: list[Row]) -> bool:
 
 
 def _skipped(row: Row, reason: str) -> SetAside:
-    text = ", ".join(cell for cell in row.cells if cell.strip())
+    text = ", ".join(_filled(row))
     return SetAside(place=f"line {row.line}", reason=f"{brief(text, 40)} {reason}")
 
 
@@ -136,6 +165,10 @@ def _add_columns(table: Table, header: Row, body: list[Row], *, strict: bool) ->
             raise UserError(f"line {header.line}: {problem}")
         else:
             table.columns[name] = Column(name, table.lines, cells)
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell for cell in row.cells if cell.strip()]
 
 
 def _width(row: Row) -> int:

@@ -47,6 +47,12 @@ def readings(text: str) -> Readings:
     }
 
 
+def negative_readings(text: str) -> Readings:
+    """Of a number that accountants write as (8.25) or 8.25-."""
+    found = re.fullmatch(r"\((.+)\)|(.+)-", text)
+    return readings(f"-{found[1] or found[2]}") if found else {}
+
+
 def resolved(
     texts: dict[int, str], found: dict[str, Readings], marks: set[str], delimiter: str
 ) -> dict[int, Json]:

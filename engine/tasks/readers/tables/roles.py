@@ -92,8 +92,8 @@ def _roles(table: Table, options: TaskOptions) -> dict[str, Role]:
         elif not ("input" in names and name in REMARK_NAMES) or name in as_text:
             roles[name] = "input"
     if not {"input", "output"} <= set(roles.values()):
-        advice = "parted by commas, semicolons, tabs or bars" if len(roles) < 2 else "that are not ignored"
-        raise UserError(f"needs an input and an output column, {advice}")
+        used = [name for name, role in roles.items() if role != "ignored"]
+        raise UserError(f"needs an input and an output column, but has only {quoted(used) or 'ignored ones'}")
     return roles
 
 

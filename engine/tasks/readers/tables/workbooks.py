@@ -5,12 +5,14 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from openpyxl import load_workbook
 from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils import get_column_letter, range_boundaries
+from openpyxl.utils.escape import unescape
 
 from engine.errors import UserError
 from engine.quoting import brief
@@ -59,7 +61,8 @@ def _read(path: Path, name: str) -> Sheet:
         filled = [title for title in visible if any(cell.value is not None for cell in _cells(pages[title]))]
         if not (name or filled):
             raise UserError("is empty")
-        title = chosen(name, list(pages), "sheet") if name else filled[0]
+        tables = (title for title in filled if _has_table(pages[title]))
+        title = chosen(name, list(pages), "sheet") if name else next(tables, filled[0])
         cells, blank = {}, set()
         for cell in _cells(pages[title]):
             if cell.value is not None:
@@ -72,7 +75,7 @@ def _read(path: Path, name: str) -> Sheet:
     if re.search(rb"[<:]f[ >]", xml):
         _check_formulas(path, title, cells, blank)
     if not name and filled[1:]:
-        others = quoted(filled[1:])
+        others = quoted([other for other in filled if other != title])
         sheet.warnings.append(f"only {sheet.source} is read, not {others}; {path.name}:SHEET chooses one")
     sheet.notes += [*_fill_merged(cells, xml), *_hidden_decimals(cells)]
     sheet.rows = _rows(cells)
@@ -86,6 +89,13 @@ def _cells(page: Any) -> Iterator[Any]:
         if (span := span + 1 + len(row)) > _MOST_SPAN:
             raise too_large()
         yield from (cell for cell in row if cell is not EMPTY_CELL)
+
+
+def _has_table(page: Any) -> bool:
+    """Unlike a cover page, which has at most a row or two of several cells."""
+    rows = groupby(cell.row for cell in _cells(page) if cell.value is not None)
+    wide = (row for row, cells in rows if len(list(cells)) > 1)
+    return next(islice(wide, 2, None), None) is not None
 
 
 def _check_formulas(path: Path, title: str, cells: _Cells, blank: set[tuple[int, int]]) -> None:
@@ -162,7 +172,7 @@ def _text(cell: _Cell | None, timed: bool) -> str:
         case (datetime.timedelta() as duration, _):
             minutes, seconds = divmod(round(abs(duration.total_seconds())), 60)
             return f"{'-' * (duration.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return str(cell.value)
+    return unescape(str(cell.value)).replace("\r\n", "\n")
 
 
 def _address(place: tuple[int, int]) -> str:
