@@ -50,7 +50,7 @@ def decode(path: str | Path, encoding: str | None = None) -> Decoded:
     except UnicodeError as error:
         raise UserError(
             f"{path}: byte {getattr(error, 'start', 0)} is not valid {chosen or 'text'}; "
-            "save the file as UTF-8, or name its encoding with --encoding"
+            "save the file as UTF-8 (for examples, --encoding can name another)"
         ) from None
     del data  # each step below may make a copy
     if "\0" in text:

@@ -48,7 +48,7 @@ def load_sheet(path: Path, name: str, options: TaskOptions) -> Task:
     """From a workbook or a database. `name` may be empty."""
     with blaming(f"{path}:{name}" if name else path):
         cases = table_cases(read_sheet(path, name), options)
-        return examples_task(f"{path.stem}-{name}" if name else path.stem, cases, options)
+        return examples_task(name or path.stem, cases, options)
 
 
 def load_file(path: Path, options: TaskOptions) -> list[Task]:

@@ -25,8 +25,8 @@ def check_grid_limits(cases: Cases) -> None:
     cells = sum(len(grid) * len(grid[0]) for _, grid in sides(pairs))
     if len(pairs) > MOST_GRID_PAIRS or cells > MOST_GRID_CELLS:
         raise UserError(
-            f"has {len(pairs):,} pairs of grids with {cells:,} cells, and the limit is {MOST_GRID_PAIRS} "
-            f"pairs and {MOST_GRID_CELLS:,} cells; keep fewer ({_ADVICE})"
+            f"has more than the limit of {MOST_GRID_PAIRS} pairs of grids or {MOST_GRID_CELLS:,} cells; "
+            f"keep fewer ({_ADVICE})"
         )
 
 

@@ -6,6 +6,7 @@ from engine.errors import UserError
 from engine.quoting import brief
 from engine.settings.tasks import TaskOptions
 from engine.tasks.readers.cases import INPUT_NAMES, OUTPUT_NAMES, REMARK_NAMES, Case, Cases, type_words, word
+from engine.tasks.readers.grids import MOST_GRID_PAIRS, are_grids, check_grid_limits
 from engine.tasks.readers.json_text import checked, with_plain_keys
 from engine.tasks.reading import ColumnReading, Role
 from engine.values import Json
@@ -16,12 +17,21 @@ _MOST_KEYS_NAMED = 5
 class Records:
     """Reads records one by one, and remembers what part each key played."""
 
-    def __init__(self, options: TaskOptions) -> None:
+    def __init__(self, options: TaskOptions, *, may_be_grids: bool = True) -> None:
+        self._first = Cases(may_be_grids=may_be_grids)
         self._ignored = set(map(word, options.ignore_column))
         self._output = options.output_column
         self._seen: dict[tuple[str, Role], list[Json]] = {}
 
     def case(self, place: str, record: Json, line: int = 0) -> Case:
+        case, first = self._case(place, record, line), self._first
+        if first.may_be_grids and len(first.train) <= MOST_GRID_PAIRS:
+            first.add(case)
+            if len(first.train) > MOST_GRID_PAIRS and are_grids(first):
+                check_grid_limits(first)  # so that thousands are refused without reading them all
+        return case
+
+    def _case(self, place: str, record: Json, line: int) -> Case:
         if isinstance(record, list) and len(record) == 2:
             return Case(place, checked(record[0], place), checked(record[1], place), line=line)
         if not isinstance(record, dict):

@@ -99,7 +99,7 @@ def _task(name: str, data: dict[str, Json], answers: Json, options: TaskOptions)
         raise UserError(f'"kind" is {brief(kind)}, but must be "grid" or "value"')
     if "test" not in data and (meant := [key for key in data if key.startswith("test")]):
         raise UserError(f'the key {brief(meant[0])} must be spelt "test"')
-    reader = Records(options)
+    reader = Records(options, may_be_grids=kind != "value")
     cases = Cases(_part(data, "train", reader), _part(data, "test", reader), may_be_grids=kind != "value")
     reader.describe(cases)
     if strays := [key for key in data if key not in ("train", "test", "kind", *REMARK_NAMES)]:

@@ -11,28 +11,36 @@ from engine.tasks.readers.tables.delimited import read_delimited
 from engine.tasks.readers.tables.layout import find_table
 from engine.tasks.readers.tables.roles import column_values, row_value
 from engine.tasks.readers.tables.sheet import Sheet
-from engine.text import read_text
+from engine.text import decode
 from engine.values import Json
 
+_MOST_NAMED = 5
 # A file of examples will do. Other names for an output, such as "result", could be those of parameters.
 _OUTPUTS = ("output", "expected", "expected output", "expected_output")
 
 
-def read_samples(file: str | None) -> list[Json]:
-    """From a JSON list, from JSON Lines, or from a table with a column for each parameter."""
+def read_samples(
+    file: str | None, encoding: str | None = None, warnings: list[str] | None = None
+) -> list[Json]:
+    """From a JSON list, from JSON Lines, or from a table with a column for each parameter.
+
+    `warnings` gets whatever in the reading may not be as it was meant.
+    """
     if file is None:
         return []
     path = Path(file).expanduser()
-    text = "" if holds_sheets(path) else read_text(path)
+    text, said = ("", []) if holds_sheets(path) else decode(path, encoding)
     with blaming(path):
         if holds_sheets(path):
-            values = _from_table(read_sheet(path))
+            values = _from_table(read_sheet(path), said)
         elif looks_like_json(path, text):
             values = _from_json(path, text)
         else:
-            values = _from_table(read_delimited(text, spaces=False))  # a sample may well be a sentence
+            values = _from_table(read_delimited(text, spaces=False), said)  # a sample may be a sentence
         if not 0 < len(values) <= MOST_CASES:
             raise UserError(f"must hold from 1 to {MOST_CASES:,} sample inputs")
+        if warnings is not None:
+            warnings += [f"{path.name}: {warning}" for warning in said]
         return distinct(checked(value, f"sample {number}") for number, value in enumerate(values, 1))
 
 
@@ -52,7 +60,7 @@ def _is_example(value: Json) -> bool:
     return isinstance(value, dict) and any(value.keys() == {"input", output} for output in _OUTPUTS)
 
 
-def _from_table(sheet: Sheet) -> list[Json]:
+def _from_table(sheet: Sheet, warnings: list[str]) -> list[Json]:
     table = find_table(sheet)
     columns = [column for name, column in table.columns.items() if name not in _OUTPUTS]
     faults = [f"{fault.place}: {fault.reason}" for fault in table.faults]
@@ -60,4 +68,8 @@ def _from_table(sheet: Sheet) -> list[Json]:
     if faults:
         raise UserError(faults[0])
     values = column_values(columns, sheet.delimiter)
+    warnings += [
+        *sheet.warnings,
+        *(f"{row.place} is set aside: {row.reason}" for row in table.skipped[:_MOST_NAMED]),
+    ]
     return [row_value(dict(zip(values, row)), table.named) for row in zip(*values.values())]

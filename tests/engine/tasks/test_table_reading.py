@@ -140,7 +140,7 @@ def test_json_past_a_limit_is_refused(read):
         read(b"[" + b"[]," * 1_000_000, "t.json")
     pairs = [[[[n % 10, n // 10] * 15] * 30] * 2 for n in range(23)]
     assert read(json.dumps(pairs[:22]), "t.json").puzzle.kind == "grid"
-    with pytest.raises(UserError, match="23 pairs of grids with 41,400 cells, and the limit"):
+    with pytest.raises(UserError, match="limit of 200 pairs of grids or 40,000 cells"):
         read(json.dumps(pairs), "t.json")
 
 

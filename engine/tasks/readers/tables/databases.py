@@ -20,7 +20,8 @@ from engine.tasks.readers.tables.sheet import (
 )
 from engine.text import MOST_BYTES
 
-MOST_VIEW_SECONDS = 1.5  # of processor time; a view may never end
+MOST_VIEW_SECONDS = 1  # of processor time; a view may never end
+MOST_CELLS = 5_000_000
 _STEPS_BETWEEN_CHECKS = 100_000
 _NAMES = (
     r"SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\'"
@@ -57,11 +58,14 @@ def _sheet(database: sqlite3.Connection, name: str) -> Sheet:
     deadline = time.thread_time() + MOST_VIEW_SECONDS
     database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MOST_BYTES)
     database.set_progress_handler(lambda: time.thread_time() > deadline, _STEPS_BETWEEN_CHECKS)
-    check_count(database.execute(f"SELECT count(*) FROM ({query})").fetchone()[0])
+    [rows] = database.execute(f"SELECT count(*) FROM ({query})").fetchone()
+    check_count(rows)
     database.set_progress_handler(None, 0)
     cursor = database.execute(query)
     header = [column[0] for column in cursor.description]
     check_columns(len(header), 1)
+    if rows * len(header) > MOST_CELLS:
+        raise UserError(f"the table has more than the limit of {MOST_CELLS:,} cells")
     sheet = Sheet(f"the table {brief(name)}", rows=[Row(1, header)], titled=True)
     size, binary = 0, set()
     for line, values in enumerate(cursor, 2):

@@ -28,8 +28,7 @@ class _Record(NamedTuple):
 
 def read_delimited(text: str, *, spaces: bool = True) -> Sheet:
     """`spaces` says whether runs of spaces may part the columns, where nothing else does."""
-    if text.count("\n") > MOST_LINES:
-        raise UserError(f"has more than the limit of {MOST_LINES:,} lines")
+    _check_lines(text)
     delimiter, text = _delimiter(text, spaces)
     sheet = Sheet(f"cells parted by {_NAMES.get(delimiter, repr(delimiter))}", delimiter)
     quoting = _survey(text, sheet)
@@ -43,6 +42,17 @@ def read_delimited(text: str, *, spaces: bool = True) -> Sheet:
         records = _records(text, delimiter, quoting, padded=True)
         sheet.rows = [Row(line, [cell.strip() for cell in cells]) for line, cells, _ in records]
     return sheet
+
+
+def _check_lines(text: str) -> None:
+    """Far quicker than parsing. A row ends at a line's end, unless a double quote is open."""
+    if text.count("\n") > MOST_LINES:
+        raise UserError(f"has more than the limit of {MOST_LINES:,} lines")
+    rows = quotes = 0
+    for line in re.finditer(r'["\w].*', text):
+        quotes += text.count('"', *line.span())
+        rows += quotes % 2 == 0 and bool(line[0].strip('",; \t'))
+        check_rows(rows)
 
 
 def _delimiter(text: str, spaces: bool) -> tuple[str, str]:

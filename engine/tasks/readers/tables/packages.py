@@ -28,8 +28,8 @@ def check_package(path: Path) -> None:
             if b"<!ENTITY" in xml:
                 raise UserError("defines XML entities, which no spreadsheet does")
             if "worksheets/" in part.filename:
-                check_rows(xml.count(b"</row>"))
-                cells += xml.count(b"</c>")
+                check_rows(xml.count(b"row>"))  # the end tags, which blank rows seldom have
+                cells += sum(map(xml.count, (b"<c ", b"<c>", b"<c/", b":c ")))
             tags += xml.count(b"<")
             layout_tags += xml.count(b"<") if _LAYOUT.search(part.filename) else 0
             if cells > MOST_CELLS or tags > _MOST_TAGS or layout_tags > _MOST_LAYOUT_TAGS:

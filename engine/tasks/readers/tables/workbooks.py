@@ -28,6 +28,7 @@ from engine.tasks.readers.tables.sheet import (
 )
 
 _MOST_SPAN = 4 * MOST_CELLS  # cells from the left edge to the last one of each row, filled or not
+_LAST_ROW = 1_048_576
 _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _DECIMALS_SHOWN = re.compile(r"[^;]*?0(?:\.([0#]+))?(?![0#.E])(%?)")
 _RECALCULATE = "open the workbook in a spreadsheet program, recalculate it and save it"
@@ -85,10 +86,11 @@ def _read(path: Path, name: str) -> Sheet:
 def _cells(page: Any) -> Iterator[Any]:
     page.reset_dimensions()  # some programs state them wrongly
     span = 0
-    for row in page.iter_rows():
-        if (span := span + 1 + len(row)) > _MOST_SPAN:
+    for line, row in enumerate(page.iter_rows(), 1):
+        if (span := span + len(row)) > _MOST_SPAN or line > _LAST_ROW:
             raise too_large()
-        yield from (cell for cell in row if cell is not EMPTY_CELL)
+        if row:
+            yield from (cell for cell in row if cell is not EMPTY_CELL)
 
 
 def _has_table(page: Any) -> bool:
