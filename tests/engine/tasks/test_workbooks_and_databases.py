@@ -162,3 +162,11 @@ def test_a_database_that_is_none_or_has_no_end_is_refused(write, load):
     )
     with pytest.raises(UserError, match="limit of 100,000 examples"):
         load(database(endless))
+
+
+def test_the_examples_are_read_as_the_docs_show(load):
+    root = Path(__file__).parents[3]
+    [rentals] = load(str(root / "examples/rentals.xlsx"), output_column="charge", ignore_column=["date"])
+    assert "\n".join(rentals.reading.describe()) in (root / "docs/tables.md").read_text()
+    [parcels] = load(f"{root}/examples/parcels.sqlite:parcels")
+    assert (parcels.id, parcels.puzzle.output_name, len(rows(parcels))) == ("parcels", "girth", 30)
