@@ -1,7 +1,7 @@
 """How many requests a run may make of a web service. It is said before the first is made."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.oracles.http import TRIES, HttpBox
 from engine.refutation.allowance import most_asks
@@ -14,7 +14,7 @@ from engine.tasks.task import Task
 
 QUERIES_OF_A_SERVICE = 200  # for one job, whatever its method, unless --max-queries says otherwise
 
-Jobs = Iterable[tuple[JobPlan, Task]]
+Jobs = Sequence[tuple[JobPlan, Task]]
 
 
 def query_limit(settings: Settings) -> int:
@@ -32,15 +32,18 @@ def most_requests(settings: Settings, jobs: Jobs) -> Counter[str]:
 
 
 def statements(settings: Settings, jobs: Jobs) -> Iterator[str]:
-    jobs = list(jobs)
-    boxes = {task.id: task.oracle for _, task in jobs}
-    for task, requests in most_requests(settings, jobs).items():
-        box = boxes[task]
-        assert isinstance(box, HttpBox)
-        yield (
-            f"{task}: at most {requests:,} requests to {box.host}, {box.requests_per_second:g} a second, "
-            f"each tried up to {TRIES} times; --held-out, --max-queries and --fresh-tests lower that"
-        )
+    tasks = {task.id: task for _, task in jobs}
+    for name, requests in most_requests(settings, jobs).items():
+        yield f"{statement(tasks[name], requests)}; --held-out, --max-queries and --fresh-tests lower that"
+
+
+def statement(task: Task, requests: int) -> str:
+    box = task.oracle
+    assert isinstance(box, HttpBox)
+    return (
+        f"{task.id}: at most {requests:,} requests to {box.host}, {box.requests_per_second:g} a second, "
+        f"each tried up to {TRIES} times"
+    )
 
 
 def _of_one_job(settings: Settings, task: Task) -> int:

@@ -37,7 +37,10 @@ def remarks(plan: Plan) -> Iterator[str]:
         if task.suite == SUITE:
             if task.puzzle.domain is not None:
                 yield f"{task.id}: the input is {domain.describe(task.puzzle.domain)}"
-            if task.fresh_tests:
+            is_timed = not task.draft or (
+                task.oracle and task.oracle.metered
+            )  # a box's speed sets the number
+            if task.fresh_tests and is_timed:
                 yield f"{task.id}: a program is tested on up to {task.fresh_tests:,} fresh inputs"
             yield from (f"{task.id}: warning: {warning}" for warning in task.warnings)
     yield from box_requests.statements(plan.settings, plan.jobs)

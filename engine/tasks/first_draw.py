@@ -1,7 +1,6 @@
 """Asking a user's box for its examples and held-out tests, which are sealed before a run starts."""
 
 import asyncio
-import time
 from collections.abc import Callable, Sequence
 
 from engine.domain.shape import interleave
@@ -13,6 +12,7 @@ from engine.quoting import brief
 from engine.settings.tasks import TaskOptions
 from engine.tasks.held_out import lopsided_tests, pick_visible
 from engine.tasks.kept_answers import KeptAnswers
+from engine.tasks.meter import Meter
 from engine.tasks.task import Draft, Task
 from engine.values import Json, canonical, digest, raised_type
 
@@ -21,7 +21,7 @@ HOPELESS_AFTER = 20  # inputs without one answer
 LEAST_SHARE_ANSWERED = 1 / 3
 QUICK_SECONDS = 0.01  # for one query
 # Seconds for one query, and the fresh tests that such a box gets: no more than half a minute's worth.
-FRESH_TESTS_BY_PACE = ((0.001, 4000), (0.03, 1000), (0.1, 300))
+FRESH_TESTS_BY_PACE = ((0.0005, 4000), (0.01, 2000), (0.03, 1000), (0.1, 300))
 FEWEST_FRESH_TESTS = 100
 FRESH_TESTS_OF_A_SERVICE = 200
 FIRST_REPORT_SECONDS, REPORT_SECONDS = 2, 5
@@ -75,7 +75,7 @@ class _Draw:
         self._draft: Draft = task.draft
         self.kept = KeptAnswers(self._box)
         self._replies: dict[str, tuple[Json, OracleReply]] = {}
-        self._meter = _Meter()
+        self._meter = Meter(self._box.parallel)
 
     async def task(self) -> Task:
         reporting = asyncio.create_task(self._report())
@@ -195,30 +195,3 @@ def fresh_tests(box: Box, options: TaskOptions, pace: float = 0.0) -> int:
         return options.fresh_tests
     allowed = next((count for seconds, count in FRESH_TESTS_BY_PACE if pace <= seconds), FEWEST_FRESH_TESTS)
     return min(allowed, FRESH_TESTS_OF_A_SERVICE) if box.metered else allowed
-
-
-class _Meter:
-    """How far a pass has come, and how long a query takes. Starting a process and hanging do not count."""
-
-    def __init__(self) -> None:
-        self._seconds, self._timed = 0.0, 0
-        self.begin("asked", 0)
-
-    def begin(self, doing: str, total: int) -> None:
-        self._doing, self._done, self._total = doing, 0, total
-        self._last: float | None = None
-
-    def count(self, reply: OracleReply) -> None:
-        self._done += 1
-        now = None if reply.timed_out or reply.crashed else time.monotonic()
-        if now and self._last:
-            self._seconds, self._timed = self._seconds + now - self._last, self._timed + 1
-        self._last = now
-
-    @property
-    def pace(self) -> float:
-        return self._seconds / max(self._timed, 1)
-
-    def __str__(self) -> str:
-        left = f", about {self.pace * (self._total - self._done):,.0f} s to go" if self._timed else ""
-        return f"{self._doing} {self._done} of {self._total} inputs{left}"

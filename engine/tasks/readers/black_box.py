@@ -7,6 +7,7 @@ from random import Random
 from typing import TypeVar
 
 from engine import domain
+from engine.domain.schema import types_of
 from engine.errors import UserError
 from engine.oracles.box import Box
 from engine.oracles.spec import OracleSpec
@@ -17,7 +18,7 @@ from engine.tasks.first_draw import fresh_tests
 from engine.tasks.held_out import draw_inputs
 from engine.tasks.readers import SUITE, task_id
 from engine.tasks.readers.ranges import open_ranges, with_ranges
-from engine.tasks.readers.schemas import bounded, check_drawable
+from engine.tasks.readers.schemas import bounded, check_drawable, map_parts
 from engine.tasks.task import Draft, Signature, Task
 from engine.values import Json, canonical
 
@@ -35,6 +36,7 @@ class Description:
     samples: list[Json]
     signature: Signature | None = None
     warnings: list[str] = field(default_factory=list)
+    printable: bool = False  # a string that has no pattern holds only printable ASCII
 
 
 def draft_task(
@@ -92,6 +94,8 @@ def interpreter(name: str | None, folder: str = "") -> str | None:
 def bounded_domain(box: Description) -> tuple[domain.Schema, list[str]]:
     assumed: list[str] = []
     schema = bounded(box.schema, box.samples, "input", assumed)
+    if box.printable:
+        schema = _printable(schema, "input", box.samples)
     check_drawable(schema)
     for sample in box.samples:
         if not domain.contains(schema, sample):
@@ -99,6 +103,14 @@ def bounded_domain(box: Description) -> tuple[domain.Schema, list[str]]:
     note = f"these bounds are assumed, and nothing beyond them is tested: {'; '.join(assumed)}"
     note += " (--range sets them)"
     return schema, [note] if assumed else []
+
+
+def _printable(schema: domain.Schema, place: str, samples: list[Json]) -> domain.Schema:
+    is_free = "string" in types_of(schema) and not schema.keys() & {"pattern", "format", "enum", "const"}
+    fits = all(each.isascii() and each.isprintable() for each in samples if isinstance(each, str))
+    return map_parts(schema, place, samples, _printable) | (
+        {"pattern": "^[ -~]*$"} if is_free and fits else {}
+    )
 
 
 def _inputs(

@@ -29,6 +29,8 @@ def read(settings: dict[str, Json], folder: str, description: Description) -> tu
         0 <= status < 256 for status in box.ok_statuses
     ):
         raise UserError("an exit status that is declared must be from 1 to 255")
+    # What a text program does with other characters depends on the locale, and is seldom what is sought.
+    description = replace(description, printable=box.send in ("text", "arguments"))
     if box.send == "arguments":
         names, description = placed([*box.command[1:], box.stdin or ""], description)
         _check_no_code(box.command, names)

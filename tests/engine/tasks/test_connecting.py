@@ -8,6 +8,7 @@ import signal
 import pytest
 
 from app.cli.main import main
+from engine import domain
 from engine.errors import UserError
 from engine.settings.tasks import TaskOptions
 from engine.tasks.first_draw import answer_boxes
@@ -42,6 +43,16 @@ def test_a_command_that_takes_the_quotes_of_json_for_input_is_warned_of(write, l
     assert 'send = "text" and reply = "text"' in task.warnings[0]
     [task] = load(write("wc.toml", f'command = "wc -c"\nsend = "text"\n{TEXT}'), held_out=3)
     assert all(output == len(x) + 1 for x, output in cases(task)) and not task.warnings
+
+
+@pytest.mark.parametrize(
+    ("keywords", "samples", "admitted"),
+    [("", None, False), (', pattern = "^[a-zé]*$"', None, True), ("", '["é", "a b c"]', True)],
+)
+def test_a_text_command_gets_printable_ascii_unless_more_is_asked_for(write, keywords, samples, admitted):
+    file = write("cat.toml", f'command = "cat"\nsend = "text"\ninput = {{ type = "string"{keywords} }}')
+    [task] = read_tasks(TaskOptions(tasks=[file], inputs=samples and write("samples.json", samples)))
+    assert domain.contains(task.puzzle.domain, "é") == admitted and not task.oracle.is_fair_test("a\nb")
 
 
 def test_a_command_that_seldom_prints_json_is_refused_with_the_lines_to_add(write, load):
