@@ -60,14 +60,19 @@ class Knowledge:
     examples: list[Example]
     asked: set[str] = field(default_factory=set)  # the keys of inputs beyond the task's own examples
 
+    def __post_init__(self) -> None:
+        self._answered = {canonical(example.input) for example in self.examples}
+
     @property
     def keys(self) -> set[str]:
-        return self.asked | {canonical(example.input) for example in self.examples}
+        return self.asked | self._answered
 
     def add(self, query: OracleQueried) -> None:
-        if not query.failure and canonical(query.input) not in self.asked:
+        key = canonical(query.input)
+        if not query.failure and key not in self._answered:
             self.examples.append(Example(input=query.input, output=query.output))
-        self.asked.add(canonical(query.input))
+            self._answered.add(key)
+        self.asked.add(key)
 
 
 # Tests a program against the live box: (path, source, knowledge) -> how many tests, and the counterexamples.
@@ -104,6 +109,7 @@ class Job:
     peek: Callable[[Candidate], Awaitable[list[Trial]]] | None = None  # held-out trials; only under --peek
     challenge: Challenge | None = None  # only for a user's own box
     candidates: list[Candidate] = field(default_factory=list)
+    starts: list[Candidate] = field(default_factory=list)  # from a person, or from earlier attempts
     asked: list[Json] = field(default_factory=list)
     knowledge: Knowledge = field(init=False)
     _failures_in_a_row: int = 0
@@ -161,7 +167,8 @@ class Job:
             fitness=self.fitness(trials, known),
             test_error=_test_error(outcomes[len(known) :]),
         )
-        return await self.keep(candidate, None if examples is None else [each.input for each in examples])
+        as_given = examples is None and not self.knowledge.asked
+        return await self.keep(candidate, None if as_given else [each.input for each in known])
 
     def fitness(self, trials: Sequence[Trial], examples: Sequence[Example]) -> float:
         if self.settings.gain_fitness:
@@ -234,8 +241,7 @@ class Job:
         if not result:
             return []
         tests, misses = result
-        words = f"wrong on {brief(misses[0].input)}, among" if misses else "right on all"
-        reason = f"it was {words} {tests:,} fresh tests"
+        reason = f"it was wrong on {brief(misses[0].input)}" if misses else f"it passed {tests:,} fresh tests"
         await self.decide(
             path, Decided(subject="tests", accepted=not misses, reason=reason, candidate=program.id)
         )

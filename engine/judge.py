@@ -45,6 +45,8 @@ class Judge:
         if not refuter or self._challenges == MOST_CHALLENGES or not refuter.has_a_round_to_spare:
             return None
         self._challenges += 1
+        if known := [case.miss for case in await self._on_known(source, knowledge) if not case.passed]:
+            return 0, known  # a person may have seen more than the method has
         result = await self._refute(refuter, path, source, knowledge)
         if not result.misses:
             self._survived[source] = result
@@ -129,8 +131,7 @@ class Judge:
         if task.puzzle.kind == "grid":
             known = [Case.of_trial(*pair) for pair in zip(task.puzzle.examples, best.trials)]
         else:  # it may have been written before all the evidence was in
-            pairs = [(example.input, example.output) for example in knowledge.examples]
-            known = await Runner(source, task.puzzle, self._execute).cases(pairs, until_stuck=True)
+            known = await self._on_known(source, knowledge)
         if self._refuter:
             result, seen = self._survived.get(source), knowledge.keys
             if result is None or any(canonical(case.input) in seen for case in result.tests):
@@ -145,6 +146,10 @@ class Judge:
             doubt = await ambiguity(task.puzzle, [source, *others], known + held_out, unscored, self._execute)
             findings.warnings += [doubt] if doubt else []
         return findings
+
+    async def _on_known(self, source: str, knowledge: Knowledge) -> list[Case]:
+        pairs = [(example.input, example.output) for example in knowledge.examples]
+        return await Runner(source, self._task.puzzle, self._execute).cases(pairs, until_stuck=True)
 
     async def _refute(self, refuter: Refuter, path: str, source: str, knowledge: Knowledge) -> Refutation:
         seed = int(digest(f"{self._seed}/{path}")[:12], 16)

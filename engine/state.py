@@ -17,6 +17,7 @@ from engine.events.lifecycle import (
     RunStopped,
     SandboxOpened,
     SettingsChanged,
+    Steered,
     Verdict,
 )
 from engine.events.progress import (
@@ -119,6 +120,9 @@ class JobState(JobPlan):
     last_event_at: float = 0.0
     verdict: Verdict | None = None
     assisted: bool = False  # a person has steered it
+    unassisted: Verdict | None = None  # its verdict before that
+    help_waits: bool = False  # until the attempt that takes it up begins
+    recalls_before: int = 0  # it starts from what it knew before this attempt
     rung: int = 0  # under --escalate, how many have been tried and left
     changes: dict[str, Json] = {}  # to its own settings, since it was planned
 
@@ -133,6 +137,11 @@ class JobState(JobPlan):
     @property
     def solved(self) -> bool | None:
         return self.verdict.solved if self.verdict else None
+
+    @property
+    def unaided(self) -> "JobState":
+        """The job as figures count it: with the verdict that it reached alone, if any."""
+        return self.model_copy(update={"verdict": self.unassisted}) if self.assisted else self
 
     @property
     def runnable(self) -> bool:
@@ -174,7 +183,7 @@ def is_makeshift(sandbox: SandboxInfo, settings: Settings) -> bool:
 def fold_job(job: JobState, record: Record) -> JobState:
     changes = _job_changes(job, record.event)
     # Orders come from outside, perhaps long after the engine died, so they do not count as time worked.
-    if not isinstance(record.event, Commanded | JobSuspended):
+    if not isinstance(record.event, Commanded | Steered | JobSuspended):
         if job.status == "running":
             changes["seconds"] = job.seconds + max(0.0, record.at - job.last_event_at)
         changes["last_event_at"] = record.at
@@ -211,6 +220,12 @@ def _job_changes(job: JobState, event: Event) -> dict[str, Any]:
             }
         case Commanded():
             return _obey(job, event)
+        case Steered():
+            return _take_help(job, event)
+        case JobJudged() | JobFailed() if (
+            job.help_waits and job.status in OPEN
+        ):  # it came in as the job ended
+            return {"status": "queued"}
         case JobStarted() if job.status in OPEN:
             return {"status": "running", "baseline": event.baseline, "reason": ""}
         case JobSuspended() if job.status in OPEN:
@@ -266,6 +281,18 @@ def _obey(job: JobState, order: Commanded) -> dict[str, Any]:
     return {}
 
 
+def _take_help(job: JobState, event: Steered) -> dict[str, Any]:
+    return {
+        "status": "running" if job.status == "running" else "queued",
+        "held": False,
+        "verdict": None,
+        "assisted": True,
+        "unassisted": job.unassisted if job.assisted else job.verdict,
+        "help_waits": job.last_event_at > 0,  # a job that has not begun has no attempt to leave
+        "changes": job.changes | event.changes,
+    }
+
+
 def _start_over(job: JobState, event: AttemptStarted) -> dict[str, Any]:
     attempt = job.attempt + 1
     return {
@@ -273,6 +300,8 @@ def _start_over(job: JobState, event: AttemptStarted) -> dict[str, Any]:
         "continues": job.continues + 1 if event.continues else 0,
         "replays_from": job.replays_from if event.replays else attempt,
         "start_afresh": False,
+        "recalls_before": attempt if event.recalls else job.recalls_before,
+        "help_waits": job.help_waits and not event.recalls,
         "reason": event.reason,
         "curve": (),
         "fitted": False,

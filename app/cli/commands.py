@@ -5,6 +5,7 @@ import sqlite3
 from argparse import Namespace
 
 from app.cli import catalogue, orders, results, starting
+from app.cli.check import check
 from app.cli.starting import Dashboard
 from engine.errors import UserError
 from engine.store.opening import open_store
@@ -32,6 +33,10 @@ async def _perform(arguments: Namespace) -> int | Dashboard:
             return await starting.run(arguments)
         case "resume":
             return await starting.resume(arguments)
+        case "steer":
+            return await starting.steer(arguments)
+        case "check":
+            return await check(arguments.program, arguments.target, starting.flags(arguments), arguments.json)
         case "tasks":
             return await asyncio.to_thread(catalogue.tasks, arguments.suite)
         case "methods":

@@ -2,11 +2,15 @@
 
 import json
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from app.cli.progress import say
-from engine.reports.wording import printable
+from engine.reports.wording import count, printable
 from engine.running.box_requests import most_requests
 from engine.running.planning import Plan
+
+if TYPE_CHECKING:
+    from engine.running.preview import Preview
 
 
 def print_preview(plan: Plan, as_json: bool) -> int:
@@ -32,6 +36,16 @@ def print_preview(plan: Plan, as_json: bool) -> int:
     if not plan.settings.uses_model:
         print("The built-in search makes no model calls and costs nothing.")
     else:
-        cost = "the price is unknown" if most.cost is None else f"${most.cost:,.2f}"
-        print(f"At most {most.calls:,} model calls and {most.tokens:,} tokens; {cost}.")
+        print(_at_most(most))
     return 0
+
+
+def most_spent(plan: Plan) -> str:
+    from engine.running.preview import preview
+
+    return _at_most(preview(plan))
+
+
+def _at_most(most: "Preview") -> str:
+    cost = "the price is unknown" if most.cost is None else f"${most.cost:,.2f}"
+    return f"At most {count(most.calls, 'model call')} and {most.tokens:,} tokens; {cost}."

@@ -15,6 +15,8 @@ from engine import __version__
 from engine.errors import UserError
 from engine.reports.formats import FORMATS
 from engine.settings import CHANGEABLE_ON_RESUME, GROUPS, Settings, flag
+from engine.settings.running import SandboxOptions
+from engine.settings.tasks import TaskOptions
 
 _METAVARS = {
     "vary": "KEY=A,B",
@@ -26,6 +28,8 @@ _METAVARS = {
     "base_url": "URL",
     "python": "PATH",
     "inputs": "FILE",
+    "start": "FILE",
+    "hint": "TEXT",
 }
 _EVERYDAY = (
     *("methods", "model", "base_url", "budget_cost", "effort"),
@@ -40,6 +44,9 @@ _RUN_HELP: dict[str, Any] = {
   rulehunt run legacy.py:fee             a function, as a black box
   rulehunt run arc1/train --sample 20    part of a suite; see `rulehunt tasks`""",
 }
+
+_CHECK = "test a program against a black box or a table"
+_CHECK_CODES = "It exits with 0 if they agree, 1 if they differ, and 2 for bad usage or input."
 
 Options = argparse._ActionsContainer  # a parser, or a group of its options
 
@@ -111,6 +118,11 @@ def build_parser() -> argparse.ArgumentParser:
     _add_settings(resume, CHANGEABLE_ON_RESUME)
     _add_task(command("cancel", "stop at once and for good", run=True))
 
+    _add_steer(command("steer", "help with a task, finished or not, and continue it", run=True, json=True))
+    _add_check(
+        commands.add_parser("check", help=_CHECK, description=f"{_CHECK.capitalize()}. {_CHECK_CODES}")
+    )
+
     command("list", "list past and present runs", json=True)
     _add_task(command("show", "show a run's results", run=True, json=True))
     command("compare", "compare runs", json=True).add_argument("runs", metavar="RUN", nargs="+")
@@ -148,6 +160,30 @@ def _add_run(run: argparse.ArgumentParser) -> None:
     _add_database(rest, argparse.SUPPRESS)
     _add_settings_file(rest)
     _add_settings(run, Settings.model_fields.keys() - {"tasks", *_EVERYDAY})
+
+
+def _add_steer(steer: argparse.ArgumentParser) -> None:
+    steer.add_argument("task", metavar="TASK")
+    steer.add_argument("--hint", dest="words", metavar="TEXT", default="", help="words for a model")
+    steer.add_argument("--program", metavar="FILE", help="a program of yours: FILE.py[:FUNCTION]")
+    steer.add_argument(
+        "--ask", metavar="JSON", action="append", default=[], help="an input to put to the oracle; it repeats"
+    )
+    for name in ("effort", "model"):
+        _add_setting(steer, name)
+    steer.add_argument("-m", "--method", help="only this method's job")
+    _add_headless(steer)
+    _add_settings_file(steer)
+    _add_settings(steer, CHANGEABLE_ON_RESUME - {"model"})
+
+
+def _add_check(check: argparse.ArgumentParser) -> None:
+    check.add_argument("program", metavar="PROGRAM.py[:FUNCTION]")
+    check.add_argument("target", metavar="TASK", help="a black box, a table or another file of examples")
+    _add_json(check)
+    _add_database(check, argparse.SUPPRESS)
+    of_one_task = TaskOptions.model_fields.keys() - {"tasks", "sample", "skip_bad_files"}
+    _add_settings(check, of_one_task | SandboxOptions.model_fields.keys())
 
 
 def _add_json(parser: Options) -> None:

@@ -1,4 +1,4 @@
-"""`run`, `demo` and `resume`: from arguments to an engine, here or behind the dashboard."""
+"""`run`, `demo`, `resume` and `steer`: from arguments to an engine, here or behind the dashboard."""
 
 import asyncio
 import json
@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from app.cli import headless
-from app.cli.dry_run import print_preview
+from app.cli.dry_run import most_spent, print_preview
 from app.cli.progress import say
 from app.cli.results import print_tour
 from engine.errors import UserError
 from engine.reports.document import run_document
-from engine.running import box_requests, control, planning, process
+from engine.running import box_requests, control, planning, process, steering
 from engine.running.demo import demo_plan
 from engine.running.remarks import readings, remarks
 from engine.running.resources import check_resources
@@ -22,6 +22,9 @@ from engine.settings.file import read_settings
 from engine.state import LIVE, RunState
 from engine.store.opening import open_store
 from engine.store.store import Store
+from engine.tasks.readers.json_text import checked
+from engine.tasks.readers.programs import read_program
+from engine.values import Json
 
 
 @dataclass(frozen=True)
@@ -39,10 +42,10 @@ async def browse(arguments: Namespace) -> Dashboard:
 
 
 async def demo(arguments: Namespace) -> int | Dashboard:
-    flags = make_settings(_flags(arguments))
+    given = make_settings(flags(arguments))
     async with open_store(arguments.db, create=False) as store:
-        name = flags.name or await control.unused_name(store, "demo")
-    plan = await asyncio.to_thread(demo_plan, name, flags)
+        name = given.name or await control.unused_name(store, "demo")
+    plan = await asyncio.to_thread(demo_plan, name, given)
     await check_resources(plan.settings, say)
     if (ending := await _start(plan, arguments)) == 0 and not arguments.json:
         async with open_store(arguments.db, create=False) as store:
@@ -51,7 +54,7 @@ async def demo(arguments: Namespace) -> int | Dashboard:
 
 
 async def run(arguments: Namespace) -> int | Dashboard:
-    given = {**read_settings(arguments.config, arguments.endpoint), **_flags(arguments)}
+    given = {**read_settings(arguments.config, arguments.endpoint), **flags(arguments)}
     settings = make_settings(given)
     if arguments.resume and settings.name is None:
         raise UserError("--resume continues the run called --name; give its name")
@@ -82,11 +85,37 @@ async def run(arguments: Namespace) -> int | Dashboard:
 
 async def resume(arguments: Namespace) -> int | Dashboard:
     from_file = read_settings(arguments.config, arguments.endpoint)
-    given = {name: value for name, value in from_file.items() if name in CHANGEABLE_ON_RESUME} | _flags(
+    given = {name: value for name, value in from_file.items() if name in CHANGEABLE_ON_RESUME} | flags(
         arguments
     )
     async with open_store(arguments.db, create=False) as store:
         return await _resume(store, await store.run_named(arguments.run), arguments.task, given, arguments)
+
+
+async def steer(arguments: Namespace) -> int | Dashboard:
+    from_file = read_settings(arguments.config, arguments.endpoint)
+    given = {name: value for name, value in from_file.items() if name in CHANGEABLE_ON_RESUME} | flags(
+        arguments
+    )
+    own = {name: given.pop(name) for name in given.keys() & steering.OF_ONE_JOB}
+    program = read_program(arguments.program) if arguments.program else None
+    wish = steering.Steering(arguments.words, program, [*map(_input, arguments.ask)], own)
+    async with open_store(arguments.db, create=False) as store:
+        run = await store.run_named(arguments.run)
+        order = await steering.prepare(store, run, arguments.task, wish, method=arguments.method)
+        for remark in (
+            *order.remarks,
+            *(most_spent(plan) for plan in order.plans if plan.settings.uses_model),
+        ):
+            say(remark)
+        return await _go_on(store, run, await steering.steer(store, run.id, order, given, say), arguments)
+
+
+def _input(text: str) -> Json:
+    try:
+        return checked(json.loads(text), "--ask")
+    except (ValueError, RecursionError):
+        raise UserError(f"""--ask takes JSON, such as 7, '"text"' or '{{"n": 7}}', not {text!r}""") from None
 
 
 async def _start(plan: planning.Plan, arguments: Namespace) -> int | Dashboard:
@@ -100,7 +129,13 @@ async def _resume(
     changes = control.settings_changes(run.settings, given)
     if changes or (run.status not in LIVE and any(job.verdict is None for job in await store.jobs(run))):
         await check_resources(run.settings.model_copy(update=changes), say)
-    if claim := await control.resume(store, run.id, task, changes):
+    return await _go_on(store, run, await control.resume(store, run.id, task, changes), arguments)
+
+
+async def _go_on(
+    store: Store, run: RunState, claim: control.Claim | None, arguments: Namespace
+) -> int | Dashboard:
+    if claim:
         return await _serve(store, claim, arguments)
     say(f"{run.name}: told its engine to resume")
     if arguments.json:
@@ -115,7 +150,7 @@ async def _serve(store: Store, claim: control.Claim, arguments: Namespace) -> in
     return Dashboard((await store.run(claim.run)).name)
 
 
-def _flags(arguments: Namespace) -> dict[str, Any]:
+def flags(arguments: Namespace) -> dict[str, Any]:
     return {
         name: value
         for name, value in vars(arguments).items()

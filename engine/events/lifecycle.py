@@ -29,6 +29,15 @@ class Commanded(Event):
     reason: str = ""
 
 
+class Steered(Event):
+    """A person's help for one job. It opens an attempt that starts from all that the job knows."""
+
+    hint: str = ""
+    program: str | None = None
+    ask: tuple[Json, ...] = ()  # inputs for the oracle
+    changes: dict[str, Json] = {}  # to the job's own settings
+
+
 class EngineStarted(Event):
     version: str
 
@@ -56,6 +65,7 @@ class AttemptStarted(Event):
     reason: str
     replays: bool  # whether recorded effects that still match may be used again
     continues: bool = False  # only the code has changed, so paid replies stand even where they do not match
+    recalls: bool = False  # it starts from the evidence and the programs of the attempts before it
 
 
 class JobFailed(Event):

@@ -6,6 +6,7 @@ from engine.candidates import Candidate, Helper
 from engine.events.base import Event
 from engine.values import Json
 
+PERSON = "person"  # the source of an input that a person chose
 COUNTEREXAMPLE = "counterexample"  # the source of an answer that a test found and a method was shown
 
 

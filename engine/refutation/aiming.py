@@ -29,11 +29,13 @@ class Aim:
         literals: Sequence[Json],
         barred: Iterable[str],
         rng: Random,
+        samples: Sequence[Json] = (),
     ) -> None:
         self._shape, self._rng = shape, rng
         self._literals = literals
         self._taken = set(barred)
-        self._known = [example.input for example in known if shape.contains(example.input)]
+        self._known = [*filter(shape.contains, (*(example.input for example in known), *samples))]
+        self._samples = deque(samples)
         self._answers = [(each.input, each.output) for each in known if shape.contains(each.input)]
         self._by_behaviour: list[list[Json]] = []
         self._unusual = False
@@ -68,6 +70,7 @@ class Aim:
         rng = self._rng
         found: list[Json] = []
         edges = [self._boundaries.popleft() for _ in range(min(len(self._boundaries), count // 5))]
+        edges += [self._samples.popleft() for _ in range(min(len(self._samples), count // 2))]
         ways = rng.choices(list(self._ways), list(self._ways.values()), k=TRIES_PER_INPUT * count)
         for values in (first, edges, (way() for way in ways)):
             for value in values:

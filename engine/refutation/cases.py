@@ -14,7 +14,6 @@ Execute = Callable[[str, str, Sequence[Json]], Awaitable[Execution]]
 
 TESTS_PER_TIME_LIMIT = 15  # so that more tests never mean less time for each
 TESTS_AT_ONCE = 1000  # most programs get through this many within one time limit
-_KILLED = ("memory", "crash")  # which a signal from outside looks like
 _SHARED = ("timeout", "bad_value")  # limits that the other inputs of a run count towards
 
 
@@ -75,14 +74,3 @@ class Runner:
         execution = await self._execute(self.source, self._puzzle.entry, inputs)
         self.cpu_seconds += execution.cpu_seconds
         return list(execution.outcomes)
-
-
-async def with_second_chance(execute: Execute, source: str, entry: str, inputs: Sequence[Json]) -> Execution:
-    """A program that was killed may not be at fault, so it fails an input only by dying there twice."""
-    first = await execute(source, entry, inputs)
-    if not (killed := [at for at, outcome in enumerate(first.outcomes) if outcome.status in _KILLED]):
-        return first
-    second = await execute(source, entry, [inputs[at] for at in killed])
-    retried = dict(zip(killed, second.outcomes))
-    outcomes = tuple(retried.get(at, outcome) for at, outcome in enumerate(first.outcomes))
-    return Execution(outcomes, first.cpu_seconds + second.cpu_seconds, first.printed)

@@ -12,19 +12,7 @@ from engine.values import Json, canonical, raised_type
 NEARLY_ALL = 0.95
 TELLING_TESTS = 30  # so many that a trivial program fails are enough, whatever their share
 FEW_TESTS = 5  # fewer may all be alike by chance, so the examples count too
-MANY_UNANSWERED = 0.25
 _EXACT = Comparison()
-
-
-def unanswered_doubt(answered: int, unanswered: Sequence[tuple[Json, str]]) -> str:
-    if len(unanswered) <= MANY_UNANSWERED * (answered + len(unanswered)):
-        return ""
-    return f"{unanswered_words(answered, unanswered)}; narrow the domain to what it accepts, or mend the box"
-
-
-def unanswered_words(answered: int, unanswered: Sequence[tuple[Json, str]]) -> str:
-    (value, failure), asked = unanswered[0], answered + len(unanswered)
-    return f"the box failed on {len(unanswered):,} of {asked:,} test inputs (for {brief(value)}: {failure})"
 
 
 def trivial_doubt(puzzle: Puzzle, tests: Sequence[Case]) -> str:

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engine import domain
+from engine.quoting import brief
 from engine.refutation import doubts, patterns
 from engine.refutation.cases import Case
 from engine.refutation.refuter import Refutation
 from engine.tasks.readers import SUITE
 from engine.tasks.task import Task
+
+MANY_UNANSWERED = 0.25
 
 
 @dataclass
@@ -16,6 +19,7 @@ class Findings:
     solved: bool | None
     misses: list[Case]  # among tests and evidence alike
     inconclusive: str = ""
+    box_at_fault: bool = False  # it is inconclusive for want of answers
     rests_on: str = ""
     pattern: str = ""
     tests: tuple[int, int] | None = None
@@ -41,26 +45,38 @@ def box_findings(task: Task, known: Sequence[Case], result: Refutation) -> Findi
     """The box is never wrong, so a miss on the evidence counts against a program as much as a test does."""
     cases = [*known, *result.tests]
     misses = [*result.misses, *(case for case in known if not case.passed)]
-    inconclusive = "" if misses else _box_doubt(task, result)
+    fault = "" if misses else _fault_of_box(task, result)
+    is_proof = result.whole and not doubts.largest_error(result.tests)
+    inconclusive = fault or ("" if misses or is_proof else doubts.trivial_doubt(task.puzzle, result.tests))
     findings = Findings(
         solved=not (misses or inconclusive),
         misses=misses,
         inconclusive=inconclusive,
+        box_at_fault=bool(fault),
         rests_on=_rests_on(task, known, result),
         pattern=patterns.pattern(cases),
         tests=(sum(case.passed for case in result.tests), len(result.tests)),
         largest_error=doubts.largest_error(cases),
     )
-    if result.unanswered and not doubts.unanswered_doubt(len(result.tests), result.unanswered):
-        findings.warnings.append(doubts.unanswered_words(len(result.tests), result.unanswered))
+    if result.unanswered and not fault:
+        asked = len(result.tests) + len(result.unanswered)
+        value, failure = result.unanswered[0]
+        findings.warnings.append(
+            f"the box failed on {len(result.unanswered):,} of {asked:,} tests; for {brief(value)}: {failure}"
+        )
     return findings
 
 
-def _box_doubt(task: Task, result: Refutation) -> str:
-    if doubt := result.doubt or doubts.unanswered_doubt(len(result.tests), result.unanswered):
-        return doubt
-    is_proof = result.whole and not doubts.largest_error(result.tests)
-    return "" if is_proof else doubts.trivial_doubt(task.puzzle, result.tests)
+def _fault_of_box(task: Task, result: Refutation) -> str:
+    failed = task.unanswered + len(result.unanswered)
+    asked = task.unanswered + len(result.unanswered) + len(result.tests)
+    if result.doubt or (
+        failed <= MANY_UNANSWERED * asked and task.unanswered <= MANY_UNANSWERED * task.drawn
+    ):
+        return result.doubt
+    example = "".join(f" (for {brief(value)}: {failure})" for value, failure in result.unanswered[:1])
+    remedy = "narrow the domain to what it accepts, or mend the box"
+    return f"the box failed on {failed:,} of {asked:,} inputs{example}; {remedy}"
 
 
 def _rests_on(task: Task, known: Sequence[Case], result: Refutation) -> str:

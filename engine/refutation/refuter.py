@@ -63,16 +63,25 @@ class Refuter:
         return self.tests > 0 and self.box.left >= 2 * (1 + SHRINK_SHARE) * self.tests
 
     async def refute(
-        self, path: str, source: str, known: Sequence[Example], seen: Collection[str], seed: int
+        self,
+        path: str,
+        source: str,
+        known: Sequence[Example],
+        seen: Collection[str],
+        seed: int,
+        tests: Sequence[Case] = (),
     ) -> Refutation:
-        """Test until a wave finds a difference. `seen` holds the keys of all that is evidence."""
-        task, rng, result = self._task, Random(seed), Refutation()
+        """Test until a wave finds a difference. `seen` holds the keys of all that is evidence.
+
+        `tests` have been run already, and count with the new ones.
+        """
+        task, rng, result = self._task, Random(seed), Refutation(list(tests))
         runner = Runner(source, task.puzzle, self._execute)
         self.box.hangs = 0
         sealed = [value for value in task.held_out_inputs if canonical(value) not in seen]
         await self._test(f"{path}/sealed", runner, sealed, result)
         if self.tests and not result.misses:
-            barred = {*seen, *map(canonical, sealed)}
+            barred = {*seen, *(canonical(case.input) for case in result.tests)}
             if not self._draw and (domain := members(self._shape, self.tests + len(seen))) is not None:
                 await self._test_whole(path, runner, domain, barred, result)
             else:
@@ -112,7 +121,7 @@ class Refuter:
         result: Refutation,
     ) -> None:
         literals = [*clues.of_program(parse(runner.source)), *await self.box.literals()]
-        aim, learnt = Aim(self._shape, known, literals, barred, rng), 0
+        aim, learnt = Aim(self._shape, known, literals, barred, rng, self._task.samples), 0
         for number, share in enumerate(WAVES, 1):
             aim.learn((case.input, case.expected) for case in result.tests[learnt:])
             learnt = len(result.tests)

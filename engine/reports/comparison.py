@@ -156,7 +156,7 @@ def compare(runs: Sequence[tuple[RunState, Sequence[JobState]]]) -> Comparison:
 def _arm(run: RunState, jobs: Sequence[JobState], name_the_run: bool) -> Arm:
     first = jobs[0]
     label = (f"{run.name}: " if name_the_run else "") + first.arm + (" (peeked)" if run.settings.peek else "")
-    keyed = {(job.suite, job.task, job.repeat): job for job in jobs}
+    keyed = {(job.suite, job.task, job.repeat): job.unaided for job in jobs}
     return Arm(label, run, first.method, first.variant, keyed, figures(jobs))
 
 

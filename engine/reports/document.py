@@ -104,6 +104,8 @@ def figures_document(total: Figures) -> Document:
         "convincing": total.convincing,
         "overfitted": total.overfitted,
         "inconclusive": total.inconclusive,
+        "assisted": total.assisted,
+        "assisted_solved": total.assisted_solved,
         "unscored": total.unscored,
         "open": total.open,
         "unjudged": total.unjudged,

@@ -41,6 +41,8 @@ class Figures:
     convincing: int | None  # judged jobs whose fit is unlikely to be an accident; None if that is not known
     overfitted: int  # those that fitted and failed a test
     inconclusive: int
+    assisted: int  # verdicts reached with a person's help, which no other figure counts
+    assisted_solved: int
     unscored: int
     open: int
     unjudged: dict[str, int]  # jobs that ended without a verdict, by status
@@ -71,6 +73,8 @@ class Figures:
 
 def figures(jobs: Sequence[JobState]) -> Figures:
     """The jobs must be all sealed or all peeked, as those of one run are."""
+    helped = [job for job in jobs if job.assisted and job.verdict]
+    jobs = [job.unaided for job in jobs]
     peeked = {job.verdict.peeked for job in jobs if job.verdict}
     if len(peeked) > 1:
         raise ValueError("peeked results are never added to sealed ones")
@@ -90,6 +94,8 @@ def figures(jobs: Sequence[JobState]) -> Figures:
         convincing=None if None in convinced else convinced.count(True),
         overfitted=sum(each.outcome == "overfitted" for each in verdicts),
         inconclusive=sum(bool(each.inconclusive) for each in verdicts),
+        assisted=len(helped),
+        assisted_solved=sum(job.solved is True for job in helped),
         unscored=len(jobs) - len(scored),
         open=sum(job.status in OPEN for job in jobs),
         unjudged=dict(Counter(job.status for job in jobs if job.status in FAILED | {"cancelled"})),

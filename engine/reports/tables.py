@@ -145,6 +145,7 @@ def exceptions(figures: Figures) -> str:
     """The jobs that have no score, such as "2 open, 1 crashed"."""
     counts = {"open": figures.open, **figures.unjudged, "unscored": figures.unscored}
     counts["inconclusive"] = figures.inconclusive
+    counts[f"assisted ({figures.assisted_solved} solved)"] = figures.assisted
     return ", ".join(f"{number} {wording.status(name)}" for name, number in counts.items() if number)
 
 

@@ -121,10 +121,7 @@ def grounds(job: JobState) -> list[str]:
     if judged is None:
         return [f"Not judged: {job.reason if job.status in FAILED and job.reason else status(job.status)}"]
     lines = [judged.rests_on] if judged.rests_on else _held_out_grounds(job, judged)
-    if judged.inconclusive:
-        lines.append(f"The tests cannot tell: {judged.inconclusive}.")
-    if judged.largest_error:
-        lines.append(f"Not exact: an answer that passed was off by up to {judged.largest_error:.3g}.")
+    lines += doubts(judged.inconclusive, judged.largest_error)
     if judged.peeked:
         lines.append("Peeked: the method could consult held-out data, so this is no test on unseen data.")
     if job.assisted:
@@ -136,6 +133,11 @@ def grounds(job: JobState) -> list[str]:
     if judged.stop_reason:
         lines.append(f"Stopped: {status(judged.stop_reason)}.")
     return lines + [f"Warning: {warning}." for warning in judged.warnings]
+
+
+def doubts(inconclusive: str, largest_error: float) -> list[str]:
+    lines = [f"The tests cannot tell: {inconclusive}."] if inconclusive else []
+    return lines + [f"Not exact: an answer that passed was off by {largest_error:.3g}."] * bool(largest_error)
 
 
 def miss_cells(miss: Miss) -> tuple[str, str, str, str]:

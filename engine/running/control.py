@@ -56,7 +56,8 @@ async def create(store: Store, plan: Plan) -> Claim:
             data_versions={task.suite: task.data_version for task in plan.tasks if task.data_version},
             directory=str(Path.cwd()).encode(errors="replace").decode(),
         )
-        await transaction.append(run, [Entry(None, [created, EngineStarted(version=__version__)])])
+        helped = [Entry(index, [event]) for index, event in plan.help.items()]
+        await transaction.append(run, [Entry(None, [created, EngineStarted(version=__version__)]), *helped])
         descriptor = store.locks.try_claim(run)
         if descriptor is None:
             raise UserError(f"an engine of a database that was deleted from {store.path} is still running")
@@ -135,7 +136,7 @@ async def _stop(
     async with store.transaction() as transaction:
         run = await transaction.run(run_id)
         jobs = await transaction.jobs(run) if task is not None or order.action == "cancel" else []
-        targets = [job for job in _jobs_of(run, jobs, task) if job.status in OPEN]
+        targets = [job for job in jobs_of(run, jobs, task) if job.status in OPEN]
         if run.status in ("finished", "cancelled"):
             return
         entries = _for_each(targets, order)
@@ -159,7 +160,7 @@ def _resumption(run: RunState, jobs: Sequence[JobState], task: str | None) -> li
         raise UserError(f"run {run.name!r} was cancelled, which is final; start a new run")
     resume, stopped = Commanded(action="resume"), run.status != "running"
     if task is not None:
-        chosen = [job for job in _jobs_of(run, jobs, task) if job.status in OPEN | FAILED]
+        chosen = [job for job in jobs_of(run, jobs, task) if job.status in OPEN | FAILED]
         # Asking for one task of a stopped run must not set all the others spending again.
         others = [job for job in jobs if job.task != task and job.runnable and stopped]
         return _for_each(chosen, resume) + _for_each(others, Commanded(action="pause"))
@@ -177,7 +178,7 @@ async def _orphans(transaction: Transaction, run: RunState) -> list[Entry]:
     return [Entry(job, [JobSuspended()]) for (job,) in rows]
 
 
-def _jobs_of(run: RunState, jobs: Sequence[JobState], task: str | None) -> list[JobState]:
+def jobs_of(run: RunState, jobs: Sequence[JobState], task: str | None) -> list[JobState]:
     chosen = [job for job in jobs if task in (None, job.task)]
     if task is not None and not chosen:
         raise UserError(f"unknown task {task!r} in run {run.name!r}")

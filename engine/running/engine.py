@@ -64,7 +64,7 @@ class Engine:
         self._state = await self._store.run(self._id)
         jobs = await self._store.jobs(self._state)
         for job in jobs:
-            self._steer(job)
+            self._follow(job)
         if not any(job.runnable for job in jobs) and await self._try_to_stop():
             return
         try:
@@ -107,7 +107,7 @@ class Engine:
                 task.result()
                 job = await self._store.job(self._id, index)
                 self._backlog.release(job)
-                self._steer(job)
+                self._follow(job)
 
     async def _obey(self, resources: Resources) -> None:
         if self._halt_reason:
@@ -132,15 +132,15 @@ class Engine:
         ordered = {order.job for order in orders}
         for job in await self._store.jobs(self._state, changed_after=orders[0].seq - 1):
             if job.index in ordered:
-                self._steer(job)
+                self._follow(job)
 
-    def _steer(self, job: JobState) -> None:
+    def _follow(self, job: JobState) -> None:
         """Bring what a job is doing into line with its stored state."""
         if job.index in self._active:
             runner, _ = self._active[job.index]
             if job.status == "cancelled":
                 runner.abandon()
-            elif job.held:
+            elif job.held or job.help_waits:
                 runner.suspend()
         elif job.runnable:
             self._backlog.add(job)

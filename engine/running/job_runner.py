@@ -14,10 +14,12 @@ from engine.job import Job
 from engine.journal import Effect, Journal, RecordMismatch
 from engine.judge import Judge
 from engine.methods import run_method
+from engine.methods.shared.help import take_help
 from engine.methods.shared.rivals import rival_fits
 from engine.oracles.oracle import Oracle
 from engine.refutation.box import LiveBox
 from engine.refutation.refuter import Refuter
+from engine.running.recall import recall
 from engine.running.resources import Resources
 from engine.running.services import JobServices
 from engine.search.proposer import SearchProposer
@@ -28,6 +30,8 @@ from engine.store.writing import Entry
 from engine.tasks.readers import SUITE
 from engine.tasks.task import Task
 from engine.values import storable
+
+TESTS_AFTER_HELP = 500  # for a task that has no number of its own
 
 
 class JobRunner:
@@ -53,7 +57,10 @@ class JobRunner:
         settings = job_settings(self._run_settings, await self._store.job(self._run, self._index))
         baseline = scoring.baseline(task.puzzle, settings.gain_fitness)
         await self._record([JobStarted(baseline=baseline)])
-        if (await self._store.job(self._run, self._index)).start_afresh:
+        state = await self._store.job(self._run, self._index)
+        if state.help_waits:
+            await self._record([AttemptStarted(reason="steered by a person", replays=False, recalls=True)])
+        elif state.start_afresh:
             await self._record([AttemptStarted(reason="trying again with fresh calls", replays=False)])
         while isinstance(ending := await self._attempt(task), AttemptStarted):
             await self._record([ending])
@@ -69,7 +76,7 @@ class JobRunner:
             await self._store.noted_keys(self._run, state),
             state.continues,
         )
-        if self._stopping.is_set() or not state.runnable:
+        if self._stopping.is_set() or not state.runnable or state.help_waits:
             return JobSuspended()
         settings = job_settings(self._run_settings, state)
         # A resume may name another variable for the key, which the oracle must not inherit either.
@@ -96,10 +103,8 @@ class JobRunner:
     ) -> JobJudged:
         resources = self._resources
         services = JobServices(state, task, settings, resources, oracle)
-        seed, refuter = state.seed(settings.seed), None
-        if oracle and task.oracle and task.oracle.from_user:
-            box = LiveBox(task, oracle, self.journal, task.fresh_tests)
-            refuter = Refuter(task, box, services.execute, task.fresh_tests)
+        seed = state.seed(settings.seed) + (f"/{state.recalls_before}" if state.recalls_before else "")
+        refuter = self._refuter(task, state, settings, oracle, services) if oracle else None
         judge = Judge(task, services.execute, peeked=settings.peek, refuter=refuter, seed=seed)
         search = SearchProposer(self.journal, resources.workers, settings.effort, services.execute)
         model = await resources.model_for(state, self.journal)
@@ -115,12 +120,30 @@ class JobRunner:
             peek=judge.peek if settings.peek else None,
         )
         is_table = task.suite == SUITE and task.puzzle.kind == "value" and not task.oracle
-        submission = await run_method(state.method, job, resources.folder)
+        submission = None
+        if state.assisted or state.recalls_before:
+            recalled = await recall(self._store, self._run, state, task, state.recalls_before)
+            job.puzzle = task.puzzle.model_copy(update={"examples": recalled.examples})
+            job.knowledge = recalled.knowledge
+            submission = await take_help(job, recalled.help)
+        submission = submission or await run_method(state.method, job, resources.folder)
         if model:
             model.check_productive()
         return await judge.judge(
             submission, job.knowledge, partial(rival_fits, job, submission) if is_table else None
         )
+
+    def _refuter(
+        self, task: Task, state: JobState, settings: Settings, oracle: Oracle, services: JobServices
+    ) -> Refuter | None:
+        """A suite keeps its published tests, until a person who may have seen them has helped."""
+        assert task.oracle is not None
+        if not (task.oracle.from_user or state.assisted):
+            return None
+        needs_tests = state.assisted and not task.fresh_tests and settings.fresh_tests is None
+        tests = TESTS_AFTER_HELP if needs_tests else task.fresh_tests or settings.fresh_tests or 0
+        draw = services.draw if task.puzzle.comparison.rule == "io2code" else None
+        return Refuter(task, LiveBox(task, oracle, self.journal, tests), services.execute, tests, draw)
 
     def _ending(self, work: asyncio.Task[JobJudged]) -> Event:
         if work.cancelled():

@@ -3,13 +3,14 @@
 import asyncio
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
+from engine.events.lifecycle import Steered
 from engine.methods import METHODS, method_named
 from engine.methods.shared.method_files import load_method, names_a_file
 from engine.model.access import OPENAI_URL, base_url
@@ -21,6 +22,7 @@ from engine.state import JobPlan, RunState
 from engine.store.reading import Reader
 from engine.tasks.first_draw import Progress, answer_boxes
 from engine.tasks.loading import load_tasks, read_tasks
+from engine.tasks.readers.programs import read_program
 from engine.tasks.task import Task
 
 MOST_JOBS = 100_000  # that repeats may add up to
@@ -31,6 +33,7 @@ class Plan:
     settings: Settings
     jobs: Sequence[tuple[JobPlan, Task]]
     skipped: Sequence[str] = ()  # why each file that --skip-bad-files left out cannot be read
+    help: Mapping[int, Steered] = field(default_factory=dict)  # by job, from --start and --hint
 
     @property
     def tasks(self) -> list[Task]:
@@ -68,7 +71,7 @@ def draft_plan(settings: Settings) -> Plan:
 async def again(store: Reader, run: RunState, changes: Mapping[str, Any] | None = None) -> Plan:
     """A new run from an old one's record, on its stored tasks. If `changes` picks others, a draft."""
     settings = revised(run.settings, {"name": None, **(changes or {})})
-    if any(getattr(settings, field) != getattr(run.settings, field) for field in TaskOptions.model_fields):
+    if any(getattr(settings, name) != getattr(run.settings, name) for name in TaskOptions.model_fields):
         return await asyncio.to_thread(draft_plan, settings)
     first_jobs = {job.task: job.index for job in await store.jobs(run)}
     return make_plan(settings, [await store.task(run.id, index) for index in first_jobs.values()])
@@ -121,7 +124,16 @@ def make_plan(
             **arm,
         )
         jobs.append((plan, task))
-    return Plan(settings, jobs, skipped)
+    return Plan(settings, jobs, skipped, _help(settings, jobs))
+
+
+def _help(settings: Settings, jobs: Sequence[tuple[JobPlan, Task]]) -> dict[int, Steered]:
+    if not (settings.start or settings.hint):
+        return {}
+    program = read_program(settings.start) if settings.start else None
+    # Only an answered draft has the inputs that say how to call a function.
+    sources = {task.id: program and program.source_for(task) for _, task in jobs if not task.draft}
+    return {job.index: Steered(hint=settings.hint or "", program=sources.get(task.id)) for job, task in jobs}
 
 
 def _with_addresses(settings: Settings) -> Settings:

@@ -12,8 +12,13 @@ from engine.settings.model import ModelOptions
 from engine.settings.prompts import PromptOptions
 from engine.settings.variants import all_settings
 from engine.tasks.readers import SUITE
+from engine.tasks.task import Task
 
 _MOST_READINGS_IN_FULL = 5
+WORDS_CANNOT_HELP = (
+    "the built-in search cannot read a hint, though a model can (--model); it can use a program of yours, "
+    "an input to ask the oracle about, or more effort"
+)
 
 
 def readings(plan: Plan, *, in_full: bool = False) -> Iterator[str]:
@@ -33,17 +38,21 @@ def remarks(plan: Plan) -> Iterator[str]:
     yield from _on_the_experiment(plan.settings, lineup)
     yield from (f"warning: skipped {cause}" for cause in plan.skipped)
     yield from (f"warning: {text}" for text in dict.fromkeys(map(ignored_setting, lineup)) if text)
+    if plan.settings.hint and not plan.settings.uses_model:
+        yield f"warning: {WORDS_CANNOT_HELP}"
     for task in plan.tasks:
-        if task.suite == SUITE:
-            if task.puzzle.domain is not None:
-                yield f"{task.id}: the input is {domain.describe(task.puzzle.domain)}"
-            is_timed = not task.draft or (
-                task.oracle and task.oracle.metered
-            )  # a box's speed sets the number
-            if task.fresh_tests and is_timed:
-                yield f"{task.id}: a program is tested on up to {task.fresh_tests:,} fresh inputs"
-            yield from (f"{task.id}: warning: {warning}" for warning in task.warnings)
+        yield from on_task(task)
     yield from box_requests.statements(plan.settings, plan.jobs)
+
+
+def on_task(task: Task) -> Iterator[str]:
+    if task.suite == SUITE:
+        if task.puzzle.domain is not None:
+            yield f"{task.id}: the input is {domain.describe(task.puzzle.domain)}"
+        awaits_timing = task.draft and not (task.oracle and task.oracle.metered)  # its speed sets the number
+        if task.fresh_tests and not awaits_timing:
+            yield f"{task.id}: a program is tested on up to {task.fresh_tests:,} fresh inputs"
+        yield from (f"{task.id}: warning: {warning}" for warning in task.warnings)
 
 
 def _on_the_experiment(settings: Settings, lineup: Sequence[Settings]) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import RunHalted, UserError
 from engine.events.lifecycle import SandboxOpened
 from engine.journal import Journal
+from engine.running.programs import sandbox_for
 from engine.running.reuse import EarlierRuns
 from engine.running.shared_helpers import SharedHelpers
 from engine.search.workers import SearchWorkers, open_workers
@@ -17,7 +18,6 @@ from engine.settings.variants import all_settings
 from engine.state import JobState, RunState, is_makeshift, job_settings
 from engine.store.store import Store
 from engine.store.writing import Entry
-from sandbox.choose import open_sandbox
 from sandbox.pool import Pool
 from sandbox.results import SandboxError
 
@@ -59,7 +59,7 @@ class Resources:
             raise RunHalted(str(error)) from None
 
     async def open_sandbox(self, *, trusted: bool) -> None:
-        self.sandbox = await self._stack.enter_async_context(_sandbox(self._settings, trusted=trusted))
+        self.sandbox = await self._stack.enter_async_context(sandbox_for(self._settings, trusted=trusted))
         await self._store.append(self._run, Entry(None, [SandboxOpened(info=self.sandbox.info)]))
 
     async def _open_endpoints(self) -> "Endpoints":
@@ -96,14 +96,7 @@ async def check_resources(settings: Settings, progress: Callable[[str], None] | 
             pass
     if settings.uses_model or settings.docker or settings.sandbox in ("docker", "bubblewrap"):
         try:
-            async with _sandbox(settings, trusted=not settings.uses_model, progress=progress):
+            async with sandbox_for(settings, trusted=not settings.uses_model, progress=progress):
                 pass
         except SandboxError as error:
             raise UserError(str(error)) from None
-
-
-def _sandbox(
-    settings: Settings, *, trusted: bool, progress: Callable[[str], None] | None = None
-) -> AbstractAsyncContextManager[Pool]:
-    kind = "docker" if settings.docker else settings.sandbox
-    return open_sandbox(kind, trusted=trusted, image=settings.docker, progress=progress)

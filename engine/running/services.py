@@ -4,17 +4,17 @@ import random
 from collections.abc import Sequence
 
 from engine.candidates import Helper
-from engine.errors import InfrastructureError, JobBudgetSpent
+from engine.errors import JobBudgetSpent
 from engine.events.progress import OracleQueried
 from engine.oracles.oracle import Oracle
-from engine.refutation.cases import with_second_chance
 from engine.running.box_requests import query_limit
+from engine.running.programs import execute
 from engine.running.resources import Resources
 from engine.settings import Settings
 from engine.state import JobState
 from engine.tasks.task import Task
 from engine.values import Json, canonical
-from sandbox.results import Execution, SandboxError
+from sandbox.results import Execution
 
 DRAW_ROUNDS = 6
 
@@ -34,15 +34,9 @@ class JobServices:
     async def execute(
         self, source: str, entry: str, inputs: Sequence[Json], seconds: float | None = None
     ) -> Execution:
-        try:
-            if seconds:
-                return await self._resources.sandbox.run(source, entry, list(inputs), seconds)
-            return await with_second_chance(self._run, source, entry, inputs)
-        except SandboxError as error:
-            raise InfrastructureError(str(error)) from error
-
-    async def _run(self, source: str, entry: str, inputs: Sequence[Json]) -> Execution:
-        return await self._resources.sandbox.run(source, entry, list(inputs), self._settings.timeout)
+        return await execute(
+            self._resources.sandbox, seconds or self._settings.timeout, source, entry, inputs
+        )
 
     async def ask(self, value: Json, source: str) -> OracleQueried:
         assert self._oracle is not None, "only methods that need an oracle ask, and they get tasks with one"

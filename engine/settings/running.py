@@ -6,6 +6,8 @@ from pydantic import Field
 
 from engine.settings.base import Options
 
+LONGEST_HINT = 4000
+
 
 class RunOptions(Options):
     """Run"""
@@ -20,6 +22,10 @@ class RunOptions(Options):
     concurrency: int = Field(8, ge=1, le=10_000, description="jobs that run at once")
     effort: Literal["quick", "normal", "deep"] = Field(
         "normal", description="how hard the built-in search tries"
+    )
+    start: str | None = Field(None, description="a program of yours to start from: FILE.py[:FUNCTION]")
+    hint: str | None = Field(
+        None, max_length=LONGEST_HINT, description="words that a model gets in every prompt"
     )
     scheduler: str | None = Field(None, description="the address of a Dask cluster for the built-in search")
     peek: bool = Field(False, description="let methods consult held-out data; results are marked as peeked")

@@ -43,6 +43,10 @@ class Transaction(Reader):
         await self.rows(
             "UPDATE runs SET state = ? WHERE id = ?", RunState(id=run, name=name).model_dump_json(), run
         )
+        await self.add_jobs(run, jobs)
+        return int(run)
+
+    async def add_jobs(self, run: int, jobs: Sequence[tuple[JobPlan, Task]]) -> None:
         bodies = {id(task): task.model_dump_json() for _, task in jobs}
         hashes = {key: digest(body) for key, body in bodies.items()}
         await self._connection.executemany(
@@ -52,7 +56,6 @@ class Transaction(Reader):
             "INSERT INTO jobs (run, job, task_hash, state) VALUES (?, ?, ?, ?)",
             [(run, plan.index, hashes[id(task)], plan.model_dump_json()) for plan, task in jobs],
         )
-        return int(run)
 
     async def append(self, run: int, entries: Sequence[Entry], at: float | None = None) -> None:
         at = time.time() if at is None else at

@@ -17,11 +17,11 @@ INPUTS_PER_RUN = 15  # the time limit is per run, so more evidence must not mean
 class Evidence:
     def __init__(self, job: Job, examples: Iterable[Example] = (), max_queries: int = 0) -> None:
         self.job = job
-        self.examples = list(examples)
+        self.examples = list(job.puzzle.examples if job.starts else examples)
         self._max_queries = max_queries
         self._known = {canonical(example.input) for example in self.examples}
         self._queries: dict[str, OracleQueried] = {}
-        self._programs: dict[str, Candidate] = {}  # as last checked, by id
+        self._programs = {each.id: each for each in job.starts}  # as last checked, by id
 
     @property
     def puzzle(self) -> Puzzle:
