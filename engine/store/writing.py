@@ -128,7 +128,7 @@ class Transaction(Reader):
                     row.last_seq,
                     row.since_snapshot,
                     job.status,
-                    job.solved,
+                    job.unaided.solved,
                     job.tokens,
                     job.cost,
                     _dump(job),
