@@ -21,7 +21,7 @@ class _Raised(Exception):
 
 def evaluate(expr: Expr, rows: list[Variables]) -> list[Json]:
     """The value of `expr` for each set of variables, or FAILED."""
-    run = _runner(expr)
+    run = runner(expr)
     results = []
     for variables in rows:
         try:
@@ -49,8 +49,8 @@ def bind(binder: Binder, items: Json, variables: Variables) -> Iterator[Variable
         yield inner
 
 
-def _runner(expr: Expr) -> Runner:
-    args = [_runner(arg) for arg in expr.args]
+def runner(expr: Expr) -> Runner:
+    args = [runner(arg) for arg in expr.args]
     if expr.op in PRIMITIVES:
         return _primitive(PRIMITIVES[expr.op].apply, args)
     if expr.op == "each":

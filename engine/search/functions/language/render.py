@@ -128,6 +128,10 @@ def _is_short_choice(expr: Expr) -> bool:
     return expr.op == "if" and is_simple and len(inline(expr)) <= SHORT_CHOICE
 
 
+def _is_new_list(expr: Expr) -> bool:
+    return expr.op == "list" or (expr.op == "const" and isinstance(expr.value, list))
+
+
 def _are_independent(state: list[str], updates: list[Expr]) -> bool:
     """Whether the variables can be updated one after another, as none reads an earlier one."""
     return not any(free_variables(update) & set(state[:n]) for n, update in enumerate(updates))
@@ -213,7 +217,11 @@ class _Writer:
         if step.op != "if" and _needs_statements(step):
             lines, step = self._name_steps(step)
             loop, result = self._loop(step, noun)
-            return lines + loop, result
+            if not result.args:
+                return lines + loop, result
+            # Left as a formula in the loop's state, it could be mistaken for one in another loop's.
+            name = self.name(noun)
+            return [*lines, *loop, *self.block(result, lambda code: f"{name} = {code}")], var(name)
         name = self.name(noun)
         return self.block(step, lambda code: f"{name} = {code}"), var(name)
 
@@ -241,7 +249,7 @@ class _Writer:
         _, result, *rest = expr.args
         starts, updates = rest[: len(state)], rest[len(state) :]
         lines = [f"{', '.join(state)} = {', '.join(map(inline, starts))}"]
-        is_own_list = len(state) == 1 and starts[0].op == "const" and isinstance(starts[0].value, list)
+        is_own_list = len(state) == 1 and _is_new_list(starts[0])
         body = self._in_place(var(state[0]), updates[0]) if is_own_list else self._update(state, updates)
         if expr.op == "scan":
             name = self.name(noun)

@@ -14,7 +14,6 @@ from engine.search.functions.tactics import (
     intermediates,
     linear,
     lookup,
-    loops,
     mappings,
     rates,
     readings,
@@ -25,6 +24,7 @@ from engine.search.functions.tactics import (
     text,
 )
 from engine.search.functions.tactics.cases import cases
+from engine.search.functions.tactics.loops import recurrences, running, stacks, tables, until
 
 
 def _of(*kinds: str) -> Callable[[Goal], bool]:
@@ -71,6 +71,7 @@ TACTICS = (
     Tactic(mappings.mapping, _of("dict")),
     Tactic(slices.sliced, lambda goal: goal.kind == "str" or _list(goal), 3),
     Tactic(text.numbers_in_wording, _of("str"), 4),
+    Tactic(until.unfolded, _of("[int]", "[float]"), 10),
     Tactic(elementwise.mapped, _list, 3),
     Tactic(elementwise.filtered, _list, 4),
     Tactic(elementwise.sorted_by_key, _list, 4),
@@ -86,9 +87,15 @@ TACTICS = (
     Tactic(expansions.rewritten_characters, _of("str"), 8),
     Tactic(text.padding, _of("str"), 5),
     Tactic(text.fields, _of("str"), 8),
-    Tactic(loops.running_state, _of("[int]", "[float]"), 7),
-    Tactic(loops.carried, _of("[int]"), 9),
-    Tactic(loops.recurrence, _exact("int"), 7),
+    Tactic(running.running_state, _of("[int]", "[float]"), 7),
+    Tactic(running.carried, _of("[int]"), 9),
+    Tactic(recurrences.recurrence, _exact("int"), 7),
+    Tactic(until.repeated_step, _exact(*NUMBERS), 8),
+    Tactic(stacks.nesting, _any, 6, once=True),
+    Tactic(stacks.cancelling, _any, 10),
+    Tactic(stacks.postfix, _of(*NUMBERS, "[int]"), 20),
+    Tactic(tables.tabulated, _exact("int"), 14),
+    Tactic(tables.long_recurrence, _exact("int"), 14),
     Tactic(groups.ordinary_rows, _any, 5),
     Tactic(groups.between_limits, _exact(*NUMBERS), 9),
     Tactic(groups.changed_rows, lambda goal: goal.kind == "str" or _list(goal), 9),

@@ -21,6 +21,7 @@ PRIMITIVES = (
         when="{1} > 0",
         noun="windows",
     ),
+    P("listed", "list({0})", "{0}", cost=0, noun="items"),
     P("push", "{0} + [{1}]", "{0} with {1} added", noun="stack"),
     P("pop", "{0}[:-1]", "{0} without its top", when="{0}", noun="stack"),
     P("so_far", "{0}[:{1} + 1]", "{0} up to and including index {1}", cost=0, noun="seen"),

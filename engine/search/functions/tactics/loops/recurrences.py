@@ -1,12 +1,11 @@
-"""Loops with state: scans whose state is the output, carries, and recurrences whose state is hidden."""
+"""A loop whose state is hidden: small formulas in the last two states and the item are tried in turn."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 from engine.search.functions.attempt import Attempt
-from engine.search.functions.goal import Goal
 from engine.search.functions.kinds import NUMBERS, item_kind, kind_of
 from engine.search.functions.language.expressions import (
     Expr,
@@ -20,80 +19,12 @@ from engine.search.functions.language.expressions import (
 from engine.search.functions.language.primitive import compile_lambda
 from engine.search.functions.language.primitives import ERRORS, PRIMITIVES
 from engine.search.functions.scopes import Scope, derived_sources, plain_sources, scope
-from engine.search.functions.space import Space, column
-from engine.search.functions.tactics.elementwise import aligned_sources, item_goal
+from engine.search.functions.tactics.loops.shapes import loop_over
 from engine.values import Json
 
 OLDER, STATE, ITEM = var("previous"), var("current"), var("item")
 UPDATE_OPS = ("add", "subtract", "multiply", "larger", "smaller")
 MAX_STEPS = 200
-MAX_BASE = 16
-
-
-def _loop(op: str, inside: Scope, result: Expr, state: dict[Expr, tuple[Expr, Expr]]) -> Expr:
-    """`state` gives each variable's start and update."""
-    starts, updates = zip(*state.values())
-    binder = inside.binder._replace(state=tuple(name.text for name in state))
-    return Expr(op, (inside.source.expr, result, *starts, *updates), binder.text)
-
-
-def running_state(attempt: Attempt) -> Iterator[Expr]:
-    """Each output follows from the one before and the item, so the update is an ordinary goal."""
-    goal = attempt.goal
-    for source in aligned_sources(attempt)[:1]:
-        if not (inside := scope(attempt.space, source)):
-            continue
-        whole = item_goal(inside, goal)
-        firsts = {inside.starts[row] for row in goal.rows}
-        later = [n for n, row in enumerate(whole.rows) if row not in firsts]
-        if not later:
-            continue
-        inner = attempt.space.once(
-            (source.expr, "state", goal.key), partial(_with_state, inside, whole, later)
-        )
-        wanted = goal.elsewhere(tuple(range(len(later))), [whole.values[n] for n in later])
-        starts = [const(0), const(1), call("first", source.expr)]
-        for update in attempt.solve(wanted, inner):
-            if STATE.text in free_variables(update):
-                yield from (_loop("scan", inside, STATE, {STATE: (start, update)}) for start in starts)
-
-
-def _with_state(inside: Scope, whole: Goal, later: list[int]) -> Space:
-    inner = inside.inner
-    states = [whole.values[n - 1] for n in later]
-    rows = [inner.rows[whole.rows[n]] | {STATE.text: state} for n, state in zip(later, states)]
-    leaves = [leaf._replace(values=[leaf.values[whole.rows[n]] for n in later]) for leaf in inner.leaves]
-    return Space(rows, [column(STATE, states), *leaves], inner.literals, inner.meter, inner.nesting)
-
-
-def carried(attempt: Attempt) -> Iterator[Expr]:
-    """Each step gives out the last digit of a total and carries the rest over, as in long addition."""
-    goal = attempt.goal
-    for source in aligned_sources(attempt)[:1]:
-        if not (inside := scope(attempt.space, source)):
-            continue
-        inputs = inside.inner.entries("num", attempt.level)[:300]
-        top = max((item for value in goal.values for item in value), default=0)
-        for base in range(max(2, top + 1), min(2 * top + 2, MAX_BASE) + 1):
-            attempt.space.meter.spend(500 + 30 * len(inputs))
-            digit, carry = (call(op, STATE, const(base)) for op in ("modulo", "floor_divide"))
-            for entry in inputs:
-                if _carries(entry.values, base, inside, goal):
-                    yield _loop("scan", inside, digit, {STATE: (const(0), call("add", carry, entry.expr))})
-                    break
-
-
-def _carries(amounts: list[Json], base: int, inside: Scope, goal: Goal) -> bool:
-    try:
-        for row, digits in zip(goal.rows, goal.values):
-            total = 0
-            for position, digit in enumerate(digits, inside.starts[row]):
-                total = total // base + amounts[position]
-                if total % base != digit:
-                    return False
-    except ERRORS:
-        return False
-    return True
 
 
 class Update(NamedTuple):
@@ -195,5 +126,5 @@ def _recurrence(inside: Scope, update: Update, reading: str, starts: tuple[int, 
     state = {OLDER: (const(starts[0]), STATE)} if update.looks_back else {}
     state[STATE] = (const(starts[1]), formula)
     if reading in ("max", "min"):
-        return call(reading, _loop("scan", inside, STATE, state))
-    return _loop("fold", inside, var(reading), state)
+        return call(reading, loop_over("scan", inside, STATE, state))
+    return loop_over("fold", inside, var(reading), state)
