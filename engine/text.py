@@ -10,8 +10,8 @@ MOST_BYTES = 64 * 1024**2
 _CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")  # by their form or their byte-order mark
 # A few short words cannot tell one legacy code page from another, so only the commonest is ever inferred.
 _INFERRED = ("utf-16-le", "utf-16-be", "cp1252")
-# An example may hold control characters, for which a short file would be taken as binary.
-_NO_CONTROLS = bytes.maketrans(bytes(range(1, 32)), b" " * 31)
+# For a colour code or DOS's end-of-file mark, a short file would be taken as binary.
+_NO_CONTROLS = bytes.maketrans(b"\x1a\x1b", b"  ")
 _NOT_TEXT = {
     (b"PK\x03\x04",): "is a workbook or an archive; name it .xlsx, save it as CSV, or unpack it",
     (b"\xd0\xcf\x11\xe0",): "is an old or encrypted workbook; save it as CSV, or as .xlsx with no password",

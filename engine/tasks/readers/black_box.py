@@ -40,7 +40,12 @@ class Description:
 
 
 def draft_task(
-    name: str, source: str, box: OracleSpec, description: Description, options: TaskOptions
+    name: str,
+    source: str,
+    box: OracleSpec,
+    description: Description,
+    options: TaskOptions,
+    warnings: list[str],
 ) -> Task:
     lone = _lone_name(description.signature)
     ranged = with_ranges(description.schema, options.range, lone)
@@ -60,7 +65,7 @@ def draft_task(
         fresh_tests=fresh_tests(box, options),
         signature=description.signature,
         ranges=open_ranges(description.schema, schema, options.range, lone),
-        warnings=(*description.warnings, *assumptions),
+        warnings=(*warnings, *description.warnings, *assumptions),
     )
 
 

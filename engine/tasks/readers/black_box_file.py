@@ -28,7 +28,8 @@ _KNOWN = list(dict.fromkeys([*KEYS, *(key for keys in KEYS.values() for key in k
 
 
 def load_black_box(path: Path, options: TaskOptions) -> Task:
-    text, samples = read_text(path), read_samples(options.inputs)
+    text = read_text(path)
+    samples, warnings = read_samples(options)
     folder = os.path.abspath(path.parent)
     with blaming(path):
         settings = _parse(text)
@@ -36,13 +37,13 @@ def load_black_box(path: Path, options: TaskOptions) -> Task:
         if "oracle" in settings:
             function = _function(settings, folder, options)
             description = asyncio.run(describe_function(function, options, samples, schema))
-            return draft_task(path.stem, str(path), function, description, options)
+            return draft_task(path.stem, str(path), function, description, options, warnings)
         if schema is None and not samples:
             kind = "command" if "command" in settings else "service"
             raise UserError(f"a {kind} needs an [input] table with a JSON Schema, or --inputs FILE")
         reader = black_box_command if "command" in settings else black_box_service
         box, description = reader.read(settings, folder, Description(schema or {}, samples))
-        return draft_task(path.stem, str(path), box, description, options)
+        return draft_task(path.stem, str(path), box, description, options, warnings)
 
 
 def _parse(text: str) -> dict[str, Json]:

@@ -20,13 +20,14 @@ from engine.values import Json
 
 def load_function(source: Path | str, name: str, options: TaskOptions) -> Task:
     """`source` is the path of a file, or the name of a module."""
-    samples = read_samples(options.inputs)
+    samples, warnings = read_samples(options)
     path, module = (os.path.abspath(source), "") if isinstance(source, Path) else ("", source)
     box = FunctionBox(
         path=path, module=module, function=name, python=interpreter(options.python), folder=os.getcwd()
     )
     with blaming(given := f"{source}:{name}" if name else str(source)):
-        return draft_task(name, given, box, asyncio.run(describe_function(box, options, samples)), options)
+        description = asyncio.run(describe_function(box, options, samples))
+        return draft_task(name, given, box, description, options, warnings)
 
 
 def is_module_name(name: str) -> bool:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from engine.domain.shape import distinct
 from engine.errors import UserError
+from engine.settings.tasks import TaskOptions
 from engine.tasks.readers import blaming
 from engine.tasks.readers.json_text import MOST_CASES, checked, documents, looks_like_json
 from engine.tasks.readers.tables import holds_sheets, read_sheet
@@ -19,17 +20,12 @@ _MOST_NAMED = 5
 _OUTPUTS = ("output", "expected", "expected output", "expected_output")
 
 
-def read_samples(
-    file: str | None, encoding: str | None = None, warnings: list[str] | None = None
-) -> list[Json]:
-    """From a JSON list, from JSON Lines, or from a table with a column for each parameter.
-
-    `warnings` gets whatever in the reading may not be as it was meant.
-    """
-    if file is None:
-        return []
-    path = Path(file).expanduser()
-    text, said = ("", []) if holds_sheets(path) else decode(path, encoding)
+def read_samples(options: TaskOptions) -> tuple[list[Json], list[str]]:
+    """From a JSON list, JSON Lines or a table with a column for each parameter; and warnings."""
+    if options.inputs is None:
+        return [], []
+    path = Path(options.inputs).expanduser()
+    text, said = ("", []) if holds_sheets(path) else decode(path, options.encoding)
     with blaming(path):
         if holds_sheets(path):
             values = _from_table(read_sheet(path), said)
@@ -39,9 +35,8 @@ def read_samples(
             values = _from_table(read_delimited(text, spaces=False), said)  # a sample may be a sentence
         if not 0 < len(values) <= MOST_CASES:
             raise UserError(f"must hold from 1 to {MOST_CASES:,} sample inputs")
-        if warnings is not None:
-            warnings += [f"{path.name}: {warning}" for warning in said]
-        return distinct(checked(value, f"sample {number}") for number, value in enumerate(values, 1))
+        samples = distinct(checked(value, f"sample {number}") for number, value in enumerate(values, 1))
+    return samples, [f"{path.name}: {warning}" for warning in said]
 
 
 def _from_json(path: Path, text: str) -> list[Json]:

@@ -127,6 +127,14 @@ async def test_io2code_tells_the_protocol_and_its_decisions(store):
     ]
 
 
+async def test_kaggle_says_when_the_suite_lacks_tests_that_kaggle_has(store, tmp_path):
+    for name, suite in (("short", "arc2/eval"), ("whole", "arc1/eval")):
+        task = small_grid_task("a").model_copy(update={"suite": suite})
+        run = await store_run(store, name, [(task, "evolve", judged(task))])
+        done = await export_run(store, run, "kaggle", tmp_path)
+        assert any("one test input more" in note for note in done.notes) == (name == "short")
+
+
 async def test_kaggle_takes_the_first_method_unless_told_and_says_so(store, tmp_path):
     task = small_grid_task("a")
     jobs = [(task, "evolve", judged(task, wrong=1)), (task, "hybrid", judged(task))]

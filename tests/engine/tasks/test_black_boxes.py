@@ -6,6 +6,7 @@ import pytest
 from engine import domain
 from engine.errors import UserError
 from engine.settings import make_settings
+from engine.settings.tasks import TaskOptions
 from engine.tasks.loading import load_tasks
 from engine.tasks.readers.samples import read_samples
 from engine.values import canonical, raises
@@ -334,4 +335,4 @@ def test_a_common_slip_in_a_black_box_file_gets_its_remedy(write, load, text, ad
     ],
 )
 def test_a_file_of_examples_gives_sample_inputs(write, name, content):
-    assert read_samples(write(name, content)) == [1, 9]
+    assert read_samples(TaskOptions(inputs=write(name, content))) == ([1, 9], [])

@@ -6,6 +6,8 @@ import pytest
 
 from app.cli.main import main
 from engine.errors import UserError
+from engine.settings.tasks import TaskOptions
+from engine.tasks.readers.samples import read_samples
 from engine.text import decode
 
 ORDERS = "kg,price\n" + "".join(f"{n},{3 * n}\n" for n in range(2, 62))  # kg is also the line
@@ -125,6 +127,7 @@ def test_a_few_bad_rows_are_set_aside_and_named(read, more, lines, reason):
         (ORDERS + "".join(f"{n},#N/A\n" for n in range(70, 74)), "line 62: .* the error #N/A"),
         ("a,b,output\n1,2,\n3,4, \n", 'the output column, "output", is empty'),
         ('a,output\n"so" he said,1\nb,2', "line 2: text follows a closing double quote"),
+        ("input,output\n[1, 2],3\n[1, 2, 3],6\n[1, 2, 3, 4],10", "needs double quotes"),
         ("ab," * 700_000, "longer than the limit of 2,000,000 characters"),
         ("a,b" + "\n" * 1_200_000, "limit of 1,100,000 lines"),
     ],
@@ -184,6 +187,18 @@ def test_short_files_are_decoded_and_an_inferred_encoding_is_stated(write, encod
     decoded = decode(write("t.csv", text.encode(encoding)))
     assert decoded.text == text
     assert [encoding in said for said in decoded.warnings] == [True] * (encoding in ("utf-16-be", "cp1252"))
+
+
+def test_sample_inputs_state_and_take_an_encoding(write, load):
+    write("f.py", "def f(word: str):\n    return len(word)")
+    write("words.csv", "word\nлес\nполе\n".encode("cp1251"))
+    assert "words.csv: the file is not UTF-8" in load("f.py:f", inputs="words.csv", held_out=3)[0].warnings[0]
+    assert read_samples(TaskOptions(inputs="words.csv", encoding="cp1251")) == (["лес", "поле"], [])
+
+
+def test_characters_beyond_the_basic_plane_survive_every_unicode_encoding(write):
+    for encoding in ("utf-8", "utf-16", "utf-16-le", "utf-32"):
+        assert decode(write("t.csv", "input,output\n😀,я\n".encode(encoding))).text == "input,output\n😀,я\n"
 
 
 def test_another_encoding_can_be_named(read):

@@ -9,6 +9,7 @@ import openpyxl
 import pytest
 
 from engine.errors import UserError
+from engine.settings.tasks import TaskOptions
 from engine.tasks.readers.samples import read_samples
 from engine.tasks.readers.tables import sheet_names
 
@@ -56,7 +57,8 @@ def test_a_workbook_and_a_database_equal_the_same_csv(write, load):
     database(f"CREATE TABLE fees{FEES[0]}; INSERT INTO fees VALUES {', '.join(map(str, FEES[1:]))}")
     clean, *others = (load(name)[0] for name in ("t.csv", workbook(FEES), "t.sqlite"))
     assert all((task.puzzle, rows(task), task.warnings) == (clean.puzzle, rows(clean), ()) for task in others)
-    assert read_samples("t.xlsx") == read_samples("t.sqlite") == read_samples("t.csv")
+    samples = [read_samples(TaskOptions(inputs=name))[0][1] for name in ("t.csv", "t.xlsx", "t.sqlite")]
+    assert samples == [{"amount": 20, "zone": "south"}] * 3
 
 
 def test_a_table_is_found_among_titles_totals_and_remarks(load):

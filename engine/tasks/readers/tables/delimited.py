@@ -15,6 +15,7 @@ MOST_LINES = 1_100_000  # a spreadsheet may save all of its 1,048,576 rows, blan
 MOST_ROW_LENGTH = 2_000_000
 _DELIMITERS = ";\t|,"  # the comma last, as it loses a tie: it also turns up inside numbers and lists
 _NAMES = {";": "semicolons", "\t": "tabs", "|": "bars", ",": "commas", " ": "spaces"}
+_EVEN_SHARE = 0.5
 _LINES_SNIFFED = 200
 _CHARACTERS_SNIFFED = 500_000
 _RULE = re.compile(r"\s*(:?-{3,}:?)?\s*")  # a cell of the line under a Markdown table's header
@@ -70,10 +71,16 @@ def _delimiter(text: str, spaces: bool) -> tuple[str, str]:
         return max((n for width, n in widths.items() if width > 1), default=0) / max(1, widths.total())
 
     best = max(_DELIMITERS, key=evenness)
-    numeric = all(any(map(is_data, line.split()[:MOST_COLUMNS])) for line in opening[-2:])
-    if spaces and numeric and evenness(best) < 0.5 and any(" " in line.strip() for line in opening):
+    if spaces and evenness(best) < _EVEN_SHARE and _is_spaced(opening):
         return " ", text
     return best if evenness(best) else ",", text
+
+
+def _is_spaced(lines: list[str]) -> bool:
+    """Whether most lines have one number of words, and the last has a number: prose has neither."""
+    widths = Counter(len(line.split()) for line in lines)
+    even = any(width > 1 and count > _EVEN_SHARE * len(lines) for width, count in widths.items())
+    return even and any(map(is_data, lines[-1].split()[:MOST_COLUMNS]))
 
 
 def _survey(text: str, sheet: Sheet) -> bool:
