@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from app.cli import catalogue, orders, results, starting
 from app.cli.check import check
+from app.cli.prompts import write_prompts
 from app.cli.starting import Dashboard
 from engine.errors import UserError
 from engine.store.opening import open_store
@@ -41,6 +42,8 @@ async def _perform(arguments: Namespace) -> int | Dashboard:
             return await asyncio.to_thread(catalogue.tasks, arguments.suite)
         case "methods":
             return catalogue.methods()
+        case "prompts":
+            return write_prompts(arguments.folder)
         case "doctor":
             return await catalogue.doctor(arguments.db)
     return await _perform_on_store(arguments)

@@ -22,6 +22,8 @@ _METAVARS = {
     "vary": "KEY=A,B",
     "escalate": "MODEL",
     "reuse": "RUN",
+    "prompts": "DIR",
+    "extra_body": "JSON",
     "range": "[NAME=]LOW..HIGH",
     "docker": "IMAGE",
     "scheduler": "ADDRESS",
@@ -138,6 +140,9 @@ def build_parser() -> argparse.ArgumentParser:
         "suite", metavar="SUITE", nargs="?"
     )
     command("methods", "list the methods and their options")
+    command("prompts", "write the built-in prompt templates to a folder, for --prompts").add_argument(
+        "folder", type=Path, metavar="DIR"
+    )
     command("doctor", "say what works on this machine, and how to mend the rest")
     return parser
 

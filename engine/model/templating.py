@@ -13,7 +13,7 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from pydantic import BaseModel
 
-from engine.errors import UserError
+from engine.errors import InfrastructureError, UserError
 from engine.proposers import feedback, showing
 from engine.values import COLOURS, storable
 
@@ -21,6 +21,10 @@ LONGEST_PROMPT = 4_000_000  # characters, which no model's context holds
 LARGEST_POWER = 64
 
 _SHOWING = ("as_json", "as_lists", "as_python", "as_text", "marked", "quoted", "shortened", "size")
+
+
+class TemplateFailed(UserError, InfrastructureError):
+    """It refuses a run that has yet to start, and is no wrong answer in one that has."""
 
 
 class Templates(ImmutableSandboxedEnvironment):
@@ -48,7 +52,7 @@ class Templates(ImmutableSandboxedEnvironment):
                 if (room := room - len(part)) < 0:
                     raise SecurityError(f"it gives more than {LONGEST_PROMPT:,} characters")
         except Exception as error:  # a template can raise anything
-            raise UserError(f"--prompts: {_place(error) or name}: {_cause(error)}") from None
+            raise TemplateFailed(f"--prompts: {_place(error) or name}: {_cause(error)}") from None
         return storable("".join(parts).strip())
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:

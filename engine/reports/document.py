@@ -5,7 +5,15 @@ from dataclasses import asdict
 from engine.events.lifecycle import JobJudged, Miss, Verdict
 from engine.reports import findings
 from engine.reports.comparison import Arm, Comparison, Measure, Pair, compare
-from engine.reports.figures import Figures, Spend, by_group, failed_cost, figures, held_out_passed
+from engine.reports.figures import (
+    TOKEN_KINDS,
+    Figures,
+    Spend,
+    by_group,
+    failed_cost,
+    figures,
+    held_out_passed,
+)
 from engine.reports.record import run_record, timestamp
 from engine.reports.significance import Rate
 from engine.state import JobState, Reused, RunState, job_settings
@@ -78,6 +86,7 @@ def job_document(run: RunState, job: JobState) -> Document:
         "test_queries": job.test_queries,
         "model_calls": job.model_calls,
         "tokens": job.tokens,
+        **{kind: getattr(job, kind) for kind in TOKEN_KINDS},
         "cost": job.cost,
         "incomplete_replies": job.incomplete_replies,
         "failed_tokens": job.failed_tokens,
@@ -114,6 +123,7 @@ def figures_document(total: Figures) -> Document:
         "test_queries": total.test_queries,
         "model_calls": total.model_calls,
         **_spend(total.spend),
+        **total.token_kinds,
         "failed_tokens": total.failed_tokens,
         "failed_cost": total.failed_cost,
         **_reused(total.reused),

@@ -10,6 +10,8 @@ from engine.reports.significance import Rate
 from engine.state import FAILED, OPEN, JobState, Reused
 
 WELL_TESTED = 10  # unseen held-out tests
+# Cached tokens are a part of the input, and reasoning is a part of the output.
+TOKEN_KINDS = ("input_tokens", "cached_tokens", "output_tokens", "reasoning_tokens")
 
 Key = TypeVar("Key")
 
@@ -52,6 +54,7 @@ class Figures:
     test_queries: int
     model_calls: int
     spend: Spend
+    token_kinds: dict[str, int]  # by the names in TOKEN_KINDS
     incomplete_replies: int
     failed_tokens: int  # estimated for tries that broke off, and no part of `spend`
     failed_cost: float | None
@@ -110,6 +113,7 @@ def figures(jobs: Sequence[JobState]) -> Figures:
             seconds=sum(job.seconds for job in jobs),
             cpu_seconds=sum(job.cpu_seconds for job in jobs),
         ),
+        token_kinds={kind: sum(getattr(job, kind) for job in jobs) for kind in TOKEN_KINDS},
         incomplete_replies=sum(job.incomplete_replies for job in jobs),
         failed_tokens=sum(job.failed_tokens for job in jobs),
         failed_cost=None if None in failed_costs else sum(job.failed_cost for job in jobs),

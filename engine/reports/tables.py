@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.reports import findings, wording
 from engine.reports.comparison import Arm, Comparison, Measure
-from engine.reports.figures import WELL_TESTED, Figures, by_group
+from engine.reports.figures import TOKEN_KINDS, WELL_TESTED, Figures, by_group
 from engine.reports.significance import Rate
 
 MEASURES: dict[Measure, tuple[str, Callable[[float], str]]] = {
@@ -98,7 +98,15 @@ def spending(comparison: Comparison) -> Table:
         "CPU",
     )
     several = sum(arm.figures.jobs for arm in comparison.arms) > 1
-    return table("Spend", columns, rows, "Job time adds up jobs that ran at once." if several else "")
+    notes = [_token_kinds(comparison)] * paid + ["Job time adds up jobs that ran at once."] * several
+    return table("Spend", columns, rows, " ".join(notes))
+
+
+def _token_kinds(comparison: Comparison) -> str:
+    read, cached, written, thought = (
+        wording.tokens(sum(arm.figures.token_kinds[kind] for arm in comparison.arms)) for kind in TOKEN_KINDS
+    )
+    return f"Tokens: {read} input ({cached} cached), {written} output ({thought} reasoning)."
 
 
 def solved_against_spend(comparison: Comparison) -> Table:

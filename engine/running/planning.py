@@ -17,7 +17,7 @@ from engine.model.access import OPENAI_URL, base_url
 from engine.running.resources import check_resources
 from engine.settings import Settings, revised
 from engine.settings.tasks import TaskOptions
-from engine.settings.variants import rungs, variants
+from engine.settings.variants import all_settings, rungs, variants
 from engine.state import JobPlan, RunState
 from engine.store.reading import Reader
 from engine.tasks.first_draw import Progress, answer_boxes
@@ -95,6 +95,7 @@ def make_plan(
         if not settings.tasks:
             raise UserError("name at least one suite or file of tasks; see `rulehunt tasks`")
         tasks = load(settings, skipped)
+    _check_prompts(settings, tasks)
     suited = {task.id: _methods_for(task, methods) for task in tasks}
     for method in methods:
         if not any(method in each for each in suited.values()):
@@ -150,6 +151,14 @@ def _with_addresses(settings: Settings) -> Settings:
         for name, table in settings.endpoints.items()
     }
     return settings.model_copy(update={"base_url": address(settings.base_url), "endpoints": endpoints})
+
+
+def _check_prompts(settings: Settings, tasks: Sequence[Task]) -> None:
+    for each in all_settings(settings):
+        if each.prompts:
+            from engine.model.rehearsal import rehearse  # it loads Jinja
+
+            rehearse(each, {task.puzzle.kind for task in tasks})
 
 
 def _check_known(method: str) -> None:

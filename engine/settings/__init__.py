@@ -105,10 +105,8 @@ def as_arguments(settings: Settings) -> list[str]:
     arguments = list(settings.tasks)
     if settings.endpoints_from:
         arguments += ["--config", settings.endpoints_from]
-    for field, value in settings.model_dump(
-        exclude_defaults=True, exclude={"tasks", *NAMED_ENDPOINTS}
-    ).items():
-        if isinstance(value, bool):
+    for field in settings.model_dump(exclude_defaults=True, exclude={"tasks", *NAMED_ENDPOINTS}):
+        if isinstance(value := getattr(settings, field), bool):
             arguments.append(flag(field) if value else flag(f"no_{field}"))
         else:
             for item in value if isinstance(value, tuple) else [value]:

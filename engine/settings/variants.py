@@ -11,6 +11,7 @@ from engine.errors import UserError
 from engine.settings import NAMED_ENDPOINTS, Settings, flag, make_settings, revised
 from engine.settings.experiment import ExperimentOptions
 from engine.settings.model import SEARCH
+from engine.settings.prompt_files import PromptFiles
 from engine.settings.tasks import TaskOptions
 from engine.values import Json, canonical
 
@@ -63,6 +64,8 @@ def shown(value: Json) -> str:
     """A variant's value as it would be typed."""
     if isinstance(value, list) and len(value) < 2:
         value = value[0] if value else None
+    if isinstance(value, dict) and value.keys() == PromptFiles.model_fields.keys():
+        value = value["folder"]
     text = UNSET if value is None else value if isinstance(value, str) else canonical(value)
     return text.removesuffix(".0") if isinstance(value, float) else text
 

@@ -71,7 +71,14 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             PRIMARY KEY (run, job)
         )""",
     ),
-    (),  # format 2 has more events and settings, which format 1's release would misread
+    # Format 2 has more events and settings, which format 1's release would misread, and two more totals.
+    tuple(
+        f"""UPDATE jobs SET state = json_set(state, '$.{total}', (
+            SELECT coalesce(sum(json_extract(body, '$.{total}')), 0) FROM events INDEXED BY events_by_job
+            WHERE run = jobs.run AND job = jobs.job AND type = 'ModelCalled'
+        )) WHERE tokens > 0"""
+        for total in ("cached_tokens", "reasoning_tokens")
+    ),
 )
 
 READABLE_FROM = 1  # this format and all later ones have the same tables, so they can be read as they are

@@ -129,3 +129,13 @@ async def test_timing_and_concurrency_change_nothing(tmp_path):
     one_by_one = await outcome("a", 1, lambda n: 0)
     assert await outcome("b", 6, lambda n: 0.04 * (6 - n)) == one_by_one
     assert sorted(map(len, one_by_one[1].values()))[:4] == [0, 0, 2, 2]
+
+
+async def test_only_a_job_with_heirs_pays_for_a_last_abstraction(tmp_path):
+    tasks = [TASK.model_copy(update={"id": name}) for name in "ab"]
+    with ModelServer([program(NEAR)]) as server:
+        shape = {"generations": 2, "population": 1, "wave_size": 1}
+        document = await run_plan(
+            tmp_path / "runs.db", plan_of(tasks, methods=["library"], **shape, **server.settings)
+        )
+    assert sorted(job["model_calls"] for job in document["jobs"]) == [3, 4]

@@ -1,12 +1,14 @@
 """What a prompt shows, and what it must not."""
 
+import pytest
+
 from engine.candidates import Candidate, Helper, Trial
 from engine.model.prompts import Prompts
 from engine.proposers.requests import AbstractionRequest, InputRequest, ProposalRequest
 from engine.puzzle import Comparison, Example, Puzzle
 from engine.settings import make_settings
 from engine.values import raises
-from tests.support.model_bench import GOOD, PUZZLE, bench_for
+from tests.support.model_bench import GOOD, MIRROR, PUZZLE, bench_for
 
 RIGHT = Trial(passed=True, closeness=1)
 ECHO = Candidate(
@@ -134,3 +136,62 @@ async def test_inputs_and_helpers_come_from_one_call_each():
     assert ECHO.source in bench.server.calls[1].prompt
     assert [helper.name for helper in found.helpers] == ["same"]
     assert found.rewritten == {ECHO.id: "def transform(g): return same(g)\n"}
+
+
+def test_one_huge_value_is_cut_wherever_it_would_stand():
+    huge = "x" * 100_000
+    examples = (*NUMBERS.examples[:5], Example(input=huge, output=huge))
+    puzzle = NUMBERS.model_copy(update={"examples": examples})
+    parent = Candidate(
+        id="a", source="x", trials=[*[RIGHT] * 5, Trial(passed=False, closeness=0, error=huge)]
+    )
+    assert len(shown(puzzle=puzzle, parents=[parent])) < len(shown(puzzle=NUMBERS)) + 2500
+    assert len(prompts().inputs(InputRequest(puzzle=puzzle, count=1, used=[1, 2, huge])).text) < 2500
+
+
+def test_long_values_that_are_the_rule_stay_whole_and_fewer_are_shown():
+    examples = [Example(input=f"{n:04}" * 500, output=n) for n in range(300)]
+    text = shown(puzzle=Puzzle(kind="value", examples=examples))
+    assert "cut short" not in text and len(text) < 60_000 and "more are not shown" in text
+    assert "'0000" in text and "'02" in text
+
+
+def test_nothing_is_printed_twice():
+    flip = Helper(name="flip", source="def flip(g):\n    return g[::-1]\n")
+    turn = Helper(name="turn", source=flip.source + "\n\ndef turn(g):\n    return flip(g)\n")
+    parent = ECHO.model_copy(update={"source": flip.source + "\n\ndef transform(g):\n    return flip(g)\n"})
+    text = shown(parents=[parent, parent, ECHO], library=[flip, turn])
+    assert [text.count(part) for part in ("def flip", "return flip(g)", "KeyError", "## Attempt")] == [
+        1,
+        2,
+        1,
+        2,
+    ]
+
+
+def test_a_stuck_line_never_gets_the_same_prompt_twice():
+    texts = [shown(parents=[ECHO], tried=[ECHO] * times) for times in (2, 3)]
+    assert texts[0] != texts[1] and "3x, passing 0: Nothing moves." in texts[1]
+
+
+def test_a_prompt_states_the_time_limit_and_a_persons_hint():
+    for want in ("program", "answer", "either"):
+        assert "Mind the corners." in shown(want=want, advice=["Mind the corners."], session=True)
+    assert "2.5 seconds" in shown({"timeout": 2.5})
+
+
+async def test_a_reply_without_reasoning_is_fed_back_by_its_rule():
+    async with bench_for([f"<rule>Mirror\nit.</rule>\n```python\n{MIRROR}```"]) as bench:
+        [proposal] = await bench.propose()
+    assert "Its idea: Mirror it." in shown(parents=[Candidate(**dict(proposal), id="a")])
+
+
+@pytest.mark.parametrize("model", ["claude-x", "gpt-6"])
+async def test_the_puzzle_alone_is_marked_for_caching_and_only_if_it_comes_again(wire, model):
+    async with bench_for([GOOD], wire=wire, model=model) as bench:
+        await bench.propose(generations=2)
+        await bench.propose("gen2", generations=2, parents=[ECHO])
+        await bench.propose("alone")
+    (first, rest), (second, _), alone = (call.items[0]["content"] for call in bench.server.calls)
+    assert first == second and first["text"].endswith("[[4, 5]]") and len(first) == 3 > len(rest)
+    assert first["text"] + rest["text"] == alone

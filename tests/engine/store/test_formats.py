@@ -99,4 +99,18 @@ def test_in_a_read_only_folder_it_is_listed_shown_and_exported_but_not_changed(r
 
 
 def test_the_formats_that_are_read_as_they_are_have_the_present_tables():
-    assert not any(schema.MIGRATIONS[schema.READABLE_FROM :])
+    assert all(
+        sql.startswith("UPDATE ") for step in schema.MIGRATIONS[schema.READABLE_FROM :] for sql in step
+    )
+
+
+async def test_cached_tokens_of_earlier_calls_join_the_totals(released):
+    database, shown = released
+    with closing(sqlite3.connect(database)) as connection, connection:
+        connection.execute(
+            "UPDATE events SET body = json_set(body, '$.cached_tokens', 7) WHERE type = 'ModelCalled'"
+        )
+        connection.execute("PRAGMA user_version = 1")
+    async with open_store(database) as store:
+        [job] = await store.jobs(await store.run_named("half-way"))
+    assert job.cached_tokens == 7 * shown["half-way"]["jobs"][0]["model_calls"]
