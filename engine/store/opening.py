@@ -21,7 +21,7 @@ SMALLEST_PAGE = 512
 async def open_store(path: Path | str, *, create: bool = True, write: bool = True) -> AsyncIterator[Store]:
     """Without `create`, a missing file reads as an empty database and stays missing.
 
-    Without `write`, a database opens with no lock and keeps its format, even on a full disk.
+    Without `write`, a database of the current format opens with no lock, even on a full disk.
     """
     path = Path(path).expanduser().resolve()
     async with AsyncExitStack() as stack:
@@ -43,10 +43,12 @@ async def _open(path: Path, create: bool, write: bool, stack: AsyncExitStack) ->
         raise UserError(f"cannot create {path}: there is no folder {path.parent}")
     version = _version(path)
     if not _is_writable(path):
-        if version < schema.READABLE_FROM:
+        if not version:
             raise UserError(f"cannot write to {path}: the file or its folder is read-only")
-        return Store(path, locks, await _connect(_read_only_uri(path), stack), None)
-    if not write and version >= schema.READABLE_FROM:
+        file = await _connect(_read_only_uri(path), stack)
+        is_current = version == len(schema.MIGRATIONS)
+        return Store(path, locks, file if is_current else await _migrated_copy(file, stack), None)
+    if not write and version == len(schema.MIGRATIONS):
         return Store(path, locks, await _connect_to_read(path, stack), None)
 
     connections = AsyncExitStack()
@@ -82,6 +84,13 @@ async def _connect_to_read(path: Path, stack: AsyncExitStack) -> aiosqlite.Conne
     except sqlite3.OperationalError:  # no room for the log's index, so nobody can be writing either
         return await _connect(_read_only_uri(path), stack)
     return connection
+
+
+async def _migrated_copy(file: aiosqlite.Connection, stack: AsyncExitStack) -> aiosqlite.Connection:
+    copy = await _connect("", stack)  # SQLite keeps it in a temporary file, which it removes however we end
+    await file.backup(copy)
+    await _migrate(copy)
+    return copy
 
 
 async def _checkpoint(writer: aiosqlite.Connection, locks: Locks) -> None:

@@ -81,6 +81,4 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     ),
 )
 
-READABLE_FROM = 1  # this format and all later ones have the same tables, so they can be read as they are
-
 TABLES_BY_RUN = ("jobs", "events", "snapshots", "effects", "activities", "watches")

@@ -207,3 +207,14 @@ async def test_a_remote_engine_works(client, label, monkeypatch, tmp_path, tls):
             assert (await pool.run(ECHO, "solve", [value], 5)).outcomes == (Outcome("value", value),)
     await eventually(lambda: not client.containers(all=True, filters=label))
     server.close()
+
+
+async def test_a_missing_credential_helper_stops_neither_a_pull_nor_a_build(
+    client, image, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("RULEHUNT_DOCKER_BASE", only_in_registry(client, image))
+    monkeypatch.setattr(Recipe, "dockerfile", property(lambda recipe: f"FROM {recipe.base}\nUSER 0\n"))
+    (tmp_path / "config.json").write_text('{"credsStore": "not-installed"}')
+    monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
+    async with open_sandbox("docker", trusted=False, size=1) as pool:
+        assert (await pool.run(ECHO, "solve", [1], 5)).outcomes == (Outcome("value", 1),)

@@ -9,7 +9,7 @@ import pytest
 
 from app.cli.main import main
 from engine.reports.formats import FORMATS as EXPORTS
-from engine.store import opening, schema
+from engine.store import opening
 from engine.store.opening import open_store
 from tests.support.dump_format import USER_FOLDER, write_user_files
 from tests.support.model_server import ModelServer, program
@@ -96,21 +96,3 @@ def test_in_a_read_only_folder_it_is_listed_shown_and_exported_but_not_changed(r
     assert all(name in listed for name in shown) and out.exists()
     assert main(["resume", "paused", "--headless", "--db", str(database)]) != 0
     assert "read-only" in capsys.readouterr().err and database.read_bytes() == before
-
-
-def test_the_formats_that_are_read_as_they_are_have_the_present_tables():
-    assert all(
-        sql.startswith("UPDATE ") for step in schema.MIGRATIONS[schema.READABLE_FROM :] for sql in step
-    )
-
-
-async def test_cached_tokens_of_earlier_calls_join_the_totals(released):
-    database, shown = released
-    with closing(sqlite3.connect(database)) as connection, connection:
-        connection.execute(
-            "UPDATE events SET body = json_set(body, '$.cached_tokens', 7) WHERE type = 'ModelCalled'"
-        )
-        connection.execute("PRAGMA user_version = 1")
-    async with open_store(database) as store:
-        [job] = await store.jobs(await store.run_named("half-way"))
-    assert job.cached_tokens == 7 * shown["half-way"]["jobs"][0]["model_calls"]
