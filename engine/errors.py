@@ -13,6 +13,10 @@ class InfrastructureError(Exception):
         self.start_afresh = start_afresh  # what was recorded is useless, so the retry must not replay it
 
 
+class NoCallAfforded(InfrastructureError):
+    """The job's budget had gone before its model gave one reply."""
+
+
 class RunHalted(Exception):
     """No job can go on (a refused key, a spent budget, a full disk). The run pauses with this reason."""
 

@@ -8,6 +8,7 @@ from engine.events.lifecycle import (
     AttemptStarted,
     Commanded,
     EngineStarted,
+    Escalated,
     Failure,
     JobFailed,
     JobJudged,
@@ -88,6 +89,15 @@ class Reused(Frozen):
     cost: float | None = 0.0
 
 
+class Spent(Frozen):
+    """What a job has spent on models so far."""
+
+    model_calls: int = 0
+    unpriced_calls: int = 0
+    tokens: int = 0
+    priced_cost: float = 0.0
+
+
 class JobState(JobPlan):
     status: JobStatus = "queued"
     held: bool = False  # paused on its own, whatever the run does
@@ -123,7 +133,8 @@ class JobState(JobPlan):
     unassisted: Verdict | None = None  # its verdict before that
     help_waits: bool = False  # until the attempt that takes it up begins
     recalls_before: int = 0  # it starts from what it knew before this attempt
-    rung: int = 0  # under --escalate, how many have been tried and left
+    left_rungs: tuple[Spent, ...] = ()  # under --escalate, as it left each
+    earlier_rung: int | None = None  # whose answer was judged, if not the last one tried
     changes: dict[str, Json] = {}  # to its own settings, since it was planned
 
     @property
@@ -133,6 +144,14 @@ class JobState(JobPlan):
     @property
     def cost(self) -> float | None:
         return None if self.unpriced_calls else self.priced_cost
+
+    @property
+    def spent(self) -> Spent:
+        return Spent(**{name: getattr(self, name) for name in Spent.model_fields})
+
+    @property
+    def rung(self) -> int:
+        return len(self.left_rungs)
 
     @property
     def solved(self) -> bool | None:
@@ -230,6 +249,8 @@ def _job_changes(job: JobState, event: Event) -> dict[str, Any]:
             return {"status": "running", "baseline": event.baseline, "reason": ""}
         case JobSuspended() if job.status in OPEN:
             return {"status": "paused"}
+        case Escalated():
+            return {**_start_over(job, event), "left_rungs": (*job.left_rungs, job.spent)}
         case AttemptStarted():
             return _start_over(job, event)
         case JobFailed() if job.status in OPEN:
@@ -243,6 +264,7 @@ def _job_changes(job: JobState, event: Event) -> dict[str, Any]:
             return {
                 "status": "finished",
                 "verdict": verdict,
+                "earlier_rung": event.earlier_rung,
                 "fitted": verdict.fitted,
                 "held": False,
                 "reason": "",

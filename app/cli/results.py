@@ -99,7 +99,11 @@ async def print_summary(store: Store, run: RunState) -> int:
     if len(jobs) <= FEW_JOBS:
         # Programs can be long, so the verdicts of several are told again where the eye lands.
         recap = sections.job_table(jobs) if len(jobs) > 1 else []
-        body = [*await _details(store, run, jobs, 1), recap, table_lines(tables.spending(comparison))]
+        body = [*await _details(store, run, jobs, 1), recap]
+        body += [
+            table_lines(build(comparison)) for build in (tables.over_repeats, tables.rungs, tables.spending)
+        ]
+        body += sections.paired_tests(comparison, most_in_full=1) if run.settings.vary else []
     else:
         body = [
             *map(table_lines, tables.tables(comparison)),

@@ -11,7 +11,7 @@ from engine.reports import wording as words
 from engine.reports.comparison import Comparison
 from engine.reports.figures import split
 from engine.reports.record import RunRecord
-from engine.settings import NAMED_ENDPOINTS
+from engine.settings import WITHOUT_FLAGS
 from engine.state import FAILED, JobState, RunState
 
 MOST_NAMED = 12  # tasks in one sentence
@@ -113,7 +113,7 @@ def record(made: RunRecord) -> list[str]:
 def runs_table(comparison: Comparison) -> list[str]:
     """The runs, with the settings in which they differ."""
     settings = [
-        run.settings.model_dump(exclude={"name", "methods", *NAMED_ENDPOINTS}) for run in comparison.runs
+        run.settings.model_dump(exclude={"name", "methods", *WITHOUT_FLAGS}) for run in comparison.runs
     ]
     differing = [key for key in settings[0] if any(each[key] != settings[0][key] for each in settings)]
     rows = [

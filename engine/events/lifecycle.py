@@ -2,7 +2,9 @@
 
 from typing import Literal
 
+from engine.candidates import Candidate
 from engine.events.base import Event
+from engine.puzzle import Example
 from engine.settings import Settings
 from engine.values import Frozen, Json
 from sandbox.results import SandboxInfo
@@ -68,6 +70,14 @@ class AttemptStarted(Event):
     recalls: bool = False  # it starts from the evidence and the programs of the attempts before it
 
 
+class Escalated(AttemptStarted):
+    """A rung of --escalate found no convincing fit, so the job starts over on the next."""
+
+    replays: bool = True
+    best: tuple[Candidate, ...]  # in case no later rung does better
+    answers: tuple[Example, ...]  # all that the oracle has given
+
+
 class JobFailed(Event):
     status: Failure
     reason: str
@@ -120,3 +130,4 @@ class JobJudged(Event):
     programs: tuple[str, ...]  # behind the attempts, best first
     candidates: tuple[str, ...]  # ids of the candidates behind the attempts, best first
     failures: tuple[Miss, ...] = ()  # visible or held out, smallest or earliest first
+    earlier_rung: int | None = None  # under --escalate, whose answer this is, if not the last one tried

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import cache
 
 from engine.candidates import Proposal
-from engine.errors import InfrastructureError, JobBudgetSpent
+from engine.errors import InfrastructureError, JobBudgetSpent, NoCallAfforded
 from engine.events.calls import ToolCall, ToolUsed
 from engine.journal import Journal, together
 from engine.model.messages import Conversation, Reply, ToolResult, ToolSpec
@@ -116,7 +116,7 @@ class ModelProposer:
             reply = await self._call(path, conversation)
         except JobBudgetSpent as spent:
             if not self._outcomes:  # it all went on tries that failed
-                raise InfrastructureError(str(spent)) from None
+                raise NoCallAfforded(str(spent)) from None
             raise
         self._outcomes.add(_fault(reply))
         return reply

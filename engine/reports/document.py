@@ -15,6 +15,7 @@ from engine.reports.figures import (
     held_out_passed,
 )
 from engine.reports.record import run_record, timestamp
+from engine.reports.rungs import by_rung
 from engine.reports.significance import Rate
 from engine.state import JobState, Reused, RunState, job_settings
 from engine.store.reading import Reader
@@ -173,6 +174,7 @@ def _arm(arm: Arm, measure: Measure) -> Document:
         **figures_document(arm.figures),
         "interval": arm.figures.solved.interval,
         **_over_repeats(arm),
+        "rungs": [asdict(rung) for rung in by_rung(arm.run.settings, list(arm.jobs.values()))],
         "groups": {group: figures_document(part) for group, part in by_group(arm.jobs.values()).items()},
         "solved_against_spend": {"measure": measure, "steps": arm.solved_against(measure)},
     }

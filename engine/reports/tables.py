@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine.reports import findings, wording
 from engine.reports.comparison import Arm, Comparison, Measure
 from engine.reports.figures import TOKEN_KINDS, WELL_TESTED, Figures, by_group
+from engine.reports.rungs import by_rung
 from engine.reports.significance import Rate
 
 MEASURES: dict[Measure, tuple[str, Callable[[float], str]]] = {
@@ -28,7 +29,7 @@ class Table:
 
 def tables(comparison: Comparison) -> list[Table]:
     """Those that have something to say."""
-    builders = (solve_rates, over_repeats, groups, arc_scores, spending)
+    builders = (solve_rates, over_repeats, rungs, groups, arc_scores, spending)
     return [each for build in builders if (each := build(comparison)).rows]
 
 
@@ -56,6 +57,22 @@ def over_repeats(comparison: Comparison) -> Table:
     columns = ("method", "repeats ended", "mean ± s.d.", "range", *(f"pass@{k}" for k in tries))
     note = "pass@k is the chance that one of k tries solves a task. Jobs without a verdict are left out."
     return table("Over repeats", columns, [row for row in rows if any(row[2:])], note)
+
+
+def rungs(comparison: Comparison) -> Table:
+    rows = [
+        (
+            arm.label,
+            rung.model,
+            *(f"{number:,}" for number in (rung.tried, rung.answered, rung.solved, rung.model_calls)),
+            wording.cost(rung.cost),
+            wording.cost(rung.cost / rung.solved) if rung.cost and rung.solved else "",
+        )
+        for arm in comparison.arms
+        for rung in by_rung(arm.run.settings, list(arm.jobs.values()))
+    ]
+    columns = ("method", "rung", "tried", "answered", "solved", "calls", "cost", "per solve")
+    return table("By rung", columns, rows, "A task is answered by the rung whose program was judged.")
 
 
 def groups(comparison: Comparison) -> Table:

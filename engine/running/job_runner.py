@@ -9,7 +9,7 @@ from functools import partial
 from engine import scoring
 from engine.errors import InfrastructureError, JobSkipped, RunHalted
 from engine.events import Event
-from engine.events.lifecycle import AttemptStarted, JobFailed, JobJudged, JobStarted, JobSuspended
+from engine.events.lifecycle import AttemptStarted, Escalated, JobFailed, JobJudged, JobStarted, JobSuspended
 from engine.job import Job
 from engine.journal import Effect, Journal, RecordMismatch
 from engine.judge import Judge
@@ -19,6 +19,7 @@ from engine.methods.shared.rivals import rival_fits
 from engine.oracles.oracle import Oracle
 from engine.refutation.box import LiveBox
 from engine.refutation.refuter import Refuter
+from engine.running.escalation import ladder_of
 from engine.running.recall import recall
 from engine.running.resources import Resources
 from engine.running.services import JobServices
@@ -100,7 +101,7 @@ class JobRunner:
 
     async def _solve(
         self, task: Task, state: JobState, settings: Settings, oracle: Oracle | None
-    ) -> JobJudged:
+    ) -> JobJudged | Escalated:
         resources = self._resources
         services = JobServices(state, task, settings, resources, oracle)
         seed = state.seed(settings.seed) + (f"/{state.recalls_before}" if state.recalls_before else "")
@@ -126,12 +127,17 @@ class JobRunner:
             job.puzzle = task.puzzle.model_copy(update={"examples": recalled.examples})
             job.knowledge = recalled.knowledge
             submission = await take_help(job, recalled.help)
-        submission = submission or await run_method(state.method, job, resources.folder)
+        ladder = await ladder_of(self._store, self._run, self._run_settings, state)
+        submission = submission or await ladder.try_rung(
+            job, partial(run_method, state.method, job, resources.folder)
+        )
         if model:
             model.check_productive()
-        return await judge.judge(
-            submission, job.knowledge, partial(rival_fits, job, submission) if is_table else None
-        )
+        if escalated := ladder.climb(job, submission):
+            return escalated
+        submission = await ladder.best_of_all(job, submission)
+        rivals = partial(rival_fits, job, submission) if is_table else None
+        return ladder.credited(await judge.judge(submission, job.knowledge, rivals))
 
     def _refuter(
         self, task: Task, state: JobState, settings: Settings, oracle: Oracle, services: JobServices
@@ -145,7 +151,7 @@ class JobRunner:
         draw = services.draw if task.puzzle.comparison.rule == "io2code" else None
         return Refuter(task, LiveBox(task, oracle, self.journal, tests), services.execute, tests, draw)
 
-    def _ending(self, work: asyncio.Task[JobJudged]) -> Event:
+    def _ending(self, work: asyncio.Task[JobJudged | Escalated]) -> Event:
         if work.cancelled():
             return JobSuspended()
         match work.exception():

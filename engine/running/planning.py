@@ -17,7 +17,7 @@ from engine.model.access import OPENAI_URL, base_url
 from engine.running.resources import check_resources
 from engine.settings import Settings, revised
 from engine.settings.tasks import TaskOptions
-from engine.settings.variants import all_settings, rungs, variants
+from engine.settings.variants import all_settings, rungs, variants, with_varied_prompts
 from engine.state import JobPlan, RunState
 from engine.store.reading import Reader
 from engine.tasks.first_draw import Progress, answer_boxes
@@ -71,6 +71,8 @@ def draft_plan(settings: Settings) -> Plan:
 async def again(store: Reader, run: RunState, changes: Mapping[str, Any] | None = None) -> Plan:
     """A new run from an old one's record, on its stored tasks. If `changes` picks others, a draft."""
     settings = revised(run.settings, {"name": None, **(changes or {})})
+    if changes and "vary" in changes:  # folders that are named again are read again
+        settings = revised(settings, {"varied_prompts": {}})
     if any(getattr(settings, name) != getattr(run.settings, name) for name in TaskOptions.model_fields):
         return await asyncio.to_thread(draft_plan, settings)
     first_jobs = {job.task: job.index for job in await store.jobs(run)}
@@ -83,7 +85,7 @@ def make_plan(
     load: Callable[[Settings, list[str]], list[Task]] = load_tasks,
 ) -> Plan:
     """Repeat by repeat and task by task, so that methods and variants advance side by side."""
-    settings = _with_addresses(settings)
+    settings = with_varied_prompts(_with_addresses(settings))
     methods = settings.varied.get("method", settings.methods)
     for method in methods:
         _check_known(method)

@@ -10,11 +10,13 @@ from engine.settings.base import Options
 from engine.settings.experiment import ExperimentOptions
 from engine.settings.methods import EvolutionOptions, ReconstructionOptions
 from engine.settings.model import SEARCH, BudgetOptions, ModelOptions
+from engine.settings.prompt_files import PromptFiles
 from engine.settings.prompts import PromptOptions
 from engine.settings.running import RunOptions, SandboxOptions
 from engine.settings.tasks import TaskOptions
 
 NAMED_ENDPOINTS = {"endpoints", "endpoints_from"}
+WITHOUT_FLAGS = {*NAMED_ENDPOINTS, "varied_prompts"}
 
 
 class Settings(
@@ -28,9 +30,10 @@ class Settings(
     ReconstructionOptions,
     SandboxOptions,
 ):
-    # The settings file's endpoints, which --vary and --escalate may name. These two have no flags.
+    # The settings file's endpoints, which --vary and --escalate may name.
     endpoints: dict[str, dict[str, Any]] = {}
     endpoints_from: str | None = None
+    varied_prompts: dict[str, PromptFiles] = {}  # by folder, as read when the run was planned
 
     @property
     def uses_model(self) -> bool:
@@ -59,9 +62,9 @@ class Settings(
 
     @model_validator(mode="before")
     @classmethod
-    def _without_idle_endpoints(cls, values: Any) -> Any:
+    def _without_what_nothing_names(cls, values: Any) -> Any:
         if isinstance(values, dict) and not (values.get("vary") or values.get("escalate")):
-            return {name: value for name, value in values.items() if name not in NAMED_ENDPOINTS}
+            return {name: value for name, value in values.items() if name not in WITHOUT_FLAGS}
         return values
 
 
@@ -105,7 +108,7 @@ def as_arguments(settings: Settings) -> list[str]:
     arguments = list(settings.tasks)
     if settings.endpoints_from:
         arguments += ["--config", settings.endpoints_from]
-    for field in settings.model_dump(exclude_defaults=True, exclude={"tasks", *NAMED_ENDPOINTS}):
+    for field in settings.model_dump(exclude_defaults=True, exclude={"tasks", *WITHOUT_FLAGS}):
         if isinstance(value := getattr(settings, field), bool):
             arguments.append(flag(field) if value else flag(f"no_{field}"))
         else:

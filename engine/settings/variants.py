@@ -8,10 +8,10 @@ from itertools import product
 from typing import Any
 
 from engine.errors import UserError
-from engine.settings import NAMED_ENDPOINTS, Settings, flag, make_settings, revised
+from engine.settings import WITHOUT_FLAGS, Settings, flag, make_settings, revised
 from engine.settings.experiment import ExperimentOptions
 from engine.settings.model import SEARCH
-from engine.settings.prompt_files import PromptFiles
+from engine.settings.prompt_files import read_prompt_files
 from engine.settings.tasks import TaskOptions
 from engine.values import Json, canonical
 
@@ -23,8 +23,9 @@ Variant = dict[str, Json]
 _OF_THE_WHOLE_RUN = {
     *ExperimentOptions.model_fields,
     *("name", "concurrency", "calls_at_once", "scheduler", "sandbox", "docker", "peek"),
-    *("budget_tokens", "budget_cost", *NAMED_ENDPOINTS),
+    *("budget_tokens", "budget_cost", *WITHOUT_FLAGS),
 }
+_BY_NAME = ("method", "endpoint", "prompts")  # a variant holds their names, and not what those stand for
 
 
 def variants(settings: Settings) -> list[Variant]:
@@ -60,12 +61,17 @@ def all_settings(settings: Settings) -> list[Settings]:
     return [each for variant in variants(settings) for each in rungs(settings, variant)]
 
 
+def with_varied_prompts(settings: Settings) -> Settings:
+    """With the text of each folder that --vary names, unless the run has it already."""
+    folders = [folder for folder in settings.varied.get("prompts", ()) if folder != UNSET]
+    read = {folder: settings.varied_prompts.get(folder) or read_prompt_files(folder) for folder in folders}
+    return settings.model_copy(update={"varied_prompts": read})
+
+
 def shown(value: Json) -> str:
     """A variant's value as it would be typed."""
     if isinstance(value, list) and len(value) < 2:
         value = value[0] if value else None
-    if isinstance(value, dict) and value.keys() == PromptFiles.model_fields.keys():
-        value = value["folder"]
     text = UNSET if value is None else value if isinstance(value, str) else canonical(value)
     return text.removesuffix(".0") if isinstance(value, float) else text
 
@@ -74,6 +80,8 @@ def _under(settings: Settings, variant: Mapping[str, Json]) -> Settings:
     """Prices hold for every variant, as all flags do, unless its endpoint has its own."""
     changes = dict(variant)
     endpoint = settings.endpoints.get(changes.pop("endpoint", None), {})
+    if folder := changes.get("prompts"):
+        changes["prompts"] = settings.varied_prompts.get(folder, folder)
     if "method" in changes:
         changes["methods"] = [changes.pop("method")]
     return make_settings({**settings.model_dump(exclude={"vary", "escalate"}), **endpoint, **changes})
@@ -86,6 +94,8 @@ def _same(one: Settings, other: Settings) -> bool:
 def _check_key(key: str) -> None:
     if key == "seed":
         raise UserError("--vary cannot take seed, which also picks the tasks; use --repeats")
+    if key in ("hint", "start"):
+        raise UserError(f"--vary cannot take {key}: what is solved with a person's help is in no comparison")
     if key in TaskOptions.model_fields:
         raise UserError(f"--vary cannot take {key.replace('_', '-')}: all variants get the same tasks")
     if key in _OF_THE_WHOLE_RUN:
@@ -103,7 +113,7 @@ def _variant(settings: Settings, texts: Mapping[str, str]) -> Variant:
         raise UserError(f"there is no [endpoints.{texts['endpoint']}]; {known}")
     given = {key: _value(key, text) for key, text in texts.items()}
     checked = _under(settings, given).model_dump(mode="json")
-    return {key: checked.get(key, value) for key, value in given.items()}
+    return {key: value if key in _BY_NAME else checked[key] for key, value in given.items()}
 
 
 def _value(key: str, text: str) -> Any:

@@ -50,6 +50,7 @@ def test_values_are_read_as_their_flags_read_them(vary, expected):
         (["population=1,01"], "use --repeats"),
         (["population=1,0"], "--population"),
         (["seed=1,2"], "use --repeats"),
+        (["hint=a,b"], "a person's help"),
         (["sample=1,2"], "the same tasks"),
         (["budget-cost=1,2"], "the whole run"),
         (["endpoint=a,b"], r"no \[endpoints.a\]"),
@@ -90,6 +91,16 @@ def test_named_endpoints_take_nothing_from_each_other(tmp_path):
     ]
     assert set(settings.key_variables) == {"A_KEY", "OPENAI_API_KEY"}  # which no black box inherits
     assert settings.models == "x, y" and as_arguments(settings)[:2] == ["--config", str(path)]
+
+
+async def test_varied_prompts_are_named_by_their_folder_and_outlive_it(write, tmp_path):
+    template = write("own/task.jinja", "Say the magic word.")
+    with ModelServer([program(RIGHT)]) as server:
+        plan = paid(server, vary=["prompts=default,own"])
+        (tmp_path / template).unlink()
+        document = await run_plan(tmp_path / "runs.db", plan)
+    assert [job["variant"] for job in document["jobs"]] == [{"prompts": None}, {"prompts": "own"}]
+    assert sorted("magic word" in call.prompt for call in server.calls) == [False, True]
 
 
 def test_the_last_model_wins_with_a_warning(tmp_path, capsys):
