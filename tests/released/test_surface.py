@@ -30,6 +30,14 @@ b = {type = "string", minLength = 1, maxLength = 3, pattern = "^[a-z]*$"}
 c = {type = "array", items = {enum = [1, 2, 3]}, minItems = 1, maxItems = 3, uniqueItems = true}
 d = {anyOf = [{type = "string", format = "date"}, {type = "array", prefixItems = [{const = 1}]}]}
 """
+SETTINGS = """
+tasks = ["list.json"]
+method = "sample"
+budget-tokens = 9
+endpoint = "a"
+[endpoints.a]
+model = "search"
+"""
 FILES = {
     "split.json": json.dumps({"train": EXAMPLES[:6], "test": EXAMPLES[6:]}),
     "list.json": json.dumps(PAIRS),
@@ -48,7 +56,7 @@ FILES = {
     "box.py": "def f(x: bool, y: bool, z: bool): return x\ndef g(x): return len(x)",
     "function.toml": 'oracle = "box.py:g"\npython = "python3"' + SCHEMA,
     "command.toml": 'command = ["cat"]\n[input]\ntype = "integer"\nminimum = 0\nmaximum = 5',
-    "settings": 'tasks = ["list.json"]\nmethod = "sample"\nbudget-tokens = 9\nendpoint = "a"\n[endpoints.a]\nmodel = "search"',
+    "settings": SETTINGS,
 }
 CALLS = (
     *(f"run {name} --dry-run --held-out 2" for name in FILES if "." in name and name != "box.py"),
