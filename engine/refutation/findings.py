@@ -54,7 +54,7 @@ def box_findings(task: Task, known: Sequence[Case], result: Refutation) -> Findi
         inconclusive=inconclusive,
         box_at_fault=bool(fault),
         rests_on=_rests_on(task, known, result),
-        pattern=patterns.pattern(cases),
+        pattern=patterns.pattern([*misses, *(case for case in cases if case.passed)]),
         tests=(sum(case.passed for case in result.tests), len(result.tests)),
         largest_error=doubts.largest_error(cases),
     )

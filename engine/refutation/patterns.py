@@ -12,6 +12,7 @@ from engine.values import Json, canonical, raised_type
 LEAST_MISSES = 2
 LEAST_FOR_INPUTS = 3  # fewer inputs have something in common by chance
 STRAY_PASSES = 0.05  # the share of the passes that may have the same trait
+MOST_TRAITS = 2
 MOST_COMPARED = 500
 MOST_LINES_NAMED = 20
 FEW_ROWS = 0.15  # of a table; up to here, the rows may be what is wrong
@@ -78,10 +79,16 @@ def _of_numbers(pairs: Sequence[tuple[Json, Json]]) -> str:
 def _of_inputs(misses: Sequence[Json], passes: Sequence[Json]) -> str:
     if len(misses) < LEAST_FOR_INPUTS or len(passes) < len(misses):
         return ""
-    shared = [(name, holds) for name, holds in _traits(misses) if all(map(holds, misses))]
-    strays = {name: sum(map(holds, passes)) for name, holds in shared}
-    best = min(strays, key=strays.__getitem__, default="")
-    return best if best and strays[best] <= STRAY_PASSES * len(passes) else ""
+    shared = {name: holds for name, holds in _traits(misses) if all(map(holds, misses))}
+    chosen: list[str] = []
+    strays = list(passes)
+    while shared and strays and len(chosen) < MOST_TRAITS:
+        left = {name: [*filter(holds, strays)] for name, holds in shared.items()}
+        best = min(left, key=lambda name: len(left[name]))
+        if len(left[best]) > len(strays) / 2:
+            break
+        chosen, strays = [*chosen, best], left[best]
+    return " and ".join(chosen) if len(strays) <= STRAY_PASSES * len(passes) else ""
 
 
 def _traits(misses: Sequence[Json]) -> Iterator[Trait]:

@@ -32,7 +32,7 @@ from engine.tasks.readers import SUITE
 from engine.tasks.task import Task
 from engine.values import storable
 
-TESTS_AFTER_HELP = 500  # for a task that has no number of its own
+TESTS_AFTER_HELP = 1000  # for a task that has no number of its own
 
 
 class JobRunner:
