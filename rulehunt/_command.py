@@ -82,6 +82,8 @@ def _listed(values: Any) -> str:
 
 
 def _text(value: Any) -> str:
+    if callable(value):
+        raise Error("an option cannot be a function; put a method in a file, and give 'FILE.py:FUNCTION'")
     if isinstance(value, PathLike):
         return str(fspath(value))
     return json.dumps(value) if isinstance(value, Mapping) else str(value)

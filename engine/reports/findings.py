@@ -1,5 +1,6 @@
 """What a comparison shows and what it does not, in sentences."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import comb
 
@@ -106,7 +107,8 @@ def overall(comparison: Comparison) -> str:
         return ""
     if len(pairs) == 1:
         return conclusion(pairs[0])
-    best = max(arms, key=lambda arm: sum(pair.ahead is arm for pair in pairs))
+    leads = Counter(ahead.label for pair in pairs if (ahead := pair.ahead))
+    best = max(arms, key=lambda arm: leads[arm.label])
     open_pairs = [p for p in pairs if p.winner is not best and (p.first is best or p.second is best)]
     if not open_pairs:
         return (

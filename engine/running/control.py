@@ -121,7 +121,9 @@ def settings_changes(settings: Settings, wanted: Mapping[str, Any]) -> dict[str,
         name = "the tasks" if fixed[0] == "tasks" else flag(fixed[0])
         raise UserError(f"a resume cannot change {name}; leave it as it was, or start a new run")
     if varied := sorted(changes.keys() & settings.varied.keys()):
-        raise UserError(f"a resume cannot change {flag(varied[0])}, which this run varies; start a new run")
+        raise UserError(
+            f"a resume cannot change {flag(varied[0])}, which this run varies; start another, with --reuse"
+        )
     before, after = ([each.uses_model for each in all_settings(run)] for run in (settings, new))
     if len(before) != len(after):
         raise UserError("a resume cannot add or drop a rung of --escalate; start a new run, with --reuse")

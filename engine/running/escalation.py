@@ -1,7 +1,6 @@
 """--escalate: when a job leaves a rung, and what it takes along. No held-out output is in reach here."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
 
 from engine.candidates import Candidate, Proposal
 from engine.errors import NoCallAfforded
@@ -54,23 +53,25 @@ class Ladder:
         )
 
     async def best_of_all(self, job: Job, submission: Submission) -> Submission:
-        """Where no rung convinces, the best fit of any. A later rung wins a tie."""
+        """Where no rung convinces, the best of the earlier ones competes. A later rung wins a tie."""
         if not self._left or _settles(job, submission):
             return submission
-        generation = 1 + max((each.generation for each in submission.candidates), default=0)
+        own = submission.candidates
+        generation = 1 + max((each.generation for each in own), default=0)
         earlier = [
             await self._carry(job, candidate, f"rung{rung + 1}/slot{slot}", rung, generation)
             for rung, left in reversed(list(enumerate(self._left)))
             for slot, candidate in enumerate(left.best, 1)
         ]
-        own = list(submission.candidates)
+        if job.puzzle.kind == "grid":
+            # A near miss is of no use here, and the last rung keeps at least one of the two attempts.
+            fits = [each for each in earlier if each.fits][:1]
+            return Submission([*own, *fits] if own else earlier, submission.stop_reason)
         best = max(earlier, key=lambda each: (each.fits, each.fitness), default=None)
         standing = (own[0].fits and submission.fitted is not False, own[0].fitness) if own else (False, -1.0)
         if best is None or (best.fits, best.fitness) <= standing:
-            return replace(submission, candidates=[*own, *earlier])
-        return Submission(
-            [best, *own, *(each for each in earlier if each is not best)], submission.stop_reason
-        )
+            return submission
+        return Submission([best], submission.stop_reason)
 
     def credited(self, judged: JobJudged) -> JobJudged:
         """The verdict, naming the rung whose answer it is if that is not the last."""

@@ -56,6 +56,9 @@ def on_task(task: Task) -> Iterator[str]:
 
 
 def _on_the_experiment(settings: Settings, lineup: Sequence[Settings]) -> Iterator[str]:
+    for option in settings.model_dump(exclude_defaults=True, include=set(settings.varied)):
+        if all(getattr(each, option) != getattr(settings, option) for each in lineup):
+            yield f"warning: {flag(option)} has no effect, since --vary sets it"
     if not settings.uses_model:
         for_models = ModelOptions.model_fields.keys() | PromptOptions.model_fields.keys()
         for option in sorted(settings.varied.keys() & for_models - {"model"}):

@@ -64,6 +64,7 @@ def _numbered(attempts: list[Json], missing: Json) -> dict[str, Json]:
 async def _pairs(source: Source, job: JobState) -> list[Json]:
     """The scorer adds up all attempts, so the job's spend is put on the first and on no other."""
     calls = await source.events(job, ModelCalled) if job.model_calls else []
+    calls = [call for call in calls if not call.reused]
     end = job.last_event_at or source.run.created_at
     spend = _spend(end, job.seconds, calls, job.cost)
     pairs = []

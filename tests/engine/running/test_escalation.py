@@ -2,9 +2,11 @@ import asyncio
 import json
 import random
 import threading
+from unittest.mock import AsyncMock
 
 import pytest
 
+from engine.candidates import Proposal
 from engine.errors import UserError
 from engine.events.lifecycle import Escalated, Steered
 from engine.reports.comparison import load_comparison
@@ -16,7 +18,7 @@ from engine.search.proposer import SearchProposer
 from engine.store.opening import open_store
 from engine.store.writing import Entry
 from sandbox.results import SandboxUnavailable
-from tests.support.model_server import ModelServer, Say, program
+from tests.support.model_server import ModelServer, Say, answer, program
 from tests.support.runs import events_of, grid_task, plan_of, resume_run, run_plan, start_rulehunt, wait_until
 from tests.support.scripted import transform
 from tests.support.skilled import ONE_CALL, PRICES, WRONG
@@ -93,6 +95,15 @@ async def test_an_unconvincing_fit_is_submitted_if_no_later_rung_fits(tmp_path):
         (1, 1),
         (0, 0),
     ]
+
+
+async def test_earlier_near_misses_take_no_attempt_from_the_last_rung(tmp_path, monkeypatch):
+    hard = task("hard")
+    monkeypatch.setattr(SearchProposer, "propose", AsyncMock(return_value=[Proposal(source=WRONG)]))
+    with ModelServer([answer([[1]]), answer(*hard.held_out_outputs)]) as server:
+        plan = ladder(server, [hard], methods=["direct"], escalate=["dear"])
+        [job] = (await run_plan(tmp_path / "runs.db", plan))["jobs"]
+    assert sorted(job["attempts"][0]) == sorted([[[1]], *hard.held_out_outputs])
 
 
 async def test_a_job_budget_covers_all_rungs_and_ends_in_a_verdict(tmp_path):

@@ -117,7 +117,8 @@ def test_a_plan_says_what_would_spoil_the_experiment():
     assert "--temperature has no effect without a model" in said(vary=["temperature=0,1"])
     assert "--rivals has no effect on evolve" in said(vary=["rivals=2,3"])
     assert "one price is taken for a and b" in said(vary=["model=a,b"], **PRICES)
-    assert not said(vary=["model=a,b"])
+    assert "--model has no effect, since --vary sets it" in said(model="c", vary=["model=a,b"])
+    assert not said(model="a", vary=["model=a,b"])
 
 
 async def test_models_of_known_skill_are_recovered_and_no_export_mixes_them(tmp_path):
