@@ -46,6 +46,12 @@ class Candidate(Proposal):
         return bool(self.trials) and all(trial.passed for trial in self.trials)
 
     @property
+    def holds(self) -> bool:
+        """Whether it fits, or is a convincing rule that fails only the examples it takes to be wrong."""
+        failed = sum(not trial.passed for trial in self.trials)
+        return self.fits or (self.convincing and 0 < failed <= len(self.exceptions))
+
+    @property
     def test_advice(self) -> tuple[str, ...]:
         """For the author of a program that fits, and yet gives no answer."""
         if not (self.fits and self.test_error):

@@ -34,6 +34,9 @@ async def duel(job: Job) -> Submission:
         reason, survivor = await _rounds(evidence)
     except JobBudgetSpent:
         reason, survivor = "budget_exhausted", None
+    if reason == "no_fit" and survivor:  # the search's last word, and not a refuted patch that scores higher
+        others = [each for each in await evidence.ranking() if each.id != survivor.id]
+        return evidence.commit([survivor, *others], reason)
     return await evidence.submit(reason, survivor)
 
 
@@ -56,7 +59,7 @@ async def _rounds(evidence: Evidence) -> tuple[str, Candidate | None]:
         rivals = [program for program in programs if program.fits]
         misses = 0 if rivals else misses + 1
         if traits.repeats_itself and misses and (misses == PATIENCE or not evidence.queries_left):
-            return "no_fit", None
+            return "no_fit", next(iter(programs), None)
         ending = await _fight(evidence, path, rivals, [p for p in parents if not p.fits]) if rivals else None
         if ending and await evidence.withstands(path, ending[1]):
             return ending

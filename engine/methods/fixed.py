@@ -16,7 +16,7 @@ async def fixed(job: Job) -> Submission:
         path = f"turn{turn}"
         program = await writer.converse(path, turn, program, program.test_advice if program else ())
         await job.close_generation(path, turn, [program] if program else [])
-        if program and program.fits and not program.test_error:
+        if program and program.holds and not program.test_error:
             return await evidence.submit("fitted", program)
         if job.proposer.traits.repeats_itself:
             return await evidence.submit("no_fit")

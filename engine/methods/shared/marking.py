@@ -60,13 +60,13 @@ class Marker:
         return await self.job.keep(marked, tried_on)
 
     async def winners(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        """Those that fit; under --peek, those that get the held-out tests right."""
+        """Those that hold; under --peek, those that get the held-out tests right."""
         peeked = await together(self.job.held_out_trials(f"{each.id}/peek", each) for each in candidates)
         self.peeked = self.peeked or any(peeked)
         return [
             each
             for each, trials in zip(candidates, peeked)
-            if (all(trial.passed for trial in trials) if trials else each.fits and not each.test_error)
+            if (all(trial.passed for trial in trials) if trials else each.holds and not each.test_error)
         ]
 
     def as_parent(self, candidate: Candidate) -> Candidate:

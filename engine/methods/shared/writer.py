@@ -18,6 +18,7 @@ class Writer:
         self._needed_model = False
         self._searched = 0  # how many examples the search last had
         self._doubtful: list[Candidate] = []  # what it found then
+        self._latest: list[Candidate] = []  # a recipe says how far the search got, whatever its fitness
         self._found: set[str] = set()  # the ids of all that it found
 
     @property
@@ -60,8 +61,10 @@ class Writer:
         """Up to `count` different programs, best first."""
         if found := await self._search_first(path, turn, False, count=count, rivals=True):
             return found
-        request = await self._request(path, parents, count=count, rivals=True)
-        return await self._score(path, turn, await self._job.proposer.propose(path, request))
+        request = await self._request(path, [*self._latest, *parents], count=count, rivals=True)
+        found = await self._score(path, turn, await self._job.proposer.propose(path, request))
+        self._latest = [each for each in found[:1] if each.recipe]
+        return found
 
     async def _search_first(self, path: str, turn: int, any_fit: bool, **fields: object) -> list[Candidate]:
         """Under --search-first, the search has a go whenever the evidence has grown."""
@@ -73,7 +76,7 @@ class Writer:
         found = await self._score(path, turn, await self._job.search.propose(path, request))
         self._searched, self._doubtful = known, found
         self._found |= {each.id for each in found}
-        return found if any(each.fits and (any_fit or each.convincing) for each in found) else []
+        return found if any(each.holds and (any_fit or each.convincing) for each in found) else []
 
     async def _request(
         self, path: str, parents: Sequence[Candidate], advice: Sequence[str] = (), **fields: object

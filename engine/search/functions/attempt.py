@@ -3,19 +3,24 @@
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from engine.search.functions.goal import Goal
-from engine.search.functions.language.expressions import Expr, cost, is_plain, terms_of, walk
+from engine.search.functions.language.expressions import Expr, cost
 from engine.search.functions.language.primitives import ERRORS
+from engine.search.functions.measure import MARGIN, Description, Measure
+from engine.search.functions.pruning import has_cases
+from engine.search.functions.regions import region_of
 from engine.search.functions.space import Space
 
-MARGIN = 3  # a fit this much cheaper than listing the outputs is unlikely to be an accident
-# By level: a fit that costs no more ends the search, if it is convincing and if it is not.
-SHORT_ENOUGH = {True: (8, 18, 60, 60, 60), False: (4, 8, 60, 60, 60)}
-INEXACT_COST = 5  # for reaching integers through floating point
+# By level: an exact fit that costs no more ends the search, if it pays and if it does not.
+SHORT_ENOUGH = {True: (8, 18), False: (4, 8)}
+SHORT_ENOUGH_FOR_TEXT = {True: (16, 40), False: (8, 18)}  # which is deduced at once, in many small parts
+PATIENT_LEVEL = 2  # after this level any fit will do
+DECISIVE = 8  # an exact fit this many times shorter than a list of the values needs no second opinion
+MANY_ROWS = 30  # among so many, a few that no test picks out are mistakes and not a rare case
+HEADROOM = 12  # while there is no fit, the tactics aim at most this far above the cost of listing the values
 MAX_DEPTH = 4
-MAX_BRANCHES = 12
-MAX_ODD_TESTS = 3
 
 
 @dataclass(frozen=True)
@@ -28,83 +33,96 @@ class Tactic:
     once: bool = False  # it would find nothing new at a higher level, so it runs only at the first
 
 
-def _is_patchwork(expr: Expr) -> bool:
-    """Real rules test their arguments, or a few things made from them. Patches test anything that works."""
-    tests = [node.args[0] for node in dict.fromkeys(walk(expr)) if node.op == "if"]
-    terms = [term for test in tests or [expr] for term in terms_of(test)]
-    odd = {term.args[0] if term.args[-1].op == "const" else term for term in terms if not _is_direct(term)}
-    return len(tests) > MAX_BRANCHES or len(odd) > MAX_ODD_TESTS
-
-
-def _is_direct(test: Expr) -> bool:
-    return is_plain(test) or all(is_plain(arg) or arg.op == "const" for arg in test.args)
-
-
 class Attempt:
     def __init__(self, space: Space, goal: Goal, tactics: Sequence[Tactic], depth: int = 0) -> None:
         self.space, self.goal, self.depth = space, goal, depth
         self.level = -1
+        self.measure = Measure(goal, partial(space.evaluate, rows=goal.rows))
         self.hits: dict[Expr, list[bool]] = {}  # everything offered, and the rows that it gets right
-        self._fits: dict[Expr, int] = {}
+        self.best: Description | None = None  # of the fits
+        self._fits: dict[Expr, float] = {}
         self._misses: dict[Expr, float] = {}
+        self._unmeasured: list[Expr] = []  # misses that nobody has asked about yet
         self._tactics = tactics
 
     @property
     def fits(self) -> list[Expr]:
+        """What is right on all but the goal's spare rows, and does not memorise them; shortest first."""
         return sorted(self._fits, key=self._fits.__getitem__)
 
     @property
     def near_misses(self) -> list[Expr]:
-        """What was offered and is wrong somewhere, nearest first."""
+        """What was offered and is wrong somewhere, shortest description first."""
+        while self._unmeasured:
+            expr = self._unmeasured.pop(0)
+            self._misses[expr] = self.measure.describe(expr).length
         return sorted(self._misses, key=self._misses.__getitem__)
 
     @property
     def cost_to_beat(self) -> float:
-        return min(self._fits.values(), default=self.goal.worth + 12)
+        return self.best.length if self.best else self.goal.worth + HEADROOM
+
+    @property
+    def has_paid(self) -> bool:
+        """Whether the best fit is unlikely to be an accident."""
+        return self.best is not None and self.measure.pays(self.best)
 
     def offer(self, expr: Expr) -> None:
-        if expr not in self.hits:
-            results = self.space.evaluate(expr, self.goal.rows)
-            self.hits[expr] = self.goal.hits(results)
-            if self._memorises(expr):
-                return
-            if not all(self.hits[expr]):
-                per_row = max(1.0, self.goal.worth / len(self.goal.rows))
-                self._misses[expr] = cost(expr) - per_row * sum(self.hits[expr])
-            else:
-                is_inexact = self.goal.kind == "int" and not self.goal.slack and float in map(type, results)
-                self._fits[expr] = cost(expr) + INEXACT_COST * is_inexact
+        if expr in self.hits:
+            return
+        self.hits[expr] = self.measure.hits(expr)
+        if wrong := self.hits[expr].count(False):
+            self._unmeasured.append(expr)
+        if wrong <= self.goal.spare:
+            self._weigh(expr)
 
-    def _memorises(self, expr: Expr) -> bool:
-        """Whether `expr` spells out cases at more cost than listing the outputs, or is a heap of patches."""
-        cases = sum(node.op in ("if", "and", "or") for node in walk(expr))
-        tabular = any(node.op == "look_up" for node in walk(expr))
-        allowance = -1 if tabular else (12, 8, 5)[cases] if cases < 3 else 0
-        return cost(expr) > self.goal.worth + allowance or (cases > MAX_ODD_TESTS and _is_patchwork(expr))
-
-    def is_convincing(self, expr: Expr) -> bool:
-        return expr in self._fits and self._fits[expr] + MARGIN <= self.goal.worth
+    def _weigh(self, expr: Expr) -> None:
+        found, simpler = self.measure.describe(expr), list[Expr]()
+        # Examining can only lengthen a description, and the fits of an inner goal are examined at the top.
+        if not self.depth and found.length < self.cost_to_beat + MARGIN:
+            found, simpler = self.measure.examine(expr)
+        if self.measure.is_rule(found):
+            self._fits[expr] = found.length
+            if self.best is None or found.length < self.best.length:
+                self.best = found
+        for pruned in sorted(simpler, key=cost)[:2]:
+            self.offer(pruned)
 
     def advance(self, level: int) -> None:
         """Searches up to `level`, unless a good enough fit turns up first."""
-        while self.level < level and not self._is_settled():
+        while self.level < level and not self._is_settled(self.level):
             self.level += 1
             for tactic in self._tactics:
                 is_due = not (tactic.once and self.level) and tactic.least_cost < self.cost_to_beat
                 if is_due and tactic.applies(self.goal):
                     self._run(tactic)
+                    if (
+                        self.best
+                        and self.best.is_clean
+                        and self.has_paid
+                        and self._is_settled(self.level - 1)
+                    ):
+                        return
 
     def inner(self, goal: Goal, space: Space | None = None, level: int | None = None) -> "Attempt":
         """The attempt at a goal that this one leads to, searched up to `level` (by default, this one's)."""
-        where = space or self.space
-        attempt = where.once(goal.key, lambda: Attempt(where, goal, self._tactics, self.depth + 1))
-        if goal.rows and attempt.depth <= MAX_DEPTH:
-            attempt.advance(self.level if level is None else level)
-        return attempt
+        return self._attempt(
+            goal, space or self.space, self.level if level is None else level, self.depth + 1
+        )
+
+    def beside(self, goal: Goal, level: int) -> "Attempt":
+        """The attempt at another form of this goal, which gets every tactic that this one does."""
+        return self._attempt(goal, self.space, level, self.depth)
 
     def solve(self, goal: Goal, space: Space | None = None, level: int | None = None) -> list[Expr]:
         """The best few fits for a goal that this one leads to."""
         return self.inner(goal, space, level).fits[:3]
+
+    def _attempt(self, goal: Goal, space: Space, level: int, depth: int) -> "Attempt":
+        attempt = space.once(goal.key, lambda: Attempt(space, goal, self._tactics, depth))
+        if goal.rows and attempt.depth <= MAX_DEPTH:
+            attempt.advance(level)
+        return attempt
 
     def _run(self, tactic: Tactic) -> None:
         try:
@@ -114,10 +132,23 @@ class Attempt:
             # Examples may hold anything, such as a null among numbers. The other tactics can still succeed.
             logging.getLogger(__name__).debug("%s gave up", tactic.run.__name__, exc_info=True)
 
-    def _is_settled(self) -> bool:
-        if not self._fits or self.level < 0:
+    def _is_settled(self, level: int) -> bool:
+        """Whether the best fit is good enough, given that all the tactics have run at `level`."""
+        best = self.best
+        if best is None or not self.space.bank.tried:
             return False
-        best = self.fits[0]
-        if self._fits[best] <= max(3, self.space.bank.complete_to + 1):
+        is_decisive = DECISIVE * cost(best.expr) <= self.measure.saving(best) and not best.lone
+        is_decisive &= level >= 1 or not has_cases(best.expr)  # a few tests can imitate a shorter formula
+        if best.wrong:
+            patience = PATIENT_LEVEL if len(self.goal.rows) < MANY_ROWS else 0 if is_decisive else 1
+            if not self.has_paid or level < patience:
+                return False
+            return region_of(self.hits[best.expr], self.space, min(level, 1), self.goal.rows) is None
+        if level >= PATIENT_LEVEL or not best.is_clean:
+            return level >= PATIENT_LEVEL
+        price = best.length - self.measure.stored_text(best.expr)
+        if is_decisive or price <= max(3, self.space.bank.complete_to + 1):
             return True
-        return self._fits[best] <= SHORT_ENOUGH[self.is_convincing(best)][self.level]
+        is_deduced = self.goal.kind == "str" and not has_cases(best.expr)
+        limits = (SHORT_ENOUGH_FOR_TEXT if is_deduced else SHORT_ENOUGH)[self.has_paid]
+        return level >= 0 and price <= limits[level]

@@ -1,13 +1,22 @@
 """Bottom-up enumeration in order of cost, keeping one expression for each distinct column of results."""
 
 import marshal
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice, product
+from operator import itemgetter
 from typing import NamedTuple
 
 from engine.search.functions.constants import Literals
-from engine.search.functions.kinds import comparable, item_kind, kind_of, narrow_slots, slots_of_kind
+from engine.search.functions.kinds import (
+    FAILED_TYPE,
+    comparable,
+    item_kind,
+    kind_among,
+    kind_of,
+    narrow_slots,
+    slots_of_kind,
+)
 from engine.search.functions.language.expressions import Expr, const, literal_cost
 from engine.search.functions.language.primitives import FAILED, PRIMITIVES, Primitive
 from engine.search.functions.meter import Meter
@@ -17,6 +26,9 @@ MAX_COST = 14
 SIMPLE_COST = 3  # the dearest argument that a narrow slot takes
 MAX_GROWTH = 8  # a result may be this many times as large as the largest variable
 STEPS_PER_CANDIDATE = 40
+BYTES_PER_STEP = 12
+DISTINCT_SHARE = 0.7  # with more distinct rows than this, leaving out the repeats does not pay
+TURN = 16  # candidates of one primitive that are tried together
 
 
 class Entry(NamedTuple):
@@ -33,7 +45,13 @@ def fingerprint(values: list[Json]) -> bytes:
 
 
 class Bank:
-    def __init__(self, rows: int, literals: Literals, meter: Meter) -> None:
+    def __init__(self, likeness: Sequence[Hashable], literals: Literals, meter: Meter) -> None:
+        """Rows of equal `likeness` have equal variables, as letters often do, and are computed once."""
+        places = {like: place for place, like in enumerate(dict.fromkeys(likeness))}
+        self._distinct = list({like: row for row, like in enumerate(likeness)}.values())
+        is_worthwhile = 2 < len(places) <= DISTINCT_SHARE * len(likeness)
+        self._spread = itemgetter(*map(places.get, likeness)) if is_worthwhile else None
+        rows = len(places) if is_worthwhile else len(likeness)
         self.entries: dict[str, list[Entry]] = defaultdict(list)  # by slot, cheapest first; no constants
         # Like formatted numbers, these are only ever output or compared: their spelling means nothing.
         self.labels: set[Expr] = set()
@@ -56,29 +74,28 @@ class Bank:
 
     def grow(self, candidates: int) -> None:
         """Goes on until `candidates` expressions have been tried in all."""
-        while self.tried < candidates and next(self._growth, False):
-            self.tried += 1
+        while self.tried < candidates and (count := next(self._growth, 0)):
+            self.tried += count
 
-    def _enumerate(self) -> Iterator[bool]:
+    def _enumerate(self) -> Iterator[int]:
+        """Yields how many candidates it has tried since it last did."""
         primitives = [(p, self._price(p)) for p in PRIMITIVES.values() if p.slots]
         for cost in range(1, MAX_COST + 1):
             while self._waiting[cost]:
                 expr, values, is_leaf = self._waiting[cost].pop(0)
+                values = self._shortened(values)
                 key = fingerprint(values)
                 self._size_limit = max(self._size_limit, MAX_GROWTH * len(key))
                 if key not in self._seen:
                     self._keep(expr, values, cost, key, is_leaf)
             # Primitives take turns, so a search that stops midway has still tried some of each.
-            turns = [self._apply(p, cost, cost - price) for p, price in primitives if price < cost]
+            turns = deque((p, self._arguments(p, cost - price)) for p, price in primitives if price < cost)
             while turns:
-                running = []
-                for turn in turns:
-                    for done, _ in enumerate(turn):
-                        yield True
-                        if done == 15:
-                            running.append(turn)
-                            break
-                turns = running
+                primitive, arguments = turn = turns.popleft()
+                if batch := list(islice(arguments, TURN)):
+                    self._apply(primitive, batch, cost)
+                    turns.append(turn)
+                    yield len(batch)
             self.complete_to = cost
 
     def _price(self, primitive: Primitive) -> int:
@@ -86,24 +103,23 @@ class Bank:
             return primitive.cost
         return primitive.cost + 2 if primitive.needs == "float" else MAX_COST
 
-    def _apply(self, primitive: Primitive, cost: int, budget: int) -> Iterator[None]:
-        name, over, seen, spend = primitive.name, primitive.over, self._seen, self._meter.spend
-        for args in self._arguments(primitive, budget):
-            size = sum([arg.size for arg in args])
-            if not size:
-                continue
-            values = over(*[arg.values for arg in args])
-            key = marshal.dumps(values, 2)
-            spend(STEPS_PER_CANDIDATE + (size + len(key)) // 12)
+    def _apply(self, primitive: Primitive, batch: list[tuple[Entry, ...]], cost: int) -> None:
+        over, seen, dumps, work = primitive.over, self._seen, marshal.dumps, 0
+        for args in batch:
+            exprs, columns, _, _, sizes = zip(*args)
+            values = over(*columns)
+            key = dumps(values, 2)
+            work += sum(sizes) + len(key)
             if key not in seen and len(key) <= self._size_limit:
-                self._keep(Expr(name, tuple([arg.expr for arg in args])), values, cost, key, False)
-            yield None
+                self._keep(Expr(primitive.name, exprs), values, cost, key, False)
+        self._meter.spend(STEPS_PER_CANDIDATE * len(batch) + work // BYTES_PER_STEP)
 
-    def _arguments(self, primitive: Primitive, budget: int) -> Iterable[tuple[Entry, ...]]:
+    def _arguments(self, primitive: Primitive, budget: int) -> Iterator[tuple[Entry, ...]]:
+        """Every choice of arguments that costs `budget` in all, but for those that are all constants."""
         first_slot, *slots = primitive.slots.split()
         by_cost = self._by_cost
         if not slots:
-            yield from product(by_cost[first_slot, budget])
+            yield from ((entry,) for entry in by_cost[first_slot, budget] if entry.size)
             return
         for first_cost in range(budget - len(slots), 0, -1):
             rest = budget - first_cost
@@ -112,37 +128,46 @@ class Bank:
             for position, first in enumerate(by_cost[first_slot, first_cost]):
                 if len(slots) == 2:
                     for middle in range(1, rest):
-                        yield from product(
+                        triples = product(
                             [first], by_cost[slots[0], middle], by_cost[slots[1], rest - middle]
                         )
+                        yield from (args for args in triples if any(arg.size for arg in args))
                     continue
                 others = by_cost[_dependent_slot(slots[0], first.kind), rest]
                 if primitive.symmetric and rest == first_cost:
                     others = others[: position + 1]
-                yield from product([first], others)
+                yield from product([first], others if first.size else [each for each in others if each.size])
 
     def _keep(self, expr: Expr, values: list[Json], cost: int, key: bytes, is_leaf: bool) -> None:
         self._seen.add(key)
-        failures = values.count(FAILED)
+        types = set(map(type, values))
+        failures = values.count(FAILED) if FAILED_TYPE in types else 0
         if 3 * failures > 2 * self._rows:
             return
         if not is_leaf and self._rows > 2:
-            known = next(value for value in values if value is not FAILED)
-            if values.count(known) + failures == self._rows:
+            known = next(value for value in values if value is not FAILED) if failures else values[0]
+            if (failures or known == values[-1]) and values.count(known) + failures == self._rows:
                 return  # as good as a constant
-        kind = kind_of(values, at_a_glance=not is_leaf)
-        entry = Entry(expr, values, cost, kind, len(key))
+        kind = kind_among(types, values, at_a_glance=not is_leaf)
         slots = slots_of_kind(kind)
-        if expr.op in ("str", "format") or expr in self.labels:
-            slots = ("text", "label") if expr in self.labels else ("text",)
+        if self.labels and expr in self.labels:
+            slots = ("text", "label")
+        elif expr.op in ("str", "format"):
+            slots = ("text",)
         elif cost <= SIMPLE_COST or is_leaf:
             slots = (*slots, *narrow_slots(kind, values, cost, is_leaf))
         if "char" in slots:
             slots = ("char", "letters", "text", "any")
+        entry = whole = Entry(expr, values, cost, kind, len(key))
+        if self._spread:
+            whole = Entry(expr, list(self._spread(values)), cost, kind, len(key))
         for slot in slots:
             self._by_cost[slot, cost].append(entry)
-            self.entries[slot].append(entry)
+            self.entries[slot].append(whole)
         self._meter.spend(STEPS_PER_CANDIDATE + self._rows)
+
+    def _shortened(self, values: list[Json]) -> list[Json]:
+        return [values[row] for row in self._distinct] if self._spread else values
 
 
 def _dependent_slot(slot: str, first_kind: str) -> str:

@@ -2,19 +2,29 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from functools import lru_cache
+from itertools import combinations, pairwise, product
 
 import numpy as np
 
 from engine.search.functions.bank import Entry
 from engine.search.functions.constants import roundest, tidy
-from engine.search.functions.features import Array, Features, enumerated_numbers, merge, of_entries
+from engine.search.functions.features import (
+    Array,
+    Features,
+    as_floats,
+    enumerated_numbers,
+    merge,
+    of_entries,
+    stacked,
+)
 from engine.search.functions.kinds import NUMBERS
 from engine.search.functions.language.expressions import (
     FAMILIAR,
     Expr,
     call,
     const,
+    cost,
     is_plain,
     literal_cost,
     negation,
@@ -27,7 +37,12 @@ from engine.search.functions.text.format_tests import format_tests
 ENUMERATED = (100, 400, 1200, 2500, 5000)  # by level
 COMPARED = (5, 14, 30, 60, 100)  # how many numbers are compared with constants, by level
 MODULI = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 100, 400, 1000)
-MAX_CUTS = 160
+MAX_CUTS = 240  # for each of the simplest numbers: enough for every gap in a sample
+FEW_CUTS = 40
+SIMPLEST = 8
+DIGIT_VARIABLES = 2
+
+_number_cost = lru_cache(maxsize=16384)(literal_cost)
 
 Test = tuple[Array, str, Expr, float | str, int]  # its line, the comparison, both sides, and the cost
 
@@ -51,6 +66,7 @@ def conditions_from(space: Space, level: int, numbers: Features, *more: Features
             enumerated,
             _between_variables(space),
             *more,
+            *([_last_digits(space)] if level else []),
         ]
     )
     space.meter.spend_on_array(6 * found.matrix.size)
@@ -63,12 +79,15 @@ def with_negations(tests: Features) -> Features:
 
 
 def compared_with_constants(numbers: Features, space: Space) -> Features:
-    tests: list[Test] = []
-    for line, values in enumerate(numbers.matrix):
-        cuts = MAX_CUTS if line < 8 else MAX_CUTS // 4
-        tests += _number_tests(numbers.expr(line), values, int(numbers.costs[line]), cuts)
-    space.meter.spend(len(tests) * (80 + numbers.matrix.shape[1] // 8))
-    return _as_features(tests, numbers.matrix.shape[1])
+    parts = [
+        _number_tests(
+            numbers.expr(line), values, int(numbers.costs[line]), MAX_CUTS if line < SIMPLEST else FEW_CUTS
+        )
+        for line, values in enumerate(numbers.matrix)
+    ]
+    found = stacked(parts, numbers.matrix.shape[1])
+    space.meter.spend(len(parts) * 300 + len(found) * (10 + numbers.matrix.shape[1] // 8))
+    return found
 
 
 def _as_features(tests: list[Test], width: int) -> Features:
@@ -92,6 +111,7 @@ def _between_variables(space: Space) -> Features:
     return of_entries(entries, space)
 
 
+@lru_cache(maxsize=16384)
 def cut(low: float, high: float) -> tuple[str, float]:
     """The simplest comparison that holds for `low` and not for `high`."""
     low, high = tidy(low), tidy(high)
@@ -103,38 +123,50 @@ def cut(low: float, high: float) -> tuple[str, float]:
     return ("at_most" if threshold == low else "less"), threshold
 
 
-def _number_tests(expr: Expr, values: Array, price: int, most: int) -> Iterator[Test]:
-    failed = np.where(np.isfinite(values), 0, np.nan)
-    distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
+def _number_tests(expr: Expr, values: Array, price: int, most: int) -> Features:
+    """`expr` against each value that recurs, a threshold in each gap, and the usual moduli."""
+    is_known = np.isfinite(values)
+    distinct, counts = (each.tolist() for each in np.unique(values[is_known], return_counts=True))
+    equals = [value for value, count in zip(distinct, counts) if count > 1 or value in (0, 1, 2)]
+    gaps = list(pairwise(distinct))[:: 1 + max(0, len(distinct) - 1) // (most + 1)]
+    is_whole = len(distinct) > 2 and all(map(float.is_integer, distinct))
+    moduli = [modulus for modulus in MODULI if is_whole and modulus <= max(-distinct[0], distinct[-1])]
+    tests = [("equal", tidy(value)) for value in equals] + [cut(*gap) for gap in gaps]
+    tests += [("multiple", modulus) for modulus in moduli]
+    holds = [
+        values == np.array(equals)[:, None],
+        values <= np.array([low for low, _ in gaps])[:, None],
+        values % np.array(moduli)[:, None] == 0,
+    ]
+    is_free = is_plain(expr)
+    costs = [price + (not is_free or op == "multiple") + _number_cost(constant) for op, constant in tests]
+    return Features(
+        np.where(is_known, np.vstack(holds), np.nan),
+        np.array(costs, int),
+        lambda line: call(tests[line][0], expr, const(tests[line][1])),
+    )
 
-    def test(line: Array, op: str, constant: float) -> Test:
-        return (
-            line + failed,
-            op,
-            expr,
-            constant,
-            price + (not is_plain(expr) or op == "multiple") + literal_cost(constant),
-        )
 
-    for value, count in zip(distinct.tolist(), counts.tolist()):
-        if count > 1 or value in (0, 1, 2):
-            yield test(values == value, "equal", tidy(value))
-    gaps = list(pairwise(distinct.tolist()))
-    for low, high in gaps[:: 1 + len(gaps) // (most + 1)]:
-        yield test(values <= low, *cut(low, high))
-    if len(distinct) > 2 and (distinct % 1 == 0).all():
-        for modulus in MODULI:
-            if modulus <= abs(distinct).max():
-                yield test(values % modulus == 0, "multiple", modulus)
+def _last_digits(space: Space) -> Features:
+    """Tests on the last digit or two of a whole number, which the enumerator is slow to reach."""
+    numbers = [leaf for leaf in space.leaves if leaf.kind == "int" and leaf.cost == 1][:DIGIT_VARIABLES]
+    parts = []
+    for leaf, modulus in product(numbers, (10, 100)):
+        values = as_floats(leaf.values)
+        if (np.abs(values) > 2 * modulus).any():
+            ending = call("modulo", leaf.expr, const(modulus))
+            parts.append(_number_tests(ending, values % modulus, cost(ending), FEW_CUTS))
+    return stacked(parts, len(space.rows))
 
 
 def _text_tests(space: Space, level: int) -> Iterator[Test]:
     for entry in space.entries("text", level)[: COMPARED[level] + len(space.leaves)]:
-        failed = np.array([0 if isinstance(value, str) else np.nan for value in entry.values])
-        counts = Counter(value for value in entry.values if isinstance(value, str))
+        texts = np.array([value if isinstance(value, str) else None for value in entry.values], object)
+        counts = Counter(texts.tolist())
+        failed = np.where(np.equal(texts, np.array(None)), np.nan, 0) if counts.pop(None, 0) else 0.0
         for value, count in counts.most_common(16):
             if count > 1 or (entry.cost == 1 and len(counts) <= len(space.rows) // 2):
-                line = np.array([other == value for other in entry.values]) + failed
+                line = (texts == np.array(value, object)) + failed
                 # Naming a value that the input takes is cheap, however long its text.
                 yield (
                     line,

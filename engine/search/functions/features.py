@@ -23,6 +23,8 @@ from engine.values import Json
 Array: TypeAlias = NDArray[Any]
 
 FLAGS_AS_NUMBERS = 12
+REALS = (int, float, bool)
+LARGEST = 1e300
 
 
 @dataclass(frozen=True)
@@ -53,17 +55,25 @@ class Features:
         return self.select(np.flatnonzero(np.isfinite(self.matrix).all(axis=1)))
 
 
-def merge(parts: Sequence[Features]) -> Features:
-    """All of `parts`, cheapest first, with only the cheapest of those that are equal everywhere."""
+def stacked(parts: Sequence[Features], width: int) -> Features:
     offsets, exprs = [0, *accumulate(map(len, parts))], [part.expr for part in parts]
 
     def expr(line: int) -> Expr:
         part = bisect_right(offsets, line) - 1
         return exprs[part](line - offsets[part])
 
-    whole = Features(np.vstack([p.matrix for p in parts]), np.concatenate([p.costs for p in parts]), expr)
+    matrix = np.vstack([np.empty((0, width)), *(part.matrix for part in parts)])
+    return Features(matrix, np.concatenate([np.empty(0, int), *(part.costs for part in parts)]), expr)
+
+
+def merge(parts: Sequence[Features]) -> Features:
+    """All of `parts`, cheapest first, with only the cheapest of those that are equal everywhere."""
+    whole = stacked(parts, parts[0].matrix.shape[1])
     order = np.argsort(whole.costs, kind="stable")
-    marks = signatures(np.where(np.isfinite(whole.matrix), whole.matrix, -math.pi))
+    marks = signatures(whole.matrix)
+    if len(failing := np.flatnonzero(~np.isfinite(marks))):
+        lines = whole.matrix[failing]
+        marks[failing] = signatures(np.where(np.isfinite(lines), lines, -math.pi))
     _, firsts = np.unique(marks[order], return_index=True)
     return whole.select(order[np.sort(firsts)])
 
@@ -83,10 +93,10 @@ def _weights(count: int) -> Array:
 
 def as_floats(values: list[Json]) -> Array:
     try:
-        return np.array(values, dtype=float)
+        return np.fromiter(values, float, len(values))
     except (TypeError, ValueError, OverflowError):
         return np.array(
-            [float(v) if isinstance(v, int | float) and abs(v) < 1e300 else math.nan for v in values]
+            [v if type(v) in REALS and -LARGEST < v < LARGEST else math.nan for v in values], float
         )
 
 

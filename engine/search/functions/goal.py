@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
+from operator import eq, is_
 
 import numpy as np
 
@@ -16,6 +17,13 @@ from engine.search.functions.language.expressions import BITS_PER_COST, literal_
 from engine.values import Json, raised_type
 
 PRECISION = 1e-9  # relative; forgives a different order of floating-point operations
+MAX_PLACES = 12
+ROWS_PER_MISTAKE = 8
+
+
+def allowed_mistakes(rows: int) -> int:
+    """How many of a table's rows may be wrong, for a rule that the others follow to be its rule."""
+    return (rows + 2) // ROWS_PER_MISTAKE
 
 
 @dataclass(frozen=True)
@@ -34,8 +42,8 @@ class Goal:
         return "mixed" if kind in NUMBERS and not np.isfinite(self.target).all() else kind
 
     @cached_property
-    def key(self) -> tuple[tuple[int, ...], bytes, tuple[float, ...]]:
-        return self.rows, fingerprint(self.values), self.slack
+    def key(self) -> Hashable:
+        return self.rows, fingerprint(self.values), self.slack, self.spare
 
     @cached_property
     def target(self) -> Array:
@@ -47,27 +55,44 @@ class Goal:
         return result
 
     @cached_property
-    def worth(self) -> float:
-        """The cost of simply listing the values, in the units of an expression's cost."""
+    def resolution(self) -> float:
+        """The last decimal place that any of the numbers uses."""
+        scaled = ((places, self.target * 10.0**places) for places in range(MAX_PLACES))
+        exact = (places for places, line in scaled if np.allclose(line, np.round(line), 1e-13, 0))
+        return 10.0 ** -next(exact, MAX_PLACES)
+
+    @cached_property
+    def prices(self) -> Array:
+        """Each row's share of the cost of listing the values. A value is spelt out once, and then named."""
         values = self.values
         if self.slack and self.kind in NUMBERS:  # digits below the slack say nothing
-            values = [round(value / (2 * slack)) for value, slack in zip(values, self.slack)]
+            unit = 2 * min(self.slack)
+            values = [round(value / unit) for value in values]
         texts = list(map(repr, values))
-        counts = Counter(texts)
-        firsts = sum(map(_listing_cost, dict(zip(texts, values)).values()))
-        repeats = sum((count - 1) * math.log2(len(texts) / count) for count in counts.values())
-        return firsts + repeats / BITS_PER_COST
+        counts, spelt = Counter(texts), dict(zip(texts, values))
+        shares = {
+            text: (listing_cost(spelt[text]) + (count - 1) * math.log2(len(texts) / count) / BITS_PER_COST)
+            / count
+            for text, count in counts.items()
+        }
+        return np.array([shares[text] for text in texts], float)
+
+    @cached_property
+    def worth(self) -> float:
+        """The cost of simply listing the values, in the units of an expression's cost."""
+        return float(self.prices.sum())
 
     def wanting(self, values: list[Json]) -> "Goal":
-        return Goal(self.rows, values, self.slack)
+        return Goal(self.rows, values, self.slack, self.spare)
 
     def only(self, positions: Iterable[int]) -> "Goal":
         chosen = list(positions)
         slack = tuple(self.slack[n] for n in chosen if self.slack)
-        return Goal(tuple(self.rows[n] for n in chosen), [self.values[n] for n in chosen], slack)
+        spare = min(self.spare, allowed_mistakes(len(chosen)))
+        return Goal(tuple(self.rows[n] for n in chosen), [self.values[n] for n in chosen], slack, spare)
 
     def within(self, slack: float) -> "Goal":
-        return Goal(self.rows, self.values, (slack,) * len(self.rows) if slack else ())
+        return Goal(self.rows, self.values, (slack,) * len(self.rows) if slack else (), self.spare)
 
     def elsewhere(self, rows: tuple[int, ...], values: list[Json]) -> "Goal":
         """A goal on other rows, such as this one's items."""
@@ -78,6 +103,12 @@ class Goal:
         return column if len(column) == len(self.rows) else [column[row] for row in self.rows]
 
     def hits(self, results: list[Json]) -> list[bool]:
+        if self.kind == "str":
+            return list(map(eq, self.values, results))
+        if self.kind == "bool":
+            return list(map(is_, self.values, results))
+        if self.kind == "int" and not self.slack:
+            return [wanted == got and type(got) is not bool for wanted, got in zip(self.values, results)]
         return list(map(matches, self.values, results, self.slack or repeat(0.0)))
 
     def close(self, matrix: Array) -> Array:
@@ -111,9 +142,9 @@ def matches(wanted: Json, result: Json, slack: float = 0.0) -> bool:
     )
 
 
-def _listing_cost(value: Json) -> float:
+def listing_cost(value: Json) -> float:
     if isinstance(value, list | dict):
-        return 1 + sum(map(_listing_cost, value.values() if isinstance(value, dict) else value))
+        return 1 + sum(map(listing_cost, value.values() if isinstance(value, dict) else value))
     if isinstance(value, str):
         return 1 + len(value)
     return 0.5 if value in (0, 1) else literal_cost(value)

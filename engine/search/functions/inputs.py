@@ -18,7 +18,7 @@ from engine.search.functions.probes import (
     paths,
     replaced,
 )
-from engine.search.functions.proposals import expression_of
+from engine.search.functions.recipes import expression_of
 from engine.search.functions.rivals import disagreements, fitting_variants
 from engine.search.functions.search import failures
 from engine.values import Json, canonical

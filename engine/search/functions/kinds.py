@@ -9,7 +9,8 @@ from engine.values import Json
 NUMBERS = ("int", "float")
 _SIMPLE = {int: "int", float: "float", bool: "bool", str: "str", dict: "dict"}
 DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_FAILED_TYPE = type(FAILED)
+FAILED_TYPE = type(FAILED)
+_ABSENT = {FAILED_TYPE, type(None)}
 
 
 def kind_of(values: list[Json], *, at_a_glance: bool = False) -> str:
@@ -17,8 +18,12 @@ def kind_of(values: list[Json], *, at_a_glance: bool = False) -> str:
 
     At a glance, a list is judged by its first item.
     """
-    types = set(map(type, values))
-    types -= {_FAILED_TYPE, type(None)}
+    return kind_among(set(map(type, values)), values, at_a_glance=at_a_glance)
+
+
+def kind_among(types: set[type], values: list[Json], *, at_a_glance: bool) -> str:
+    """The kind of `values`, whose `types` are known already."""
+    types = types - _ABSENT
     if types == {list}:
         lists = [value for value in values if value and value is not FAILED]
         items = [value[0] for value in lists] if at_a_glance else [item for value in lists for item in value]

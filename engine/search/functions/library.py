@@ -15,7 +15,7 @@ from engine.search.functions.language.expressions import (
 )
 from engine.search.functions.language.primitives import PRIMITIVES
 from engine.search.functions.language.render import render
-from engine.search.functions.proposals import expression_of
+from engine.search.functions.recipes import expression_of
 from engine.values import canonical, digest
 
 MAX_HELPERS = 3

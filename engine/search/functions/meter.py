@@ -1,5 +1,7 @@
 """Counts the search's work in steps, so that its results do not depend on the clock."""
 
+import sys
+
 
 class OutOfSteps(Exception):
     """The search has used its allowance."""
@@ -15,6 +17,11 @@ class Meter:
         self.left -= steps
         if self.left < 0:
             raise OutOfSteps
+
+    def close(self) -> int:
+        """Ends the search, and gives the steps that were left. Summing up what it found is then free."""
+        left, self.left = self.left, sys.maxsize
+        return left
 
     def spend_on_array(self, cells: int) -> None:
         self.spend(100 + cells // 16)

@@ -1,99 +1,96 @@
 """Answers a request for programs."""
 
-from functools import partial
+from dataclasses import replace
 from random import Random
 
-from engine import domain
-from engine.candidates import Candidate, Helper, Proposal
+import numpy as np
+
+from engine import scoring
+from engine.candidates import Candidate, Proposal
 from engine.proposers.requests import Effort, ProposalRequest
-from engine.puzzle import Puzzle
-from engine.search.functions.language.expressions import INPUT, Expr, cost, from_json, to_json
+from engine.search.functions.language.expressions import INPUT, Expr
 from engine.search.functions.language.render import render
-from engine.search.functions.polish import polished
-from engine.search.functions.probes import edge_probes, general_probes
-from engine.search.functions.rivals import differing, fitting_variants
-from engine.search.functions.search import Finding, Hints, failures, fits, look_alikes, search
-from engine.values import Json, canonical, digest
+from engine.search.functions.ranking import Finding, Ranking
+from engine.search.functions.recipes import Recipe, expression_of
+from engine.search.functions.rivals import with_rivals
+from engine.search.functions.search import Hints, search
+from engine.search.functions.starts import Starts
+from engine.search.functions.wording import explanation, reasoning
+from engine.values import canonical, digest
 
-STEPS: dict[Effort, int] = {"quick": 4_000_000, "normal": 24_000_000, "deep": 200_000_000}
+STEPS: dict[Effort, int] = {"quick": 4_000_000, "normal": 18_000_000, "deep": 200_000_000}
 TOP_LEVEL: dict[Effort, int] = {"quick": 1, "normal": 3, "deep": 4}
-LEAST_STEPS = 1_000_000
-PROBES = 120
+RETRY_SHARE = 4  # after a search that came to nothing, the next gets one part in so many of the steps
+RETRY_GROWTH = 2  # until there are this many times as many examples
+KEPT_OTHERS = 5
 
 
-def expression_of(holder: Candidate | Helper) -> Expr | None:
-    return from_json(holder.recipe.get("program")) if isinstance(holder.recipe, dict) else None
-
-
+@np.errstate(all="ignore")  # NaN is how failures are marked
 def propose(request: ProposalRequest, effort: Effort) -> list[Proposal]:
-    """Up to `request.count` programs: the simplest fit first, or the nearest miss if nothing fits."""
+    """Up to `request.count` programs: the shortest rule first, or the nearest miss if there is none."""
     puzzle = request.puzzle
     if not puzzle.examples:
-        reasoning = "There are no examples yet, so this returns its input."
-        return [Proposal(source=render(INPUT), reasoning=reasoning, recipe={"program": to_json(INPUT)})]
-    steps = _allowance(STEPS[effort], request.generation, request.generations)
-    # A search is repeatable, so a parent that came from this very search makes another one pointless.
-    stamp = digest(canonical([steps, len(request.library), [[e.input, e.output] for e in puzzle.examples]]))
-    parents = {expr: parent for parent in request.parents if (expr := expression_of(parent))}
-    findings = _standing(parents, puzzle, stamp)
+        reason = "There are no examples yet, so this returns its input."
+        return [Proposal(source=render(INPUT), reasoning=reason, recipe=Recipe(INPUT).to_json())]
+    starts = Starts(request.parents, puzzle)
+    ranking = Ranking(puzzle, starts.rows)
+    stamp = digest(canonical([effort, len(request.library), [[e.input, e.output] for e in puzzle.examples]]))
+    recipes = list(map(Recipe.of, request.parents))
+    exhausted_at = max((recipe.exhausted_at for recipe in recipes if recipe.effort == effort), default=0)
+    findings = _standing(starts.programs, ranking, stamp)
     if not findings:
-        hints = Hints(tuple(parents), tuple(filter(None, map(expression_of, request.library))))
-        findings = search(puzzle, steps, TOP_LEVEL[effort], hints)
-    if request.rivals and findings[0].passed == len(puzzle.examples):
-        findings = _with_rivals(findings, puzzle, request.count, Random(request.seed))
-    lineage = tuple(parent.id for parent in parents.values())
+        is_retry = len(puzzle.examples) < RETRY_GROWTH * exhausted_at and all(
+            recipe.search for recipe in recipes
+        )
+        earlier = (*starts.programs, *(other for recipe in recipes for other in recipe.others))
+        hints = Hints(earlier, tuple(filter(None, map(expression_of, request.library))))
+        steps = STEPS[effort] // (RETRY_SHARE if is_retry else 1)
+        findings, is_exhausted = search(ranking, steps, TOP_LEVEL[effort], hints)
+        exhausted_at = len(puzzle.examples) if is_exhausted and not is_retry else exhausted_at
+    others = tuple(each.expr for each in findings[1:] if each.is_rule and starts.is_readable(each.expr))
+    if request.rivals and findings[0].is_rule and starts.is_readable(findings[0].expr):
+        findings = with_rivals(findings, ranking, request.count, Random(request.seed))
+    recipe = Recipe(None, stamp, others[:KEPT_OTHERS], effort, exhausted_at)
     return [
         Proposal(
-            source=render(finding.expr),
-            reasoning=_reasoning(finding, len(puzzle.examples)),
-            parents=(parents[finding.expr].id,) if finding.expr in parents else lineage[:1],
-            recipe={"program": to_json(finding.expr), "search": stamp},
+            source=starts.source(finding.expr),
+            reasoning=reasoning(finding, len(puzzle.examples)),
+            explanation=explanation(finding, ranking),
+            parents=starts.lineage(finding.expr),
+            recipe=recipe._replace(
+                program=finding.expr if starts.is_readable(finding.expr) else None
+            ).to_json(),
             convincing=finding.convincing,
+            exceptions=finding.wrong if finding.is_rule and not finding.region else (),
         )
-        for finding in findings[: request.count]
+        for finding in _none_fitter_than_first(findings, ranking)[: request.count]
     ]
 
 
-def _allowance(steps: int, generation: int, generations: int) -> int:
-    """Each generation searches afresh and further than the last, so the shares rise steeply."""
-    share = generation**4 / sum(n**4 for n in range(1, generations + 1))
-    return max(LEAST_STEPS // generations, int(steps * min(1.0, 1.5 * share)))
-
-
-def _standing(parents: dict[Expr, Candidate], puzzle: Puzzle, stamp: str) -> list[Finding]:
+def _standing(programs: dict[Expr, Candidate], ranking: Ranking, stamp: str) -> list[Finding]:
     """The parents as they stand, if a search could not be expected to better them."""
-    total = len(puzzle.examples)
-    findings = [
-        Finding(expr, passed := total - len(failures(expr, puzzle)), parent.convincing and passed == total)
-        for expr, parent in parents.items()
-    ]
-    findings.sort(key=lambda finding: (-finding.passed, not finding.convincing))
-    is_repeat = any(parent.recipe.get("search") == stamp for parent in parents.values())
-    return findings if findings and (findings[0].convincing or is_repeat) else []
+    recipes = [Recipe.of(parent) for parent in programs.values()]
+    # A search is repeatable, so a parent that came from this very search makes another one pointless.
+    is_repeat = all(recipe.search for recipe in recipes) and stamp in [recipe.search for recipe in recipes]
+    for expr, parent in programs.items():
+        best = ranking.finding(expr)
+        is_confirmed = parent.convincing and best.convincing and not best.wrong and not best.lone
+        if is_confirmed or (is_repeat and Recipe.of(parent).search == stamp):
+            others = ranking.ranked([*programs, *(other for recipe in recipes for other in recipe.others)])
+            best = replace(ranking.judged(best), convincing=parent.convincing)
+            return [best, *(finding for finding in others if finding.expr != expr)]
+    return []
 
 
-def _with_rivals(findings: list[Finding], puzzle: Puzzle, count: int, rng: Random) -> list[Finding]:
-    """The best fit, then fits that differ from it and from each other on some input."""
-    best, total = findings[0], len(puzzle.examples)
-    known: list[Json] = [example.input for example in puzzle.examples]
-    schema = puzzle.domain or domain.infer_schema(known)
-    probes = general_probes(schema, known, rng, PROBES)
-    others = [finding.expr for finding in findings[1:] if finding.passed == total]
-    others += fitting_variants(best.expr, puzzle)[:12]
-    if not best.convincing and len({canonical(example.output) for example in puzzle.examples}) <= 2:
-        others += look_alikes(puzzle, probes[: PROBES // 3])
-    edges = edge_probes(best.expr, schema, known, rng)
-    probes += rng.sample(edges, min(len(edges), PROBES))
-    rivals = differing([best.expr, *sorted(others, key=cost)], probes, puzzle)[1:]
-    return [
-        best,
-        *(Finding(polished(rival, partial(fits, puzzle=puzzle)), total) for rival in rivals[: count - 1]),
-    ]
+def _none_fitter_than_first(findings: list[Finding], ranking: Ranking) -> list[Finding]:
+    """Methods go by fitness, which a patch can raise. So what would overtake the best program is left out."""
+    if not findings[0].wrong:
+        return findings
+    limit = _fitness(findings[0], ranking)
+    return [finding for finding in findings if _fitness(finding, ranking) <= limit]
 
 
-def _reasoning(finding: Finding, total: int) -> str:
-    if finding.passed < total:
-        return f"No program found fits every example; this near miss gets {finding.passed} of {total} right."
-    if finding.convincing:
-        return f"Fits all {total} examples, and is much shorter than a list of their outputs."
-    return f"Fits all {total} examples, but they say too little to rule out a coincidence."
+def _fitness(finding: Finding, ranking: Ranking) -> float:
+    puzzle, results = ranking.puzzle, ranking.measure.run(finding.expr)
+    near = sum(scoring.closeness(puzzle, puzzle.examples[row].output, results[row]) for row in finding.wrong)
+    return near - 2 * len(finding.wrong)

@@ -2,20 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
+from random import Random
 
+from engine import domain
 from engine.puzzle import Puzzle
 from engine.search.functions.conditions import MODULI
 from engine.search.functions.constants import tidy
 from engine.search.functions.language.evaluate import outputs
 from engine.search.functions.language.expressions import Expr, call, const, cost
 from engine.search.functions.language.primitives import FAILED
-from engine.search.functions.probes import DIVISIBILITY
-from engine.search.functions.search import fits
+from engine.search.functions.polish import polished
+from engine.search.functions.probes import DIVISIBILITY, edge_probes, general_probes
+from engine.search.functions.ranking import Finding, Ranking
+from engine.search.functions.search import fits, look_alikes
 from engine.search.functions.spellings import respellings
-from engine.values import Json
+from engine.values import Json, canonical
 
+PROBES = 120
 MAX_VARIANTS = 250
+MAX_RIVALS = 12  # of the variants
 NEAR_OPS = (
     ("less", "at_most"),
     ("greater", "at_least"),
@@ -24,6 +31,25 @@ NEAR_OPS = (
     ("floor_divide", "round_divide", "ceil_divide"),
 )
 STRUCTURAL_NUMBERS = ("recent", "lagged", "round_to")  # their last argument has to stay positive
+
+
+def with_rivals(findings: list[Finding], ranking: Ranking, count: int, rng: Random) -> list[Finding]:
+    """The best rule, then rules as right as it that differ from it and from each other on some input."""
+    best, puzzle = findings[0], ranking.puzzle
+    known: list[Json] = [example.input for example in puzzle.examples]
+    schema = puzzle.domain or domain.infer_schema(known)
+    probes = general_probes(schema, known, rng, PROBES)
+    followed = tuple(example for row, example in enumerate(puzzle.examples) if row not in best.wrong)
+    clean = puzzle.model_copy(update={"examples": followed})
+    others = [finding.expr for finding in findings[1:] if finding.is_rule]
+    if not best.convincing and len({canonical(example.output) for example in followed}) <= 2:
+        others += look_alikes(clean, probes[: PROBES // 3])
+    others = [expr for expr in others if fits(expr, clean)] + fitting_variants(best.expr, clean)[:MAX_RIVALS]
+    edges = edge_probes(best.expr, schema, known, rng)
+    probes += rng.sample(edges, min(len(edges), PROBES))
+    rivals = differing([best.expr, *sorted(others, key=cost)], probes, puzzle)[1:count]
+    neat = [polished(rival, partial(fits, puzzle=clean), ranking.measure.run) for rival in rivals]
+    return [best, *(replace(ranking.finding(rival), is_rule=True, convincing=False) for rival in neat)]
 
 
 def variants(expr: Expr) -> list[Expr]:

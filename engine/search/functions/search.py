@@ -4,57 +4,48 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-import numpy as np
-
-from engine.puzzle import Comparison, Example, Puzzle
+from engine.puzzle import Example, Puzzle
 from engine.search.functions.attempt import Attempt
-from engine.search.functions.constants import Literals
-from engine.search.functions.goal import Goal
-from engine.search.functions.language.evaluate import outputs
-from engine.search.functions.language.expressions import INPUT, LOOPS, Expr, walk
+from engine.search.functions.language.evaluate import Variables, outputs
+from engine.search.functions.language.expressions import LOOPS, Expr, walk
 from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.lifting import lift_comprehensions
 from engine.search.functions.meter import Meter, OutOfSteps
 from engine.search.functions.polish import polished
+from engine.search.functions.ranking import Finding, Ranking, goal_for, space_for
 from engine.search.functions.sampling import first_sample
-from engine.search.functions.space import Space
 from engine.search.functions.tactics import TACTICS
 from engine.search.functions.tactics.lookup import matching
-from engine.search.functions.variables import input_variables
 from engine.values import Json
 
 MAX_RESAMPLES = 4
-ROWS_PER_MISTAKE = 5
+MAX_SURPRISES = 12  # examples that are added to the sample at once
 MAX_HELPERS = 30
+KEPT_FITS, KEPT_MISSES = 12, 6
 LOOK_ALIKES = 16
 LOOK_ALIKE_STEPS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Finding:
-    expr: Expr
-    passed: int  # of the puzzle's examples
-    convincing: bool = False
-
-
-@dataclass(frozen=True)
 class Hints:
-    programs: tuple[Expr, ...] = ()  # earlier guesses, whose cases may still be right
+    programs: tuple[Expr, ...] = ()  # earlier guesses, which may be right in part
     helpers: tuple[Expr, ...] = ()  # expressions that count as simple
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]  # the rules, shortest first, then the nearest misses; never empty
+    is_exhausted: bool  # it went as far as it was allowed to, and found nothing convincing
 
 
 @contextmanager
 def _workspace() -> Iterator[None]:
-    """A search keeps nearly all that it makes, so the collector runs only once, at its end.
-
-    NaN is how failures are marked, so numpy need not warn of it.
-    """
+    """A search keeps nearly all that it makes, so the collector runs only once, at its end."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        with np.errstate(all="ignore"):
-            yield
+        yield
     finally:
         gc.collect(0)
         if was_collecting:
@@ -62,42 +53,48 @@ def _workspace() -> Iterator[None]:
 
 
 @_workspace()
-def search(puzzle: Puzzle, steps: int, level: int, hints: Hints) -> list[Finding]:
-    """The fits, simplest first, then the nearest misses. There is always at least one finding."""
-    meter = Meter(steps)
-    sample = first_sample(puzzle.examples, [e for p in hints.programs[:1] for e in failures(p, puzzle)])
-    offered: list[Expr] = []
+def search(ranking: Ranking, steps: int, level: int, hints: Hints) -> Outcome:
+    """Searches a sample of the examples, and again with those that its best fit gets wrong."""
+    earlier = ranking.ranked(hints.programs)
+    hints = replace(hints, programs=tuple(finding.expr for finding in earlier))
+    sample = first_sample(ranking.puzzle.examples, earlier[0].wrong if earlier else ())
+    offered, suspects = [*hints.programs, *ranking.commonplace], 0
     for _ in range(MAX_RESAMPLES):
-        attempt = _attempt(puzzle, sample, meter)
+        attempt = _attempt(
+            ranking.puzzle, sample, [ranking.rows[row] for row in sample], Meter(steps), suspects
+        )
         with suppress(OutOfSteps):
             _use(hints, attempt)
             attempt.advance(level)
-        offered = [*attempt.fits[:12], *attempt.near_misses[:6], *offered]
-        wrong = failures(attempt.fits[0], puzzle) if attempt.fits else []
-        unseen = [example for example in wrong if example not in sample]
-        if not unseen or meter.left <= 0:
+        steps = attempt.space.meter.close()
+        offered = [*attempt.fits[:KEPT_FITS], *attempt.near_misses[:KEPT_MISSES], *offered]
+        if attempt.best is None or steps <= 0 or (suspects and attempt.best.expr == hints.programs[0]):
             break
-        sample += unseen[:: 1 + len(unseen) // 12]
-        hints = Hints(tuple(attempt.fits[:1]), hints.helpers)
-    findings = []
-    for expr in dict.fromkeys(offered or [INPUT]):
-        passed = len(puzzle.examples) - len(failures(expr, puzzle))
-        findings.append(Finding(expr, passed, passed == len(puzzle.examples) and attempt.is_convincing(expr)))
-    best, *others = sorted(findings, key=lambda finding: -finding.passed)
-    allowed = len(puzzle.examples) - best.passed
-    neat = polished(best.expr, lambda expr: len(failures(expr, puzzle)) <= allowed)
-    return [replace(best, expr=neat), *(finding for finding in others if finding.expr != neat)]
+        found = ranking.finding(attempt.best.expr)
+        if not (unseen := sorted({*found.wrong} - {*sample})):
+            break
+        unseen = unseen[:: 1 + len(unseen) // MAX_SURPRISES]
+        sample += unseen
+        suspects += len(unseen) if found.is_rule else 0
+        hints = replace(hints, programs=(found.expr,))
+    best, *others = ranking.ranked(offered)
+    neat = polished(best.expr, lambda expr: ranking.is_as_good(expr, best.expr), ranking.measure.run)
+    best = ranking.judged(replace(best, expr=neat, wrong=ranking.finding(neat).wrong), others)
+    is_exhausted = not best.convincing and (steps <= 0 or attempt.level == level)
+    return Outcome([best, *(finding for finding in others if finding.expr != neat)], is_exhausted)
 
 
 @_workspace()
 def look_alikes(puzzle: Puzzle, probes: list[Json]) -> list[Expr]:
     """Simple fits that a search would merge. Rows for the probes, with no outputs, keep them apart."""
-    attempt = _attempt(puzzle, first_sample(puzzle.examples), Meter(LOOK_ALIKE_STEPS), probes)
+    sample = first_sample(puzzle.examples)
+    rows = [{"x": value} for value in (*(puzzle.examples[row].input for row in sample), *probes)]
+    attempt = _attempt(puzzle, sample, rows, Meter(LOOK_ALIKE_STEPS))
     found: list[Expr] = []
     with suppress(OutOfSteps):
         for attempt.level in (0, 1):
             found += matching(attempt, LOOK_ALIKES)
-    return [expr for expr in dict.fromkeys(found) if fits(expr, puzzle)]
+    return list(dict.fromkeys(found))
 
 
 def fits(expr: Expr, puzzle: Puzzle) -> bool:
@@ -118,15 +115,12 @@ def _wrong(expr: Expr, examples: Sequence[Example], puzzle: Puzzle) -> list[Exam
     ]
 
 
-def _attempt(puzzle: Puzzle, sample: list[Example], meter: Meter, probes: Sequence[Json] = ()) -> Attempt:
-    inputs, wanted = [*(example.input for example in sample), *probes], [example.output for example in sample]
-    leaves = input_variables(puzzle, inputs)
-    space = Space([{"x": value} for value in inputs], leaves, Literals.of(inputs, wanted), meter)
-    is_loose = puzzle.comparison.tolerance > Comparison().tolerance and "float" in space.literals.types
-    goal = Goal(tuple(range(len(sample))), wanted).within(puzzle.comparison.tolerance if is_loose else 0.0)
-    if not puzzle.has_oracle:
-        goal = replace(goal, spare=len(sample) // ROWS_PER_MISTAKE, is_noisy=goal.kind == "float")
-    return Attempt(space, goal, TACTICS)
+def _attempt(
+    puzzle: Puzzle, sample: list[int], rows: list[Variables], meter: Meter, suspects: int = 0
+) -> Attempt:
+    """`suspects` of the sample were added for being missed, so more of it may be wrong than is usual."""
+    goal = goal_for([puzzle.examples[row] for row in sample], puzzle)
+    return Attempt(space_for(puzzle, rows, goal, meter), replace(goal, spare=goal.spare + suspects), TACTICS)
 
 
 def _use(hints: Hints, attempt: Attempt) -> None:
@@ -137,13 +131,5 @@ def _use(hints: Hints, attempt: Attempt) -> None:
         attempt.offer(helper)
     for program in hints.programs:
         attempt.offer(program)
-    space.hints = [case for program in hints.programs[:1] for case in _cases(program)]
+    space.programs = list(hints.programs)
     lift_comprehensions(space)
-
-
-def _cases(program: Expr) -> list[Expr]:
-    if program.op == "if":
-        return _cases(program.args[1]) + _cases(program.args[2])
-    if program.op in ("round_to", "larger", "smaller"):
-        return [program, *(case for arg in program.args for case in _cases(arg))]
-    return [program]

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 from engine.search.functions.bank import Bank, Entry, fingerprint
 from engine.search.functions.constants import Literals
 from engine.search.functions.kinds import kind_of
-from engine.search.functions.language.evaluate import Variables, evaluate
-from engine.search.functions.language.expressions import Expr, call, walk
+from engine.search.functions.language.columns import Columns
+from engine.search.functions.language.evaluate import Variables
+from engine.search.functions.language.expressions import BINDING, Expr, call, walk
 from engine.search.functions.language.primitives import PRIMITIVES
 from engine.search.functions.meter import Meter
 from engine.values import Json
@@ -17,6 +18,7 @@ T = TypeVar("T")
 
 CANDIDATES = (300, 2_000, 12_000, 60_000, 250_000)  # how far a bank grows, by level
 MAX_CATEGORIES = 12
+STEPS_PER_COLUMN = 40
 
 
 class Space:
@@ -27,11 +29,14 @@ class Space:
     ) -> None:
         self.rows, self.leaves, self.literals, self.meter = rows, leaves, literals, meter
         self.nesting = nesting
-        self.hints: list[Expr] = []  # expressions that were right on some rows in an earlier search
+        self.programs: list[Expr] = []  # earlier guesses at the whole answer, best first
         self.is_derived = False  # one of its variables is an intermediate result
-        self.bank = Bank(len(rows), literals, meter)
+        # At the top, the bank also gets expressions that are not made from the leaves.
+        likeness = list(map(repr, zip(*(leaf.values for leaf in leaves)))) if nesting else range(len(rows))
+        self.bank = Bank(likeness, literals, meter)
         self.bank.labels = {leaf.expr for leaf in self.categories() if literals.are_labels(leaf.values)}
         self._kept: dict[Hashable, Any] = {}
+        self._columns = Columns(rows, self._charge)
         self._weight = sum(len(fingerprint(leaf.values)) for leaf in leaves[:2]) // (8 * len(rows) + 1)
         for leaf in leaves:
             self.bank.include(leaf.expr, leaf.values, leaf.cost)
@@ -51,11 +56,16 @@ class Space:
         return self.bank.entries[slot]
 
     def evaluate(self, expr: Expr, rows: tuple[int, ...] | None = None) -> list[Json]:
-        chosen = self.rows if rows is None else [self.rows[row] for row in rows]
-        nodes = list(walk(expr))
-        loops = sum("|" in node.text and node.op != "const" for node in nodes)
-        self.meter.spend(100 + 3 * len(chosen) * len(nodes) * (1 + loops * self._weight))
-        return evaluate(expr, chosen)
+        values = self._columns.of(expr)
+        self.meter.spend(STEPS_PER_COLUMN + len(values))
+        return values if rows is None or len(rows) == len(values) else [values[row] for row in rows]
+
+    def _charge(self, expr: Expr, is_row_by_row: bool) -> None:
+        work = 1
+        if is_row_by_row:
+            nodes = list(walk(expr))
+            work = 3 * len(nodes) * (1 + self._weight * sum(node.op in BINDING for node in nodes))
+        self.meter.spend(STEPS_PER_COLUMN + work * len(self.rows))
 
     def categories(self) -> list[Entry]:
         """The variables that take only a few values, as flags and enums do."""

@@ -56,8 +56,13 @@ OPPOSITES = {
     "multiple": "not_multiple",
     "contains": "lacks",
     "missing": "present",
+    "among": "not_among",
 }
 OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
+
+
+_parsed = lru_cache(maxsize=4096)(json.loads)
+_scalar_text = lru_cache(maxsize=4096, typed=True)(json.dumps)
 
 
 class Expr(NamedTuple):
@@ -68,7 +73,7 @@ class Expr(NamedTuple):
     @property
     def value(self) -> Json:
         """A constant's value."""
-        return json.loads(self.text)
+        return _parsed(self.text)
 
 
 class Binder(NamedTuple):
@@ -93,7 +98,7 @@ class Binder(NamedTuple):
 
 
 def const(value: Json) -> Expr:
-    return Expr("const", text=json.dumps(value))
+    return Expr("const", (), json.dumps(value) if isinstance(value, list | dict) else _scalar_text(value))
 
 
 def pattern(text: str) -> Expr:
@@ -148,7 +153,7 @@ def literal_cost(value: Json) -> int:
     return 2 if value in (-1, 3, 4, 5, 10, 100, 0.5) else 2 + significant_digits(value)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32768)
 def cost(expr: Expr) -> int:
     """The description length of `expr`. A repeat of a large part is cheap: it becomes a variable."""
     seen: set[Expr] = set()
@@ -185,9 +190,11 @@ def _is_plain_test(expr: Expr) -> bool:
 
 
 def walk(expr: Expr) -> Iterator[Expr]:
-    yield expr
-    for arg in expr.args:
-        yield from walk(arg)
+    """Every node, parents first and from left to right."""
+    waiting = [expr]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += node.args[::-1]
 
 
 def rewrite(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:

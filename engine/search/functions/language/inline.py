@@ -124,6 +124,8 @@ def _idiom(expr: Expr) -> str | None:
         return f"[v {_clauses(first)} for v in {_operand(inline(first.args[1]))}]"
     if expr.op == "not" and first.op in NEGATED:
         return _fill(NEGATED[first.op], *map(inline, first.args))
+    if expr.op in ("among", "not_among") and last.op == "const" and len(last.value) > 1:
+        return _fill(_template(expr.op), inline(first), "a")[:-1] + f"({literal(last.value)[1:-1]})"
     if expr.op == "and" and (chained := _chained(first, last)):
         return chained
     if first.op == "digits" and expr.op == "length":

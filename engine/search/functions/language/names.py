@@ -3,12 +3,18 @@
 import builtins
 import keyword
 import re
+import unicodedata
 from collections.abc import Container
+from itertools import chain, count
 
 from engine.search.functions.language.definitions import definitions
 from engine.search.functions.language.primitive import TEMPLATE_VARIABLES
 from engine.search.functions.language.primitives import PRIMITIVES
 
+LONGEST_NAME = 40
+POSITIONAL = "abcdefgh"  # the members of an input that is a tuple
+NEXT_LETTERS = {"i": "j", "n": "m"}
+ORDINALS = ("other", "third", "fourth")
 CALLED = re.compile(r"(?<![.\w])\w+(?=\()")
 RESERVED = frozenset(
     (
@@ -25,13 +31,15 @@ RESERVED = frozenset(
 
 def fresh_name(wish: str, taken: Container[str]) -> str:
     """An identifier as close to `wish` as is free. `wish` may be any text, such as a column's heading."""
-    stem = re.sub(r"[^A-Za-z0-9]+", "_", wish).strip("_")[:40]
-    if not stem[:1].isalpha():
-        stem = f"field_{stem}".rstrip("_")
-    if stem in RESERVED:
-        stem += "_value"
-    name, number = stem, 1
-    while name in taken:
-        number += 1
-        name = f"{stem}{number}"
-    return name
+    stem = _identifier(wish)
+    stem += "_value" * (stem in RESERVED)
+    names = chain((stem, *NEXT_LETTERS.get(stem, "")), (f"{word}_{stem}" for word in ORDINALS))
+    return next(name for name in chain(names, (f"{stem}_{n}" for n in count(5))) if name not in taken)
+
+
+def _identifier(wish: str) -> str:
+    """`unit_price` for "Unit Price (£)". Python reads names in the NFKC form, so they are written in it."""
+    text = unicodedata.normalize("NFKC", wish if wish.isidentifier() else wish.lower())
+    letters = "".join(char if f"_{char}".isidentifier() else " " for char in text)
+    stem = unicodedata.normalize("NFKC", "_".join(letters.split()).strip("_")[:LONGEST_NAME])
+    return stem if stem.isidentifier() else f"field_{stem}".rstrip("_")

@@ -2,7 +2,7 @@
 
 import builtins
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
 from engine.search.functions.language.definitions import preamble
 from engine.search.functions.language.expressions import (
@@ -19,7 +19,7 @@ from engine.search.functions.language.expressions import (
     walk,
 )
 from engine.search.functions.language.inline import inline, literal, loop_header, misfits
-from engine.search.functions.language.names import fresh_name
+from engine.search.functions.language.names import POSITIONAL, fresh_name
 from engine.search.functions.language.operations import comparisons
 from engine.search.functions.language.primitives import PRIMITIVES
 
@@ -40,12 +40,20 @@ NOUNS = {
 Sink = Callable[[str], str]  # the statement that delivers a value, given its code
 
 
-def render(expr: Expr, name: str = "solve") -> str:
-    """A module that defines `name(x)`. A call of another function is a `var` named like `helper(x)`."""
-    writer = _Writer(expr)
-    lines, expr = writer.unpack_input(expr)
-    lines += writer.block(expr, _returned)
-    function = "\n".join([f"def {name}(x):", *_indented(lines)]) + "\n"
+def render(
+    expr: Expr, name: str = "solve", parameter: str = "", calls: Mapping[str, str] | None = None
+) -> str:
+    """A module that defines the function `name`, with the user's name for its parameter if there is one.
+
+    `calls` says which variables hold the result of another function of the input, and names that function.
+    """
+    calls = calls or {}
+    writer = _Writer(expr, (*calls, *calls.values()))
+    argument = writer.name(parameter) if parameter and parameter != INPUT.text else INPUT.text
+    lines, expr = writer.unpack_input(expr, argument)
+    lines += [f"{variable} = {function}({argument})" for variable, function in calls.items()]
+    lines += writer.block(substitute(expr, INPUT, var(argument)), _returned)
+    function = "\n".join([f"def {name}({argument}):", *_indented(lines)]) + "\n"
     errors = sorted({node.text for node in walk(expr) if node.op == "raise"})
     classes = [f"class {error}(Exception):\n    pass\n" for error in errors if not _is_builtin_error(error)]
     return "\n\n".join((*preamble(function), *classes, function))
@@ -119,7 +127,16 @@ def _noun(step: Expr) -> str:
         return f"column{body.text.partition('/')[0]}"
     if step.op == "each" and step.args[2] != TRUE:
         return "kept"
+    if step.op == "if" and (result := step.args[1]).op == "const" and isinstance(result.value, str):
+        return "label"
     return PRIMITIVES[step.op].noun if step.op in PRIMITIVES else NOUNS.get(step.op, "chosen")
+
+
+def _wishes(step: Expr) -> list[str]:
+    """Names for a step, best first: what it is, and then what it is of."""
+    noun, bound = _noun(step), {node.args[0] for node in walk(step) if node.op == "field"}
+    subjects = [node.text for node in walk(step) if node.op in ("var", "field") and node not in bound]
+    return [noun, *(f"{subject}_{noun}" for subject in subjects if len(subject) > 1 and noun not in subject)]
 
 
 def _is_short_choice(expr: Expr) -> bool:
@@ -138,29 +155,31 @@ def _are_independent(state: list[str], updates: list[Expr]) -> bool:
 
 
 class _Writer:
-    def __init__(self, expr: Expr) -> None:
+    def __init__(self, expr: Expr, taken: Sequence[str]) -> None:
         self.taken = {name for node in walk(expr) if node.op in BINDING for name in Binder.of(node).names}
+        self.taken.update(taken)
 
-    def name(self, wish: str) -> str:
-        name = fresh_name(wish, self.taken)
+    def name(self, *wishes: str) -> str:
+        free = (wish for wish in wishes if fresh_name(wish, ()) not in self.taken)
+        name = fresh_name(next(free, wishes[0]), self.taken)
         self.taken.add(name)
         return name
 
-    def unpack_input(self, expr: Expr) -> tuple[list[str], Expr]:
+    def unpack_input(self, expr: Expr, argument: str) -> tuple[list[str], Expr]:
         """Gives the input's fields names of their own."""
         parts = list(dict.fromkeys(n for n in walk(expr) if n.op in ("field", "part") and n.args == (INPUT,)))
         lines = []
         for part in parts:
             if part.op == "field":
                 name = self.name(part.text)
-                lines.append(f"{name} = x[{literal(part.text)}]")
+                lines.append(f"{name} = {argument}[{literal(part.text)}]")
                 expr = substitute(expr, part, var(name))
         if positional := {int(p.text.partition("/")[0]): p for p in parts if p.op == "part"}:
             names = ["_"] * int(next(iter(positional.values())).text.partition("/")[2])
             for position, part in sorted(positional.items()):
-                names[position] = self.name("abcdefgh"[position])
+                names[position] = self.name(POSITIONAL[position])
                 expr = substitute(expr, part, var(names[position]))
-            lines.append(f"{', '.join(names)} = x" if len(names) > 1 else f"{names[0]} = x[0]")
+            lines.append(f"{', '.join(names)} = {argument}" if names[1:] else f"{names[0]} = {argument}[0]")
         return lines, expr
 
     def block(self, expr: Expr, sink: Sink) -> list[str]:
@@ -222,7 +241,7 @@ class _Writer:
             # Left as a formula in the loop's state, it could be mistaken for one in another loop's.
             name = self.name(noun)
             return [*lines, *loop, *self.block(result, lambda code: f"{name} = {code}")], var(name)
-        name = self.name(noun)
+        name = self.name(*_wishes(step))
         return self.block(step, lambda code: f"{name} = {code}"), var(name)
 
     def _branches(self, expr: Expr, sink: Sink) -> list[str]:

@@ -15,8 +15,10 @@ from engine.search.functions.tactics import (
     linear,
     lookup,
     mappings,
+    mistakes,
     rates,
     readings,
+    repairs,
     rewrites,
     selection,
     slices,
@@ -44,6 +46,7 @@ def _any(goal: Goal) -> bool:
 
 
 TACTICS = (
+    Tactic(mistakes.exactly, lambda goal: goal.is_noisy and bool(goal.slack)),
     Tactic(text.concatenation, _of("str"), once=True),
     Tactic(rewrites.encoded, _of("str"), 4, once=True),
     Tactic(rewrites.replaced, _of("str"), 4, once=True),
@@ -52,6 +55,7 @@ TACTICS = (
     Tactic(readings.written_number, _exact(*NUMBERS), once=True),
     Tactic(readings.occurrences, _exact("int"), once=True),
     Tactic(lookup.enumerated, _any),
+    Tactic(repairs.refitted, _any, 3, once=True),
     Tactic(lookup.comparisons, _of("bool"), 3),
     Tactic(lookup.combinations_of_two, _exact(*NUMBERS), 3),
     Tactic(linear.linear, _of(*NUMBERS), 3),
@@ -101,7 +105,10 @@ TACTICS = (
     Tactic(groups.changed_rows, lambda goal: goal.kind == "str" or _list(goal), 9),
     Tactic(groups.rate_table, _of(*NUMBERS, "str"), 8),
     Tactic(groups.by_category, _any, 5),
+    Tactic(repairs.missing_case, _any, 8),
     Tactic(cases, _any, 4),
+    Tactic(mistakes.from_some_rows, lambda goal: goal.spare > 0, 4),
+    Tactic(repairs.built_on, _any, 6),
     Tactic(rates.adjusted, _of(*NUMBERS), 8),
     Tactic(rates.per_unit, _of(*NUMBERS), 7),
     Tactic(intermediates.via_intermediates, lambda goal: goal.kind in (*NUMBERS, "str") or _list(goal), 6),

@@ -9,7 +9,7 @@ from engine.search.functions.goal import Goal
 from engine.search.functions.kinds import NUMBERS, comparable, is_sequence, kind_of
 from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.tactics.cases import branch
-from engine.values import Json, canonical, raised_type
+from engine.values import Json, raised_type
 
 MAX_GROUPS = 5
 
@@ -97,13 +97,17 @@ def by_category(attempt: Attempt) -> Iterator[Expr]:
 def rate_table(attempt: Attempt) -> Iterator[Expr]:
     """The output depends on nothing but an enum, or a small number, that takes each value several times."""
     goal, space = attempt.goal, attempt.space
+    variety = len(set(goal.values))
+    if 2 * (variety - goal.spare) > len(goal.rows):
+        return
     for entry in space.entries("text", attempt.level)[:10] + space.entries("int", attempt.level)[:150]:
         keys = goal.pick(entry.values)
         space.meter.spend(len(keys))
-        if not 4 <= len(set(keys)) <= len(keys) // 2 or not all(isinstance(key, int | str) for key in keys):
+        if not max(4, variety - goal.spare) <= len(set(keys)) <= len(keys) // 2:
             continue
-        table = dict(zip(keys, goal.values))
-        if all(canonical(table[key]) == canonical(value) for key, value in zip(keys, goal.values)):
+        pairs = Counter(zip(keys, goal.values))
+        if len(pairs) - len(set(keys)) <= goal.spare and {*map(type, keys)} <= {int, str}:
+            table = {key: value for (key, value), _ in reversed(pairs.most_common())}
             if entry.kind == "str":
                 yield call("look_up", const(dict(sorted(table.items()))), entry.expr)
             elif sorted(table) == list(range(len(table))):

@@ -29,13 +29,13 @@ def via_intermediates(attempt: Attempt) -> Iterator[Expr]:
     found = _correlated(attempt) if attempt.goal.kind in NUMBERS else _containing(attempt)
     for intermediate in found[:INTERMEDIATES]:
         further = space.once(
-            ("intermediate", intermediate.expr), partial(_with_intermediate, space, intermediate)
+            ("intermediate", intermediate.expr), partial(with_intermediate, space, intermediate)
         )
         inner = attempt.inner(attempt.goal, further, attempt.level - 1)
         yield from inner.fits[:3] or inner.near_misses[:1]
 
 
-def _with_intermediate(space: Space, intermediate: Entry) -> Space:
+def with_intermediate(space: Space, intermediate: Entry) -> Space:
     """Sequences are left out: the intermediate stands for them."""
     others = [leaf for leaf in space.leaves if not is_sequence(leaf.kind) or leaf in space.categories()]
     further = Space(

@@ -1,7 +1,8 @@
 """Expressions that are right on some of the rows: the raw material for a split into cases."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -29,7 +30,8 @@ Term = tuple[Expr, Array]
 
 def partial_fits(attempt: Attempt) -> Iterator[Expr]:
     goal = attempt.goal
-    yield from attempt.space.hints
+    for program in attempt.space.programs[:1]:
+        yield from _cases(program)
     if goal.kind in NUMBERS and len(set(goal.values)) > 2:
         yield from _enumerated_numbers(attempt)
         yield from _lines(attempt)
@@ -38,6 +40,14 @@ def partial_fits(attempt: Attempt) -> Iterator[Expr]:
         if goal.kind == "str":
             yield from _wordings(attempt)
     yield from _constants(attempt)
+
+
+def _cases(program: Expr) -> list[Expr]:
+    if program.op == "if":
+        return _cases(program.args[1]) + _cases(program.args[2])
+    if program.op in ("round_to", "larger", "smaller"):
+        return [program, *(case for arg in program.args for case in _cases(arg))]
+    return [program]
 
 
 def _constants(attempt: Attempt) -> Iterator[Expr]:
@@ -108,25 +118,35 @@ def _wordings(attempt: Attempt) -> Iterator[Expr]:
 
 def _lines(attempt: Attempt) -> Iterator[Expr]:
     """Lines and planes through neighbouring rows, which are likely to be in the same case."""
-    goal = attempt.goal
+    goal, space = attempt.goal, attempt.space
     groups = _groupings(attempt)
     own = [term for term in variables(attempt, 5) if term[0].op != "int"]
-    found: dict[bytes, tuple[float, list[Term], Array]] = {}
-    for terms in _term_sets(attempt, own):
+
+    def planes(terms: list[Term]) -> list[Array]:
         matrix = np.array([values for _, values in terms])
         keys = [matrix[0], goal.target, *(values for _, values in own)] if len(terms) > 1 else [matrix[0]]
-        orders = [np.lexsort((key, group)) for key in keys for group in groups]
-        for inliers in _inliers(matrix, orders, attempt):
-            score = int(inliers.sum()) - len(terms) - 1.0
-            found.setdefault(inliers.tobytes(), (score, terms, inliers))
+        return list(_inliers(matrix, [np.lexsort((key, group)) for key in keys for group in groups], attempt))
+
+    def formula(terms: list[Term], inliers: Array) -> Expr | None:
+        matrix, part = (
+            np.array([values[inliers] for _, values in terms]),
+            goal.only(np.flatnonzero(inliers).tolist()),
+        )
+        return linear_formula([expr for expr, _ in terms], matrix, part, space.meter)
+
+    # Each level tries the terms of the one before again, so what they gave is kept.
+    found: dict[bytes, tuple[list[Term], Array, Hashable]] = {}
+    for terms in _term_sets(attempt, own):
+        key = (goal.key, *(expr for expr, _ in terms))
+        for inliers in space.once(("planes", key), partial(planes, terms)):
+            found.setdefault(inliers.tobytes(), (terms, inliers, key))
     covered = np.zeros(len(goal.rows), int)
-    for _, terms, inliers in sorted(found.values(), key=lambda line: -line[0])[: 3 * LINES]:
-        if covered[inliers].min() < 2:
-            part = goal.only(np.flatnonzero(inliers).tolist())
-            matrix = np.array([values[inliers] for _, values in terms])
-            if formula := linear_formula([expr for expr, _ in terms], matrix, part, attempt.space.meter):
-                covered += inliers
-                yield formula
+    for terms, inliers, line in sorted(found.values(), key=lambda f: len(f[0]) - f[1].sum())[: 3 * LINES]:
+        if covered[inliers].min() < 2 and (
+            expr := space.once((line, inliers.tobytes()), partial(formula, terms, inliers))
+        ):
+            covered += inliers
+            yield expr
 
 
 def _groupings(attempt: Attempt) -> list[Array]:

@@ -194,16 +194,19 @@ def test_parents_from_elsewhere_are_ignored(recipe):
     assert "sum(x)" in candidates(puzzle_of(sum, draw(NUMBERS, 10)), parents=(parent,))[0].source
 
 
-def test_generations_share_the_effort():
-    for generations in (5, 25):
-        shares = [proposals._allowance(10**7, n, generations) for n in range(1, generations + 1)]
-        assert shares == sorted(shares)
-        assert sum(shares) <= 2 * 10**7
+def test_a_search_that_came_to_nothing_is_not_repeated_in_full(monkeypatch):
+    allowances, search = [], proposals.search
+    monkeypatch.setitem(proposals.STEPS, "quick", 200_000)
+    monkeypatch.setattr(proposals, "search", lambda *args: allowances.append(args[1]) or search(*args))
+    noise, parents = dict(enumerate(draw(integers(1000, 9999), 24))), ()
+    for known in (12, 12, 16, 24):
+        parents = candidates(puzzle_of(noise.get, range(known)), parents=parents)
+    assert allowances == [200_000, 50_000, 200_000]
 
 
 def test_finds_a_rare_case_among_more_examples_than_it_samples():
     inputs = list(range(1, 1000))
-    (best,) = candidates(puzzle_of(lambda n: 0 if n == 500 else 3 * n, inputs))
+    (best,) = candidates(puzzle_of(lambda n: 0 if n == 500 else 3 * n, inputs, integers(1, 999)))
     assert [load(best.source)(n) for n in (499, 500, 501)] == [1497, 0, 1503]
 
 

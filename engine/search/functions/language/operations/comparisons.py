@@ -31,5 +31,7 @@ PRIMITIVES = (
     P("at_least", "{0} >= {1}", "{0} is at least {1}"),
     P("not_multiple", "{0} % {1} != 0", "{0} is not a multiple of {1}", when="{1}"),
     P("lacks", "{1} not in {0}", "{0} does not contain {1}"),
+    P("among", "{0} in {1}", "{0} is one of {1}", cost=0),
+    P("not_among", "{0} not in {1}", "{0} is none of {1}", cost=0),
     P("not", "not {0}", "it is false that {0}"),
 )

@@ -1,4 +1,4 @@
-"""Rewrites a finished expression the way that a person would have written it."""
+"""Rewrites chains of `if` tests."""
 
 import math
 from collections.abc import Callable
@@ -6,67 +6,25 @@ from collections.abc import Callable
 from engine.search.functions.goal import matches
 from engine.search.functions.language.evaluate import evaluate
 from engine.search.functions.language.expressions import (
-    BINDING,
     MIRRORED,
-    TRUE,
-    Binder,
     Expr,
     call,
     const,
     cost,
     negation,
-    rewrite,
     substitute,
     terms_of,
-    var,
     walk,
 )
-from engine.search.functions.language.primitives import FAILED, PRIMITIVES
+from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.spellings import shifted_lines
 from engine.search.functions.tactics.cases import branch
 
-NEGATIVE = ("not", "unequal", "not_multiple", "lacks", "present")
+NEGATIVE = ("not", "unequal", "not_multiple", "lacks", "present", "not_among")
 BELOW = ("less", "at_most")
-ZERO, ONE = const(0), const(1)
 
 
-def polished(expr: Expr, is_as_good: Callable[[Expr], bool]) -> Expr:
-    """Floating point can tell equal formulas apart, so `is_as_good` checks the result of each rule."""
-    for rule in (
-        _plain_arithmetic,
-        _ordered,
-        _by_value,
-        _first_match,
-        _plain_branches,
-        _in_bands,
-        _from_threshold,
-        _plain_comprehension,
-    ):
-        if (better := rewrite(expr, rule)) != expr and is_as_good(better):
-            expr = better
-    return expr
-
-
-def _plain_arithmetic(expr: Expr) -> Expr:
-    match expr:
-        case Expr("add", (first, second)) if first == second:
-            return call("multiply", first, const(2))
-        case Expr("multiply", (Expr("int", (test,)), amount)) | Expr(
-            "multiply", (amount, Expr("int", (test,)))
-        ):
-            return call("if", test, amount, ZERO)
-        case Expr("add", (Expr("negate", (taken,)), amount)):
-            return call("subtract", amount, taken)
-        case Expr("subtract", (first, second)) if first == ZERO:
-            return call("negate", second)
-        case Expr("reverse", (Expr("sorted", (items,)),)):
-            return call("descending", items)
-        case Expr("last", (Expr("sorted", (items,)),)):
-            return call("max", items)
-    return expr
-
-
-def _from_threshold(expr: Expr) -> Expr:
+def from_threshold(expr: Expr) -> Expr:
     """Above a threshold, `7600 + (x - 50000) * 0.4` says more than `x * 0.4 - 12400`."""
     if expr.op == "larger" and expr.args[1].op == "const" and not expr.args[1].value:
         lines = [line for line in shifted_lines(expr.args[0], ()) if cost(line) <= cost(expr.args[0])]
@@ -95,20 +53,7 @@ def _meets(first: Expr, second: Expr, amount: Expr, threshold: Expr) -> bool:
     return FAILED not in values and matches(values[0], values[1], 1e-6)
 
 
-def _ordered(expr: Expr) -> Expr:
-    """Puts a constant last, and variables in the order of their names."""
-    if expr.op in MIRRORED and expr.args[1].op == "var" and expr.args[0].op in ("field", "part"):
-        return call(MIRRORED[expr.op], *expr.args[::-1])
-    if expr.op not in PRIMITIVES or not PRIMITIVES[expr.op].symmetric:
-        return expr
-    first, second = expr.args
-    are_variables = first.op == second.op and first.op in ("var", "field", "part")
-    if (are_variables and first.text > second.text) or (first.op == "const" and expr.op in ("add", "equal")):
-        return expr._replace(args=(second, first))
-    return expr
-
-
-def _by_value(expr: Expr) -> Expr:
+def by_value(expr: Expr) -> Expr:
     """Branches that only ever compare one thing with constants: one positive test for each, or a mapping."""
     tests = _comparisons(expr)
     subjects = {test.args[0] if test.op in ("equal", "unequal") else None for test in tests}
@@ -147,7 +92,7 @@ def _branch_where(expr: Expr, term_holds: Callable[[Expr], bool]) -> Expr:
     return expr
 
 
-def _in_bands(expr: Expr) -> Expr:
+def in_bands(expr: Expr) -> Expr:
     """Branches that only ever compare one number with thresholds: from the lowest band to the highest."""
     tests = _comparisons(expr)
     if not tests or any(t.op not in MIRRORED or t.args[1].op != "const" for t in tests):
@@ -173,7 +118,7 @@ def _edge(test: Expr) -> tuple[float, bool]:
     return test.args[1].value, test.op in ("at_most", "greater")
 
 
-def _plain_branches(expr: Expr) -> Expr:
+def plain_branches(expr: Expr) -> Expr:
     """Errors first, positive tests, and chains that go on in the `else`."""
     if expr.op != "if":
         return expr
@@ -185,37 +130,3 @@ def _plain_branches(expr: Expr) -> Expr:
     if test.op == "equal" and then == test.args[0] and test.args[1].op == "const":
         then = test.args[1]
     return call("if", test, then, otherwise)
-
-
-def _first_match(expr: Expr) -> Expr:
-    """A look for a match and then another for where or what it is, as one `next` with a default."""
-    for found, default in (expr.args[1:], expr.args[:0:-1]) if expr.op == "if" else ():
-        if default.op != "const" or not any(node.op in BINDING for node in walk(expr.args[0])):
-            continue
-        match found:
-            case Expr("first" | "first_or", (Expr("each") as matching, *_)):
-                return call("first_or", matching, default)
-            case Expr("length", (Expr("take_while", (source, test)) as run,)):
-                position = var(Binder.of(run).counter)
-                return call("first_or", Expr("each", (source, position, negation(test)), run.text), default)
-    return expr
-
-
-def _plain_comprehension(expr: Expr) -> Expr:
-    match expr:
-        case Expr("sum", (Expr("each", (source, Expr("int", (test,)), keep)) as each,)) if keep == TRUE:
-            if test.op in PRIMITIVES and not any(node.op == "parse" for node in walk(test)):
-                return call("length", each._replace(args=(source, ONE, test)))
-        case Expr("each", (source, body, keep)) if keep == TRUE and body == var(Binder.of(expr).items[0]):
-            return source  # refused later if the source is not a list
-        case Expr("each", (Expr("each", (source, item, test)) as inner, body, keep)) if keep == TRUE:
-            if Binder.of(inner).items == Binder.of(expr).items == (item.text,) and item.op == "var":
-                return expr._replace(args=(source, body, test))
-        case Expr("not", (Expr("not", (test,)),)):
-            return test
-        case Expr("take_last", (items, count)) if count == ONE:
-            return call("drop", items, const(-1))
-        case Expr("join", (Expr("each", (source, body, keep)) as each, glue)) if keep == TRUE:
-            if body == var(Binder.of(each).items[0]) and source.op != "zip":
-                return call("join", source, glue)
-    return expr

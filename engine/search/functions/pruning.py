@@ -1,0 +1,50 @@
+"""A program with one part left out, which shows how many rows that part serves."""
+
+from collections.abc import Iterator
+
+from engine.search.functions.language.expressions import TRUE, Expr, const, cost, is_plain, substitute, walk
+from engine.search.functions.language.primitives import PRIMITIVES
+
+FREE_BRANCH = 3  # a part that costs no more than naming a row cannot have been made to measure
+MAX_ENTRIES = 40
+BRANCHING = ("if", "and", "or")
+TABLES = ("look_up", "get_or")  # whose entries are counted by their keys, which is quicker
+
+
+def has_cases(expr: Expr) -> bool:
+    return any(node.op in (*BRANCHING, *TABLES) or _is_mapping(node) for node in walk(expr))
+
+
+def prunings(expr: Expr) -> Iterator[tuple[Expr, bool]]:
+    """`expr` without one branch, test, term, step or entry, and whether that was only a usual guard."""
+    for node in dict.fromkeys(walk(expr)):
+        is_edge = node.op == "if" and _is_edge_test(node.args[0])
+        for part in _lesser(node):
+            is_cheap = cost(node) - cost(part) <= FREE_BRANCH and not any(map(_is_mapping, node.args))
+            yield substitute(expr, node, part), is_edge or is_cheap
+
+
+def _lesser(node: Expr) -> Iterator[Expr]:
+    if node.op in (*BRANCHING, "add", "larger", "smaller"):
+        yield from node.args[-2:]
+    elif node.op == "each" and node.args[2] != TRUE:
+        yield node._replace(args=(*node.args[:2], TRUE))
+    elif node.op in PRIMITIVES and node.op not in TABLES and len(node.args) > 1:
+        first, *others = node.args
+        if node.op == "subtract" or all(other.op in ("const", "pattern") for other in others):
+            yield first
+        for table in filter(_is_mapping, node.args):
+            for key in list(table.value)[:MAX_ENTRIES]:
+                yield substitute(node, table, const({k: v for k, v in table.value.items() if k != key}))
+
+
+def _is_mapping(node: Expr) -> bool:
+    return node.op == "const" and node.text.startswith('{"')
+
+
+def _is_edge_test(test: Expr) -> bool:
+    """Whether it asks if a variable is missing, empty, too short, zero or negative."""
+    test = test.args[0] if test.op == "not" else test
+    if len(test.args) == 2 and is_plain(test.args[0]) and test.args[1].op == "const":
+        return test.args[1].value in ((0, 1, 2) if test.args[0].op == "length" else (0,))
+    return test.op in ("empty", "missing", "present") and is_plain(test.args[0])

@@ -1,0 +1,128 @@
+"""Measures programs on all of a puzzle's examples, by the puzzle's own rule for what counts as right."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import median_low
+
+import numpy as np
+
+from engine.puzzle import Comparison, Example, Puzzle
+from engine.search.functions.constants import Literals, scalars
+from engine.search.functions.goal import Goal, allowed_mistakes
+from engine.search.functions.kinds import NUMBERS
+from engine.search.functions.language.columns import Columns
+from engine.search.functions.language.evaluate import Variables
+from engine.search.functions.language.expressions import Expr, var
+from engine.search.functions.language.primitives import FAILED
+from engine.search.functions.measure import Measure
+from engine.search.functions.meter import Meter
+from engine.search.functions.regions import Region, region_of
+from engine.search.functions.sampling import first_sample
+from engine.search.functions.space import Space, column
+from engine.search.functions.tactics.lookup import constant_for
+from engine.search.functions.variables import input_variables
+from engine.values import Json, canonical
+
+MAX_MISSES_SHOWN = 30  # to the search for a pattern among them
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A program and its standing. Rows are indices into the puzzle's examples."""
+
+    expr: Expr
+    length: float
+    wrong: tuple[int, ...]
+    lone: tuple[int, ...]
+    is_rule: bool  # otherwise it is only the nearest miss
+    convincing: bool
+    region: Expr | None = None  # a test for the rows that it gets right, if the others have a pattern
+
+
+def goal_for(examples: Sequence[Example], puzzle: Puzzle) -> Goal:
+    """An oracle makes no mistakes, but a table may."""
+    goal = Goal(tuple(range(len(examples))), [example.output for example in examples])
+    goal = replace(goal, slack=_slack(goal, puzzle.comparison))
+    is_measured = goal.kind == "float" and (bool(goal.slack) or not puzzle.has_oracle)
+    spare = 0 if puzzle.has_oracle else allowed_mistakes(len(examples))
+    return replace(goal, spare=spare, is_noisy=is_measured)
+
+
+def _slack(goal: Goal, comparison: Comparison) -> tuple[float, ...]:
+    tolerance = comparison.tolerance
+    has_floats = any(isinstance(value, float) for value in scalars(goal.values))
+    if tolerance <= Comparison().tolerance or not (has_floats or goal.kind == "int"):
+        return ()
+    if goal.kind == "int" and tolerance < 1:
+        return ()
+    is_relative = comparison.rule == "standard"
+    return tuple(
+        tolerance * max(1, abs(value)) if is_relative and isinstance(value, float) else tolerance
+        for value in goal.values
+    )
+
+
+def space_for(puzzle: Puzzle, rows: list[Variables], goal: Goal, meter: Meter) -> Space:
+    inputs = [row["x"] for row in rows]
+    given = [column(var(name), [row[name] for row in rows]) for name in rows[0] if name != "x"]
+    return Space(rows, given + input_variables(puzzle, inputs), Literals.of(inputs, goal.values), meter)
+
+
+class Ranking:
+    def __init__(self, puzzle: Puzzle, rows: list[Variables]) -> None:
+        self.puzzle, self.rows = puzzle, rows
+        goal = goal_for(puzzle.examples, puzzle)
+        self.goal = replace(goal, is_noisy=goal.kind in NUMBERS)  # of two misses, the nearer is the better
+        self.measure = Measure(self.goal, Columns(rows).of, self._check)
+        self._findings: dict[Expr, Finding] = {}
+
+    @cached_property
+    def commonplace(self) -> list[Expr]:
+        """The constants that a program has to beat if it is to say anything."""
+        values = self.goal.values
+        commonest = Counter(map(canonical, values)).most_common(1)[0][0]
+        usual = [next(value for value in values if canonical(value) == commonest)]
+        return list(map(constant_for, usual + ([median_low(values)] if self.goal.kind in NUMBERS else [])))
+
+    def ranked(self, exprs: Iterable[Expr]) -> list[Finding]:
+        """The rules, shortest first, and then the misses."""
+        findings = map(self.finding, dict.fromkeys(exprs))
+        return sorted(findings, key=lambda finding: (not finding.is_rule, finding.length))
+
+    def finding(self, expr: Expr) -> Finding:
+        if expr not in self._findings:
+            found = self.measure.describe(expr)
+            if len(found.wrong) <= self.goal.spare:
+                found, _ = self.measure.examine(expr)
+            is_rule = self.measure.is_rule(found) and not self.measure.misrounds(found)
+            convincing = is_rule and self.measure.pays(found)
+            self._findings[expr] = Finding(expr, found.length, found.wrong, found.lone, is_rule, convincing)
+        return self._findings[expr]
+
+    def judged(self, best: Finding, others: Sequence[Finding] = ()) -> Finding:
+        """The finding that is to be reported, after the checks that are too slow to give every one."""
+        if len(best.wrong) > 1 and (region := self._region(best)):
+            return replace(best, region=region.test, convincing=False)
+        return best
+
+    def _region(self, finding: Finding) -> Region | None:
+        sample = sorted({*first_sample(self.puzzle.examples), *finding.wrong[:MAX_MISSES_SHOWN]})
+        space = space_for(self.puzzle, [self.rows[row] for row in sample], self.goal, Meter(sys.maxsize))
+        hits = self.measure.hits(finding.expr)
+        return region_of([hits[row] for row in sample], space, 0)
+
+    def is_as_good(self, expr: Expr, other: Expr) -> bool:
+        """Whether `expr` is right wherever `other` is, and no further off elsewhere."""
+        if not all(map(bool.__ge__, self.measure.hits(expr), self.measure.hits(other))):
+            return False
+        if self.goal.kind not in NUMBERS or (all(self.measure.hits(other)) and not self.goal.slack):
+            return True
+        ours, theirs = (np.abs(self.measure.errors(each)) for each in (expr, other))
+        return bool(np.nansum(ours) <= np.nansum(theirs) * (1 + 1e-6) + self.goal.tolerance.min() * 1e-3)
+
+    def _check(self, results: list[Json]) -> list[bool]:
+        matches = self.puzzle.comparison.matches
+        return [got is not FAILED and matches(wanted, got) for wanted, got in zip(self.goal.values, results)]
