@@ -4,6 +4,7 @@
 
 After each SIGKILL the database must be intact, hold every call that it held before, and have cost no more
 than the calls in flight; and no process may be left. In the end the results must be an unbroken run's.
+Each task runs under `evolve` and under `agent`, whose programs are made from its session's state.
 """
 
 import argparse
@@ -15,36 +16,53 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from engine.methods.agent import CONVERSATIONS
 from tests.support.model_server import Call, ModelServer, Raw, Say, error
 from tests.support.model_tasks import write_tasks, wrong_program
 from tests.support.runs import query, rulehunt, start_rulehunt, wait_until
 
 GENERATIONS, POPULATION, CALLS_AT_ONCE = 3, 3, 6
+CELLS = (
+    "kept = [str(examples).count('3')]\nprint(examples)",
+    "import random\nkept.append(random.random())\nprint(kept, test_inputs)",
+)
+CHECKED = "def transform(grid):\n    return grid[::-1] if kept else grid"
+CALLS_FOR_A_TASK = GENERATIONS * POPULATION + CONVERSATIONS * (len(CELLS) + 2)
 MOST_REQUESTS_IN_A_LIFE = 20
 PATIENCE = 900  # seconds, for a busy machine
 FAULTY_SHARE = 0.2
 EARLY_SHARE = 0.2  # of the kills, aimed at the time before the first request
 
 
+def steady_model(call: Call) -> Say:
+    if not call.tools:
+        return Say(wrong_program(call))
+    steps = [*(("run_python", {"code": cell}) for cell in CELLS), ("check_candidate", {"code": CHECKED})]
+    return Say("So far so good.", tools=steps[len(call.tool_results) :][:1])
+
+
 @dataclass
 class FlakyModel:
     rng: random.Random
-    replies: list[str] = field(default_factory=list)  # the prompt of each good reply that it began
+    replies: list[str] = field(default_factory=list)  # what was new in the request of each good reply
+    copies: dict[str, int] = field(default_factory=dict)  # how often an unbroken run sends that
     faults: int = 0
 
     def __call__(self, call: Call) -> Say | Raw:
-        text = f"{wrong_program(call)}\nReply {call.number}."
+        said, news = steady_model(call), [call.prompt, *call.tool_results][-1]
+        said.text += f"\nReply {call.number}."
         if self.rng.random() >= FAULTY_SHARE:
-            self.replies.append(call.prompt)
-            return Say(text, duration=self.rng.uniform(0, 0.1))
+            self.replies.append(news)
+            self.copies[news] = CONVERSATIONS if call.tools else POPULATION
+            return replace(said, duration=self.rng.uniform(0, 0.1))
         self.faults += 1
-        broken = [Say(text, fault=fault) for fault in ("drop", "end", b"data: {\n\n")]
+        broken = [replace(said, fault=fault) for fault in ("drop", "end", b"data: {\n\n")]
         faults: list[Say | Raw] = [*broken, error(500), error(429), Raw(200, "<html>")]
         return self.rng.choice(faults)
 
@@ -107,7 +125,7 @@ class Soak:
         assert all(recorded.get(key) == call for key, call in self.recorded.items()), "a call was lost"
         served = Counter(self.model.replies[self.replies_checked :])
         had = Counter(call["prompt"] for call in self.recorded.values())
-        assert all(had[prompt] + served[prompt] <= POPULATION for prompt in served), (
+        assert all(had[prompt] + served[prompt] <= self.model.copies[prompt] for prompt in served), (
             "a recorded call was repeated"
         )
         lost = served.total() - (len(recorded) - len(self.recorded))
@@ -119,10 +137,10 @@ class Soak:
 
 def soak(folder: Path, kills: int, seed: int, sandbox: str = "auto") -> Tally:
     # Enough calls that the run outlasts the kills, however late each one comes.
-    count = 1 + kills * (MOST_REQUESTS_IN_A_LIFE + 2 * CALLS_AT_ONCE) // (GENERATIONS * POPULATION)
+    count = 1 + kills * (MOST_REQUESTS_IN_A_LIFE + 2 * CALLS_AT_ONCE) // CALLS_FOR_A_TASK
     run = f"run {write_tasks(folder / 'tasks', count).name} --json --sandbox {sandbox} --concurrency 3"
     shape = f"--generations {GENERATIONS} --population {POPULATION} --calls-at-once {CALLS_AT_ONCE}"
-    arguments = f"{run} {shape} --retries 30 --name soak".split()
+    arguments = f"{run} {shape} -m evolve -m agent --retries 30 --name soak".split()
     rng, model = random.Random(seed), FlakyModel(random.Random(seed))
     with ModelServer(model) as server:
         trial = Soak(folder, server, model, [*arguments, *server.arguments])
@@ -131,10 +149,10 @@ def soak(folder: Path, kills: int, seed: int, sandbox: str = "auto") -> Tally:
             print(f"kill {trial.tally.kills}: {len(trial.recorded)} calls recorded", file=sys.stderr)
         battered = json.loads(trial.start().communicate()[0])
         trial.check(most_lost=0)
-    with ModelServer(wrong_program) as server:
+    with ModelServer(steady_model) as server:
         unbroken = json.loads(rulehunt(folder, *arguments, *server.arguments, "--db", "unbroken.db").stdout)
     assert _results(battered) == _results(unbroken)
-    assert len(trial.recorded) == count * GENERATIONS * POPULATION
+    assert len(trial.recorded) == count * CALLS_FOR_A_TASK
     trial.tally.recorded, trial.tally.faults = len(trial.recorded), model.faults
     return trial.tally
 

@@ -2,13 +2,14 @@
 
 import ast
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from engine.candidates import Candidate
 from engine.puzzle import Example
 from engine.syntax import constants, parse
-from engine.values import Json, canonical
+from engine.values import Json, canonical, is_grid
 
 BITS_PER_CHARACTER = 5
 BITS_PER_BRANCH = 2
@@ -28,7 +29,10 @@ def is_convincing(candidate: Candidate, examples: Sequence[Example]) -> bool:
     if tree is None:
         return False
     branches = sum(isinstance(node, _BRANCHES) for node in ast.walk(tree))
-    stated = sum(map(_bits, constants(tree))) + BITS_PER_BRANCH * branches
+    literals = constants(tree)
+    if all(is_grid(example.output) for example in examples):  # words, such as keys, can hold no grid
+        literals = [re.sub(r"\D", "", each) if isinstance(each, str) else each for each in literals]
+    stated = sum(map(_bits, literals)) + BITS_PER_BRANCH * branches
     explained = _output_bits([example.output for example in examples])
     return explained - stated >= max(MARGIN_BITS, explained / 3)
 

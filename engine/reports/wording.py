@@ -174,6 +174,8 @@ def _fit_grounds(job: JobState, judged: Verdict) -> str:
         return f"Fitted {known}{doubt}."
     if judged.convincing:
         return f"Fitted {known}, but for a few that it takes to be wrong."
+    if judged.stop_reason == "answered" and job.kind == "grid" and job.model_calls:
+        return "It was asked for the answer alone, so nothing was tried on the examples."
     return f"Did not fit {known}" + (
         "; the verdict goes by the held-out tests alone." if judged.solved else "."
     )

@@ -105,6 +105,7 @@ async def test_the_search_works_on_reshaped_examples_and_its_find_can_be_used():
     ("first", "conversations"),
     [
         (Proposal(source=RIGHT), 1),
+        (Proposal(source=transform("find_objects(grid)[0]['cells'] and grid[::-1]")), 1),
         (Proposal(source=OVERFIT, doubt="A special case."), 2),
         (
             Proposal(source=transform(f"{TABLE}.get(grid[0][0], grid)")),
@@ -113,7 +114,7 @@ async def test_the_search_works_on_reshaped_examples_and_its_find_can_be_used():
         (Proposal(source=transform("grid")), 2),
         (Proposal(answers=([[1]],)), 2),
     ],
-    ids=["sure", "doubts", "memorises", "fails", "guesses"],
+    ids=["sure", "uses helpers", "doubts", "memorises", "fails", "guesses"],
 )
 async def test_an_independent_second_conversation_follows_only_a_doubtful_first(first, conversations):
     proposer = Scripted([first, RIGHT])

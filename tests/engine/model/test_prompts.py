@@ -171,7 +171,7 @@ def test_nothing_is_printed_twice():
 
 def test_a_stuck_line_never_gets_the_same_prompt_twice():
     texts = [shown(parents=[ECHO], tried=[ECHO] * times) for times in (2, 3)]
-    assert texts[0] != texts[1] and "3x, passing 0: Nothing moves." in texts[1]
+    assert texts[0] != texts[1] and "3 times, passing 0 of the examples: Nothing moves." in texts[1]
 
 
 def test_a_prompt_states_the_time_limit_and_a_persons_hint():

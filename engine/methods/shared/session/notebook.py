@@ -1,5 +1,6 @@
 """The tools of `agent`: a session whose functions can be checked as they stand, and the built-in search."""
 
+import ast
 import textwrap
 
 from engine import scoring
@@ -10,6 +11,7 @@ from engine.methods.shared.tools import CODE, Workbench, is_plain, taking_code
 from engine.proposers.requests import ProposalRequest, Tool
 from engine.proposers.showing import shortened, size
 from engine.puzzle import Example
+from engine.syntax import spans
 from engine.values import Json, is_grid
 
 FRESH_INPUTS = 20  # drawn for a program that passes every known example
@@ -27,11 +29,13 @@ class Notebook(Workbench):
 
     def tools(self, *, oracle: bool) -> list[Tool]:
         entry = self._job.puzzle.entry
-        helpers = f" `test_inputs` holds the test grids. Ready for use:\n{helpers_described()}"
+        helpers = f" Example 1 is at index 0. `test_inputs` holds the test grids. Ready for use:\n{helpers_described()}"
         check = (
             f"Run `code` in the session, if any, then try `{entry}` on the known examples and see where "
             "it is wrong. The functions, imports and constants that it uses are taken from the session."
         )
+        if oracle:
+            check += f" One that passes is then tried on {FRESH_INPUTS} random inputs, which use up queries."
         search = (
             "Give pairs to a program search that knows many simple rules. `code` must end in an "
             "expression for a list of (input, output) pairs: a part of the problem, or the examples "
@@ -98,7 +102,7 @@ class Notebook(Workbench):
         name = f"found{self._searches}"
         body = textwrap.indent(f"{source}\nreturn {puzzle.entry}", "    ")
         self._session.add(f"def make_{name}():\n{body}\n\n{name} = make_{name}()")
-        rule = found[0].explanation or f"\n{shortened(source.strip(), LONGEST_FOUND)}"
+        rule = found[0].explanation or f"\n{_definition(source, puzzle.entry)}"
         return f"`{name}(x)` is now in the session. It fits {passed} of {len(pairs)} pairs: {rule}"
 
 
@@ -110,6 +114,12 @@ async def tried_on_fresh_inputs(evidence: Evidence, path: str, program: Candidat
         if program.fits:
             await evidence.withstands(path, program)
     return await evidence.recheck(program)
+
+
+def _definition(source: str, entry: str) -> str:
+    """Without the helpers, whose names say enough."""
+    own = (text for node, text in spans(source) if isinstance(node, ast.FunctionDef) and node.name == entry)
+    return shortened(next(own, source).strip(), LONGEST_FOUND)
 
 
 def _predictions(program: Candidate) -> str:
