@@ -1,9 +1,9 @@
-"""Fixed replies through an earlier release and through this code: the calls and prompt characters of each method.
+"""Fixed replies through an earlier release and this code: each method's calls and prompt characters.
 
     RULEHUNT_TEST_DATA=FOLDER python -m benchmarks.prompt_sizes CHECKOUT [-m METHOD]
 
-On grids the replies are GPT-4o's logged ones, served in their order whatever the prompt. On functions a script
-gives the first of a task's drafts that fits the examples in the prompt. Neither measures a model.
+On grids the replies are GPT-4o's logged ones, served in their order whatever the prompt. On functions a
+script gives the first of a task's drafts that fits the examples in the prompt. Neither measures a model.
 """
 
 import argparse
@@ -56,7 +56,8 @@ def logged_model(data: Path) -> tuple[list[str], Script]:
     tests = {as_lists(task.puzzle.test_inputs[0]): task.id for task in plan_of(tasks=chosen).tasks}
 
     def reply(call: Call) -> Say | str:
-        task = next((task for grid, task in tests.items() if grid in call.prompt), "")
+        prompt = call.prompt.replace(", ", ",")
+        task = next((task for grid, task in tests.items() if grid in prompt), "")
         left = logs.get((task, "transduce" if "Write no code" in call.prompt else "evolve"))
         text = left.popleft() if left else "I have no other idea."
         source = find_program(text, "transform") if call.tools and len(call.tool_results) < CHECKS else None
@@ -120,7 +121,9 @@ def main() -> None:
     for case in (*ON_GRIDS, *ON_FUNCTIONS):
         if arguments.methods and re.split("[ ,]", case)[0] not in arguments.methods:
             continue
-        old, new = (measure(case, each, Path(data)) for each in (arguments.checkout, Path(__file__).parents[1]))
+        old, new = (
+            measure(case, each, Path(data)) for each in (arguments.checkout, Path(__file__).parents[1])
+        )
         cells = [
             _change(old.calls, new.calls),
             _change(old.characters, new.characters),

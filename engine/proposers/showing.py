@@ -21,7 +21,8 @@ LARGEST_GRID = 2500  # cells of what a program returned
 
 
 def as_lists(grid: Grid) -> str:
-    return json.dumps(grid).replace("], [", "],\n [")
+    """Without spaces, which are a third of a grid's characters and are paid for in every prompt."""
+    return json.dumps(grid, separators=(",", ":")).replace("],[", "],\n [")
 
 
 def as_text(grid: Grid) -> str:

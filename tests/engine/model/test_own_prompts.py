@@ -44,7 +44,7 @@ async def test_a_run_keeps_the_text_of_its_templates(tmp_path):
         await run_plan(tmp_path / "runs.db", plan)
         shutil.rmtree(tmp_path / folder)
         assert (await resume_run(tmp_path / "runs.db", "r"))["jobs"][0]["solved"]
-    assert all("Be bold, transform." in call.prompt and "[[1, 2]]" in call.prompt for call in server.calls)
+    assert all("Be bold, transform." in call.prompt and "[[1,2]]" in call.prompt for call in server.calls)
     assert "--prompts mine" in " ".join(as_arguments(plan.settings))
 
 

@@ -36,9 +36,9 @@ def shown(settings=None, **fields):
 
 
 def test_grid_forms():
-    assert "[[3, 0, 0]]" in shown() and "3 0 0" not in shown()
+    assert "[[3,0,0]]" in shown() and "3 0 0" not in shown()
     assert "3 0 0" in (text := shown({"grid_form": ["text"]})) and "[[3" not in text
-    assert "3>0 . 0>3" in (text := shown({"grid_form": ["changes"]})) and "[[3, 0, 0]]" in text
+    assert "3>0 . 0>3" in (text := shown({"grid_form": ["changes"]})) and "[[3,0,0]]" in text
     assert "[[3" not in (text := shown({"grid_form": ["image"]})) and "3 is green" in text
 
 
@@ -72,8 +72,8 @@ def test_a_direct_answer_learns_only_right_or_wrong():
 
     near, far = (Trial(passed=False, closeness=closeness, output=[[7, 6]]) for closeness in (0.5, 0))
     assert after([near]) == after([far])
-    assert "input 2 was wrong:\n[[7, 6]]" in after([near])
-    assert "input 2 was right" in after([RIGHT]) and "[[7, 6]]" not in after([RIGHT])
+    assert "input 2 was wrong:\n[[7,6]]" in after([near])
+    assert "input 2 was right" in after([RIGHT]) and "[[7,6]]" not in after([RIGHT])
     assert "input 1 was right" in after([RIGHT, far], peek=True)
 
 
@@ -193,5 +193,5 @@ async def test_the_puzzle_alone_is_marked_for_caching_and_only_if_it_comes_again
         await bench.propose("gen2", generations=2, parents=[ECHO])
         await bench.propose("alone")
     (first, rest), (second, _), alone = (call.items[0]["content"] for call in bench.server.calls)
-    assert first == second and first["text"].endswith("[[4, 5]]") and len(first) == 3 > len(rest)
+    assert first == second and first["text"].endswith("[[4,5]]") and len(first) == 3 > len(rest)
     assert first["text"] + rest["text"] == alone

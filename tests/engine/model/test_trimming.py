@@ -23,7 +23,7 @@ def counting(call):
 
 def assert_well_formed(call):
     text = json.dumps(call.items)
-    assert "[[3, 0, 0]]" in call.prompt
+    assert "[[3,0,0]]" in call.prompt
     assert text.count('"name": "count"') == len(call.tool_results)
 
 

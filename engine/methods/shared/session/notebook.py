@@ -29,7 +29,7 @@ class Notebook(Workbench):
 
     def tools(self, *, oracle: bool) -> list[Tool]:
         entry = self._job.puzzle.entry
-        helpers = f" Example 1 is at index 0. `test_inputs` holds the test grids. Ready for use:\n{helpers_described()}"
+        helpers = " Example 1 is at index 0. `test_inputs` holds the test grids. Ready for use:\n"
         check = (
             f"Run `code` in the session, if any, then try `{entry}` on the known examples and see where "
             "it is wrong. The functions, imports and constants that it uses are taken from the session."
@@ -42,7 +42,7 @@ class Notebook(Workbench):
             "reshaped. What it finds becomes a function of the session."
         )
         return [
-            self._python_tool(helpers if self._on_grids else ""),
+            self._python_tool(helpers + helpers_described() if self._on_grids else ""),
             Tool("check_candidate", check, {**CODE, "required": []}, self._in_turn(self._check_candidate)),
             Tool("search", search, CODE, self._in_turn(taking_code(self._search))),
             *([self._oracle_tool()] if oracle else []),
