@@ -66,12 +66,14 @@ class Figures:
 
     @property
     def per_solve(self) -> Spend | None:
-        """All that was spent, on failures too, divided by the solves."""
-        solves, spend = self.solved.hits, self.spend
+        """All that was spent, on failures too, divided by the solves. Reused calls helped, so they count."""
+        solves, spend, reused = self.solved.hits, self.spend, self.reused
         if not solves:
             return None
-        cost = None if spend.cost is None else spend.cost / solves
-        return Spend(spend.tokens / solves, cost, spend.seconds / solves, spend.cpu_seconds / solves)
+        cost = None if spend.cost is None or reused.cost is None else (spend.cost + reused.cost) / solves
+        return Spend(
+            (spend.tokens + reused.tokens) / solves, cost, spend.seconds / solves, spend.cpu_seconds / solves
+        )
 
 
 def figures(jobs: Sequence[JobState]) -> Figures:

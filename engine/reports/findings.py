@@ -61,7 +61,8 @@ def run_caveats(run: RunState, total: Figures) -> list[str]:
     if (reused := total.reused).calls:
         lines.append(
             f"Reused: {count(reused.calls, 'reply', 'replies')} of an earlier run, which paid for "
-            f"{tokens(reused.tokens)} tokens (cost {cost(reused.cost)}) beyond the spend shown."
+            f"{tokens(reused.tokens)} tokens (cost {cost(reused.cost)}). "
+            "That is in the figures per solve, and in no total."
         )
     return lines
 
@@ -96,7 +97,8 @@ def conclusion(pair: Pair) -> str:
         return f"{pair.winner.label} solves more, by more than chance explains ({test})."
     why = "chance could well give such a split"
     if disagreements < FEWEST_DISAGREEMENTS:
-        why = f"they differ on {count(disagreements, 'task')}, and it takes at least {FEWEST_DISAGREEMENTS}"
+        tasks = count(disagreements, "task")
+        why = f"they differ on {tasks}, where a proof takes at least {FEWEST_DISAGREEMENTS}"
     return f"This proves nothing either way: {why} ({test}){_outlook(pair)}."
 
 

@@ -100,7 +100,7 @@ def arc_scores(comparison: Comparison) -> Table:
 
 
 def spending(comparison: Comparison) -> Table:
-    paid = any(arm.figures.model_calls for arm in comparison.arms)
+    paid = any(arm.figures.model_calls or arm.figures.reused.calls for arm in comparison.arms)
     rows = [(arm.label, *_spend_cells(arm.figures, paid)) for arm in comparison.arms]
     columns = (
         "method",

@@ -128,14 +128,13 @@ class JobRunner:
             job.knowledge = recalled.knowledge
             submission = await take_help(job, recalled.help)
         ladder = await ladder_of(self._store, self._run, self._run_settings, state)
-        submission = submission or await ladder.try_rung(
-            job, partial(run_method, state.method, job, resources.folder)
-        )
-        if model:
-            model.check_productive()
-        if escalated := ladder.climb(job, submission):
-            return escalated
-        submission = await ladder.best_of_all(job, submission)
+        if submission is None:
+            submission = await ladder.try_rung(job, partial(run_method, state.method, job, resources.folder))
+            if model:
+                model.check_productive()
+            if escalated := ladder.climb(job, submission):
+                return escalated
+            submission = await ladder.best_of_all(job, submission)
         rivals = partial(rival_fits, job, submission) if is_table else None
         return ladder.credited(await judge.judge(submission, job.knowledge, rivals))
 

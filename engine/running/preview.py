@@ -1,6 +1,7 @@
 """What a plan would ask of a model, and the most that could cost."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.methods import method_named
@@ -22,18 +23,23 @@ class Preview:
 def preview(plan: Plan) -> Preview:
     """As if no job ended early, and every job climbed every rung."""
     run = plan.settings
-    parts = [
-        _preview(plan, variant, settings)
-        for variant in variants(run)
-        for settings in rungs(run, variant)
-        if settings.uses_model
-    ]
+    return _sum([_of_variant(plan, variant) for variant in variants(run)], run.budget_tokens, run.budget_cost)
+
+
+def _of_variant(plan: Plan, variant: Variant) -> Preview:
+    ladder = rungs(plan.settings, variant)
+    jobs, own = sum(job.variant == variant for job, _ in plan.jobs), ladder[0]
+    parts = [_preview(plan, variant, settings) for settings in ladder if settings.uses_model and jobs]
+    return _sum(parts, jobs * own.job_budget_tokens, own.job_budget_cost and jobs * own.job_budget_cost)
+
+
+def _sum(parts: Sequence[Preview], most_tokens: int | None, most_cost: float | None) -> Preview:
     costs = [part.cost for part in parts if part.cost is not None]
     return Preview(
-        first_prompt=parts[0].first_prompt if parts else "",
+        first_prompt=next((part.first_prompt for part in parts if part.first_prompt), ""),
         calls=sum(part.calls for part in parts),
-        tokens=int(min(sum(part.tokens for part in parts), run.budget_tokens or math.inf)),
-        cost=min(sum(costs, 0.0), run.budget_cost or math.inf) if len(costs) == len(parts) else None,
+        tokens=int(min(sum(part.tokens for part in parts), most_tokens or math.inf)),
+        cost=min(sum(costs, 0.0), most_cost or math.inf) if len(costs) == len(parts) else None,
         warning=next((part.warning for part in parts if part.warning), None),
     )
 

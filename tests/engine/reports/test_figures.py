@@ -79,6 +79,8 @@ def test_the_cost_of_a_solve_includes_the_failures_and_is_never_guessed():
     unpriced = figures([*jobs, job_state(unpriced_calls=1)])
     assert (unpriced.spend.cost, unpriced.per_solve.cost) == (None, None)
     assert figures(jobs[1:]).per_solve is None
+    free = figures([job_state(reused={"calls": 1, "tokens": 7, "cost": 2.0})])
+    assert (free.spend.cost, free.per_solve.cost, free.per_solve.tokens) == (0, 2.0, 7)
 
 
 def test_calls_that_broke_off_are_told_beside_the_spend():

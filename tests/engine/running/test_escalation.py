@@ -109,7 +109,9 @@ async def test_earlier_near_misses_take_no_attempt_from_the_last_rung(tmp_path, 
 async def test_a_job_budget_covers_all_rungs_and_ends_in_a_verdict(tmp_path):
     prices = {"input_price": 0, "output_price": 50_000, "max_output_tokens": 20, "job_budget_cost": 1.5}
     with ModelServer([program(WRONG)]) as server:
-        [job] = (await run_plan(tmp_path / "runs.db", ladder(server, [task("hard")], **prices)))["jobs"]
+        plan = ladder(server, [task("hard")], **prices)
+        [job] = (await run_plan(tmp_path / "runs.db", plan))["jobs"]
+    assert preview(plan).cost == 1.5
     assert (job["verdict"], job["reason"], job["cost"]) == ("unsolved", "budget_exhausted", 1)
 
 
