@@ -1,6 +1,5 @@
 """`check`: a person's program against a box or a table."""
 
-import asyncio
 import json
 from collections.abc import Mapping
 from typing import Any
@@ -19,13 +18,14 @@ from engine.settings import make_settings
 from engine.tasks.first_draw import answer_boxes, most_queries
 from engine.tasks.loading import read_tasks
 from engine.tasks.readers.programs import read_program
+from sandbox.threads import in_thread
 
 MISSES_SHOWN = 20
 
 
 async def check(named: str, target: str, flags: Mapping[str, Any], as_json: bool) -> int:
     settings, program = make_settings({**flags, "tasks": [target]}), read_program(named)
-    tasks = await asyncio.to_thread(read_tasks, settings)
+    tasks = await in_thread(lambda: read_tasks(settings))
     if len(tasks) != 1:
         raise UserError(
             f"{target} holds {len(tasks):,} tasks; name one after a colon, as {target}:{tasks[0].id}"

@@ -25,6 +25,7 @@ from engine.store.store import Store
 from engine.tasks.readers.json_text import checked
 from engine.tasks.readers.programs import read_program
 from engine.values import Json
+from sandbox.threads import in_thread
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ async def run(arguments: Namespace) -> int | Dashboard:
         if arguments.like:
             plan = await planning.again(store, await store.run_named(arguments.like), given)
         else:
-            plan = await asyncio.to_thread(planning.draft_plan, settings)
+            plan = await in_thread(lambda: planning.draft_plan(settings))  # Ctrl-C need not wait for it
         await control.check_reused(store, plan.settings)
     said = [*readings(plan, in_full=arguments.dry_run), *remarks(plan)]
     for remark in said:

@@ -193,5 +193,6 @@ def fresh_tests(box: Box, options: TaskOptions, pace: float = 0.0) -> int:
     """In a few steps, so that one box gets one number however busy the machine is."""
     if options.fresh_tests is not None:
         return options.fresh_tests
-    allowed = next((count for seconds, count in FRESH_TESTS_BY_PACE if pace <= seconds), FEWEST_FRESH_TESTS)
-    return min(allowed, FRESH_TESTS_OF_A_SERVICE) if box.metered else allowed
+    if box.metered:
+        return FRESH_TESTS_OF_A_SERVICE
+    return next((count for seconds, count in FRESH_TESTS_BY_PACE if pace <= seconds), FEWEST_FRESH_TESTS)

@@ -209,6 +209,7 @@ async def test_a_remote_engine_works(client, label, monkeypatch, tmp_path, tls):
     server.close()
 
 
+@pytest.mark.filterwarnings("ignore:docker-credential")
 async def test_a_missing_credential_helper_stops_neither_a_pull_nor_a_build(
     client, image, monkeypatch, tmp_path
 ):

@@ -9,7 +9,10 @@ import pytest
 
 from app.cli.main import main
 from engine import domain
-from engine.errors import UserError
+from engine.errors import JobBudgetSpent, UserError
+from engine.oracles.oracle import Oracle
+from engine.running.services import JobServices
+from engine.settings import make_settings
 from engine.settings.tasks import TaskOptions
 from engine.tasks.first_draw import answer_boxes
 from engine.tasks.loading import read_tasks
@@ -168,3 +171,15 @@ def test_a_slow_box_shows_progress_and_ctrl_c_ends_it(write, tmp_path):
         wait_until(lambda: "f: asked 0 of 130 inputs" in (tmp_path / "stderr.log").read_text())
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
+
+
+async def test_no_method_can_ask_a_service_more_often_than_its_job_may(write):
+    with Service(lambda _: 1) as service:
+        settings = make_settings({"tasks": [service_file(write, service)], "max_queries": 2})
+        [task] = read_tasks(settings)
+        async with Oracle(task.oracle) as oracle:
+            services = JobServices(None, task, settings, None, oracle)
+            assert [(await services.ask(n, "agent")).output for n in (1, 2)] == [1, 1]
+            with pytest.raises(JobBudgetSpent):
+                await services.ask(3, "agent")
+    assert len(service.requests) == 2
