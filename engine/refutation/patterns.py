@@ -92,13 +92,7 @@ def _of_inputs(misses: Sequence[Json], passes: Sequence[Json]) -> str:
 
 
 def _traits(misses: Sequence[Json]) -> Iterator[Trait]:
-    """What might be true of them all."""
-    for character in dict.fromkeys(_text(min(misses, key=lambda value: len(_text(value))))):
-        yield f"has {brief(character)} in its input", _containing(character)
-    yield (
-        "has a character outside printable ASCII",
-        lambda v: not (_text(v).isascii() and _text(v).isprintable()),
-    )
+    """What might be true of them all, the most telling first."""
     for name in misses[0] if isinstance(misses[0], dict) else [None]:
         values = [_field(value, name) for value in misses]
         subject = "an input" if name is None else name
@@ -106,6 +100,12 @@ def _traits(misses: Sequence[Json]) -> Iterator[Trait]:
             yield f"has {subject} = {brief(values[0])}", _among(name, values[0], values[0])
         elif all(map(is_number, values)):
             yield f"has {subject} from {min(values)} to {max(values)}", _among(name, min(values), max(values))
+    for character in dict.fromkeys(_text(min(misses, key=lambda value: len(_text(value))))):
+        yield f"has {brief(character)} in its input", _containing(character)
+    yield (
+        "has a character outside printable ASCII",
+        lambda v: not (_text(v).isascii() and _text(v).isprintable()),
+    )
 
 
 def _containing(character: str) -> Callable[[Json], bool]:
