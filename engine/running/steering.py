@@ -16,6 +16,7 @@ from engine.running.resources import check_resources
 from engine.settings import revised
 from engine.settings.model import ModelOptions
 from engine.settings.running import LONGEST_HINT
+from engine.settings.tasks import TaskOptions
 from engine.state import JobState, RunState, job_settings
 from engine.store.reading import Reader
 from engine.store.store import Store
@@ -25,6 +26,8 @@ from engine.tasks.task import Task
 from engine.values import Json, storable
 
 _UNHELPED = {"start": None, "hint": None}  # what was given for the first jobs is not for later ones
+# The other options of tasks, such as a column's name, were meant for the files that the run began with.
+_OF_ANY_TASK = {"seed", "held_out", "fresh_tests", "tolerance", "abs_tolerance", "oracle_timeout"}
 OF_ONE_JOB = frozenset({"effort", *ModelOptions.model_fields})  # the settings that steering may change
 
 
@@ -125,13 +128,15 @@ async def plan_more(
         every = make_plan(revised(run.settings, {"methods": wanted, **_UNHELPED}), stored)
         planned += [(job, task) for job, task in every.jobs if job.method in methods]
     if tasks:
-        changes = {
-            "tasks": tuple(tasks),
-            "sample": None,
-            **_UNHELPED,
-            "methods": methods or run.settings.methods,
-        }
-        planned += (await asyncio.to_thread(make_plan, revised(run.settings, changes))).jobs
+        unset = TaskOptions().model_dump(exclude=_OF_ANY_TASK)
+        changes = {**unset, **_UNHELPED, "tasks": tuple(tasks), "methods": methods or run.settings.methods}
+        more = await asyncio.to_thread(make_plan, revised(run.settings, changes))
+        for task in (task for task in more.tasks if task.id in known):
+            if (await store.task(run.id, known[task.id])).data_version != task.data_version:
+                raise UserError(
+                    f"the run has another task called {task.id!r}; rename one, or start a new run"
+                )
+        planned += more.jobs
     new = [(job, task) for job, task in planned if (job.task, job.label) not in had]
     if not new:
         raise UserError("the run has those jobs already")
