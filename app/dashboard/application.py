@@ -18,7 +18,7 @@ from app.dashboard.new_run.screen import NewRunScreen
 from app.dashboard.orders import Orders
 from app.dashboard.page import Page
 from app.dashboard.run.screen import RunScreen
-from app.dashboard.shell import EXPECTED, Shell
+from app.dashboard.shell import EXPECTED, ProgramDraft, Shell
 from app.dashboard.themes import DARK, LIGHT
 from app.dashboard.widgets.dialogs import Choice
 from app.view.lines import text_lines
@@ -131,8 +131,9 @@ class Dashboard(Shell):
         if self._leaving:
             return
         answer: str | None = "l"
-        if running:
-            self._leaving = _question_on_leaving(running)
+        edited = any(isinstance(key, ProgramDraft) for key in self.drafts)
+        if running or edited:
+            self._leaving = _question_on_leaving(running, edited)
             answer = await self.push_screen_wait(self._leaving)
             self._leaving = None
         for run in running if answer == "p" else ():
@@ -151,9 +152,12 @@ class Dashboard(Shell):
         self.panic(Text("\n".join([*text_lines(report), "The dashboard crashed. No run was harmed."])))
 
 
-def _question_on_leaving(running: list[RunState]) -> Choice:
+def _question_on_leaving(running: list[RunState], edited: bool) -> Choice:
+    loss = "A program that you edited has not been handed in, and quitting loses it. " * edited
+    if not running:
+        return Choice("Quit?", loss, [("s", "Stay"), ("l", "Quit anyway")])
     title = f"{running[0].name} is running" if len(running) == 1 else f"{len(running)} runs are running"
     spending = ", and goes on spending" if any(run.settings.uses_model for run in running) else ""
-    text = "A pause keeps all work, and can be resumed. "
+    text = loss + "A pause keeps all work, and can be resumed. "
     text += f"A run that is left running goes on without this window{spending}."
     return Choice(title, text, [("p", "Pause and quit"), ("l", "Leave running"), ("s", "Stay")])

@@ -1,14 +1,15 @@
 """What a person can tell a run to do, asking first where money or work is at stake."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from app.dashboard.shell import Shell
 from app.dashboard.widgets.dialogs import Blank, Choice, Questions
-from app.view.form import choices_of, estimate, read_fields, text_of
-from engine.errors import UserError
+from app.view import outlook
+from app.view.form import choices_of, read_fields, text_of
+from engine.errors import RunHalted, UserError
 from engine.reports import wording as words
 from engine.reports.exports import export_run, formats_for
 from engine.reports.figures import figures
@@ -29,23 +30,37 @@ class Orders:
     def __init__(self, app: Shell) -> None:
         self._app, self._store = app, app.store
 
+    async def agree_to(self, plan: planning.Plan, title: str) -> bool:
+        """A plan that can cost money, by a model or a web service, is put to the person first."""
+        if not outlook.can_cost(plan):
+            return True
+        text = "\n".join([await asyncio.to_thread(outlook.estimate, plan), *outlook.requests(plan)])
+        return await self.confirm(title, text, "Start")
+
+    async def prepare(self, plan: planning.Plan, progress: Callable[[str], None]) -> planning.Plan:
+        await control.check_name(self._store, plan.settings.name)
+        await control.check_reused(self._store, plan.settings)
+        await check_resources(plan.settings, progress)
+        return await planning.ask_boxes(plan, progress)
+
     async def start(self, plan: planning.Plan) -> RunState:
-        await check_resources(plan.settings, self._app.tell)
+        """The plan has been prepared."""
         claim = await control.create(self._store, plan)
-        self._spawn(claim)
+        self.take_up(claim.run, claim)
         return await self._store.run(claim.run)
 
     async def start_demo(self) -> None:
         self._app.tell("Starting the demo…")
         plan = await asyncio.to_thread(demo_plan, await control.unused_name(self._store, "demo"))
-        self._app.open_run(await self.start(plan))
+        self._app.open_run(await self.start(await self.prepare(plan, self._app.tell)))
 
     async def run_again(self, run_id: int) -> None:
         run = await self._store.run(run_id)
         plan = await planning.again(self._store, run)
-        text = f"A new run with the same tasks, seed and settings. {await asyncio.to_thread(estimate, plan)}"
-        if await self._confirm(f"Run {run.name} again?", text, "Start"):
-            self._app.open_run(await self.start(plan))
+        cost = [await asyncio.to_thread(outlook.estimate, plan), *outlook.requests(plan)]
+        text = "\n".join(["A new run with the same tasks, seed and settings.", *cost])
+        if await self.confirm(f"Run {run.name} again?", text, "Start"):
+            self._app.open_run(await self.start(await self.prepare(plan, self._app.tell)))
 
     async def toggle_run(self, run_id: int) -> None:
         run = await self._store.run(run_id)
@@ -96,7 +111,7 @@ class Orders:
         if not any(task in (None, job.task) and job.status in OPEN for job in await self._store.jobs(run)):
             return self._app.tell(f"{task or run.name} has already ended.")
         text = "Work in flight is dropped, and it cannot be resumed. Results so far are kept."
-        if await self._confirm(f"Cancel {f'task {task}' if task else f'run {run.name}'}?", text, "Cancel it"):
+        if await self.confirm(f"Cancel {f'task {task}' if task else f'run {run.name}'}?", text, "Cancel it"):
             await control.cancel(self._store, run.id, task)
         return None
 
@@ -109,7 +124,7 @@ class Orders:
         text = (
             f"Its {words.count(total.jobs, 'job')}{paid * bool(total.model_calls)} and programs go for good."
         )
-        if await self._confirm(f"Delete {run.name}?", text, "Delete"):
+        if await self.confirm(f"Delete {run.name}?", text, "Delete"):
             await control.delete(self._store, run.id)
             self._app.tell(f"Deleted {run.name}.")
         return None
@@ -124,18 +139,34 @@ class Orders:
             Blank("format", "format", "python" if programs or own else formats[0], choices=formats),
             Blank("method", "method", methods[0], choices=methods),
         ]
-        text, refusal = "The run as it stands. Nothing is overwritten but an earlier export.", ""
-        while typed := await self._app.push_screen_wait(
-            Questions(f"Export {run.name}", text, blanks, "Export", dict, refusal)
-        ):
+
+        async def write(typed: dict[str, str]) -> bool:
             method = None if typed["method"] == "all" else typed["method"]
+            now = await self._store.run(run_id)
+            done = await export_run(self._store, now, typed["format"], typed["path"].strip(), method)
+            self._app.tell("\n".join([done.summary, *done.notes]), seconds=10)
+            return True
+
+        text = "The run as it stands. Nothing is overwritten but an earlier export."
+        await self.ask_until_done(f"Export {run.name}", text, blanks, "Export", write)
+
+    async def ask_until_done(
+        self,
+        title: str,
+        text: str,
+        blanks: Sequence[Blank],
+        verb: str,
+        act: Callable[[dict[str, str]], Awaitable[bool]],
+    ) -> None:
+        """If `act` refuses, or the person turns back from it, the questions return with what was typed."""
+        refusal = ""
+        while typed := await self._app.push_screen_wait(Questions(title, text, blanks, verb, dict, refusal)):
+            blanks, refusal = [replace(blank, value=typed[blank.name]) for blank in blanks], ""
             try:
-                run = await self._store.run(run_id)
-                done = await export_run(self._store, run, typed["format"], typed["path"].strip(), method)
-                return self._app.tell("\n".join([done.summary, *done.notes]), seconds=10)
-            except UserError as error:
-                blanks, refusal = [replace(blank, value=typed[blank.name]) for blank in blanks], str(error)
-        return None
+                if await act(typed):
+                    return
+            except (UserError, RunHalted) as error:
+                refusal = str(error)
 
     async def _resume_task(self, run: RunState, task: str) -> None:
         if run.status == "interrupted":  # or all its other tasks would start too
@@ -145,15 +176,15 @@ class Orders:
     async def _resume(
         self, run: RunState, task: str | None = None, changes: Mapping[str, Any] | None = None
     ) -> None:
-        if claim := await control.resume(self._store, run.id, task, changes):
-            self._spawn(claim)
-        self._app.attended.add(run.id)
+        self.take_up(run.id, await control.resume(self._store, run.id, task, changes))
 
-    def _spawn(self, claim: control.Claim) -> None:
-        self._app.attended.add(claim.run)
-        process.spawn(self._store, claim)
+    def take_up(self, run_id: int, claim: control.Claim | None) -> None:
+        """Without a claim, the run has an engine already."""
+        self._app.attended.add(run_id)
+        if claim:
+            process.spawn(self._store, claim)
 
-    async def _confirm(self, title: str, text: str, verb: str) -> bool:
+    async def confirm(self, title: str, text: str, verb: str) -> bool:
         return await self._app.push_screen_wait(Choice(title, text, [("n", "Back"), ("y", verb)])) == "y"
 
     async def _ask_limits(self, run: RunState) -> dict[str, Any] | None:

@@ -86,12 +86,12 @@ class Page(Screen[None]):
         self.dashboard.attempt(then_poll())
 
     def on_mount(self) -> None:
-        self.run_worker(self._keep_polling())
+        self.run_worker(self.keep_polling())
 
     def on_screen_resume(self) -> None:
         self.poll_soon()
 
-    async def _keep_polling(self) -> None:
+    async def keep_polling(self) -> None:
         complaint = ""
         while True:
             self._due.clear()

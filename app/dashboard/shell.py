@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Coroutine, Hashable
+from dataclasses import dataclass
 from typing import Any
 
 from app.dashboard.typing_ahead import OrderedKeys
@@ -12,6 +13,14 @@ from engine.state import RunState
 from engine.store.store import Store
 
 EXPECTED = (UserError, RunHalted, sqlite3.Error, OSError)  # their messages say all there is to say
+
+
+@dataclass(frozen=True)
+class ProgramDraft:
+    """The key of an edited program among the drafts."""
+
+    run: int
+    job: int
 
 
 class Shell(OrderedKeys):

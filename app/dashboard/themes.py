@@ -51,12 +51,16 @@ _INK = {"", "title", "key", "muted", "faint", "dim", *_COLOURED}  # tones that l
 _palettes: dict[str, dict[str, Style]] = {}  # by theme
 
 
-def paint(widget: Widget, line: Line, width: int, background: str = "") -> Strip:
-    """The one place where text becomes output. `background` is a tone, for a row under a cursor."""
+def palette_of(widget: Widget) -> Mapping[str, Style]:
     app = widget.app
     if app.theme not in _palettes:
         _palettes[app.theme] = _palette(app.get_css_variables(), own=app.theme in (DARK.name, LIGHT.name))
-    palette = _palettes[app.theme]
+    return _palettes[app.theme]
+
+
+def paint(widget: Widget, line: Line, width: int, background: str = "") -> Strip:
+    """The one place where a line becomes output. `background` is a tone, for a row under a cursor."""
+    palette = palette_of(widget)
     base = widget.visual_style.rich_style + palette[background]
     segments = [
         Segment(text, base + (Style.parse(tone) if "#" in tone else palette[tone]))

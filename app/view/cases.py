@@ -30,7 +30,7 @@ def case_of(example: Example, trial: Trial | None) -> Case:
     expected = value_text(example.output)
     if trial is None:
         return Case(None, example.input, expected, "")
-    error = _last_line(trial.error)
+    error = last_line(trial.error)
     return Case(
         trial.passed,
         example.input,
@@ -59,10 +59,10 @@ def of_misses(misses: Iterable[Miss]) -> list[Case]:
 
 
 def _got(miss: Miss) -> str:
-    return _last_line(miss.error) if miss.error and miss.got is None else value_text(miss.got)
+    return last_line(miss.error) if miss.error and miss.got is None else value_text(miss.got)
 
 
-def _last_line(error: str) -> str:
+def last_line(error: str) -> str:
     return one_line(error.strip().rpartition("\n")[2])
 
 

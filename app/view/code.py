@@ -1,7 +1,9 @@
 """Programs, highlighted, and the difference between two of them."""
 
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
+from typing import Any
 
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
@@ -31,11 +33,22 @@ def highlighted(source: str) -> list[Line]:
         return [[(line, "")] for line in texts]
     lines: list[Line] = [[]]
     for _, kind, token in PythonLexer().get_tokens_unprocessed(text + "\n"):
-        tone = next((tone for family, tone in _TONES if is_token_subtype(kind, family)), "")
+        tone = _tone(kind)
         first, *rest = token.split("\n")
         lines[-1].append((first, tone))
         lines += [[(part, tone)] for part in rest]
     return lines[:-1]
+
+
+def tones(line: str) -> Iterator[tuple[int, int, str]]:
+    """The start, end and tone of each part of one line, for an editor."""
+    for start, kind, token in PythonLexer().get_tokens_unprocessed(line[:LONGEST_HIGHLIGHTED] + "\n"):
+        if tone := _tone(kind):
+            yield start, start + len(token), tone
+
+
+def _tone(kind: Any) -> str:
+    return next((tone for family, tone in _TONES if is_token_subtype(kind, family)), "")
 
 
 def listing(source: str, width: int) -> list[Line]:

@@ -76,6 +76,7 @@ class RunFeed:
             try:
                 self.last_seq = await self._store.last_seq(self.current.id)
                 self.current = await self._store.run(self.current.id)
+                stale |= self.current.settings != before[1].settings  # as when jobs have been added
                 if self._target is None:
                     await self._catch_up(stale)
                 else:
@@ -89,14 +90,15 @@ class RunFeed:
 
     async def _catch_up(self, stale: bool) -> None:
         run, seq = self.current, self.last_seq
+        view = self.view
         # An engine that dies writes no event, yet its jobs stop running.
-        if stale or run.status != self.view.run.status:
+        stale |= run.status != view.run.status
+        changed = [] if stale or seq <= view.seq else await self._store.jobs(run, changed_after=view.seq)
+        if stale or any(job.index >= len(view.jobs) for job in changed):
             view = RunView(run, await self._store.jobs(run))
             view.last_words = self._last_words() if run.status == "interrupted" else ""
         else:
-            view = self.view
-            if seq > view.seq:
-                view.put(await self._store.jobs(run, changed_after=view.seq))
+            view.put(changed)
         await self._read_tails(view, seq)
         view.run, view.now = run, self._clock()
         view.waiting = await self._store.waiting(run.id) if view.live else {}

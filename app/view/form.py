@@ -1,25 +1,24 @@
-"""The new-run form: from typed text to settings, and what those would cost."""
+"""The new-run form: which setting stands where, and from typed text to settings."""
 
+import json
 import shlex
 from collections.abc import Mapping
 from typing import Any, Literal, get_args, get_origin
 
 from engine.errors import UserError
-from engine.reports import wording as words
-from engine.running.planning import Plan
-from engine.running.remarks import remarks
 from engine.settings import GROUPS, Settings, as_arguments, flag, make_settings
 
-# What most runs need comes first. Every other setting follows, in its own group.
+# What most runs need comes first. Every other setting is folded away, in its own group.
 MAIN = {
-    "Tasks": ("tasks", "sample"),
-    "Methods": ("methods",),
-    "Model": ("model", "base_url", "effort"),
-    "Budget": ("budget_cost", "budget_tokens"),
-    "Disciplines": (
-        *("rea", "random_share", "coverage_gate"),
-        *("memorisation_gate", "complexity_gate", "domain_check"),
-    ),
+    "What to explain": ("tasks", "output_column", "range", "sample"),
+    "How": ("methods", "effort", "model", "base_url", "budget_cost"),
+}
+_LABELS = {"rea": "all five disciplines", "budget_cost": "budget in dollars", "base_url": "model's address"}
+_BLANKS = {
+    "tasks": "type, or choose with ↓",
+    "methods": "the best for each task",
+    "model": "none: the built-in search, which is free",
+    "sample": "all tasks",
 }
 
 
@@ -32,6 +31,23 @@ def further_groups() -> dict[str, list[str]]:
     return {title: names for title, names in groups.items() if names}
 
 
+def label_of(name: str) -> str:
+    return _LABELS.get(name, name.replace("_", " "))
+
+
+def blank_of(name: str) -> str:
+    """What a field means when nothing is typed in it."""
+    return _BLANKS.get(name) or text_of(Settings.model_fields[name].default) or "not set"
+
+
+def about(name: str) -> str:
+    if name not in Settings.model_fields:
+        return ""
+    field = Settings.model_fields[name]
+    several = " Spaces separate several." * isinstance(field.default, tuple)
+    return f"{'TASKS' if name == 'tasks' else flag(name)}: {field.description}.{several}"
+
+
 def choices_of(name: str) -> tuple[str, ...]:
     annotation = Settings.model_fields[name].annotation
     return get_args(annotation) if get_origin(annotation) is Literal else ()
@@ -40,6 +56,8 @@ def choices_of(name: str) -> tuple[str, ...]:
 def text_of(value: object) -> str:
     if isinstance(value, float):
         return str(value).removesuffix(".0")
+    if isinstance(value, dict):
+        return json.dumps(value) if value else ""
     return "" if value is None else shlex.join(value) if isinstance(value, tuple) else str(value)
 
 
@@ -67,26 +85,3 @@ def read_settings(typed: Mapping[str, Any]) -> Settings:
 
 def command_line(settings: Settings) -> str:
     return shlex.join(["rulehunt", "run", *as_arguments(settings)])
-
-
-def estimate(plan: Plan) -> str:
-    """Slow with a model: it writes every first prompt."""
-    from engine.running.preview import preview  # it loads the prompts and the price list
-
-    size = f"{words.count(len(plan.tasks), 'task')}, {words.count(len(plan.jobs), 'job')}."
-    settings = plan.settings
-    if not settings.uses_model:
-        return f"{size} Free: the built-in search calls no model."
-    most = preview(plan)
-    cost = "the price is unknown" if most.cost is None else words.cost(most.cost)
-    caps = [words.cost(settings.budget_cost)] if settings.budget_cost else []
-    caps += [f"{words.tokens(settings.budget_tokens)} tokens"] if settings.budget_tokens else []
-    budget = f"It pauses at {' or '.join(caps)}." if caps else "No budget is set."
-    budget = f"But {most.warning}." if most.warning else budget
-    calls = f"{words.count(most.calls, 'call')} and {words.tokens(most.tokens)} tokens"
-    return f"{size} At most {calls}; {cost}. {budget}"
-
-
-def cautions(plan: Plan) -> list[str]:
-    peeked = ["Results will be marked as peeked."] if plan.settings.peek else []
-    return [*peeked, *remarks(plan)]

@@ -8,7 +8,7 @@ from app.view.run import RunView
 from app.view.states import ASSISTED, PEEKED, badge, run_state
 from app.view.summary import closing, purpose, worth_opening
 from engine.reports import wording as words
-from engine.reports.figures import Figures, is_scored
+from engine.reports.figures import Figures
 from engine.state import FAILED
 
 
@@ -36,22 +36,20 @@ def run_header(view: RunView, total: Figures, width: int, replaying: bool = Fals
 def _progress(view: RunView, total: Figures, width: int) -> Line:
     """Short of room it gives up the bar, then words, and never the count of failures."""
     ended, left = total.jobs - total.open, view.seconds_left()
-    helped = [job for job in view.jobs if job.assisted]
-    solved = sum(bool(job.solved) and not job.assisted for job in view.jobs)
-    with_help = sum(bool(job.solved) for job in helped)
-    assisted = f" {with_help:,} solved with help" if with_help else f" {len(helped):,} assisted"
+    helped = sum(job.assisted for job in view.jobs)
+    assisted = (
+        f" {total.assisted_solved:,} solved with help" if total.assisted_solved else f" {helped:,} assisted"
+    )
     for roomy in (True, False):
         counts = join(
             [
                 [(f"{ended:,}/{total.jobs:,}", "title"), (" jobs" * roomy, "muted")],
                 badge("crashed", f"{total.failed:,} failed") if total.failed else [],
-                badge("solved", f"{solved:,} solved")
-                if any(map(is_scored, view.jobs))
-                else badge("unscored"),
+                badge("solved", f"{total.solved.hits:,} solved") if total.solved.total else badge("unscored"),
                 badge("overfitted", f"{total.overfitted:,}{' overfitted' * roomy}")
                 if total.overfitted
                 else [],
-                [*ASSISTED, (assisted if roomy else f" {len(helped):,}", "keyword")] if helped else [],
+                [*ASSISTED, (assisted if roomy else f" {helped:,}", "keyword")] if helped else [],
                 [] if left is None else [(f"~{words.duration(max(left, 10))} left", "muted")],
             ]
         )

@@ -7,7 +7,7 @@ from app.view.charts import meter
 from app.view.columns import Column
 from app.view.lines import Line, one_line
 from app.view.names import proposer_name
-from app.view.states import badge, run_state
+from app.view.states import ASSISTED, badge, run_state
 from engine.reports import wording as words
 from engine.store.reading import RunListing
 
@@ -19,7 +19,11 @@ def matching_runs(listings: Sequence[RunListing], query: str) -> list[RunListing
 
     def text(listing: RunListing) -> str:
         run, settings = listing.run, listing.run.settings
-        flags = ["peeked"] * settings.peek + ["failed"] * bool(listing.failed)
+        flags = (
+            ["peeked"] * settings.peek
+            + ["failed"] * bool(listing.failed)
+            + ["assisted"] * bool(listing.assisted)
+        )
         facts = [run.name, run.status, run.model, words.moment(run.created_at)]
         return " ".join([*facts, *settings.methods, *settings.tasks, *flags]).lower()
 
@@ -47,7 +51,12 @@ def run_columns(listings: Sequence[RunListing], marked: Collection[int]) -> list
         Column("status", 13, lambda each, _: badge(run_state(each.run)), order=lambda each: each.run.status),
         Column("ended", 2 * digits + 2 + SHORTEST_BAR, partial(_ended, 2 * digits + 1), grow=6),
         Column(
-            "solved", 8 + 7 * peeked, _solved, align="right", order=lambda each: each.solved, descending=True
+            "solved",
+            8 + 7 * peeked + 3 * any(each.assisted for each in listings),
+            _solved,
+            align="right",
+            order=lambda each: each.solved,
+            descending=True,
         ),
         Column("failed", 6, _failed, spare=1, align="right", order=lambda each: each.failed, descending=True),
         Column("tokens", 7, lambda each, _: muted(words.tokens(each.tokens)), spare=4, align="right"),
@@ -74,6 +83,8 @@ def _solved(each: RunListing, _: int) -> Line:
     if each.unscored == each.jobs:
         return [("unscored", "muted")]
     count: Line = [(f"✓ {each.solved}", "good" if each.solved else "muted")]
+    if each.assisted:
+        count = [*ASSISTED, (f"{each.assisted} ", "keyword"), *count]
     return [("peeked ", "warn"), *count] if each.run.settings.peek else count
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from app.view.code import returns_its_argument
 from engine.candidates import Candidate, Trial, fittest
 from engine.events import Event, Record
-from engine.events.lifecycle import AttemptStarted, JobJudged, Verdict
+from engine.events.lifecycle import AttemptStarted, JobJudged, Steered, Verdict
 from engine.events.progress import CandidateScored, Computed, OracleQueried, ProgramRefuted
 from engine.puzzle import Example
 from engine.store.reading import Reader
@@ -15,6 +15,7 @@ from engine.tasks.task import Task
 from engine.values import Json, canonical
 
 Kind = TypeVar("Kind", bound=Event)
+Item = TypeVar("Item")
 PAGE = 200  # events read between two chances for the screen to draw
 
 
@@ -23,8 +24,9 @@ class JobView:
         self.index = index
         self.task = task
         self.seq = 0  # it holds the job's events up to this one of the run
-        self.records: list[Record] = []  # of every attempt; all that follows is of the latest alone
-        self.candidates: dict[str, Candidate] = {}
+        self.records: list[Record] = []  # of every attempt
+        self.candidates: dict[str, Candidate] = {}  # of the latest
+        self.past: dict[str, Candidate] = {}  # of those that it builds on, with their attempt before their id
         self.refutations: dict[str, ProgramRefuted] = {}  # by candidate
         self.judged: JobJudged | None = None
         self.earlier: list[Verdict] = []  # of attempts before this one
@@ -35,13 +37,16 @@ class JobView:
             dict(zip(map(canonical, task.held_out_inputs), task.held_out_outputs or ())) | self._known
         )
         self._attempt_start = 0
+        self._attempts: dict[str, int] = {}  # by candidate
+        self._past_best: str | None = None
 
     def apply(self, record: Record) -> None:
         if not isinstance(record.event, Computed):
             self.records.append(record)
         match record.event:
             case CandidateScored(candidate=candidate, examples=inputs):
-                self.candidates[candidate.id] = candidate
+                self.candidates[candidate.id] = self._adopted(candidate)
+                self._attempts[candidate.id] = record.attempt
                 if inputs is not None:
                     self._tried_on[candidate.id] = inputs
             case OracleQueried(failure="") as query:
@@ -50,13 +55,49 @@ class JobView:
                 self.refutations.setdefault(refutation.candidate, refutation)
             case JobJudged() as judged:
                 self.judged = judged
+            case Steered():
+                self._past_best = self.best.id if self.best else self._past_best
+                self._set_verdict_aside()
+            case AttemptStarted(recalls=True):
+                self._set_verdict_aside()
+                self._retire_candidates()
             case AttemptStarted():
-                self.earlier += [self.judged.verdict] if self.judged else []
-                self.candidates, self.refutations, self._tried_on, self.judged = {}, {}, {}, None
+                self._set_verdict_aside()
+                self.candidates, self.past, self.refutations, self._tried_on = {}, {}, {}, {}
                 self._attempt_start = len(self.records)
+
+    def _set_verdict_aside(self) -> None:
+        self.earlier += [self.judged.verdict] if self.judged else []
+        self.judged = None
+
+    def _retire_candidates(self) -> None:
+        """The next attempt uses their ids again."""
+        renamed = {name: f"attempt{self._attempts[name]}/{name}" for name in self.candidates}
+        for name, candidate in self.candidates.items():
+            parents = tuple(renamed.get(parent, parent) for parent in candidate.parents)
+            self.past[renamed[name]] = candidate.model_copy(update={"id": renamed[name], "parents": parents})
+        self.candidates, self._past_best = {}, renamed.get(self._past_best or "", self._past_best)
+        self.refutations = _rekeyed(self.refutations, renamed)
+        self._tried_on, self._attempts = _rekeyed(self._tried_on, renamed), _rekeyed(self._attempts, renamed)
+
+    def _adopted(self, candidate: Candidate) -> Candidate:
+        """What an attempt starts from goes under its earlier self, and a person's program under the best."""
+        if candidate.parents or not candidate.id.startswith("start/"):
+            return candidate
+        twins = (each.id for each in reversed(self.lineage.values()) if each.source == candidate.source)
+        parent = next(twins, self._past_best)
+        return candidate.model_copy(update={"parents": (parent,)}) if parent in self.lineage else candidate
+
+    @property
+    def lineage(self) -> dict[str, Candidate]:
+        return self.past | self.candidates
+
+    def attempt_of(self, candidate: Candidate) -> int:
+        return self._attempts[candidate.id]
 
     @property
     def events(self) -> list[Event]:
+        """Since the job last started from nothing."""
         return [record.event for record in self.records[self._attempt_start :]]
 
     def of_kind(self, kind: type[Kind]) -> list[Kind]:
@@ -97,6 +138,10 @@ class JobView:
             trial and not trial.error and (example.output if trial.passed else trial.output) == example.input
             for example, trial in self.paired(candidate)
         )
+
+
+def _rekeyed(by_candidate: dict[str, Item], renamed: dict[str, str]) -> dict[str, Item]:
+    return {renamed.get(name, name): item for name, item in by_candidate.items()}
 
 
 async def load_job(store: Reader, run: int, index: int, seq: int, known: JobView | None) -> JobView:

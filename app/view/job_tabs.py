@@ -103,7 +103,8 @@ def _code(focus: Focus, width: int, _: int) -> list[Line]:
 
 def parents_of(view: JobView, candidate: Candidate | None) -> list[Candidate]:
     names = candidate.parents if candidate else ()
-    return [view.candidates[name] for name in names if name in view.candidates]
+    known = view.lineage
+    return [known[name] for name in names if name in known]
 
 
 def _diff(focus: Focus, width: int, _: int) -> list[Line]:
@@ -132,7 +133,14 @@ def _model(focus: Focus, width: int, _: int) -> list[Line]:
         if (path := focus.candidate.call) is None:
             return _say("No single call is behind this candidate. Press a for all calls.", width)
         folder = path.rpartition("/")[0] or path
-        steps = [step for step in steps if step.path == path or step.path.startswith(f"{folder}/")]
+        # Each attempt uses the same paths again.
+        attempt = focus.view.attempt_of(focus.candidate)
+        own = {id(record.event) for record in focus.view.records if record.attempt == attempt}
+        steps = [
+            step
+            for step in steps
+            if id(step) in own and (step.path == path or step.path.startswith(f"{folder}/"))
+        ]
     for step in steps:
         lines += _call(step, width, focus.unfolded) if isinstance(step, ModelCalled) else _tool(step, width)
     return lines

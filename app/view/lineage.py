@@ -20,7 +20,7 @@ def lineage(view: JobView) -> list[Branch]:
     """An only child is not indented, so that a long chain of revisions stays narrow."""
     children: dict[str | None, list[Candidate]] = {}
     seen: set[str] = set()
-    for candidate in sorted(view.candidates.values(), key=birth_order):
+    for candidate in sorted(view.lineage.values(), key=lambda each: _order(view, each)):
         parent = next((name for name in candidate.parents if name in seen), None)
         children.setdefault(parent, []).append(candidate)
         seen.add(candidate.id)
@@ -38,6 +38,15 @@ def lineage(view: JobView) -> list[Branch]:
     return rows
 
 
+def _order(view: JobView, candidate: Candidate) -> tuple[int, int, str]:
+    return view.attempt_of(candidate), *birth_order(candidate)
+
+
+def short_name(view: JobView, candidate: Candidate) -> str:
+    """In the tree, its place and tone say that a candidate is from an earlier attempt."""
+    return candidate_name(candidate.id.partition("/")[2] if candidate.id in view.past else candidate.id)
+
+
 def standing(view: JobView, candidate: Candidate) -> tuple[str, str, str]:
     """A sign, its meaning and a tone."""
     if candidate.id in view.refutations:
@@ -53,10 +62,10 @@ def standing(view: JobView, candidate: Candidate) -> tuple[str, str, str]:
 
 def lineage_columns(view: JobView) -> list[Column[Branch]]:
     def name(branch: Branch, width: int) -> Line:
-        label = candidate_name(branch.candidate.id)
+        label = short_name(view, branch.candidate)
         room = max(2, width - len(label))
         guides = branch.guides if len(branch.guides) <= room else "…" + branch.guides[1 - room :]
-        return [(guides, "dim"), (label, "")]
+        return [(guides, "dim"), (label, "muted" if branch.candidate.id in view.past else "")]
 
     def marks(branch: Branch, _: int) -> Line:
         sign, _meaning, tone = standing(view, branch.candidate)

@@ -23,6 +23,11 @@ def harmless(text: str) -> str:
     return _UNSAFE.sub(lambda found: repr(found[0])[1:-1], text)
 
 
+def masked(text: str) -> str:
+    """As `harmless`, but one character for one, and tabs stay."""
+    return _UNSAFE.sub(lambda found: "\t" if found[0] == "\t" else "�", text)
+
+
 def one_line(text: str, limit: int = 500) -> str:
     shown = harmless(re.sub(r"\s*[\r\n]\s*|\t", " ", text[:limit].strip()))
     return shown + "…" if len(text) > limit else shown

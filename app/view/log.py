@@ -7,12 +7,22 @@ from app.view.job import JobView
 from app.view.ledger import ruling
 from app.view.lines import Line, join, one_line, paragraph, wrap
 from app.view.names import candidate_name
-from app.view.states import past_verdict
+from app.view.states import ASSISTED, past_verdict
+from app.view.values import input_text
 from engine.events import Event
 from engine.events.calls import CallFailed, ModelCalled
-from engine.events.lifecycle import AttemptStarted, Commanded, JobFailed, JobJudged, JobStarted, JobSuspended
+from engine.events.lifecycle import (
+    AttemptStarted,
+    Commanded,
+    JobFailed,
+    JobJudged,
+    JobStarted,
+    JobSuspended,
+    Steered,
+)
 from engine.events.progress import Decided, GenerationScored
 from engine.reports import wording as words
+from engine.settings import flag
 from engine.state import JobState
 
 
@@ -53,6 +63,10 @@ def _entries(job: JobState, event: Event) -> Iterator[Line]:
             yield [(f"told to {event.action}", "warn")]
         case JobSuspended():
             yield [("‖ stopped, with nothing in flight", "warn")]
+        case Steered():
+            yield from _help(event)
+        case AttemptStarted(recalls=True):
+            yield [(f"a new attempt, from all that the job knows: {one_line(event.reason)}", "")]
         case AttemptStarted():
             yield [(f"↻ started over: {one_line(event.reason)}", "warn")]
         case JobFailed():
@@ -60,3 +74,13 @@ def _entries(job: JobState, event: Event) -> Iterator[Line]:
             yield from paragraph(event.details, "muted") if event.details else ()
         case JobJudged():
             yield [(f"judged: {past_verdict(job, event.verdict)}", "title")]
+
+
+def _help(event: Steered) -> Iterator[Line]:
+    given = [
+        f"a hint: {one_line(event.hint, len(event.hint))}" * bool(event.hint),
+        "a program" * bool(event.program),
+        *(f"an input: {input_text(value)}" for value in event.ask),
+        *(one_line(f"{flag(name)} {value}") for name, value in event.changes.items() if value is not None),
+    ]
+    yield from ([*ASSISTED, (f" a person gave {text}", "keyword")] for text in given if text)

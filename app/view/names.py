@@ -3,7 +3,7 @@
 import re
 
 from app.view.lines import one_line
-from engine.events.progress import COUNTEREXAMPLE
+from engine.events.progress import COUNTEREXAMPLE, PERSON
 from engine.state import JobState, RunState
 
 _STEPS = {"gen": "round ", "slot": "#", "iteration": "round "}
@@ -16,13 +16,13 @@ def candidate_name(path: str) -> str:
         numbered = re.fullmatch(r"([a-z]+)(\d+)", text)
         return _STEPS.get(numbered[1], f"{numbered[1]} ") + numbered[2] if numbered else text
 
-    return one_line(" ".join(map(step, path.split("/"))))
+    return one_line(" ".join(map(step, path.replace("start/yours", "yours").split("/"))))
 
 
 def query_source(source: str, job: JobState) -> str:
     """Who chose the input."""
     proposer = "model" if job.model_calls or job.reused.calls else "search"
-    return {"agent": proposer, COUNTEREXAMPLE: "failed test"}.get(source) or one_line(source)
+    return {"agent": proposer, COUNTEREXAMPLE: "failed test", PERSON: "you"}.get(source) or one_line(source)
 
 
 def proposer_name(run: RunState) -> str:

@@ -91,14 +91,14 @@ class RunView:
         """Move on by one event."""
         if record.job is None:
             self.run = fold_run(self.run, record)
-        else:
+        elif record.job < len(self.jobs):  # one that was added just now comes with the next reading
             self.put([fold_job(self.jobs[record.job], record)])
         self.note(record)
         self.seq, self.now = record.seq, record.at
 
     def note(self, record: Record) -> None:
         """Add an event to the latest queries or problems, if it is one."""
-        if (job := record.job) is None:
+        if (job := record.job) is None or job >= len(self.jobs):
             return
 
         def problem(what: str, reason: str, final: bool = False) -> None:
@@ -115,7 +115,7 @@ class RunView:
                 problem("call failed" if wait is None else f"retry in {wait:.0f}s", reason)
             case JobFailed(status=status, reason=reason):
                 problem("infra error" if status == "infrastructure_error" else status, reason, final=True)
-            case AttemptStarted(reason=reason):
+            case AttemptStarted(reason=reason, recalls=False):
                 problem("started over", reason)
 
     def _mark_refuting(self, job: int, key: str, seq: int) -> None:

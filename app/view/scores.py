@@ -37,7 +37,7 @@ def solves(jobs: Sequence[JobState]) -> Solves:
     spent, first = 0.0, dict[str, float]()
     for job in sorted((job for job in jobs if job.status not in OPEN), key=lambda job: job.last_event_at):
         spent += getattr(job, measure)
-        if job.solved and not job.assisted:
+        if job.unaided.solved:
             first.setdefault(job.task, spent)
     total = sum(getattr(job, measure) for job in jobs)
     return Solves(list(first.values()), total, len({job.task for job in jobs}), say)

@@ -23,8 +23,8 @@ def closing(jobs: Sequence[JobState]) -> str:
     tasks = split(filter(is_scored, jobs), lambda job: job.task).values()
     if not tasks:
         return "No answers are known for these tasks, so nothing is scored."
-    alone = sum(any(job.solved and not job.assisted for job in each) for each in tasks)
-    helped = sum(any(job.solved for job in each) for each in tasks) - alone
+    alone = sum(any(job.unaided.solved for job in each) for each in tasks)
+    helped = sum(any(job.solved or job.unaided.solved for job in each) for each in tasks) - alone
     by = " by at least one method" if len({job.arm for job in jobs}) > 1 and any(map(_several, tasks)) else ""
     more = f", and {helped:,} more with help" if helped else ""
     peeked = ", after peeking" if any(job.verdict and job.verdict.peeked for job in jobs) else ""

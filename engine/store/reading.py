@@ -25,11 +25,12 @@ class RunListing:
     run: RunState
     jobs: int
     ended: int
-    solved: int
+    solved: int  # without help
     failed: int
     tokens: int
     cost: float | None
     unscored: int  # jobs whose tasks have no answers
+    assisted: int = 0
 
 
 @dataclass(frozen=True)
@@ -78,10 +79,13 @@ class Reader:
     async def listings(self) -> list[RunListing]:
         """Every run, newest first."""
         rows = await self.rows(
-            f"""SELECT run, count(*), sum(status NOT IN {_sql_list(OPEN)}), coalesce(sum(solved), 0),
+            f"""SELECT run, count(*), sum(status NOT IN {_sql_list(OPEN)}),
+                       coalesce(sum(iif(json_extract(state, '$.assisted'),
+                                        json_extract(state, '$.unassisted.solved'), solved)), 0),
                        sum(status IN {_sql_list(FAILED)}), sum(tokens),
                        iif(count(cost) = count(*), total(cost), NULL),
-                       count(json_extract(state, '$.has_answers') = 0 OR NULL)
+                       count(json_extract(state, '$.has_answers') = 0 OR NULL),
+                       count(json_extract(state, '$.assisted'))
                 FROM jobs GROUP BY run ORDER BY run DESC"""
         )
         return [RunListing(await self.run(run), *totals) for run, *totals in rows]

@@ -17,13 +17,21 @@ class User:
     def __init__(self, app, pilot):
         self.app, self.pilot = app, pilot
         self.messages = []
+        self._text = self._screen = None
+        app.post_display_hook = self._painted
         notify = app.notify
         app.notify = lambda text, **options: (self.messages.append(text), notify(text, **options))
 
     @property
     def text(self):
-        strips = self.app.screen._compositor.render_strips()
-        return "\n".join(strip.text.rstrip() for strip in strips)
+        """Rendering is most of what a test costs, so the text is kept until something is painted."""
+        if self._text is None or self._screen is not self.app.screen:
+            self._screen = self.app.screen
+            self._text = "\n".join(strip.text.rstrip() for strip in self._screen._compositor.render_strips())
+        return self._text
+
+    def _painted(self):
+        self._text = None
 
     async def press(self, *keys):
         for key in keys:
@@ -56,7 +64,7 @@ class User:
         deadline = time.monotonic() + PATIENCE
         while not (await result if inspect.isawaitable(result := condition()) else result):
             assert time.monotonic() < deadline and self.app.return_code in (None, 0), self.text
-            await asyncio.sleep(0.08)
+            await asyncio.sleep(0.02)
 
     async def sees(self, *texts):
         await self.until(lambda: all(text in self.text for text in texts))

@@ -16,7 +16,7 @@ from app.view.answer import next_step
 from app.view.feed import RunFeed
 from app.view.job import JobView, load_job
 from app.view.job_tabs import OF_A_CANDIDATE, Focus, Tab, parents_of, tabs_for
-from app.view.lineage import Branch, lineage, lineage_columns
+from app.view.lineage import Branch, lineage, lineage_columns, short_name
 from app.view.lines import Line, wrap
 from app.view.names import candidate_name
 from app.view.programs import save_program
@@ -101,13 +101,17 @@ class JobScreen(Watching):
             return self._detail.best if self._detail else None
         return row.candidate if (row := self.candidates.selected) else None
 
+    def program_to_edit(self, detail: JobView) -> str | None:
+        return (self.candidate and self.candidate.source) or super().program_to_edit(detail)
+
     def _next_step(self, width: int) -> list[Line]:
         if self._detail is None or self.tab != "Answer" or self.feed.replaying:
             return []
         return wrap(step, width) if (step := next_step(self.feed.view.run, self.job, self._detail)) else []
 
     def hints(self) -> Sequence[Hint]:
-        hints = [("esc", "back"), ("pgdn", "scroll")] + [("z", "zoom")] * self.candidates.display
+        hints = [("esc", "back"), *self.steering_hints(), ("pgdn", "scroll")]
+        hints += [("z", "zoom")] * self.candidates.display
         if self.candidate and self.candidate.source:
             hints += [("c", "copy"), ("w", "save")]
         if self.tab == "Diff" and self._detail and len(parents_of(self._detail, self.candidate)) > 1:
@@ -139,14 +143,14 @@ class JobScreen(Watching):
             self.tab = self.tab if self.tab in self.tabs else "Answer"
             rows = lineage(detail)
             longest = max(
-                (len(row.guides) + len(candidate_name(row.candidate.id)) for row in rows), default=0
+                (len(row.guides) + len(short_name(detail, row.candidate)) for row in rows), default=0
             )
             self.candidates.styles.width = max(24, min(longest + 14, self.size.width * 2 // 5, 60))
             self.candidates.show(lineage_columns(detail), rows)
             self.candidates.touched |= self.page.scroll_offset.y > 0  # someone is reading this one
             if not self.candidates.touched and (best := detail.best):
                 self.candidates.select(best.id)
-            self.candidates.label("Candidates", str(len(detail.candidates)))
+            self.candidates.label("Candidates", str(len(rows)))
         self._draw_page()
 
     def _draw_page(self) -> None:
@@ -193,7 +197,7 @@ class JobScreen(Watching):
             self.action_tab((list(self.tabs).index(self.tab) + step) % len(self.tabs) + 1)
 
     def action_page(self, pages: int) -> None:
-        self.page.scroll_relative(y=pages * max(1, self.page.size.height - 1), animate=False)
+        self.page.scroll_pages(pages)
 
     def action_zoom(self) -> None:
         self.set_focus(self.candidates if self.maximized and self.candidates.display else self.page)

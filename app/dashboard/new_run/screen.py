@@ -1,47 +1,33 @@
-"""The new-run form. Its fields are made from the settings, so a new setting appears by itself."""
+"""The new-run form, with what the run would do and cost beside it."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container, HorizontalGroup, Vertical, VerticalScroll
-from textual.content import Content
-from textual.suggester import SuggestFromList
-from textual.widget import Widget
-from textual.widgets import Button, Checkbox, Collapsible, Input, Label, Select
+from textual.containers import Container, Vertical
+from textual.widgets import Input
 
+from app.dashboard.new_run.fields import RANGE, Fields
 from app.dashboard.page import Page, section
 from app.dashboard.shell import EXPECTED
-from app.dashboard.widgets.dialogs import Blank, Choice, field_for
+from app.dashboard.widgets.combo import Combo
 from app.dashboard.widgets.keys import Hint
-from app.dashboard.widgets.text import Band
-from app.view import form
+from app.dashboard.widgets.text import Band, Document
+from app.view import form, outlook
 from app.view.header import breadcrumbs
 from app.view.lines import Line, one_line, wrap
-from engine.methods import METHODS
-from engine.running.planning import Plan, ask_boxes, make_plan
+from engine.running import planning
+from engine.running.planning import Plan
 from engine.settings import Settings
 from engine.settings.tasks import TaskOptions
-from engine.tasks.loading import read_tasks
 from engine.tasks.suites import SUITES
-from engine.tasks.task import Task
 
-STARTING_POINT = Settings(tasks=("arc1/train",), sample=10)
 TYPING_SECONDS = 0.3
-ROOM_FOR_EVERYTHING = 50  # rows
-
-
-class Tick(Checkbox):
-    """Says whether it is on by its sign, not only by its colour."""
-
-    BUTTON_LEFT = BUTTON_RIGHT = ""
-
-    @property
-    def BUTTON_INNER(self) -> str:  # type: ignore[override]
-        return "[✓]" if self.value else "[ ]"
+DRAFT = "new run"
+_RUN_CODE = ("tasks", "methods", "python", "inputs")  # what they name may be imported, so not when half typed
 
 
 class NewRunScreen(Page):
@@ -50,14 +36,14 @@ class NewRunScreen(Page):
     NOTES = (
         "Tasks are suites (such as arc1/train, or arc1/train:007bbfb7 for one task), files, folders or "
         "FILE.py:FUNCTION, with spaces between them. Your own files are read when you leave the field, "
-        "since that may run your code.",
+        "since that may run your code. No black box is asked anything before the start.",
         "A blank field keeps its default. The key comes from the environment or .env, and is never typed "
-        "here.",
+        "here. Escape keeps what you have typed, until you quit.",
     )
     COMMON_KEYS = (
-        ("↑ ↓ tab", "Another field"),
-        ("space", "Tick a box, open a list"),
-        ("→", "Complete a suite's name"),
+        ("↑ ↓ tab", "Another field or choice"),
+        ("enter", "Take the choice"),
+        ("space", "Tick a box, open a menu"),
         ("esc", "Go back"),
         ("ctrl+p", "Commands and themes"),
         ("ctrl+c", "Quit"),
@@ -67,6 +53,8 @@ class NewRunScreen(Page):
             "New run",
             Binding("ctrl+s", "start", "Start the run", priority=True),
             Binding("ctrl+y", "copy", "Copy the command line", priority=True),
+            Binding("pagedown", "page(1)", "Scroll the outlook down", priority=True),
+            Binding("pageup", "page(-1)", "Scroll the outlook up", priority=True),
         ),
         Binding("down", "app.focus_next", show=False),
         Binding("up", "app.focus_previous", show=False),
@@ -74,134 +62,100 @@ class NewRunScreen(Page):
 
     def __init__(self, settings: Settings | None = None) -> None:
         super().__init__()
-        self._initial = settings or STARTING_POINT
-        self.about, self.outlook = Band(id="about"), Band(id="outlook")
-        self._loaded: tuple[TaskOptions, list[Task]] | None = None
-        self._starting = False
+        self._like = settings
+        self.about, self.outlook = Band(id="about"), Outlook("Outlook", "outlook")
+        self._loaded: tuple[TaskOptions, Plan] | None = None
+        self._settled: dict[str, str] = {}  # each field as it was when it was last left
+        self._starting: asyncio.Task[None] | None = None
 
     def compose(self) -> ComposeResult:
+        like = self._like and self._like.model_dump(exclude_defaults=True)
+        typed = like or self.dashboard.drafts.get(DRAFT, {})
+        self._settled = {name: form.text_of(typed.get(name)) for name in _RUN_CODE}
+        self.fields = Fields(typed, self.dashboard.store.path)
         yield Band(lambda _: [breadcrumbs("new run")], id="top")
-        with Fields(can_focus=False):
-            yield self._columns(form.MAIN)
-            yield Collapsible(title="More settings", collapsed=self.app.size.height < ROOM_FOR_EVERYTHING)
-        with Vertical(id="bottom"):
-            yield self.about
-            yield HorizontalGroup(self.outlook, Button("Start", "primary", compact=True), id="plan")
-            yield self.keys
-
-    def on_collapsible_expanded(self, event: Collapsible.Expanded) -> None:
-        """These many fields are slow to make, so they wait until they are wanted."""
-        if not event.collapsible.query(".columns"):
-            event.collapsible.query_one(Collapsible.Contents).mount(self._columns(form.further_groups()))
-
-    def _columns(self, groups: Mapping[str, Sequence[str]]) -> Widget:
-        """Two of about the same height, which stand side by side on a wide screen."""
-        left: list[Widget] = []
-        right: list[Widget] = []
-        heights = [len(names) + 3 for names in groups.values()]
-        for place, (title, names) in enumerate(groups.items()):
-            side = left if sum(heights[:place]) <= sum(heights[place + 1 :]) else right
-            side.append(self._group(title, names))
-        return Container(Container(*left), Container(*right), classes="columns")
-
-    def _group(self, title: str, names: Sequence[str]) -> Widget:
-        ticks = [name for name in names if isinstance(getattr(self._initial, name), bool)]
-        fields = [self._field(name) for name in names if name not in ticks]
-        if ticks:
-            boxes = (
-                Tick(name.replace("_", " "), getattr(self._initial, name), name=name, compact=True)
-                for name in ticks
-            )
-            fields.append(Container(*boxes, classes="ticks"))
-        group = Container(*fields, classes="group")
-        group.border_title = Content(f" {title} ")
-        return group
-
-    def _field(self, name: str) -> Widget:
-        value, default = getattr(self._initial, name), Settings.model_fields[name].default
-        if name == "methods":
-            boxes = (
-                Tick(method, method in value, name=method, compact=True, classes="method")
-                for method in METHODS
-            )
-            return Container(*boxes, classes="ticks methods")
-        choices = form.choices_of(name)
-        text = form.text_of(value) if choices or value != default else ""
-        field = field_for(Blank(name, name, text, form.text_of(default) or "not set", choices))
-        if name == "tasks" and isinstance(field, Input):
-            field.suggester = SuggestFromList(SUITES)
-        return HorizontalGroup(Label(name.replace("_", " "), markup=False), field, classes="field")
+        yield Container(self.fields, self.outlook, id="sheet")
+        yield Vertical(self.about, self.keys, id="bottom")
 
     def hints(self) -> Sequence[Hint]:
-        return [("^s", "start"), ("tab", "next"), ("space", "tick"), ("^y", "copy command"), ("esc", "back")]
+        if self._starting:
+            return [("esc", "stop")]
+        listed = self.focused and isinstance(self.focused.parent, Combo)
+        moving = [("↓", "choose"), ("enter", "take")] if listed else []
+        return [("^s", "start"), *moving, ("tab", "next"), ("esc", "back"), ("^y", "copy command")]
 
     def lasting_hints(self) -> Sequence[Hint]:
         return [("f1", "help")]
 
     def read(self) -> Settings:
-        typed: dict[str, Any] = self._initial.model_dump(exclude_defaults=True)
-        typed |= {field.name or "": field.value for field in self.query(Input)}
-        typed |= {field.name or "": field.value for field in self.query(Select)}
-        typed |= {box.name or "": box.value for box in self.query(Tick) if not box.has_class("method")}
-        typed["methods"] = [box.name for box in self.query(Tick) if box.has_class("method") and box.value]
-        return form.read_settings(typed)
+        return form.read_settings(self.fields.typed())
 
     def on_input_changed(self) -> None:
         if not self._starting:
             self.run_worker(self._look_ahead, group="outlook", exclusive=True)  # type: ignore[arg-type]
 
-    on_checkbox_changed = on_select_changed = on_input_blurred = on_input_changed
+    on_checkbox_changed = on_select_changed = on_input_changed
 
-    def on_input_submitted(self) -> None:
-        self.focus_next()
+    def on_input_blurred(self, event: Input.Blurred) -> None:
+        self._settle(event.input)
 
-    def on_button_pressed(self) -> None:
-        self.action_start()
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self._settle(event.input)
+        if event.input.name != "tasks":  # reading them may bring fields that should come next
+            self.focus_next()
+
+    def _settle(self, field: Input) -> None:
+        if field.name in self._settled and field.value != self._settled[field.name]:
+            if field.name == "tasks" and not field.value.startswith(self._settled["tasks"] + " "):
+                self.fields.forget_reading()
+            self._settled[field.name] = field.value
+            self.on_input_changed()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         name = event.widget.name or ""
-        if event.widget.has_class("method"):
-            text = f"{METHODS[name].summary}. With none ticked, each task gets its default."
-        elif name == "tasks":
-            text = f"a file, a folder, FILE.py:FUNCTION, or a suite: {', '.join(SUITES)}"
-        else:
-            text = Settings.model_fields[name].description or "" if name in Settings.model_fields else ""
+        text = form.about("range" if name.startswith(RANGE) else name)
         self.about.show(lambda width: [*wrap([(text, "muted")], width), []][:2])
 
     async def _look_ahead(self) -> None:
         command = ""
         try:
             await asyncio.sleep(TYPING_SECONDS)
-            settings = self.read()
+            typed, settings = self.fields.typed(), self.read()
             command = form.command_line(settings)
-            self._say([("… working it out", "muted")], command)
-            typing = isinstance(self.focused, Input) and self.focused.name in TaskOptions.model_fields
-            if typing and any(text.partition(":")[0] not in SUITES for text in settings.tasks):
-                return self._say([("Enter or tab reads these tasks.", "muted")], command)
-            plan = await self._plan(settings)
-            estimate = await asyncio.to_thread(form.estimate, plan)
-            self._say([("✓ ", "good"), (estimate, "")], command, form.cautions(plan))
+            if not settings.tasks:
+                return self.outlook.say([("Name a table, a function or a suite to explain.", "muted")])
+            if any(typed.get(name, "") != text for name, text in self._settled.items() if name in typed):
+                return self.outlook.say([("Enter or tab reads this.", "muted")], command)
+            self.outlook.say([("… working it out", "muted")], command)
+            await self._show(await self._plan(settings), command)
         except EXPECTED as error:
-            self._say([(f"✗ {one_line(str(error))}", "bad")], command)
+            self._refuse(error, command)
         return None
 
-    def _say(self, verdict: Line, command: str, remarks: Sequence[str] = ()) -> None:
-        def lines(width: int) -> list[Line]:
-            said = wrap(verdict, width, 2)[:4]
-            said += [row for text in remarks for row in wrap([(f"! {one_line(text)}", "warn")], width, 2)][:4]
-            return said + (
-                wrap([("$ ", "muted"), (one_line(command, 2000), "accent")], width, 2)[:3] if command else []
-            )
+    async def _show(self, plan: Plan, command: str) -> None:
+        estimate = await asyncio.to_thread(outlook.estimate, plan)
+        self.outlook.say([("✓ ", "good"), (estimate, "")], command, outlook.details(plan))
+        self.fields.adapt_to(plan.tasks)
 
-        self.outlook.show(lines)
+    def _refuse(self, error: Exception, command: str) -> None:
+        self.outlook.say([(f"✗ {one_line(str(error), outlook.LONGEST)}", "bad")], command)
+        if "column" in str(error):
+            self.fields.offer_output_column()
 
     async def _plan(self, settings: Settings) -> Plan:
         """Tasks are loaded again only when a setting of theirs has changed."""
         options = TaskOptions.model_validate(settings.model_dump(include=set(TaskOptions.model_fields)))
-        known = self._loaded[1] if self._loaded and self._loaded[0] == options else None
-        plan = await asyncio.to_thread(make_plan, settings, known, read_tasks)
-        self._loaded = options, plan.tasks
+        if self._loaded and self._loaded[0] == options:
+            known = self._loaded[1]
+            return replace(
+                await asyncio.to_thread(planning.make_plan, settings, known.tasks), skipped=known.skipped
+            )
+        plan = await asyncio.to_thread(planning.draft_plan, settings)
+        self._loaded = options, plan
         return plan
+
+    def action_page(self, pages: int) -> None:
+        self.outlook.scroll_pages(pages)
 
     def action_copy(self) -> None:
         self.attempt(self._copy())
@@ -210,40 +164,63 @@ class NewRunScreen(Page):
         self.app.copy_to_clipboard(form.command_line(self.read()))
         self.dashboard.tell("Sent the command to the terminal's clipboard.")
 
+    def action_back(self) -> None:
+        if self._starting:
+            self._starting.cancel()
+        else:
+            self.dashboard.drafts[DRAFT] = self.fields.typed()
+            super().action_back()
+
     def action_start(self) -> None:
-        if not self._starting:
-            self._starting = True
-            self.workers.cancel_group(self, "outlook")
-            self.attempt(self._start())
+        if isinstance(self.focused, Input):
+            self._settle(self.focused)
+        self.workers.cancel_group(self, "outlook")
+        self.attempt(self._start())
 
     async def _start(self) -> None:
-        command = ""
+        if self._starting:
+            return None
+        self._starting, command = asyncio.current_task(), ""
         try:
+            self.keys.show()
             settings = self.read()
             command = form.command_line(settings)
-            self._say([("… starting", "muted")], command)
+            self.outlook.say([("… starting", "muted")], command)
             if any(text.partition(":")[0] not in SUITES for text in settings.tasks):
                 self._loaded = None  # the user's files may have changed since
             plan = await self._plan(settings)
-            estimate = await asyncio.to_thread(form.estimate, plan)
-            question = Choice(f"Start with {settings.model}?", estimate, [("n", "Back"), ("y", "Start")])
-            if not self.is_active or (
-                settings.uses_model and await self.app.push_screen_wait(question) != "y"
+            if not await self.orders.agree_to(
+                plan, f"Start with {settings.models}?" if settings.uses_model else "Start?"
             ):
-                return self._say([("✓ ", "good"), (estimate, "")], command, form.cautions(plan))
-            plan = await ask_boxes(plan, lambda text: self._say([(f"… {one_line(text)}", "muted")], command))
-            self.dashboard.open_run(await self.orders.start(plan))
+                return await self._show(plan, command)
+            plan = await self.orders.prepare(
+                plan, lambda text: self.outlook.say([(f"… {one_line(text)}", "muted")], command)
+            )
+            self.dashboard.drafts.pop(DRAFT, None)
+            self.dashboard.open_run(await asyncio.shield(self.orders.start(plan)))
         except EXPECTED as error:
-            self._say([(f"✗ {one_line(str(error))}", "bad")], command)
+            self._refuse(error, command)
+        except asyncio.CancelledError:
+            self.outlook.say(
+                [("Stopped. What the box has answered is kept for next time.", "muted")], command
+            )
+            raise
         finally:
-            self._starting = False
-        return None
+            self._starting = None
+            self.keys.show()
 
 
-class Fields(VerticalScroll, inherit_bindings=False):
-    """Leaves the arrow keys to the screen, which moves between fields with them."""
+class Outlook(Document, can_focus=False):
+    """As high as its text, up to a limit. Past that its frame says how much more there is."""
+
+    def say(self, verdict: Line, command: str = "", more: Sequence[Line] = ()) -> None:
+        self.show(lambda width, _: outlook.outlook(verdict, more, command, width), from_top=True)
 
     def on_resize(self) -> None:
-        """The estimate below grows as one types, and must not cover the field."""
-        if (field := self.screen.focused) and self in field.ancestors:
-            self.call_after_refresh(field.scroll_visible, animate=False)
+        super().on_resize()
+        self.watch_scroll_y(self.scroll_y, self.scroll_y)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        below = len(self.lines) - self.size.height - round(new_value)
+        self.label("Outlook", f"↓ {below} more; pgdn scrolls" if below > 0 else "")

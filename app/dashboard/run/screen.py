@@ -116,7 +116,15 @@ class RunScreen(Watching):
         back = "unzoom" if self.maximized else "clear filter" if self.search.value else "history"
         if self.feed.replaying:
             return [*self.order_hints(), ("enter", "job"), ("/", "filter")]
-        rest = [("/", "filter"), ("esc", back), ("e", "export"), ("R", "replay"), ("i", "figures")]
+        rest = [
+            ("/", "filter"),
+            ("esc", back),
+            *self.steering_hints(),
+            ("A", "add"),
+            ("e", "export"),
+            ("R", "replay"),
+            ("i", "figures"),
+        ]
         rest += (
             [] if self.feed.view.one_job_each else [("v", "all jobs" if self.jobs.grid.display else "grid")]
         )

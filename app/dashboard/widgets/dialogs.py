@@ -10,8 +10,10 @@ from textual.binding import Binding
 from textual.containers import HorizontalGroup, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
+from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Select
 
+from app.dashboard.widgets.combo import Combo, Options
 from app.dashboard.widgets.field import Field
 from app.dashboard.widgets.text import Band
 from app.view.lines import Line, one_line, paragraph, wrap_all
@@ -74,7 +76,9 @@ class Blank:
     label: str
     value: str = ""
     hint: str = ""
-    choices: Sequence[str] = ()
+    choices: Sequence[str] = ()  # the only values allowed
+    options: Options | None = None  # values to offer, given what has been typed
+    several: bool = False  # whether it holds words, each with options of its own
 
 
 class Questions(Dialog[Answer]):
@@ -96,10 +100,7 @@ class Questions(Dialog[Answer]):
         self._refusal = refusal
 
     def controls(self) -> ComposeResult:
-        for blank in self._blanks:
-            with HorizontalGroup(classes="field"):
-                yield Label(blank.label, markup=False)
-                yield field_for(blank)
+        yield from map(labelled, self._blanks)
         yield Band(self._refusal_lines, id="refusal")
         with HorizontalGroup(classes="buttons"):
             yield Button(self._verb, id="confirm", compact=True)
@@ -130,8 +131,13 @@ class Menu(Select[str], inherit_bindings=False):
     BINDINGS = [Binding("enter,space", "show_overlay", show=False)]
 
 
-def field_for(blank: Blank) -> Input | Select[str]:
+def labelled(blank: Blank) -> HorizontalGroup:
+    return HorizontalGroup(Label(Content(one_line(blank.label))), _field_for(blank), classes="field")
+
+
+def _field_for(blank: Blank) -> Widget:
     if blank.choices:
-        options = [(Content(choice), choice) for choice in blank.choices]
-        return Menu(options, value=blank.value, allow_blank=False, name=blank.name, compact=True)
-    return Field(one_line(blank.value, 10_000), blank.hint, blank.name)
+        choices = [(Content(one_line(choice)), choice) for choice in blank.choices]
+        return Menu(choices, value=blank.value, allow_blank=False, name=blank.name, compact=True)
+    field = Field(one_line(blank.value, 10_000), one_line(blank.hint), blank.name)
+    return Combo(field, blank.options, blank.several) if blank.options else field

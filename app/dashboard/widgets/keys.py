@@ -8,7 +8,7 @@ from app.dashboard.widgets.text import Band
 from app.view.lines import Line, join, spread, width_of
 
 Hint = tuple[str, str]  # a key or a pair of them, and what it does
-_NAMES = {"esc": "escape", "pgdn": "pagedown"}
+_NAMES = {"esc": "escape", "pgdn": "pagedown", "↓": "down"}
 
 
 class KeyBar(Band):

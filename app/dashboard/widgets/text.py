@@ -89,6 +89,9 @@ class Pane(ScrollView, can_focus=True):
             if self.line_at(y) != self._drawn.get(y):
                 self.refresh(Region(0, y, self.size.width, 1))
 
+    def scroll_pages(self, pages: int) -> None:
+        self.scroll_relative(y=pages * max(1, self.size.height - 1), animate=False)
+
     def label(self, title: str, note: str = "") -> None:
         if (title, note) != self._labels:
             self._labels = title, note

@@ -1,9 +1,17 @@
+import asyncio
+import gc
 import time
 
 import pytest
+import textual._wait
 
 from app.dashboard import page
+from app.dashboard.launch import calm_the_collector
+from app.dashboard.new_run import screen as form_screen
+from app.dashboard.run import screen as run_screen
+from app.dashboard.steering import editor
 from engine.running import process
+from engine.running.engine import Engine
 from engine.store.opening import open_store
 
 
@@ -12,12 +20,30 @@ def same_everywhere(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    monkeypatch.setattr(page, "IDLE_POLL_SECONDS", page.POLL_SECONDS)
     with monkeypatch.context() as zone:
         zone.setenv("TZ", "UTC")
         time.tzset()
         yield
     time.tzset()
+
+
+@pytest.fixture(autouse=True)
+def hurried(monkeypatch):
+    """Nobody here needs time to type or to read. The collector is calmed, as the program does it."""
+    for module, name, seconds in (
+        (page, "POLL_SECONDS", 0.1),
+        (page, "IDLE_POLL_SECONDS", 0.1),
+        (run_screen, "SETTLING_SECONDS", 0.02),
+        (form_screen, "TYPING_SECONDS", 0.1),
+        (editor, "TYPING_SECONDS", 0.1),
+        (textual._wait, "SLEEP_GRANULARITY", 0.002),
+    ):
+        monkeypatch.setattr(module, name, seconds)
+    threshold = gc.get_threshold()
+    calm_the_collector()
+    yield
+    gc.unfreeze()
+    gc.set_threshold(*threshold)
 
 
 @pytest.fixture
@@ -34,3 +60,17 @@ def engines(monkeypatch):
     yield claims
     for claim in claims:
         claim.release()
+
+
+@pytest.fixture
+async def working_engines(monkeypatch, store):
+    """Real engines, in this process: one of their own takes seconds to import."""
+
+    async def serve(claim):
+        async with open_store(store.path) as own:
+            await Engine(own, claim).run()
+
+    started = []
+    monkeypatch.setattr(process, "spawn", lambda _, claim: started.append(asyncio.create_task(serve(claim))))
+    yield started
+    await asyncio.gather(*started)

@@ -1,13 +1,8 @@
-import json
 import re
 
-import pytest
-from textual.events import MouseDown, MouseUp, Paste
-
 from engine.events.lifecycle import JobFailed
-from tests.support.model_server import ModelServer
 from tests.support.screens import dashboard
-from tests.support.stories import GRID, MIRRORED, Story, busy_run, grid_task, judged
+from tests.support.stories import Story, busy_run, grid_task, judged
 
 
 async def ended(store, name, solved, answers=True, **settings):
@@ -95,46 +90,6 @@ async def test_an_empty_database_offers_the_demo_once(store, engines):
     assert len(engines) == 1
 
 
-async def test_the_form_validates_then_starts_a_real_run(store, tmp_path):
-    case = {"input": GRID, "output": MIRRORED}
-    (tmp_path / "my task.json").write_text(json.dumps({"train": [case], "test": [case]}))
-    async with dashboard(store) as user:
-        await user.press("n")
-        await user.sees("new run")
-        await user.fill("sample", "0")
-        await user.sees("✗ --sample")
-        await user.fill("sample", "")
-        await user.fill("tasks", "arc9")
-        await user.press("ctrl+s")
-        await user.sees("✗", "arc9")
-        assert not await store.listings()
-        await user.fill("tasks", "'my task.json'")
-        await user.press("tab", "tab", "space")
-        await user.sees("1 task, 1 job", "rulehunt run 'my task.json'", "--method evolve")
-        await user.press("ctrl+s")
-        await user.sees("■ finished", "1/1 jobs")
-
-
-async def test_a_paid_run_shows_its_estimate_and_is_confirmed(store, engines):
-    with ModelServer(["unused"]) as server:
-        await ended(store, "old", set(), model="scripted", base_url=server.url, generations=2)
-        async with dashboard(store) as user:
-            await user.sees("1 run")
-            await user.press("N")
-            await user.sees("new run")
-            await user.fill("tasks", "arc1/train:007bbfb7")
-            await user.sees("At most 10 calls", "--generations 2")
-            user.app.screen.query_one("Collapsible").collapsed = False
-            await user.until(lambda: user.app.screen.query("Collapsible Input"))
-            await user.fill("population", "3")
-            await user.sees("At most 6 calls")
-            await user.press("ctrl+s")
-            await user.sees("Start with scripted?", "unknown")
-            await user.press("enter")
-            await user.no_longer_sees("Start with")
-    assert not server.calls and not engines and len(await store.listings()) == 1
-
-
 async def test_the_cursor_is_on_the_run_just_left_and_on_a_neighbour_after_a_deletion(store):
     for name in ("oldest", "middle", "newer", "newest"):
         await ended(store, name, set())
@@ -155,43 +110,6 @@ async def test_runs_of_one_day_can_be_told_apart(store):
         assert "1225-0744" in user.text and "1225-0745" in user.text
 
 
-@pytest.mark.parametrize("onward", ["tab", "down", "enter"])
-async def test_typing_ahead_in_the_form_reaches_the_next_field(store, onward):
-    async with dashboard(store) as user:
-        await user.press("n")
-        await user.sees("10 tasks")
-        user.type_ahead(onward, "4", "backspace", "3", onward, "space", "tab")
-        await user.sees("rulehunt run arc1/train --method evolve --sample 3")
-
-
-async def test_a_click_and_a_paste_wait_for_the_keys_typed_before_them(store):
-    async with dashboard(store) as user:
-        await user.press("n")
-        await user.sees("10 tasks")
-        x, y = user.place_of("search\n")
-        click = [kind(None, x, y, 0, 0, 1, False, False, False) for kind in (MouseDown, MouseUp)]
-        user.type_ahead("tab", *"123", *click, "tab", Paste("http://127.0.0.1:1/v1"))
-        await user.sees("arc1/train --base-url http://127.0.0.1:1/v1", "123")
-        assert user.app.screen.read().sample == 123
-
-
-async def test_a_field_scrolls_to_the_end_of_a_long_text(store):
-    async with dashboard(store) as user:
-        await user.press("n")
-        await user.sees("10 tasks")
-        user.type_ahead(Paste("long/" * 30), *"end")
-        await user.until(lambda: "long/end" in user.text.splitlines()[2])
-
-
-async def test_the_form_s_help_lists_no_key_that_would_be_typed_into_a_field(store):
-    async with dashboard(store) as user:
-        await user.press("n")
-        await user.sees("10 tasks")
-        await user.press("f1")
-        await user.sees("Copy the command line")
-        assert "j k" not in user.text and " q " not in user.text
-
-
 async def test_a_comparison_leads_with_what_is_proved_and_folds_the_rest(store):
     tasks = [grid_task(f"t{number}") for number in range(13)]
     for name, solved in (("strong", 13), ("weak", 1), ("weaker", 0)):
@@ -205,16 +123,6 @@ async def test_a_comparison_leads_with_what_is_proved_and_folds_the_rest(store):
         await user.sees("Only strong: evolve: t0, t1", "1 other pair proves nothing")
         assert user.text.splitlines()[1].startswith(" strong: evolve solves more than weaker: evolve")
         assert "weak: evolve against weaker" not in user.text
-
-
-async def test_a_long_command_line_does_not_cover_the_field_being_typed_in(store):
-    async with dashboard(store, size=(80, 23)) as user:
-        await user.press("n")
-        await user.sees("10 tasks")
-        next(each for each in user.app.screen.query("Input") if each.name == "budget_tokens").focus()
-        await user.sees("tokens for the whole run")
-        await user.fill("base_url", "http://127.0.0.1:1/" + "long/" * 30)
-        assert "budget tokens" in await user.picture("--base-url", "Free")
 
 
 async def test_a_comparison_says_why_it_has_no_paired_test(store):

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from textual.events import Key
 
@@ -188,7 +190,7 @@ async def test_cancelling_asks_first(store):
         await user.press("x")
         await user.sees("Cancel task")
         await user.press("y")
-        await user.sees("cancelled")
+        await user.sees("⊘ Cancelled")
 
 
 @pytest.mark.parametrize(("answer", "status"), [("p", "pausing"), ("ctrl+c", "pausing"), ("l", "running")])
@@ -259,14 +261,14 @@ async def test_the_key_bar_offers_no_command_while_a_filter_is_typed(store):
         await user.sees("\n / duel", "enter keep")
         assert "pause" not in user.text and "q quit" not in user.text
         await user.click("esc clear")
-        await user.sees("─ 6 jobs", "p pause task", "q quit")
+        await user.sees("007bbfb7", "p pause task", "q quit")
 
 
 async def test_help_and_the_palette_offer_the_screen_s_keys(store):
     await busy_run(store)
     async with dashboard(store, "story") as user:
         await user.press("question_mark")
-        await user.sees("Pause or resume the run", "Play faster")
+        await user.sees("Pause or resume the run", "Edit the program")
         await user.press("escape", "ctrl+p")
         await user.sees("Filter the jobs")
         assert user.text.index("Filter the jobs") < user.text.index("Go to the tasks")
@@ -322,3 +324,36 @@ async def test_help_is_as_high_as_its_text_and_scrolls_only_when_it_must(store):
         assert all(f"│ {word} " in user.text for word in ("oracle", "held-out", *METHODS))
         await user.resize(60, 12)
         await user.sees("↓ scrolls")
+
+
+async def test_the_grid_keeps_its_method_past_a_task_that_lacks_it(store):
+    await busy_run(store)
+    async with dashboard(store, "story") as user:
+        await user.press("right", "down")
+        assert user.app.screen.job.task == "absolute"
+        await user.press("down")
+        await user.sees("5 00576224 · sample")
+
+
+async def test_enter_on_a_query_or_a_verdict_opens_its_job_and_so_does_o(store):
+    await busy_run(store)
+    async with dashboard(store, "story") as user:
+        for keys, title in (("3", "absolute · duel"), ("4j", "007bbfb7 · evolve")):
+            await user.press(*keys, "enter")
+            await user.sees(f"story › {title}")
+            await user.press("escape")
+        for title in ("absolute · evolve", "absolute · duel"):
+            await user.press("o")
+            await user.sees(f"story › {title}")
+            await user.press("escape")
+
+
+async def test_a_reply_shows_as_it_is_written_and_empty_panels_take_no_room(store):
+    story = await Story.begin(store, [(grid_task("a"), "evolve")], model="m")
+    await story.start(0)
+    await story.waits(0, "model")
+    async with dashboard(store, "story") as user:
+        await user.until(lambda: store.watched(story.id, time.time()))
+        assert "Model ·" not in user.text and "Oracle queries" not in user.text
+        await story.waits(0, "model", "gen1/slot1/call1\n" + "Hm.\n" * 99 + "The rule seems")
+        await user.sees("Model · a", "The rule seems", "Example 1")

@@ -41,4 +41,4 @@ async def test_welcome(store, snapshot):
 async def test_new_run(store, snapshot):
     async with dashboard(store) as user:
         await user.press("n")
-        assert await user.picture("10 tasks, 10 jobs") == snapshot
+        assert await user.picture("Name a table") == snapshot

@@ -13,7 +13,7 @@ from engine.errors import UserError
 from engine.events.lifecycle import AttemptStarted
 from engine.events.progress import OracleQueried
 from engine.reports.figures import figures
-from engine.settings import NAMED_ENDPOINTS, Settings
+from engine.settings import GROUPS, Settings
 from engine.state import JobState, RunState
 from engine.store.opening import open_store
 from tests.support.stories import GRID, NOW, Story, busy_run, called, function_task, grid_task, judged, scored
@@ -147,7 +147,7 @@ async def test_a_lineage_takes_long_chains_and_starts_over_with_the_job(store):
 
 def test_the_form_has_every_setting_once_and_gives_the_command_line():
     names = [name for group in (*form.MAIN.values(), *form.further_groups().values()) for name in group]
-    assert sorted(names) == sorted(Settings.model_fields.keys() - NAMED_ENDPOINTS)
+    assert sorted(names) == sorted(name for group in GROUPS for name in group.model_fields)
     settings = form.read_settings({"tasks": "'a b.json' functions", "seed": " 3", "sample": "", "rea": False})
     assert form.command_line(settings) == "rulehunt run 'a b.json' functions --seed 3"
     with pytest.raises(UserError, match="no closing quotation"):

@@ -1,0 +1,1 @@
+"""Joining a hunt: a program, a hint, an input, more effort, or more jobs."""

@@ -1,0 +1,127 @@
+"""The ways to steer that take a question or two. Whatever can cost money says how much first."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from app.dashboard.orders import Orders
+from app.dashboard.widgets.dialogs import Blank, Choice
+from app.view import completion, outlook
+from app.view.form import choices_of, read_fields, text_of
+from app.view.lines import plain
+from app.view.names import job_name
+from engine.errors import UserError
+from engine.reports import wording as words
+from engine.running import steering
+from engine.running.planning import draft_plan
+from engine.running.steering import Steering
+from engine.settings import Settings, revised
+from engine.settings.model import SEARCH
+from engine.state import JobState, job_settings
+from engine.tasks.suites import SUITES
+
+KEPT = "Its earlier attempts and verdicts stay, and it is marked as assisted."
+
+
+class SteeringOrders(Orders):
+    async def give(self, run_id: int, job: JobState, help: Steering, *, always_ask: bool = False) -> bool:
+        """Whether it was given."""
+        run = await self._store.run(run_id)
+        order = await steering.prepare(self._store, run, job.task, help, job=job.index)
+        [plan] = order.plans
+        if always_ask or outlook.can_cost(plan):
+            text = "\n".join([await asyncio.to_thread(outlook.price, plan), *outlook.requests(plan), KEPT])
+            if not await self.confirm(f"Go on with {job_name(job)}?", text, "Go on"):
+                return False
+        self.take_up(run_id, await steering.steer(self._store, run_id, order, progress=self._app.tell))
+        self._app.tell(f"{job_name(job)} goes on with your help.")
+        return True
+
+    async def hint(self, run_id: int, job: JobState, has_oracle: bool) -> str | None:
+        """The search reads no words, so for it this returns the key of another way to help, or None."""
+        if not job_settings((await self._store.run(run_id)).settings, job).uses_model:
+            text = "The built-in search cannot read a hint. It can build on a program of yours, "
+            text += (
+                "learn from an input that you choose, " * has_oracle + "or try harder. A model can read one."
+            )
+            offers = [("E", "Edit"), *[("T", "Try an input")] * has_oracle, ("M", "More effort or a model")]
+            return await self._app.push_screen_wait(Choice("Words cannot help here", text, offers))
+
+        async def give(typed: dict[str, str]) -> bool:
+            if not typed["hint"].strip():
+                raise UserError("type a hint, or go back with escape")
+            return await self.give(run_id, job, Steering(hint=typed["hint"]))
+
+        text = "The model gets it in its next prompt, with all that the job has learnt."
+        blanks = [Blank("hint", "hint", hint="such as: look at multiples of 100")]
+        await self.ask_until_done(f"A hint for {job_name(job)}", text, blanks, "Next", give)
+        return None
+
+    async def more(self, run_id: int, job: JobState) -> None:
+        settings = job_settings((await self._store.run(run_id)).settings, job)
+        efforts = choices_of("effort")
+        harder = (
+            settings.effort
+            if settings.uses_model
+            else efforts[min(efforts.index(settings.effort) + 1, len(efforts) - 1)]
+        )
+        blanks = [
+            Blank("model", "model", settings.model * settings.uses_model, "none: the built-in search"),
+            Blank("base_url", "model's address", text_of(settings.base_url), "OpenAI's"),
+            Blank("effort", "search's effort", harder, choices=efforts),
+        ]
+
+        async def give(typed: dict[str, str]) -> bool:
+            wanted = {"model": SEARCH, "base_url": None} | read_fields(typed)
+            # With nothing changed it is still another attempt, which starts from all that the job knows.
+            changes = {
+                name: value
+                for name, value in wanted.items()
+                if name == "effort" or value != getattr(settings, name)
+            }
+            return await self.give(run_id, job, Steering(changes=changes), always_ask=True)
+
+        spent = (
+            f"{words.tokens(job.tokens)} tokens ({words.cost(job.cost)})"
+            if job.model_calls
+            else f"{words.duration(job.cpu_seconds)} of CPU time at {settings.effort} effort"
+        )
+        text = f"So far it has used {spent}. The cost of going on is shown next."
+        await self.ask_until_done(f"More for {job_name(job)}", text, blanks, "Next", give)
+
+    async def add(self, run_id: int) -> None:
+        run = await self._store.run(run_id)
+        tasks = partial(completion.tasks, database=self._store.path)
+        blanks = [
+            Blank("tasks", "more tasks", hint="none", options=tasks, several=True),
+            Blank("methods", "more methods", hint="none", options=completion.methods, several=True),
+        ]
+
+        async def add(typed: dict[str, str]) -> bool:
+            if not (wanted := read_fields(typed)):
+                raise UserError("name tasks, methods or both")
+            now = await self._store.run(run_id)
+            if not await self._may_ask_services(now.settings, wanted.get("tasks", ())):
+                return False
+            self._app.tell("Reading them…")
+            plan = await steering.plan_more(self._store, now, **wanted)
+            lines = [await asyncio.to_thread(outlook.estimate, plan), *map(plain, outlook.details(plan))]
+            if now.status in ("paused", "pausing", "interrupted"):
+                lines.insert(1, "The rest of the run is resumed with them.")
+            if not await self.confirm(f"Add to {run.name}?", "\n".join(lines), "Add"):
+                return False
+            self.take_up(run_id, await steering.add(self._store, run_id, plan))
+            return True
+
+        text = "New tasks get the run's methods, and a new method gets all the run's tasks that suit it."
+        await self.ask_until_done(f"Add to {run.name}", text, blanks, "Next", add)
+
+    async def _may_ask_services(self, settings: Settings, tasks: Sequence[str]) -> bool:
+        """Planning asks a new box for its tests, and a web service may charge for that."""
+        if not (files := [task for task in tasks if task.partition(":")[0] not in SUITES]):
+            return True
+        draft = await asyncio.to_thread(
+            draft_plan, revised(settings, {"tasks": files, "start": None, "hint": None})
+        )
+        requests = outlook.requests(draft)
+        return not requests or await self.confirm("Ask this service?", "\n".join(requests), "Ask it")
