@@ -14,6 +14,7 @@ from engine.values import Json, canonical, is_grid
 BITS_PER_CHARACTER = 5
 BITS_PER_BRANCH = 2
 MARGIN_BITS = 12  # a wrong guess matches so much once in 4,000 times
+PREDICTED_BITS = 30  # as much as 30 even tosses of a coin, or 10 different outputs
 _BRANCHES = (ast.If, ast.IfExp, ast.match_case)
 
 
@@ -35,6 +36,12 @@ def is_convincing(candidate: Candidate, examples: Sequence[Example]) -> bool:
     stated = sum(map(_bits, literals)) + BITS_PER_BRANCH * branches
     explained = _output_bits([example.output for example in examples])
     return explained - stated >= max(MARGIN_BITS, explained / 3)
+
+
+def is_no_luck(predicted: Sequence[Example]) -> bool:
+    """Whether the answers that a program foretold are too many, and too varied, to have been guessed."""
+    counts = Counter(canonical(example.output) for example in predicted).values()
+    return sum(count * math.log2(len(predicted) / count) for count in counts) >= PREDICTED_BITS
 
 
 def _output_bits(outputs: Sequence[Json]) -> float:

@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar
 
 from engine import scoring
 from engine.candidates import Candidate, Helper, Proposal, Trial
-from engine.conviction import is_convincing
+from engine.conviction import is_convincing, is_no_luck
 from engine.errors import InfrastructureError, JobBudgetSpent
 from engine.events.lifecycle import Miss
 from engine.events.progress import (
@@ -50,7 +50,8 @@ class Submission:
     def is_convincing(self, examples: Sequence[Example]) -> bool:
         """Whether its first attempt fits, and not by accident. No held-out output has a say."""
         first = vote(self.candidates, 0) or self.candidates
-        return bool(first) and is_convincing(first[0], examples)
+        predicted = examples[len(examples) - (self.evidence or 0) :]
+        return bool(first) and (is_convincing(first[0], examples) or is_no_luck(predicted))
 
 
 @dataclass

@@ -45,7 +45,8 @@ class Drawer:
         if not isinstance(shape, Strings):
             return shape.boundaries()
         usual = sorted(texts.usual_characters(shape), key=str.isalnum)
-        scraps = [*(texts.unusual_characters(shape) if self._unusual else self._clues.texts), *usual]
+        unusual = texts.unusual_characters(shape, self._clues) if self._unusual else ""
+        scraps = [*unusual, *texts.LATIN_1] if unusual else [*self._clues.texts, *usual]
         rows = [texts.settings_of(scrap, shape, rng) for scrap in dict.fromkeys(scraps)]
         # Each scrap has one setting before any has two, so that a small allowance still meets them all.
         return [row[(turn + at) % len(row)] for turn in range(len(rows[0])) for at, row in enumerate(rows)]

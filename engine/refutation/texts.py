@@ -12,6 +12,8 @@ CONTROLS = "\t\n\r" + "".join(chr(code) for code in (*range(32), 127) if chr(cod
 # One of each kind that text functions tell apart: cases that change length, other scripts' digits and
 # spaces, marks, wide and astral characters.
 BEYOND_ASCII = "éÉñßİıǅﬁΣςжЖ中あ٣²½Ⅷ€—’…\x85\xa0\u2003\u2028\u3000\u0301\u200b\ufeffＡÿĀ😀𝒜"
+LATIN_1 = tuple("".join(map(chr, range(code, code + 4))) for code in range(0x80, 0x100, 4))
+SCRIPTS = ((0x80, 0xFF), (0x100, 0x52F), (0x530, 0x33FF), (0x3400, 0xD7FF), (0x10000, 0x1FAFF))
 WORDS = ("a", "I", "the", "of", "word", "Word", "WORD", "twoWords", "it's", "x1", "true", "False", "None")
 NUMERALS = ("0", "1", "7", "10", "42", "007", "255", "256", "-1", "+1", "1.5", "1e3", "1,000", "1_0", "0x1f")
 SEPARATORS = "      ..,,--__//::;=@"
@@ -22,10 +24,11 @@ def usual_characters(shape: Strings) -> str:
     return shape.alphabet or PRINTABLE
 
 
-def unusual_characters(shape: Strings) -> str:
+def unusual_characters(shape: Strings, clues: Clues) -> str:
     """Python's \\d and \\w hold other scripts too, which the author of a pattern seldom means."""
+    codes = [int(number) + step for number in clues.numbers if 0x80 < number < 0xD7FF for step in (-1, 0, 1)]
     has_class = shape.pattern is not None and re.search(r"\\[dws]", shape.pattern.text, re.IGNORECASE)
-    return "" if has_class else CONTROLS + BEYOND_ASCII
+    return "" if has_class else CONTROLS + BEYOND_ASCII + "".join(map(chr, codes))
 
 
 def settings_of(scrap: str, shape: Strings, rng: Random) -> list[str]:
@@ -40,7 +43,13 @@ def settings_of(scrap: str, shape: Strings, rng: Random) -> list[str]:
 
 def aimed_text(shape: Strings, clues: Clues, unusual: bool, rng: Random) -> str:
     """It may break the shape's pattern."""
-    characters = usual_characters(shape) + (unusual_characters(shape) if unusual else "")
+    others = unusual_characters(shape, clues) if unusual else ""
+    if others and not shape.pattern and rng.random() < 0.5:
+        codes = [
+            rng.randint(*script) for script in rng.choices(SCRIPTS, k=2) for _ in range(rng.randint(1, 6))
+        ]
+        return fitted(spliced(shape.draw(rng)[: rng.randrange(4)], "".join(map(chr, codes)), rng), shape, rng)
+    characters = usual_characters(shape) + others
 
     def scrap() -> str:
         return rng.choice(clues.texts if clues.texts and rng.random() < 0.6 else characters)

@@ -170,7 +170,8 @@ def _fit_grounds(job: JobState, judged: Verdict) -> str:
     queries = f", after {count(job.queries, 'oracle query', 'oracle queries')}" if job.queries else ""
     known = f"the examples that it knew{queries}"
     if judged.fitted:
-        doubt = ", but perhaps by accident or by rote" if judged.convincing is False else ""
+        in_doubt = judged.convincing is False and not (judged.solved and judged.tests)
+        doubt = ", but perhaps by accident or by rote" if in_doubt else ""
         return f"Fitted {known}{doubt}."
     if judged.convincing:
         return f"Fitted {known}, but for a few that it takes to be wrong."

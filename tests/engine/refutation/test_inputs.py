@@ -104,7 +104,7 @@ def test_every_character_comes_alone_doubled_and_in_company():
     for character in map(chr, range(32, 127)):
         assert {character, character * 2} <= drawn
         assert any(character in text[1:-1] for text in drawn)
-    assert {"\t", "\n", "é", "ß"} <= set("".join(drawn))
+    assert {"\t", "\n", "ж", *map(chr, range(0xA0, 0x100))} <= set("".join(drawn))
 
 
 def test_a_pattern_keeps_other_scripts_out():

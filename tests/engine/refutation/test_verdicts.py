@@ -5,7 +5,7 @@ import os
 import pytest
 
 from engine.candidates import Candidate, Proposal, Trial
-from engine.conviction import is_convincing
+from engine.conviction import is_convincing, is_no_luck
 from engine.events.progress import OracleQueried
 from engine.puzzle import Example
 from engine.refutation.allowance import most_asks
@@ -200,3 +200,8 @@ def test_a_program_convinces_by_stating_less_than_it_gets_right(expression, outp
     examples = [Example(input=10 * n, output=output) for n, output in enumerate(outputs, 1)]
     candidate = Candidate(id="a", source=solve(expression), trials=[Trial(passed=True, closeness=1)] * 4)
     assert is_convincing(candidate, examples) is convincing
+
+
+@pytest.mark.parametrize(("rare", "convincing"), [(20, True), (2, False)])
+def test_predictions_convince_only_if_they_vary(rare, convincing):
+    assert is_no_luck([Example(input=n, output=n < rare) for n in range(40)]) is convincing
