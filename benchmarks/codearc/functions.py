@@ -50,7 +50,10 @@ def sample(part: Literal["development", "final"], size: int) -> Iterator[Functio
         inputs = _inputs(tree, [call["input"] for call in invocations[str(number)].values()])
         is_json = len(inputs) >= LEAST_INPUTS
         yield Function(
-            number, path, inputs, "screened out" if not is_harmless(tree) else "" if is_json else "not JSON"
+            number,
+            path,
+            inputs,
+            "screened out" if not is_harmless(tree) else "" if is_json else "no JSON inputs",
         )
 
 

@@ -150,5 +150,7 @@ class Attempt:
         if is_decisive or price <= max(3, self.space.bank.complete_to + 1):
             return True
         is_deduced = self.goal.kind == "str" and not has_cases(best.expr)
+        if is_deduced and level >= 0 and self.measure.saving(best) >= price:
+            return True
         limits = (SHORT_ENOUGH_FOR_TEXT if is_deduced else SHORT_ENOUGH)[self.has_paid]
         return level >= 0 and price <= limits[level]

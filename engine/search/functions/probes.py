@@ -1,5 +1,6 @@
 """Inputs that are worth considering: of every sort that the domain offers, and at a program's edges."""
 
+import re
 from collections.abc import Iterator, Sequence
 from random import Random
 
@@ -7,6 +8,7 @@ from engine import domain
 from engine.search.functions.constants import roundest, tidy
 from engine.search.functions.language.evaluate import outputs
 from engine.search.functions.language.expressions import BINDING, Expr, walk
+from engine.search.functions.language.patterns import CASED_WORD
 from engine.values import Json, canonical
 
 Path = tuple[int | str, ...]
@@ -39,6 +41,7 @@ def edge_probes(program: Expr, schema: domain.Schema, known: Sequence[Json], rng
     """Inputs on and beside the places where `program` changes its mind."""
     found = [*_at_constants(program, known, rng), *_at_switches(program, schema, known, rng)]
     found += _at_multiples(program, known, rng)
+    found += _with_other_tokens(known, rng)
     return [value for value in distinct(found) if domain.contains(schema, value)]
 
 
@@ -92,6 +95,16 @@ def _at_multiples(program: Expr, known: Sequence[Json], rng: Random) -> Iterator
             if places := numbers_in(value):
                 path, number = rng.choice(places)
                 yield replaced(value, path, round(number / modulus) * modulus)
+
+
+def _with_other_tokens(known: Sequence[Json], rng: Random) -> Iterator[Json]:
+    """Texts with a word or a number more, or one fewer: that parts rules which count from different ends."""
+    for value in rng.sample(list(known), min(len(known), 4)):
+        for path, text in [(path, part) for path, part in paths(value) if isinstance(part, str)][:2]:
+            tokens = list(re.finditer(CASED_WORD, text))
+            for token in rng.sample(tokens, min(len(tokens), 3)):
+                for stretch in ("", token[0] * 2, f"{token[0]} {token[0]}"):
+                    yield replaced(value, path, text[: token.start()] + stretch + text[token.end() :])
 
 
 def _with_lengths(value: Json, length: int) -> Iterator[Json]:

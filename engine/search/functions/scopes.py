@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, combinations, pairwise, permutations
 from typing import Literal, NamedTuple
 
 from engine.search.functions.bank import Entry
@@ -22,6 +22,7 @@ View = Literal["item", "context", "history"]
 MAX_ITEMS = 1500
 MAX_LOOK_BACK = 8
 ITEM_NAMES = {"int": "n", "float": "number", "str": "word", "dict": "record", "bool": "flag"}
+RANGES = ("range", "range_from_one", "range_between")
 UNPACKED = {
     "zip": ("left", "right"),
     "neighbours": ("before", "after"),
@@ -164,6 +165,11 @@ def _derived_sources(space: Space) -> Iterator[Source]:
     for count in counts[:2]:
         yield _apply("range_from_one", count)
         yield _apply("range", count)
+    ends = [leaf for leaf in space.leaves if leaf.kind == "int" and leaf.cost == 1]
+    for low, high in permutations(ends, 2) if 2 <= len(ends) <= 3 else ():
+        spans = [b - a for a, b in zip(low.values, high.values) if _is_known(a) and _is_known(b)]
+        if 3 * sum(span >= 0 for span in spans) > 2 * len(spans) and max(spans) <= 200:
+            yield _apply("range_between", low, high)
 
 
 def _scope(space: Space, source: Source, view: View) -> Scope | None:
@@ -181,7 +187,7 @@ def _scope(space: Space, source: Source, view: View) -> Scope | None:
         leaves.append(column(outer.expr, spread, outer.cost))
     if view != "item":
         leaves.append(column(var(binder.counter), [row[binder.counter] for row in rows]))
-    if view != "item" and source.expr.op not in (*UNPACKED, "range", "range_from_one"):
+    if view != "item" and source.expr.op not in (*UNPACKED, *RANGES):
         for expr, cost in _surroundings(source.expr, binder, view, leaves[0].kind):
             space.meter.spend(20 * len(rows))
             leaves.append(column(expr, evaluate(expr, rows), cost))
@@ -202,7 +208,7 @@ def _binder(space: Space, source: Source, sequences: list[Json]) -> Binder:
 
 def _visible(space: Space, source: Source, view: View) -> list[Entry]:
     """The outer columns that the body may use."""
-    keeps_arguments = source.expr.op in ("range", "range_from_one", "merged")
+    keeps_arguments = source.expr.op in (*RANGES, "merged")
     looped = set() if keeps_arguments else {source.expr, *source.expr.args}
     others = [
         leaf
@@ -230,6 +236,7 @@ def _surroundings(source: Expr, binder: Binder, view: View, kind: str) -> Iterat
     index, item = var(binder.counter), var(binder.items[0])
     if view == "context":
         yield call("before", source, index), 2
+        yield call("after", source, index), 2
         return
     yield call("so_far", source, index), 1
     yield call("previous", source, index, const(0 if kind in NUMBERS else "")), 1

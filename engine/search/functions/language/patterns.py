@@ -68,6 +68,18 @@ _ATOM = re.compile(
     re.DOTALL,
 )
 _DATE_FORMAT = re.compile(r"%[A-Za-z]")
+_STRETCH = re.compile(r"(.+?)(?<!\\)\((\[A-Z\])?\.\*\??\)(.*)")
+_NOUNS = {
+    **dict.fromkeys((DIGITS, r"\d"), "digits"),
+    **dict.fromkeys((INTEGER, DECIMAL, GROUPED), "numeral"),
+    **dict.fromkeys((LETTERS, ANY_LETTERS, WORD, CAPITALISED, CASED_WORD), "word"),
+    "%B": "month",
+    "%b": "month",
+    "%A": "weekday",
+    "%a": "weekday",
+    "%p": "half",
+}
+_UNITS = {"d": "days", "h": "hours", "m": "minutes", "s": "seconds"}
 _JOINTS = {
     "(?=": "before",
     "(?!": "not before",
@@ -103,6 +115,29 @@ def pattern_cost(pattern: str) -> int:
         else:
             total += atom[0].startswith("{")
     return max(1, total + (literals + 1) // 2)
+
+
+def pattern_noun(pattern: str) -> str:
+    """A name for what it matches, if it suggests one: `(\\d+) hour` gives `hours`."""
+    if unit := re.fullmatch(r"\(\\d\+\) ?([A-Za-z]+?)s?(?:\\b)?", pattern):
+        return _UNITS.get(unit[1].lower(), f"{unit[1].lower()}s")
+    return _NOUNS.get(pattern, "")
+
+
+def match_phrase(pattern: str, which: str) -> str:
+    """The match that `which` picks: `the last run of digits`, or `the text after "(" up to ")"`."""
+    if not (stretch := _STRETCH.fullmatch(pattern)):
+        phrase = pattern_phrase(pattern)
+        return f"the {which} " + (
+            phrase[2:] if pattern in TOKENS and phrase[:2] == "a " else f"match of {phrase}"
+        )
+    lead, start, tail = stretch.groups()
+    origin = pattern_phrase(start or lead).removeprefix("a " if start else "")
+    origin = {".*": f"from the last {origin}", ".": f"from the next {origin} after the start"}.get(
+        lead, f"after {origin}"
+    )
+    text = "the text" if which == "first" else f"the {which} text"
+    return f"{text} {origin}" + (f" up to {pattern_phrase(tail)}" if tail else "")
 
 
 def pattern_phrase(pattern: str) -> str:

@@ -21,7 +21,7 @@ from engine.search.functions.language.expressions import (
 )
 from engine.search.functions.language.inline import literal
 from engine.search.functions.language.names import POSITIONAL, fresh_name
-from engine.search.functions.language.patterns import pattern_phrase
+from engine.search.functions.language.patterns import match_phrase, pattern_phrase
 from engine.search.functions.language.primitives import PRIMITIVES
 
 # How tightly a phrase holds together. One that is looser than its place needs brackets.
@@ -140,6 +140,10 @@ class _Speaker:
             return self.phrase(negation(first))
         if expr.op == "not" and first.op in ("var", "field", "part"):
             return self._filled("{0} is false", expr.args)
+        if expr.op in ("first", "last") and first.op == "find_all":
+            return Phrase(
+                f"{match_phrase(first.args[1].text, expr.op)} in {self._words(first.args[0])}", WORDS
+            )
         if first.op != "each":
             return None
         source, body, test = first.args

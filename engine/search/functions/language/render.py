@@ -21,6 +21,7 @@ from engine.search.functions.language.expressions import (
 from engine.search.functions.language.inline import inline, literal, loop_header, misfits
 from engine.search.functions.language.names import POSITIONAL, fresh_name
 from engine.search.functions.language.operations import comparisons
+from engine.search.functions.language.patterns import pattern_noun
 from engine.search.functions.language.primitives import PRIMITIVES
 
 TEST_NAMES = {test.name for test in comparisons.PRIMITIVES}  # these read better repeated than named
@@ -121,6 +122,9 @@ def _needs_statements(expr: Expr) -> bool:
 
 
 def _noun(step: Expr) -> str:
+    picked = step.args[0] if step.op in ("first", "last", "at") else step
+    if picked.op in ("matched_number", "strftime") or (picked.op == "find_all" and picked is not step):
+        return pattern_noun(picked.args[1].text) or ("match" if picked is not step else "text")
     if step.op == "each" and (body := step.args[1]).op == "field":
         return f"{body.text}_values" if body.text.endswith(("s", "y")) else f"{body.text}s"
     if step.op == "each" and (body := step.args[1]).op == "part":

@@ -26,7 +26,7 @@ from engine.search.functions.tactics import (
     text,
 )
 from engine.search.functions.tactics.cases import cases
-from engine.search.functions.tactics.loops import recurrences, running, stacks, tables, until
+from engine.search.functions.tactics.loops import recurrences, running, stacks, stretches, tables, until
 
 
 def _of(*kinds: str) -> Callable[[Goal], bool]:
@@ -75,6 +75,7 @@ TACTICS = (
     Tactic(mappings.mapping, _of("dict")),
     Tactic(slices.sliced, lambda goal: goal.kind == "str" or _list(goal), 3),
     Tactic(text.numbers_in_wording, _of("str"), 4),
+    Tactic(text.other_base, _of("str"), 5),
     Tactic(until.unfolded, _of("[int]", "[float]"), 10),
     Tactic(elementwise.mapped, _list, 3),
     Tactic(elementwise.filtered, _list, 4),
@@ -100,6 +101,7 @@ TACTICS = (
     Tactic(stacks.postfix, _of(*NUMBERS, "[int]"), 20),
     Tactic(tables.tabulated, _exact("int"), 14),
     Tactic(tables.long_recurrence, _exact("int"), 14),
+    Tactic(stretches.over_parts, _of("int", "bool", "str", "[int]"), 8),
     Tactic(groups.ordinary_rows, _any, 5),
     Tactic(groups.between_limits, _exact(*NUMBERS), 9),
     Tactic(groups.changed_rows, lambda goal: goal.kind == "str" or _list(goal), 9),

@@ -9,6 +9,7 @@ from engine.search.functions.bank import Entry
 from engine.search.functions.goal import Goal
 from engine.search.functions.kinds import NUMBERS
 from engine.search.functions.language.expressions import Expr, call, const
+from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.text.assembly import joined, programs
 from engine.search.functions.text.columns import Column, link, result_of
 from engine.search.functions.text.cuts import shared_end, shared_start
@@ -20,13 +21,13 @@ WORKING_ROWS = 8  # the deduction sees only these; the attempt checks the rest
 MAX_ROUNDS = 6
 MAX_BARREN = 2  # anchors that lead to nothing
 MAX_PARTS = 9
-NUMBER = re.compile(r"((?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:\.\d+)?))")
+NUMBER = re.compile(r"((?:(?<![\w-])[-+])?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:\.\d+)?))")
 
 
 def concatenation(attempt: Attempt) -> Iterator[Expr]:
     """A rule for one example and those like it, then one for an example that is left, and so on."""
     sources, outputs = _sources(attempt), attempt.goal.values
-    depth = 3 if attempt.depth == 0 else 1 if attempt.space.nesting else 2
+    depth = 3 if attempt.depth == 0 else 2 if attempt.depth <= 2 else 1
     usable = [n for n, output in enumerate(outputs) if 0 < len(output) <= MAX_OUTPUT]
     anchors = sorted(usable, key=lambda n: -len(outputs[n])) if sources else []
     unexplained, surprises, barren = list(range(len(outputs))), list[int](), 0
@@ -57,9 +58,8 @@ def _spread(rows: list[int]) -> list[int]:
 
 def _sources(attempt: Attempt) -> list[Column]:
     """The texts and numbers among the variables; of many, those that have most in common with the outputs."""
-    found = [
-        source for leaf in attempt.space.leaves if leaf.cost == 1 for source in _columns(leaf, attempt.goal)
-    ]
+    leaves = [leaf for leaf in attempt.space.leaves if leaf.cost == 1 and leaf.expr.op != "parse"]
+    found = [source for leaf in leaves for source in _columns(leaf, attempt.goal)]
     outputs = [output.lower() for output in attempt.goal.values[:WORKING_ROWS]]
 
     def overlap(source: Column) -> int:
@@ -102,6 +102,19 @@ def _formatted(attempt: Attempt, texts: list[str]) -> Expr | None:
             for number in attempt.solve(Goal(attempt.goal.rows, values).within(slack))[:1]:
                 return Column(number, [], links=style).expr
     return None
+
+
+def other_base(attempt: Attempt) -> Iterator[Expr]:
+    """Outputs that are all binary, octal or hex numerals: the number is a goal of its own."""
+    texts = attempt.goal.values
+    for letter, base in (("b", 2), ("o", 8), ("x", 16), ("X", 16)):
+        numbers = link("parse_in_base", base).over(texts)
+        if FAILED not in numbers and len(set(texts)) > 3:
+            for spec in (letter, f"#{letter}", f"0{min(map(len, texts))}{letter}"):
+                if link("format", spec).over(numbers) == texts:
+                    found = attempt.solve(attempt.goal.wanting(numbers), level=max(0, attempt.level - 1))
+                    yield from map(link("format", spec).on, found[:1])
+                    return
 
 
 def affixes(attempt: Attempt) -> Iterator[Expr]:

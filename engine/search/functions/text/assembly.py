@@ -1,5 +1,6 @@
 """Finds the pieces for a few examples, and turns the best ways to join them into programs."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from itertools import groupby
 from engine.search.functions.language.expressions import Expr, call, const, cost, pattern
 from engine.search.functions.meter import Meter
 from engine.search.functions.text.columns import Column, link, result_of
-from engine.search.functions.text.concatenation import DROPPED, concatenations
+from engine.search.functions.text.concatenation import DROPPED, Path, concatenations
 from engine.search.functions.text.moments import (
     changed_moments,
     date_fields,
@@ -16,15 +17,17 @@ from engine.search.functions.text.moments import (
     moments_in_text,
 )
 from engine.search.functions.text.numerals import numbers_in_other_notations, numbers_in_text, written_numbers
-from engine.search.functions.text.substrings import CASES, substrings
+from engine.search.functions.text.substrings import CASES, Substrings
 from engine.values import Json
 
 MAX_NUMBERS = 8
 MAX_PARTIAL = 3
 MAX_RIVALS = 8
-SPELLINGS = 40  # of one piece, that are looked through for rivals
-STEPS_PER_NUMBER, STEPS_PER_MOMENT = 4000, 2000
+PLAIN_PRICE = 6.5  # about that of one cut; nothing that takes more can be cheaper
+STEPS_PER_NUMBER, STEPS_PER_MOMENT = 12_000, 6000
 NOTHING = const("")
+
+Spellings = dict[tuple[Json, ...], list[Column]]  # the pieces that give the same texts
 
 
 def joined(parts: list[Expr]) -> Expr:
@@ -37,17 +40,33 @@ def programs(
     sources: list[Column], outputs: list[str], depth: int, least_rows: int, meter: Meter
 ) -> Iterator[Expr]:
     """Programs that give the first output and as many others as they can, the likeliest first."""
-    spellings: dict[tuple[Json, ...], list[Column]] = defaultdict(list)
-    for piece in _pieces(sources, outputs, depth, meter):
-        spellings[piece.root if piece.setup else None, *piece.values].append(piece)
-    ranked = []
-    for group in spellings.values():
-        group.sort(key=lambda piece: piece.price)
-        shown = sum(isinstance(text, str) and text in out for text, out in zip(group[0].values, outputs))
-        ranked += [(-shown, group[0].price + group[0].setup / 2, group[0])] * (shown >= least_rows)
-    pieces = [piece for *_, piece in sorted(ranked, key=lambda entry: entry[:2])]
-    inputs = [" ".join(map(str, row)).lower() for row in zip(*(source.values for source in sources))]
-    paths = concatenations(pieces, inputs, outputs, least_rows, meter)
+    inputs = [" ".join(map(str, row)) for row in zip(*(source.values for source in sources))]
+    texts = [source for source in sources if isinstance(source.values[0], str)]
+    numbers = [source for source in sources if type(source.values[0]) in (int, float)]
+    cutters = [
+        Substrings(text, outputs, meter) for text in (*texts, *(n.then(link("str", bias=1)) for n in numbers))
+    ]
+    spellings: Spellings = defaultdict(list)
+    paths: list[Path] = []
+    limit = math.inf
+    # Each round brings dearer pieces, so a rule that is already cheap needs no further round.
+    for stage in ("cut", "parse", "cut", "cut")[: depth + 1]:
+        if stage == "parse":
+            pieces = list(_formatted(texts, numbers, outputs, meter))
+            cutters = cutters[: len(texts)]
+        else:
+            pieces = [piece for cutter in cutters for piece in cutter.cut_again(limit)]
+        for piece in pieces:
+            spellings[_key(piece)].append(piece)
+        if pieces or not paths:
+            paths = concatenations(
+                _likeliest(spellings, outputs, least_rows), inputs, outputs, least_rows, meter
+            )
+        limit = min((path.price for path in paths if DROPPED not in path.places), default=math.inf)
+        if limit <= (PLAIN_PRICE if texts else 0) or (
+            limit < math.inf and any(cutter.cuts_made > 1 for cutter in cutters)
+        ):
+            break
     for path in paths[:MAX_PARTIAL]:
         yield (best := _program(path.pieces))
         if DROPPED not in path.places:
@@ -57,13 +76,26 @@ def programs(
             return
 
 
-def _pieces(sources: list[Column], outputs: list[str], depth: int, meter: Meter) -> Iterator[Column]:
-    texts = [source for source in sources if isinstance(source.values[0], str)]
-    numbers = [source for source in sources if type(source.values[0]) in (int, float)]
-    for source in texts:
-        yield from substrings(source, outputs, depth, meter)
-    for number in numbers:
-        yield from substrings(number.then(link("str", bias=1)), outputs, 1, meter)
+def _key(piece: Column) -> tuple[Json, ...]:
+    return piece.root if piece.setup else None, *piece.values
+
+
+def _likeliest(spellings: Spellings, outputs: list[str], least_rows: int) -> list[Column]:
+    """The cheapest spelling of each piece; first those that the most outputs have."""
+    ranked = []
+    for group in spellings.values():
+        group.sort(key=lambda piece: piece.price)
+        shown = sum(
+            isinstance(text, str) and text in output for text, output in zip(group[0].values, outputs)
+        )
+        ranked += [(-shown, group[0].price + group[0].setup / 2, group[0])] * (shown >= least_rows)
+    return [piece for *_, piece in sorted(ranked, key=lambda entry: entry[:2])]
+
+
+def _formatted(
+    texts: list[Column], numbers: list[Column], outputs: list[str], meter: Meter
+) -> Iterator[Column]:
+    """The pieces that come of reading a date or a number, changing it and writing it."""
     moments = [moment for source in texts for moment in moments_in_text(source)]
     parsed = [number for source in texts for number in numbers_in_text(source)]
     moments += moments_in_numbers(numbers or parsed[: 0 if moments else 1])
@@ -77,12 +109,12 @@ def _pieces(sources: list[Column], outputs: list[str], depth: int, meter: Meter)
 
 
 def _rival_readings(
-    pieces: tuple[Column, ...], spellings: dict[tuple[Json, ...], list[Column]], sources: list[Column]
+    pieces: tuple[Column, ...], spellings: Spellings, sources: list[Column]
 ) -> Iterator[tuple[Column, ...]]:
     """The same program with one piece spelt otherwise, where that would matter on a less regular input."""
     given = {source.root: source.values[0] for source in sources}
     for position, piece in enumerate(pieces):
-        others = spellings.get((piece.root if piece.setup else None, *piece.values), [])[1:SPELLINGS]
+        others = spellings.get(_key(piece), [])[1:]
         seen = {_behaviour(piece, given)}
         for other in others:
             if (behaviour := _behaviour(other, given)) not in seen and len(seen) <= MAX_RIVALS // len(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import repeat
 from typing import NamedTuple
 
 from engine.search.functions.language.expressions import (
@@ -50,7 +49,7 @@ class Link(NamedTuple):
     def over(self, values: list[Json]) -> list[Json]:
         if self.is_mapped:
             return list(map(self.of, values))
-        return PRIMITIVES[self.op].over(values, *(list(repeat(arg, len(values))) for arg in self.args))
+        return PRIMITIVES[self.op].over(values, *[[arg] * len(values) for arg in self.args])
 
 
 Step = tuple[Link, ...]

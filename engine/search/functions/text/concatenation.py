@@ -7,6 +7,7 @@ a wrong example, or one in another format, does not hide the rule for the rest.
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.search.functions.language.expressions import Expr, const
@@ -23,7 +24,7 @@ ABSENT = 1  # for each example in which a piece is empty: it may only be patchin
 OUT_OF_STEP = 3  # in the beam, for an example whose next character is not like the anchor's
 WORDING_PRICE = 0.5
 LETTER_PRICE, DIGIT_PRICE, MARK_PRICE = 0.6, 1.5, 0.2
-COPIED_WORD = 3  # for spelling out what every input has: it was probably copied from there
+COPIED_WORD = 5  # for spelling out what every input has: it was probably copied from there
 
 
 class Path(NamedTuple):
@@ -43,7 +44,7 @@ def concatenations(
     for place in range(len(anchor)):
         for path in sorted(reached[place].values(), key=lambda path: _promise(path, outputs))[:BEAM]:
             options = [*starting[place][:MAX_PIECES], *_wordings(path, inputs, outputs)]
-            meter.spend(len(options) * (10 + 2 * len(outputs)))
+            meter.spend(len(options) * (30 + 4 * len(outputs)))
             for longer in (_extended(path, piece, outputs) for piece in options):
                 if len(outputs) - longer.places.count(DROPPED) >= least_rows:
                     known = reached[longer.places[0]]
@@ -117,15 +118,18 @@ def _wordings(path: Path, inputs: list[str], outputs: list[str]) -> Iterator[Col
             return
         is_longest = not all(other.startswith(rest[: size + 1]) for other in sharing)
         if is_longest or not _is_inside_token(rest, size):
-            yield Column(const(wording), [wording] * len(outputs), _wording_price(wording, inputs))
+            yield Column(const(wording), [wording] * len(outputs), _wording_price(wording, tuple(inputs)))
         others = sharing
 
 
-def _wording_price(wording: str, inputs: list[str]) -> float:
+@lru_cache(maxsize=1024)
+def _wording_price(wording: str, inputs: tuple[str, ...]) -> float:
     chars = (
         DIGIT_PRICE if char.isdigit() else LETTER_PRICE if char.isalpha() else MARK_PRICE for char in wording
     )
-    words = re.findall(r"[^\W_]{2,}", wording.lower())
-    copied = sum(all(word in text for text in inputs) for word in words)
+    words = re.findall(r"[^\W_]{2,}|[A-Z\d]", wording)
+    copied = sum(
+        all(re.search(rf"(?<![^\W_]){word}", text, re.IGNORECASE) for text in inputs) for word in words
+    )
     copied += bool(re.match(r"(st|nd|rd|th)\b", wording))  # nor is it chance that this follows a number
     return WORDING_PRICE + sum(chars) + COPIED_WORD * copied

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby, product
+from itertools import accumulate, product
 
 from engine.search.functions.language import patterns
 from engine.search.functions.language.patterns import escaped
@@ -15,6 +15,7 @@ FROM_START, FROM_END = 9, 4  # how many fields are counted from either end
 MAX_SHAPE = 7  # runs in the shape of an output
 MAX_FIXED = 24  # characters in a text of fixed width, which may be cut anywhere
 POSITION_BIAS = 1.5  # a position holds on a few examples by chance far more often than a delimiter does
+FAR_BIAS = 0.25  # for each character between a cut and the nearer end, in texts of different lengths
 PUNCTUATION = re.compile(r"[\W_]+")
 RUNS = re.compile(r"\d+|[^\W\d_]+|.", re.DOTALL)
 BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"), ("<", ">"), (">", "<"), ('"', '"'), ("'", "'"))
@@ -30,13 +31,13 @@ TOKEN_LISTS = (
     _matches(patterns.DIGITS, 0.2),
     _matches(patterns.DECIMAL, 0.3),
     _matches(patterns.GROUPED, 0.4),
-    _matches(patterns.WORD, 1.3),
-    _matches(patterns.LETTERS, 1.2),
-    _matches(patterns.ANY_LETTERS, 1.4),
+    _matches(patterns.WORD, 1.4),
+    _matches(patterns.LETTERS, 1.5),
+    _matches(patterns.ANY_LETTERS, 1.6),
     _matches("[A-Z]+", 1.1),
     _matches("[a-z]+", 1.5),
-    _matches(patterns.CAPITALISED, 1.4),
-    _matches(patterns.CASED_WORD, 1),
+    _matches(patterns.CAPITALISED, 2.2),
+    _matches(patterns.CASED_WORD, 1.5),
     _matches("[A-Z]", 1.5),
     _matches(r"\d", 1.5),
     *(link("split_at_matches", Pattern(regex), bias=1) for regex in (r"\d+", "[A-Z]", "[a-z]")),
@@ -65,24 +66,32 @@ class Clues:
     """What all the examples together suggest about where to cut."""
 
     output: str  # the anchor's, in lower case
-    landmarks: tuple[str, ...]  # words and letters that most inputs have
-    shapes: tuple[Link, ...]  # find what looks like the output
-    trims: tuple[Link, ...]  # remove wording that every output has, but only some inputs
-    glues: tuple[str, ...]  # punctuation in the outputs
+    landmarks: tuple[str, ...] = ()  # words and letters that most inputs have
+    shapes: tuple[Link, ...] = ()  # find what looks like the output
+    trims: tuple[Link, ...] = ()  # remove wording that every output has, but only some inputs
+    glues: tuple[str, ...] = ()  # punctuation in the outputs
+    is_fixed_width: bool = False
+    tokens: frozenset[str] = frozenset()  # the words, numbers and capitals of `output`
 
     @staticmethod
     def of(texts: list[str], outputs: list[str]) -> "Clues":
         glues = dict.fromkeys(("", *PUNCTUATION.findall(outputs[0])[:8]))
         return Clues(
             outputs[0].lower(),
-            tuple(_landmarks(texts)),
+            tuple(_landmarks(texts, outputs[0])),
             tuple(_shapes(texts[0], outputs[0])),
             tuple(_trims(texts, outputs)),
             tuple(glues)[:4],
+            len(set(map(len, texts))) == 1,
+            frozenset(
+                run.lower()
+                for regex in (r"\w+", patterns.CASED_WORD)
+                for run in re.findall(regex, outputs[0])
+            ),
         )
 
 
-def _landmarks(texts: list[str]) -> Iterator[str]:
+def _landmarks(texts: list[str], output: str) -> Iterator[str]:
     def is_usual(part: str) -> bool:
         return len(set(texts)) > 1 and sum(part in text for text in texts) >= max(2, 0.75 * len(texts))
 
@@ -90,9 +99,11 @@ def _landmarks(texts: list[str]) -> Iterator[str]:
         spellings = (before + word + after, word + after, before + word)
         is_inside = texts[0].count(word) > 1 and len(word) < 3
         yield from [part for part in spellings[: 1 if is_inside else 3] if is_usual(part)][:1]
-    yield from (
-        char for char in dict.fromkeys(texts[0]) if char.isalnum() and all(char in t for t in texts[1:])
+    before, found, after = texts[0].lower().partition(output.lower()) if output else ("", "", "")
+    borders = (
+        texts[0][: len(before)][-1:] + texts[0][len(before + found) :][:1] if found and before + after else ""
     )
+    yield from (char for char in dict.fromkeys(borders) if char.isalnum() and is_usual(char))
 
 
 def shape(text: str) -> str:
@@ -108,6 +119,10 @@ def _shapes(text: str, output: str) -> Iterator[Link]:
     for chunk in dict.fromkeys((output, *output.split()[:4])):
         if chunk in text and 1 < len(RUNS.findall(chunk)) <= MAX_SHAPE and re.search(r"\d", chunk):
             yield _matches(shape(chunk), 0)
+    before, found, after = text.partition(output) if output else ("", "", "")
+    if before[-1:].isalnum() and found[:1].isupper() and PUNCTUATION.match(after):
+        # From a capital to a delimiter: the last capital before it, or the first after the start.
+        yield from (_matches(f"{lead}([A-Z].*?){escaped(after[0])}", -1) for lead in (".*", "."))
     for digits in dict.fromkeys(re.findall(r"\d{2,}", output)[:3]):
         yield _matches(rf"\b\d{{{len(digits)}}}\b", -1)
 
@@ -136,8 +151,15 @@ def delimiters(text: str, clues: Clues) -> list[tuple[str, float]]:
     found = dict.fromkeys(marks, 0.0)
     found |= {run: -(len(run) // 2) + 0.1 for run in runs if len(run) > 1}
     found |= {run[-2:]: -0.9 for run in runs if len(run) > 2 and run[-1] == " "}
-    words = [(word, 2 if len(word) == 1 else -1) for word in clues.landmarks if word in text]
+    words = [(word, _landmark_bias(word, text)) for word in clues.landmarks if word in text]
     return [*list(found.items())[: 2 * MAX_DELIMITERS], *words[:MAX_DELIMITERS]]
+
+
+def _landmark_bias(word: str, text: str) -> float:
+    """A label such as `Model:` is a good sign. A first word may be data, and a lone letter mere chance."""
+    if len(word) == 1:
+        return 2 if word.isupper() else 4
+    return 1 if text.startswith(word) else -1 - (len(word) // 2) * word.rstrip().endswith((":", "="))
 
 
 def splitters(text: str, clues: Clues) -> Iterator[Link]:
@@ -192,7 +214,7 @@ def slices(text: str, clues: Clues, *, anywhere: bool) -> Iterator[tuple[str, St
     size, lowered = len(text), text.lower()
     if len(lowered) != size:
         return
-    edges = {0, size, *_run_edges(text)}
+    edges = {0, size, *accumulate(map(len, RUNS.findall(text)))}
     is_short = anywhere and size <= MAX_FIXED
     for start in range(size) if anywhere else dict.fromkeys((0, 1, *range(max(0, size - 4), size))):
         stop = start
@@ -201,29 +223,29 @@ def slices(text: str, clues: Clues, *, anywhere: bool) -> Iterator[tuple[str, St
         is_leftmost = start in edges or lowered[start - 1 : stop] not in clues.output
         for end in range(start + 1, stop + 1) if is_short or is_leftmost or stop == size else ():
             if is_short or end == stop or (end in edges and anywhere) or (start == 0 and end <= 4):
-                yield from (
-                    (text[start:end], (each,)) for each in _positions(start, end, size, text[0].isdigit())
+                # Where a delimiter or a token explains a cut, its position is probably an accident.
+                is_explained = any(1 < cut < size - 1 and cut in edges for cut in (start, end))
+                bias = POSITION_BIAS * (is_explained or (end == 1 and text[0].isdigit()))
+                bias += (
+                    0
+                    if clues.is_fixed_width
+                    else FAR_BIAS * max(min(cut, size - cut) for cut in (start, end))
                 )
+                yield from ((text[start:end], (each,)) for each in _positions(start, end, size, bias))
 
 
-def _run_edges(text: str) -> Iterator[int]:
-    position = 0
-    for _, run in groupby(text, str.isalnum):
-        position += len(list(run))
-        yield position
-
-
-@lru_cache(maxsize=4096)
-def _positions(start: int, end: int, size: int, is_number: bool) -> list[Link]:
+def _positions(start: int, end: int, size: int, bias: float) -> list[Link]:
+    """From the start, and from the end."""
+    one_sided = bias + POSITION_BIAS / 2
     if start == 0:
-        head = (
-            link("first", bias=POSITION_BIAS * is_number)
-            if end == 1
-            else link("take", end, bias=POSITION_BIAS / 2)
-        )
-        return [head, *([link("take", end - size, bias=POSITION_BIAS / 2)] if end < size else [])]
+        head = link("first", bias=bias) if end == 1 else link("take", end, bias=one_sided)
+        return [head, *([link("take", end - size, bias=one_sided)] if end < size else [])]
     if end == size:
-        tail = link("last", bias=1) if end - start == 1 else link("take_last", size - start, bias=0.5)
-        return [link("drop", start, bias=POSITION_BIAS / 2), tail]
+        tail = (
+            link("last", bias=one_sided)
+            if start == size - 1
+            else link("take_last", size - start, bias=bias + 0.5)
+        )
+        return [link("drop", start, bias=one_sided), tail]
     bounds = ((start, end), (start, end - size), (start - size, end - size))
-    return [link("slice", low, high, bias=POSITION_BIAS) for low, high in bounds]
+    return [link("slice", low, high, bias=bias + POSITION_BIAS) for low, high in bounds]

@@ -70,7 +70,7 @@ def _read(source: Column, span: Span) -> Column | None:
 def _ways_to(stretch: str, span: Span, text: str) -> list[Step]:
     if stretch == text:
         return [()]
-    steps = [step for part, step in cuts(text, Clues(stretch.lower(), (), (), (), ())) if part == stretch]
+    steps = [step for part, step in cuts(text, Clues(stretch.lower())) if part == stretch]
     by_shape = link("find_all", Pattern(span.regex))
     shaped = [(by_shape, pick) for pick in (link("first"), link("last"), link("at", 1))]
     cheapest = sorted(steps, key=lambda step: sum(map(price_of, step)))[:3]

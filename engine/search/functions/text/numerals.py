@@ -18,7 +18,6 @@ NESTED_UNITS = ((60, 60), (3600, 24), (60, 24), (1000, 60), (1000, 1000))
 BANDS = (5, 10, 20, 25, 50, 100, 500, 1000)
 CLOCK_BIAS = -2.5  # minutes and seconds are padded, though no example may show it
 UNIT = re.compile(r"(?<![\d.])\d+( ?)([A-Za-z]+)")
-WITHOUT_COMMAS = link("replace", ",", "", bias=-2)
 
 
 def numbers_in_text(source: Column) -> list[Column]:
@@ -39,7 +38,7 @@ def numbers_in_text(source: Column) -> list[Column]:
 def _notations(text: str) -> Iterator[tuple[str, Step]]:
     parse = link("parse_float" if re.search(r"\d\.\d", text) else "parse")
     if re.search(r"\d,\d{3}(?!\d)", text):
-        yield patterns.GROUPED, (WITHOUT_COMMAS, parse)
+        yield patterns.GROUPED, (link("ungrouped"), parse)
     elif re.search(r"\d\.\d", text):
         yield patterns.DECIMAL, (parse,)
     elif re.search(r"(?<!\w)-\d", text):

@@ -57,7 +57,7 @@ def _by_descent(texts: list[str], outputs: list[str], meter: Meter) -> dict[str,
     table: dict[str, str] = {}
 
     def distance(entries: dict[str, str]) -> int:
-        meter.spend(20 * len(texts))
+        meter.spend(40 * len(texts))
         mapping = str.maketrans(entries)
         return targets.total([text.translate(mapping) for text in texts])
 

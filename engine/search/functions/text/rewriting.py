@@ -37,7 +37,7 @@ def rewritings(source: Column, outputs: list[str], limit: float, meter: Meter) -
             options = [column.then(each) for each in _next_links(column, case, outputs)]
             options = [option for option in distinct(options) if option.price < limit]
             options = [option for option in options if _is_supported(option, column)]
-            meter.spend(2000 + len(options) * (100 + size))
+            meter.spend(10_000 + len(options) * (300 + 2 * size))
             following += [(left, option) for option in options if (left := remaining(option)) < distance]
         following.sort(key=lambda entry: (entry[0] > 0, PRICE_PER_CHARACTER * entry[0] + entry[1].price))
         beam = following[:BEAM]
@@ -50,7 +50,9 @@ def _is_supported(after: Column, before: Column) -> bool:
     """Any example can be mended by replacing its own words, so that takes a second example."""
     changed = sum(old != new for old, new in zip(before.values, after.values))
     literal = "".join(arg for arg in after.links[-1].args[:1] if not isinstance(arg, Pattern))
-    return changed > 1 or (len(literal) <= 1 and after.price - before.price <= PLAIN_PRICE)
+    return changed > 1 or (
+        len(literal) <= 1 and not literal.isalnum() and after.price - before.price <= PLAIN_PRICE
+    )
 
 
 def _final_case(texts: list[str], outputs: list[str]) -> tuple[Link, ...]:

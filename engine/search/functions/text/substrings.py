@@ -1,17 +1,22 @@
 """The pieces of an output that come from an input text: up to three cuts, and then a change of case."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections import Counter
+from collections.abc import Iterator
 from itertools import chain, product
 
 from engine.search.functions.meter import Meter
-from engine.search.functions.text.columns import Column, Link, Step, distinct, link, result_of
+from engine.search.functions.text.columns import Column, Link, Step, distinct, link, price_of, result_of
 from engine.search.functions.text.cuts import Clues, cleanings, cuts, slices, splitters
+from engine.values import Json
 
 MAX_TEXT = 400  # characters; a longer text is left to the enumerator
-NARROWED = (0, 70, 20)  # how many results of one cut, and of two, are cut again
-STEPS_PER_CUT = 1500
+FRONTIERS = (50, 20, 0)  # how many results of one cut, and of two, are cut again
+SPELLINGS = 8  # of one column; all but the first can only be rivals
+CHEAPEST_CUT = 0.5
+LONGEST_SCRAP = 3
+POSITIONAL = ("first", "last", "take", "take_last", "drop", "slice")
+STEPS_PER_CUT, STEPS_PER_CHARACTER = 2500, 50
 FURTHER_CUT_BIAS = -0.5  # a second cut is charged less than the first, which has to find its place
 MASK = re.compile(r"([^\w\s]|[Xx_])\1+")
 MOST_SHOWN = 10
@@ -21,25 +26,90 @@ ITEM_CHANGES = tuple(
 )
 
 
-def substrings(source: Column, outputs: list[str], depth: int, meter: Meter) -> Iterator[Column]:
-    """Columns whose first value is a stretch of the first output."""
-    text = source.values[0]
-    if not isinstance(text, str) or len(text) > MAX_TEXT:
-        return
-    texts = [value for value in source.values if isinstance(value, str)]
-    clues = Clues.of(texts, outputs)
-    found = [source, *_looped(source, clues)]
-    frontier = [source]
-    for number in range(1, depth + 1):
-        wanted, further = _cut_again(frontier, clues, _worth_cutting(number, depth, clues), meter)
-        found += wanted
-        if number == 1:
-            found += _masks([source, *further], outputs[0])
-        further = [column for column in distinct(further) if number == 1 or _holds_outputs(column, outputs)]
-        frontier = further[: NARROWED[number]] if number < depth else []
-    meter.spend(len(found) * (40 + 4 * len(outputs)))
-    for column in found:
-        yield from in_each_case(column, outputs[0])
+class Substrings:
+    """Columns whose first value is a stretch of the first output, a cut at a time."""
+
+    def __init__(self, source: Column, outputs: list[str], meter: Meter) -> None:
+        self.source, self.outputs, self.meter = source, outputs, meter
+        self.clues = Clues.of([text for text in source.values if isinstance(text, str)], outputs)
+        self.cuts_made = 0
+        self._frontier = [source] if len(source.values[0]) <= MAX_TEXT else []
+        self._steps: dict[tuple[str, bool], list[tuple[Step, bool, bool]]] = {}
+
+    def cut_again(self, limit: float) -> Iterator[Column]:
+        """The pieces that take one more cut than the last call's, and cost less than `limit`."""
+        self.cuts_made += 1
+        self._steps.clear()
+        wanted, further = [], []
+        for column in (column for column in self._frontier if column.price + CHEAPEST_CUT < limit):
+            for result, is_wanted, leads_on in self._results(column, limit):
+                wanted += [result] * is_wanted
+                further += [result] * leads_on
+        if self.cuts_made == 1 and self._frontier:
+            wanted += [self.source, *_looped(self.source, self.clues)]
+            wanted += _masks([self.source, *further], self.outputs[0])
+        else:
+            further = [column for column in further if _holds_outputs(column, self.outputs)]
+        self._frontier = distinct(further)[: FRONTIERS[self.cuts_made - 1]]
+        self.meter.spend(len(wanted) * (80 + 8 * len(self.outputs)))
+        for column in _few_spellings(wanted):
+            yield from in_each_case(column, self.outputs[0])
+
+    def _results(self, column: Column, limit: float) -> Iterator[tuple[Column, bool, bool]]:
+        is_whole = all(each.op in ("replace", "substitute", "str") for each in column.links)
+        key = (column.values[0], is_whole)
+        if key not in self._steps:
+            self._steps[key] = list(self._useful_steps(*key))
+        if self.cuts_made > 1:
+            column = column._replace(price=column.price + FURTHER_CUT_BIAS)
+        split: dict[Link, Column] = {}
+        for step, is_wanted, leads_on in self._steps[key]:
+            if column.price + sum(map(price_of, step)) < limit:
+                if step[0] not in split:
+                    split[step[0]] = column.then(step[0])
+                yield split[step[0]].then(*step[1:]), is_wanted, leads_on
+
+    def _useful_steps(self, text: str, is_whole: bool) -> Iterator[tuple[Step, bool, bool]]:
+        """Each with whether its result is in the output, and whether it may lead there."""
+        self.meter.spend(STEPS_PER_CUT + STEPS_PER_CHARACTER * len(text))
+        clues, verdicts = self.clues, dict[str, tuple[bool, bool]]()
+        for part, step in chain(
+            cuts(text, clues), cleanings(text, clues), slices(text, clues, anywhere=is_whole)
+        ):
+            if part not in verdicts:
+                # A step that leaves the anchor alone may change another example, but is a faint lead.
+                is_idle = part == text and self.cuts_made > 1
+                verdicts[part] = (
+                    (False, False) if is_idle else (self._is_wanted(part), self._may_lead_on(part))
+                )
+            is_wanted, leads_on = verdicts[part]
+            is_slice = len(step) == 1 and step[0].op in POSITIONAL
+            is_wanted = is_wanted or (is_slice and part != text and (is_whole or step[0].op == "first"))
+            if is_wanted or leads_on:
+                yield step, is_wanted, leads_on and not (is_slice and step[0].op == "slice")
+            if not is_wanted and part != part.strip() and self._is_wanted(part.strip()):
+                yield (*step, link("strip")), True, False
+
+    def _is_wanted(self, part: str) -> bool:
+        """After the first cut, a scrap of a word or a number is in the output only by chance."""
+        if not _is_in(part, self.clues):
+            return False
+        if self.cuts_made == 1 or len(part) > LONGEST_SCRAP:
+            return True
+        return part.lower() in self.clues.tokens or (len(part) > 1 and part in self.outputs[0][: len(part)])
+
+    def _may_lead_on(self, part: str) -> bool:
+        if self.cuts_made == 1:
+            return len(part) > 1 and any(char in self.clues.output for char in part.lower())
+        return self.cuts_made == 2 and self.clues.output in part.lower() != self.clues.output
+
+
+def _few_spellings(columns: list[Column]) -> Iterator[Column]:
+    counts: Counter[tuple[Json, ...]] = Counter()
+    for column in sorted(columns, key=lambda column: column.price):
+        counts[key := tuple(column.values)] += 1
+        if counts[key] <= SPELLINGS:
+            yield column
 
 
 def in_each_case(column: Column, output: str) -> Iterator[Column]:
@@ -48,16 +118,8 @@ def in_each_case(column: Column, output: str) -> Iterator[Column]:
         if text in output:
             yield column
         for case in CASES if text.lower() != text.upper() else ():
-            if case.of(text) in output and (changed := column.then(case)).values != column.values:
+            if getattr(text, case.op)() in output and (changed := column.then(case)).values != column.values:
                 yield changed
-
-
-def _worth_cutting(number: int, depth: int, clues: Clues) -> Callable[[str], bool]:
-    if number == depth:
-        return lambda part: False
-    if number == 1:
-        return lambda part: len(part) > 1 and any(char in clues.output for char in part.lower())
-    return lambda part: clues.output in part.lower()
 
 
 def _holds_outputs(column: Column, outputs: list[str]) -> bool:
@@ -65,41 +127,6 @@ def _holds_outputs(column: Column, outputs: list[str]) -> bool:
     return 2 * sum(isinstance(text, str) and out.lower() in text.lower() for text, out in pairs) > len(
         outputs
     )
-
-
-def _cut_again(
-    frontier: list[Column], clues: Clues, is_promising: Callable[[str], bool], meter: Meter
-) -> tuple[list[Column], list[Column]]:
-    """The results that are in the output, and those that may lead to it."""
-
-    @cache
-    def steps(text: str, is_first: bool, anywhere: bool) -> list[tuple[Step, bool, bool]]:
-        meter.spend(STEPS_PER_CUT + 20 * len(text))
-        useful = []
-        for part, step in chain(
-            cuts(text, clues), cleanings(text, clues), slices(text, clues, anywhere=anywhere)
-        ):
-            if part != part.strip() and part.lower() not in clues.output:
-                useful += [((*step, link("strip")), True, False)] * _is_in(part.strip(), clues)
-            is_wanted = _is_in(part, clues) and (is_first or len(part) > 1 or len(step) == 1)
-            # On other examples the step may do something, but that is too faint a lead to follow twice.
-            if (part != text or is_first) and (is_wanted or is_promising(part)):
-                useful.append((step, is_wanted, is_promising(part) and step[-1].op != "slice"))
-        return useful
-
-    wanted, further = [], []
-    for column in frontier:
-        is_whole = all(each.op in ("replace", "substitute", "str") for each in column.links)
-        if column.links:
-            column = column._replace(price=column.price + FURTHER_CUT_BIAS)
-        lists: dict[Link, Column] = {}
-        for step, is_wanted, leads_on in steps(column.values[0], not column.links, is_whole):
-            if step[0] not in lists:
-                lists[step[0]] = column.then(step[0])
-            result = lists[step[0]].then(*step[1:])
-            wanted += [result] * is_wanted
-            further += [result] * leads_on
-    return wanted, further
 
 
 def _is_in(part: str, clues: Clues) -> bool:

@@ -33,6 +33,7 @@ def in_base(number: int, base: int) -> str:
 
 
 PRIMITIVES = (
+    P("ungrouped", '{0}.replace(",", "")', "{0} without its commas", noun="digits"),
     P("parse_in_base", "int({0}, {1})", "{0} read in base {1}", when="len({0}) < 200", noun="number"),
     P("from_roman", "from_roman({0})", "the Roman numeral {0}", cost=4, noun="number"),
     P(

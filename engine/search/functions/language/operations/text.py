@@ -84,7 +84,7 @@ PRIMITIVES = (
         "date",
         noun="weekday",
     ),
-    P("str", "str({0})", "{0} as text", "num", needs="str", noun="text"),
+    P("str", "str({0})", "{0}", "num", needs="str", noun="text"),
     P("format", "format({0}, {1})", "{0} in the format {1}", "num spec", needs="str", noun="text"),
     P(
         "zfill",

@@ -22,7 +22,7 @@ from engine.values import Json
 
 STATE = var("current")
 MAX_BASE = 16
-MAX_AMOUNTS = 300
+MAX_AMOUNTS = 1500
 
 
 def running_state(attempt: Attempt) -> Iterator[Expr]:

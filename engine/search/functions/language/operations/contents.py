@@ -1,0 +1,105 @@
+"""What a value holds: the numbers in a text, the repeats in a list, the factors of a number."""
+
+import re
+from collections import Counter
+
+from engine.search.functions.language.primitive import Primitive as P
+
+
+def prime_factors(number: int) -> list[int]:
+    factors, divisor = [], 2
+    while divisor * divisor <= number:
+        if number % divisor == 0:
+            factors.append(divisor)
+            number //= divisor
+        else:
+            divisor += 1
+    return [*factors, number] if number > 1 else factors
+
+
+def leaves_of(items: object) -> list[object]:
+    return [leaf for item in items for leaf in leaves_of(item)] if isinstance(items, list) else [items]
+
+
+PRIMITIVES = (
+    P(
+        "numbers_in",
+        r'[int(v) for v in re.findall(r"\d+", {0})]',
+        "the numbers in {0}",
+        "str",
+        3,
+        noun="numbers",
+    ),
+    P("digits_in", "[int(v) for v in {0} if v.isdigit()]", "the digits in {0}", "str", 3, noun="digits"),
+    P(
+        "words_in",
+        r're.findall(r"\w+", {0})',
+        "the words in {0}, without punctuation",
+        "str",
+        3,
+        noun="words",
+    ),
+    P(
+        "binary_digits",
+        '[int(v) for v in f"{{{0}:b}}"]',
+        "the bits of {0}",
+        "variable",
+        3,
+        when="0 <= {0} < 1e30",
+        noun="bits",
+    ),
+    P(
+        "from_digits",
+        'int("".join(map(str, {0})))',
+        "{0} written side by side as one number",
+        "[int]",
+        3,
+        when="0 < len({0}) <= 40",
+        noun="number",
+    ),
+    P(
+        "prime_factors",
+        "prime_factors({0})",
+        "the prime factors of {0}",
+        "variable",
+        3,
+        when="{0} < 1e7",
+        noun="factors",
+    ),
+    P(
+        "frequencies",
+        "list(Counter({0}).values())",
+        "how often each item of {0} occurs",
+        "flat",
+        3,
+        noun="counts",
+    ),
+    P(
+        "repeated",
+        "[v for v, k in Counter({0}).items() if k > 1]",
+        "the items that {0} repeats",
+        "flat",
+        3,
+        noun="repeats",
+    ),
+    P(
+        "singles",
+        "[v for v, k in Counter({0}).items() if k == 1]",
+        "the items that {0} has once",
+        "flat",
+        3,
+        noun="singles",
+    ),
+    P(
+        "sorted_with",
+        "[v for _, v in sorted(zip({1}, {0}))]",
+        "{0} in the order of {1}",
+        "seq vector",
+        4,
+        noun="ordered",
+    ),
+    P("leaves_of", "leaves_of({0})", "the items at any depth of {0}", "[mixed]", 2, noun="flat"),
+    P("is_integer", "isinstance({0}, int)", "{0} is an integer", "mixed"),
+    P("is_text", "isinstance({0}, str)", "{0} is a text", "mixed"),
+    P("is_list", "isinstance({0}, list)", "{0} is a list", "mixed"),
+)
