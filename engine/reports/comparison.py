@@ -179,7 +179,8 @@ def _pairs(arms: Sequence[Arm]) -> tuple[Pair, ...]:
 
 def _among(pair: Pair, adjusted_p_value: float, pairs: int) -> Pair:
     needed = tasks_to_tell([(lead.first - lead.second) / lead.tries for lead in pair.leads], pairs)
-    more = None if adjusted_p_value < SIGNIFICANCE else max(0, needed - pair.shared)
+    roughly = int(float(f"{max(0, needed - pair.shared):.2g}"))  # more digits would feign precision
+    more = None if adjusted_p_value < SIGNIFICANCE else roughly
     return replace(pair, adjusted_p_value=adjusted_p_value, more_tasks=more)
 
 
