@@ -17,6 +17,7 @@ from engine.proposers.requests import (
 )
 from engine.scoring import as_grid
 from engine.search import steps
+from engine.search.side_by_side import follow_strands
 from engine.search.steps import Step
 from engine.search.workers import SearchWorkers
 from engine.values import Frozen, Json
@@ -70,7 +71,11 @@ class SearchProposer:
         self, path: str, function: Callable[[Any, Effort], T], request: Frozen, step_type: type[Step[T]]
     ) -> T:
         async def work() -> Step[T]:
-            result, cpu_seconds = await self._workers.run(steps.timed, function, request, self._effort)
+            result: Any
+            if isinstance(request, ProposalRequest) and request.puzzle.kind == "value":
+                result, cpu_seconds = await follow_strands(self._workers, request, self._effort)
+            else:
+                result, cpu_seconds = await self._workers.run(steps.timed, function, request, self._effort)
             return step_type(result=result, cpu_seconds=cpu_seconds)
 
         step = await self._journal.effect(

@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar, cast
 from engine.candidates import Proposal
 from engine.proposers.requests import Abstraction, AbstractionRequest, Effort, InputRequest, ProposalRequest
 from engine.puzzle import Puzzle
+from engine.search.strands import Yield
 from engine.values import Frozen, Json
 
 T = TypeVar("T")
@@ -31,6 +32,12 @@ def timed(function: Callable[[Any, Effort], Any], request: Any, effort: Effort) 
 
 def propose(request: ProposalRequest, effort: Effort) -> list[Proposal]:
     return _synthesiser(request.puzzle).propose(request, effort)[: request.count]
+
+
+def follow_strand(request: ProposalRequest, effort: Effort, number: int) -> Yield:
+    from engine.search import functions
+
+    return functions.follow_strand(request, effort, number)
 
 
 def choose_inputs(request: InputRequest, effort: Effort) -> list[Json]:

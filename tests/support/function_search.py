@@ -8,6 +8,7 @@ from engine.candidates import Candidate
 from engine.proposers.requests import ProposalRequest
 from engine.puzzle import Example, Puzzle
 from engine.search.functions import propose
+from engine.search.strands import STRANDS, Strand
 from engine.values import raises
 
 
@@ -48,6 +49,10 @@ def load(source, name="solve"):
     namespace = {}
     exec(source, namespace)
     return namespace[name]
+
+
+def limit_quick_search(monkeypatch, steps):
+    monkeypatch.setitem(STRANDS, "quick", (Strand(range(2), steps),))
 
 
 def candidates(puzzle, effort="quick", **fields):

@@ -2,6 +2,6 @@
 
 from engine.search.functions.inputs import choose_inputs
 from engine.search.functions.library import abstract
-from engine.search.functions.proposals import propose
+from engine.search.functions.proposals import follow_strand, propose
 
-__all__ = ["abstract", "choose_inputs", "propose"]
+__all__ = ["abstract", "choose_inputs", "follow_strand", "propose"]

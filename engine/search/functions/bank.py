@@ -72,9 +72,9 @@ class Bank:
         """Adds a ready-made expression, to be taken up when the enumeration reaches its cost."""
         self._waiting[max(cost, self.complete_to + 1)].append((expr, values, is_leaf))
 
-    def grow(self, candidates: int) -> None:
-        """Goes on until `candidates` expressions have been tried in all."""
-        while self.tried < candidates and (count := next(self._growth, 0)):
+    def grow(self, candidates: int, reserve: int = 0) -> None:
+        """Goes on until `candidates` expressions have been tried in all, or only `reserve` steps are left."""
+        while self.tried < candidates and self._meter.left > reserve and (count := next(self._growth, 0)):
             self.tried += count
 
     def _enumerate(self) -> Iterator[int]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice, pairwise, zip_longest
 from random import Random
 
+import numpy as np
+
 from engine import domain
 from engine.proposers.requests import Effort, InputRequest
 from engine.puzzle import Example, Puzzle
@@ -16,14 +18,17 @@ from engine.search.functions.probes import (
     general_probes,
     numbers_in,
     paths,
+    relatives,
     replaced,
 )
+from engine.search.functions.ranking import Ranking
 from engine.search.functions.recipes import expression_of
 from engine.search.functions.rivals import disagreements, fitting_variants
-from engine.search.functions.search import failures
 from engine.values import Json, canonical
 
 POOL: dict[Effort, int] = {"quick": 60, "normal": 120, "deep": 400}
+RARE = 5  # misses are a rare case if they are at most one example in so many
+MAX_RARE = 4
 ROUND_DRAWS = 30
 MAX_DRAWS = 2000  # after this many draws in a row bring nothing new, the domain counts as exhausted
 
@@ -34,11 +39,16 @@ def choose_inputs(request: InputRequest, effort: Effort) -> list[Json]:
     schema = puzzle.domain or {}
     seen = {canonical(value) for value in (*request.used, *(example.input for example in puzzle.examples))}
     programs = list(filter(None, map(expression_of, request.programs)))
-    unexplained = failures(programs[0], puzzle) if programs else list(puzzle.examples)
-    if programs and not unexplained:
-        pointed = _deciding(programs, puzzle, rng, POOL[effort])
+    known = [example.input for example in puzzle.examples]
+    with np.errstate(all="ignore"):
+        best = Ranking(puzzle, [{"x": x} for x in known]).finding(programs[0]) if programs and known else None
+    rare = [*best.wrong, *best.lone] if best and RARE * len(best.wrong) <= len(known) else []
+    near_rare = _by_turns(*(iter(relatives(known[row], known, rng)) for row in rare[-MAX_RARE:]))
+    if best and not best.wrong:
+        pointed = _by_turns(near_rare, _deciding(programs, puzzle, rng, POOL[effort]))
     else:
-        pointed = _by_turns(_at_breaks(puzzle, rng), _around(unexplained, puzzle, rng))
+        unexplained = [puzzle.examples[row] for row in best.wrong] if best else list(puzzle.examples)
+        pointed = _by_turns(_at_breaks(puzzle, rng), near_rare, _around(unexplained, puzzle, rng))
     # A third of each batch explores, for a guess cannot point to behaviour that it knows nothing of.
     first = islice(_new(pointed, schema, seen), request.count - request.count // 3)
     return list(islice(chain(first, _new(_exploring(puzzle, rng), schema, seen)), request.count))

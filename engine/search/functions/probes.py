@@ -14,6 +14,8 @@ from engine.values import Json, canonical
 Path = tuple[int | str, ...]
 
 STEPS = (1, 0.1, 0.01)  # how far to each side of a constant to look; the domain decides which are allowed
+STRIDES = (1, 10, 100, 1000)  # each keeps one more of a number's last digits
+MAX_PARTS = 6
 MAX_HALVINGS = 24
 COMPARISONS = ("less", "at_most", "greater", "at_least", "equal", "unequal", "larger", "smaller")
 DIVISIBILITY = ("multiple", "not_multiple")
@@ -145,3 +147,28 @@ def _switch(test: Expr, schema: domain.Schema, value: Json, path: Path, span: li
         side = int(outputs(test, [middle])[0] != below)
         sides[side], span[side] = middle, dict(numbers_in(middle))[path]
     return sides
+
+
+def relatives(value: Json, known: Sequence[Json], rng: Random) -> list[Json]:
+    """Inputs that share one trait with `value`, and so show which trait makes it a rare case."""
+    found = []
+    alike: list[Json]
+    for path, part in list(paths(value))[:MAX_PARTS]:
+        if type(part) is int:
+            alike = [part + sign * step for step in STRIDES for sign in (1, -1)] + [2 * part, part % 100]
+        elif isinstance(part, str | list) and part:
+            others: list[Json] = [
+                dict(paths(other)).get(path) for other in rng.sample(list(known), min(len(known), 3))
+            ]
+            alike = [
+                part * 2,
+                part[1:],
+                part[:-1],
+                *(part[n : n + 1] for n in range(min(len(part), MAX_PARTS))),
+            ]
+            alike += [part + other for other in others if type(other) is type(part)]
+        else:
+            continue
+        found += [replaced(value, path, each) for each in alike]
+    rng.shuffle(found)
+    return found

@@ -16,55 +16,65 @@ from engine.search.functions.rivals import with_rivals
 from engine.search.functions.search import Hints, search
 from engine.search.functions.starts import Starts
 from engine.search.functions.wording import explanation, reasoning
+from engine.search.strands import STRANDS, Yield, best_of
 from engine.values import canonical, digest
 
-STEPS: dict[Effort, int] = {"quick": 4_000_000, "normal": 18_000_000, "deep": 200_000_000}
-TOP_LEVEL: dict[Effort, int] = {"quick": 1, "normal": 3, "deep": 4}
-RETRY_SHARE = 4  # after a search that came to nothing, the next gets one part in so many of the steps
+RETRY_SHARE = 2  # after a search that came to nothing, the next has one strand, and 1/n of its steps
 RETRY_GROWTH = 2  # until there are this many times as many examples
 KEPT_OTHERS = 5
 
 
-@np.errstate(all="ignore")  # NaN is how failures are marked
 def propose(request: ProposalRequest, effort: Effort) -> list[Proposal]:
     """Up to `request.count` programs: the shortest rule first, or the nearest miss if there is none."""
-    puzzle = request.puzzle
+    yields: list[Yield] = []
+    while not (yields and yields[-1].is_final):
+        yields.append(follow_strand(request, effort, len(yields)))
+    return best_of(yields)
+
+
+@np.errstate(all="ignore")  # NaN is how failures are marked
+def follow_strand(request: ProposalRequest, effort: Effort, number: int) -> Yield:
+    puzzle, strand = request.puzzle, STRANDS[effort][number]
     if not puzzle.examples:
         reason = "There are no examples yet, so this returns its input."
-        return [Proposal(source=render(INPUT), reasoning=reason, recipe=Recipe(INPUT).to_json())]
+        echo = Proposal(source=render(INPUT), reasoning=reason, recipe=Recipe(INPUT).to_json())
+        return Yield([echo], (True, 0.0), is_final=True)
     starts = Starts(request.parents, puzzle)
     ranking = Ranking(puzzle, starts.rows)
     stamp = digest(canonical([effort, len(request.library), [[e.input, e.output] for e in puzzle.examples]]))
     recipes = list(map(Recipe.of, request.parents))
     exhausted_at = max((recipe.exhausted_at for recipe in recipes if recipe.effort == effort), default=0)
-    findings = _standing(starts.programs, ranking, stamp)
+    findings, is_final = _standing(starts.programs, ranking, stamp), True
     if not findings:
-        is_retry = len(puzzle.examples) < RETRY_GROWTH * exhausted_at and all(
-            recipe.search for recipe in recipes
-        )
+        is_retry = len(puzzle.examples) < RETRY_GROWTH * exhausted_at and all(each.search for each in recipes)
         earlier = (*starts.programs, *(other for recipe in recipes for other in recipe.others))
         hints = Hints(earlier, tuple(filter(None, map(expression_of, request.library))))
-        steps = STEPS[effort] // (RETRY_SHARE if is_retry else 1)
-        findings, is_exhausted = search(ranking, steps, TOP_LEVEL[effort], hints)
+        steps = strand.steps // (RETRY_SHARE if is_retry else 1)
+        findings, is_exhausted = search(ranking, steps, strand.levels, hints)
         exhausted_at = len(puzzle.examples) if is_exhausted and not is_retry else exhausted_at
+        is_enough = not is_exhausted or (findings[0].is_rule and effort != "deep")
+        is_final = is_enough or is_retry or strand == STRANDS[effort][-1]
     others = tuple(each.expr for each in findings[1:] if each.is_rule and starts.is_readable(each.expr))
-    if request.rivals and findings[0].is_rule and starts.is_readable(findings[0].expr):
-        findings = with_rivals(findings, ranking, request.count, Random(request.seed))
     recipe = Recipe(None, stamp, others[:KEPT_OTHERS], effort, exhausted_at)
-    return [
-        Proposal(
-            source=starts.source(finding.expr),
-            reasoning=reasoning(finding, len(puzzle.examples)),
-            explanation=explanation(finding, ranking),
-            parents=starts.lineage(finding.expr),
-            recipe=recipe._replace(
-                program=finding.expr if starts.is_readable(finding.expr) else None
-            ).to_json(),
-            convincing=finding.convincing,
-            exceptions=finding.wrong if finding.is_rule and not finding.region else (),
-        )
-        for finding in _none_fitter_than_first(findings, ranking)[: request.count]
-    ]
+    best = findings[0]
+    if request.rivals and best.is_rule and starts.is_readable(best.expr):
+        findings = with_rivals(findings, ranking, request.count, Random(request.seed))
+    chosen = _none_fitter_than_first(findings, ranking)[: request.count]
+    proposals = [_proposal(finding, ranking, starts, recipe) for finding in chosen]
+    return Yield(proposals, (not best.is_rule, float(best.length)), is_final)
+
+
+def _proposal(finding: Finding, ranking: Ranking, starts: Starts, recipe: Recipe) -> Proposal:
+    program = finding.expr if starts.is_readable(finding.expr) else None
+    return Proposal(
+        source=starts.source(finding.expr),
+        reasoning=reasoning(finding, len(ranking.rows)),
+        explanation=explanation(finding, ranking),
+        parents=starts.lineage(finding.expr),
+        recipe=recipe._replace(program=program).to_json(),
+        convincing=finding.convincing,
+        exceptions=finding.wrong if finding.is_rule and not finding.region else (),
+    )
 
 
 def _standing(programs: dict[Expr, Candidate], ranking: Ranking, stamp: str) -> list[Finding]:
@@ -77,8 +87,8 @@ def _standing(programs: dict[Expr, Candidate], ranking: Ranking, stamp: str) -> 
         is_confirmed = parent.convincing and best.convincing and not best.wrong and not best.lone
         if is_confirmed or (is_repeat and Recipe.of(parent).search == stamp):
             others = ranking.ranked([*programs, *(other for recipe in recipes for other in recipe.others)])
-            best = replace(ranking.judged(best), convincing=parent.convincing)
-            return [best, *(finding for finding in others if finding.expr != expr)]
+            others = [finding for finding in others if finding.expr != expr]
+            return [replace(ranking.judged(best, others), convincing=parent.convincing), *others]
     return []
 
 

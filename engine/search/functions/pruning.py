@@ -20,8 +20,16 @@ def prunings(expr: Expr) -> Iterator[tuple[Expr, bool]]:
     for node in dict.fromkeys(walk(expr)):
         is_edge = node.op == "if" and _is_edge_test(node.args[0])
         for part in _lesser(node):
-            is_cheap = cost(node) - cost(part) <= FREE_BRANCH and not any(map(_is_mapping, node.args))
+            is_cheap = cost(node) - cost(part) <= FREE_BRANCH and _particulars(node) <= _particulars(part)
             yield substitute(expr, node, part), is_edge or is_cheap
+
+
+def _particulars(expr: Expr) -> set[Expr]:
+    """The constants that could have been taken from a row, unlike 0, 1, None or a punctuation mark."""
+    constants = {node for node in walk(expr) if node.op == "const" and node.value not in (0, 1, None, [])}
+    return {
+        node for node in constants if not isinstance(node.value, str) or any(map(str.isalnum, node.value))
+    }
 
 
 def _lesser(node: Expr) -> Iterator[Expr]:

@@ -11,13 +11,14 @@ import numpy as np
 
 from engine.puzzle import Comparison, Example, Puzzle
 from engine.search.functions.constants import Literals, scalars
+from engine.search.functions.doubts import OpenThreshold, disputing, open_threshold
 from engine.search.functions.goal import Goal, allowed_mistakes
 from engine.search.functions.kinds import NUMBERS
 from engine.search.functions.language.columns import Columns
 from engine.search.functions.language.evaluate import Variables
-from engine.search.functions.language.expressions import Expr, var
+from engine.search.functions.language.expressions import INPUT, Expr, cost, free_variables, var
 from engine.search.functions.language.primitives import FAILED
-from engine.search.functions.measure import Measure
+from engine.search.functions.measure import Description, Measure
 from engine.search.functions.meter import Meter
 from engine.search.functions.regions import Region, region_of
 from engine.search.functions.sampling import first_sample
@@ -27,6 +28,9 @@ from engine.search.functions.variables import input_variables
 from engine.values import Json, canonical
 
 MAX_MISSES_SHOWN = 30  # to the search for a pattern among them
+CLOSE = 2  # a rule that is at most this much longer than the best is a serious rival
+AMPLE_SAVING = 20  # a convincing rule saves as much as it costs, or this much
+LEAST_FOR_MISTAKES = 12  # with fewer examples, one that is missed may as well show a rare case
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class Finding:
     is_rule: bool  # otherwise it is only the nearest miss
     convincing: bool
     region: Expr | None = None  # a test for the rows that it gets right, if the others have a pattern
+    doubt: OpenThreshold | Expr | None = None  # a choice that the examples leave open, or a rival rule
 
 
 def goal_for(examples: Sequence[Example], puzzle: Puzzle) -> Goal:
@@ -98,15 +103,25 @@ class Ranking:
             if len(found.wrong) <= self.goal.spare:
                 found, _ = self.measure.examine(expr)
             is_rule = self.measure.is_rule(found) and not self.measure.misrounds(found)
-            convincing = is_rule and self.measure.pays(found)
+            convincing = is_rule and self._convinces(found)
             self._findings[expr] = Finding(expr, found.length, found.wrong, found.lone, is_rule, convincing)
         return self._findings[expr]
+
+    def _convinces(self, found: Description) -> bool:
+        saving = self.measure.saving(found)
+        if found.wrong and len(self.rows) < LEAST_FOR_MISTAKES and saving < 2 * AMPLE_SAVING:
+            return False
+        return self.measure.pays(found) and saving >= min(cost(found.expr), AMPLE_SAVING)
 
     def judged(self, best: Finding, others: Sequence[Finding] = ()) -> Finding:
         """The finding that is to be reported, after the checks that are too slow to give every one."""
         if len(best.wrong) > 1 and (region := self._region(best)):
             return replace(best, region=region.test, convincing=False)
-        return best
+        if not best.is_rule or self.puzzle.has_oracle or free_variables(best.expr) - {INPUT.text}:
+            return best  # an oracle's answers are about to settle any doubt
+        close = [each.expr for each in others if each.is_rule and each.length <= best.length + CLOSE]
+        doubt = open_threshold(best.expr, self.measure) or disputing(best.expr, close, self.puzzle)
+        return replace(best, doubt=doubt, convincing=False) if doubt else best
 
     def _region(self, finding: Finding) -> Region | None:
         sample = sorted({*first_sample(self.puzzle.examples), *finding.wrong[:MAX_MISSES_SHOWN]})

@@ -16,11 +16,12 @@ from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.polish import polished
 from engine.search.functions.probes import DIVISIBILITY, edge_probes, general_probes
 from engine.search.functions.ranking import Finding, Ranking
-from engine.search.functions.search import fits, look_alikes
+from engine.search.functions.search import look_alikes
 from engine.search.functions.spellings import respellings
 from engine.values import Json, canonical
 
 PROBES = 120
+FIRST_TRIED = 6
 MAX_VARIANTS = 250
 MAX_RIVALS = 12  # of the variants
 NEAR_OPS = (
@@ -55,6 +56,15 @@ def with_rivals(findings: list[Finding], ranking: Ranking, count: int, rng: Rand
 def variants(expr: Expr) -> list[Expr]:
     """`expr` with one thing changed."""
     return list(dict.fromkeys(_changes(expr)))[:MAX_VARIANTS]
+
+
+def fits(expr: Expr, puzzle: Puzzle) -> bool:
+    # Most programs that are asked about fail at once, so a few examples go first.
+    for some in (puzzle.examples[-FIRST_TRIED:], puzzle.examples[:-FIRST_TRIED]):
+        results = outputs(expr, [example.input for example in some])
+        if any(disagreements([example.output for example in some], results, puzzle)):
+            return False
+    return True
 
 
 def fitting_variants(expr: Expr, puzzle: Puzzle) -> list[Expr]:

@@ -1,16 +1,15 @@
 """One search, from examples to the simplest expressions that fit them."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from engine.puzzle import Example, Puzzle
+from engine.puzzle import Puzzle
 from engine.search.functions.attempt import Attempt
-from engine.search.functions.language.evaluate import Variables, outputs
+from engine.search.functions.language.evaluate import Variables
 from engine.search.functions.language.expressions import LOOPS, Expr, walk
-from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.lifting import lift_comprehensions
 from engine.search.functions.meter import Meter, OutOfSteps
 from engine.search.functions.polish import polished
@@ -36,7 +35,7 @@ class Hints:
 
 class Outcome(NamedTuple):
     findings: list[Finding]  # the rules, shortest first, then the nearest misses; never empty
-    is_exhausted: bool  # it went as far as it was allowed to, and found nothing convincing
+    is_exhausted: bool  # it went as far as it was allowed to, and found no rule that pays
 
 
 @contextmanager
@@ -53,7 +52,7 @@ def _workspace() -> Iterator[None]:
 
 
 @_workspace()
-def search(ranking: Ranking, steps: int, level: int, hints: Hints) -> Outcome:
+def search(ranking: Ranking, steps: int, levels: range, hints: Hints) -> Outcome:
     """Searches a sample of the examples, and again with those that its best fit gets wrong."""
     earlier = ranking.ranked(hints.programs)
     hints = replace(hints, programs=tuple(finding.expr for finding in earlier))
@@ -65,7 +64,8 @@ def search(ranking: Ranking, steps: int, level: int, hints: Hints) -> Outcome:
         )
         with suppress(OutOfSteps):
             _use(hints, attempt)
-            attempt.advance(level)
+            attempt.level = levels[0] - 1
+            attempt.advance(levels[-1])
         steps = attempt.space.meter.close()
         offered = [*attempt.fits[:KEPT_FITS], *attempt.near_misses[:KEPT_MISSES], *offered]
         if attempt.best is None or steps <= 0 or (suspects and attempt.best.expr == hints.programs[0]):
@@ -78,9 +78,10 @@ def search(ranking: Ranking, steps: int, level: int, hints: Hints) -> Outcome:
         suspects += len(unseen) if found.is_rule else 0
         hints = replace(hints, programs=(found.expr,))
     best, *others = ranking.ranked(offered)
+    has_paid = best.is_rule and attempt.has_paid
     neat = polished(best.expr, lambda expr: ranking.is_as_good(expr, best.expr), ranking.measure.run)
     best = ranking.judged(replace(best, expr=neat, wrong=ranking.finding(neat).wrong), others)
-    is_exhausted = not best.convincing and (steps <= 0 or attempt.level == level)
+    is_exhausted = (not has_paid or bool(best.region)) and (steps <= 0 or attempt.level == levels[-1])
     return Outcome([best, *(finding for finding in others if finding.expr != neat)], is_exhausted)
 
 
@@ -95,24 +96,6 @@ def look_alikes(puzzle: Puzzle, probes: list[Json]) -> list[Expr]:
         for attempt.level in (0, 1):
             found += matching(attempt, LOOK_ALIKES)
     return list(dict.fromkeys(found))
-
-
-def fits(expr: Expr, puzzle: Puzzle) -> bool:
-    # Most programs that are asked about fail at once, so a few examples go first.
-    return not _wrong(expr, puzzle.examples[-6:], puzzle) and not _wrong(expr, puzzle.examples[:-6], puzzle)
-
-
-def failures(expr: Expr, puzzle: Puzzle) -> list[Example]:
-    return _wrong(expr, puzzle.examples, puzzle)
-
-
-def _wrong(expr: Expr, examples: Sequence[Example], puzzle: Puzzle) -> list[Example]:
-    results = outputs(expr, [example.input for example in examples])
-    return [
-        example
-        for example, result in zip(examples, results)
-        if result is FAILED or not puzzle.comparison.matches(example.output, result)
-    ]
 
 
 def _attempt(

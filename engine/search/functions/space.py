@@ -35,6 +35,7 @@ class Space:
         likeness = list(map(repr, zip(*(leaf.values for leaf in leaves)))) if nesting else range(len(rows))
         self.bank = Bank(likeness, literals, meter)
         self.bank.labels = {leaf.expr for leaf in self.categories() if literals.are_labels(leaf.values)}
+        self._level = -1  # that the bank has been grown for
         self._kept: dict[Hashable, Any] = {}
         self._columns = Columns(rows, self._charge)
         self._weight = sum(len(fingerprint(leaf.values)) for leaf in leaves[:2]) // (8 * len(rows) + 1)
@@ -52,7 +53,9 @@ class Space:
 
     def entries(self, slot: str, level: int) -> list[Entry]:
         """The enumerated expressions that can fill `slot`, cheapest first."""
-        self.bank.grow(CANDIDATES[level] // (1 + self.nesting))
+        if level > self._level:
+            self._level = level
+            self.bank.grow(CANDIDATES[level] // (1 + self.nesting), reserve=self.meter.left // 2)
         return self.bank.entries[slot]
 
     def evaluate(self, expr: Expr, rows: tuple[int, ...] | None = None) -> list[Json]:

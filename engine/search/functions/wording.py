@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.puzzle import Puzzle
+from engine.search.functions.doubts import OpenThreshold
 from engine.search.functions.kinds import NUMBERS
 from engine.search.functions.language.expressions import Expr, free_variables
 from engine.search.functions.language.phrases import in_words
@@ -22,14 +23,21 @@ def explanation(finding: Finding, ranking: Ranking) -> str:
     if not finding.is_rule or finding.region:
         return " ".join(filter(None, ("No rule found.", _what_is_known(finding, rule, ranking, puzzle))))
     rule = rule[0].upper() + rule[1:] if not puzzle.output_name else rule
+    error = _typical_error(finding.expr, ranking) if ranking.goal.slack and not wrong else ""
+    sentences = [f"{rule}, with a typical error of {error}." if error else f"{rule}."]
     if wrong:
         others = "the other" if wrong == 1 else f"the other {wrong}"
-        verdict = "may be wrong, or a rare case" if not finding.convincing else "may be wrong"
-        return f"{rule}. That holds for {total - wrong} of the {total} examples; {others} {verdict}."
-    if not finding.convincing:
-        return f"{rule}. The examples leave room for other rules."
-    error = _typical_error(finding.expr, ranking) if ranking.goal.slack else ""
-    return f"{rule}, with a typical error of {error}." if error else f"{rule}."
+        verdict = "may be wrong" if finding.convincing else "may be wrong, or a rare case"
+        sentences.append(f"That holds for {total - wrong} of the {total} examples; {others} {verdict}.")
+    if isinstance(doubt := finding.doubt, OpenThreshold):
+        sentences.append(
+            f"The threshold {doubt.chosen} could be anywhere between {doubt.low} and {doubt.high}."
+        )
+    elif doubt:
+        sentences.append(f"The examples fit this as well: {_statement(doubt, ranking, puzzle)}.")
+    elif not (finding.convincing or wrong or puzzle.has_oracle):
+        sentences.append("The examples leave room for other rules.")
+    return " ".join(sentences)
 
 
 def reasoning(finding: Finding, total: int) -> str:

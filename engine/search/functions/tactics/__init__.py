@@ -109,9 +109,9 @@ TACTICS = (
     Tactic(groups.by_category, _any, 5),
     Tactic(repairs.missing_case, _any, 8),
     Tactic(cases, _any, 4),
-    Tactic(mistakes.from_some_rows, lambda goal: goal.spare > 0, 4),
     Tactic(repairs.built_on, _any, 6),
     Tactic(rates.adjusted, _of(*NUMBERS), 8),
     Tactic(rates.per_unit, _of(*NUMBERS), 7),
+    Tactic(mistakes.from_some_rows, lambda goal: goal.spare > 0, 4),
     Tactic(intermediates.via_intermediates, lambda goal: goal.kind in (*NUMBERS, "str") or _list(goal), 6),
 )

@@ -13,7 +13,7 @@ SHARES_OF_MANY = 6
 def from_some_rows(attempt: Attempt) -> Iterator[Expr]:
     """Exact fits to parts of the rows, in the hope that one part holds no mistake."""
     goal = attempt.goal
-    if attempt.depth or not attempt.level or goal.slack or goal.kind == "bool":
+    if attempt.depth or attempt.level not in (1, 2) or goal.slack or goal.kind == "bool":
         return
     rows = range(len(goal.rows))
     for fold in range(FOLDS):

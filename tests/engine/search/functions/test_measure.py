@@ -5,17 +5,26 @@ from random import Random
 import pytest
 
 from engine.puzzle import Comparison, Example, Puzzle
-from engine.search.functions import proposals
 from engine.search.functions.language.expressions import INPUT, call, const
 from engine.search.functions.ranking import Ranking
-from tests.support.function_search import candidates, draw, integers, lists, load, puzzle_of, records
+from engine.search.functions.wording import explanation
+from tests.support.function_search import (
+    candidates,
+    draw,
+    integers,
+    limit_quick_search,
+    lists,
+    load,
+    puzzle_of,
+    records,
+)
 
 TRIPLE = call("multiply", INPUT, const(3))
 
 
 @pytest.fixture(autouse=True)
 def short_searches(monkeypatch):
-    monkeypatch.setitem(proposals.STEPS, "quick", 1_500_000)
+    limit_quick_search(monkeypatch, 1_500_000)
 
 
 def spoilt(puzzle, outputs):
@@ -118,3 +127,22 @@ def test_of_two_approximations_the_nearer_wins():
     rough = call("add", INPUT, INPUT)
     best, _ = ranking_of(Puzzle(kind="value", examples=examples)).ranked([rough, TRIPLE])
     assert (best.expr, best.is_rule) == (TRIPLE, False)
+
+
+def test_a_threshold_in_a_wide_gap_is_named_as_open():
+    (best,) = candidates(
+        puzzle_of(lambda n: 7 * n if n < 50 else n + 900, [*range(11, 27, 2), *range(81, 97, 2)])
+    )
+    assert not best.convincing
+    assert best.explanation.endswith("could be anywhere between 25 and 81.")
+
+
+def test_a_rival_as_short_as_the_rule_is_named():
+    ranking = ranking_of(puzzle_of(max, [[n, n + 20, n + 45] for n in range(101, 900, 53)]))
+    best, *others = ranking.ranked([call("max", INPUT), call("last", INPUT)])
+    assert best.convincing
+    judged = ranking.judged(best, others)
+    assert not judged.convincing
+    assert explanation(judged, ranking).endswith(
+        "The examples fit this as well: the result is the last of x."
+    )

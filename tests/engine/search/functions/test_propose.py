@@ -18,6 +18,7 @@ from tests.support.function_search import (
     candidates,
     draw,
     integers,
+    limit_quick_search,
     lists,
     load,
     outcome,
@@ -196,12 +197,12 @@ def test_parents_from_elsewhere_are_ignored(recipe):
 
 def test_a_search_that_came_to_nothing_is_not_repeated_in_full(monkeypatch):
     allowances, search = [], proposals.search
-    monkeypatch.setitem(proposals.STEPS, "quick", 200_000)
+    limit_quick_search(monkeypatch, 200_000)
     monkeypatch.setattr(proposals, "search", lambda *args: allowances.append(args[1]) or search(*args))
     noise, parents = dict(enumerate(draw(integers(1000, 9999), 24))), ()
     for known in (12, 12, 16, 24):
         parents = candidates(puzzle_of(noise.get, range(known)), parents=parents)
-    assert allowances == [200_000, 50_000, 200_000]
+    assert allowances == [200_000, 100_000, 200_000]
 
 
 def test_finds_a_rare_case_among_more_examples_than_it_samples():
@@ -227,7 +228,7 @@ AWKWARD = [
 
 @pytest.mark.parametrize("pairs", AWKWARD, ids=range(len(AWKWARD)))
 def test_awkward_examples_still_get_a_program(pairs, monkeypatch):
-    monkeypatch.setitem(proposals.STEPS, "quick", 1_500_000)
+    limit_quick_search(monkeypatch, 1_500_000)
     puzzle = Puzzle(kind="value", examples=[{"input": given, "output": wanted} for given, wanted in pairs])
     found = candidates(puzzle, count=3, rivals=True)
     assert found

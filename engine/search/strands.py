@@ -1,0 +1,35 @@
+"""The function search is a few strands that share nothing, so that one task can keep several cores busy.
+
+The answer is the best of the strands up to the first that needs no successor. So it is the same whether they
+run one after another or side by side.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.candidates import Proposal
+from engine.proposers.requests import Effort
+
+
+class Strand(NamedTuple):
+    levels: range
+    steps: int
+
+
+STRANDS: dict[Effort, tuple[Strand, ...]] = {
+    "quick": (Strand(range(2), 4_000_000),),
+    "normal": (Strand(range(3), 10_000_000), Strand(range(3, 4), 6_000_000)),
+    "deep": (Strand(range(3), 40_000_000), Strand(range(3, 4), 80_000_000), Strand(range(4, 5), 80_000_000)),
+}
+
+
+class Yield(NamedTuple):
+    """What one strand found."""
+
+    proposals: list[Proposal]
+    rank: tuple[bool, float]  # of its first proposal: rules come before misses, and then the shorter
+    is_final: bool
+
+
+def best_of(yields: Sequence[Yield]) -> list[Proposal]:
+    return min(yields, key=lambda each: each.rank).proposals
