@@ -14,7 +14,7 @@ from engine.values import Json
 
 COUNT = 1114
 SAMPLE_SEED = 15
-DEVELOPMENT = 130  # of the even numbers, in their seeded order
+FINAL = slice(130, 280)  # of the even numbers in their seeded order; development may use all the others
 INVOCATIONS = "prompt_invocations/anonymous/num_invocations=10/llm/invocations.json"
 ENTRY = "solution"
 LEAST_INPUTS = 5
@@ -43,8 +43,9 @@ def sample(part: Literal["development", "final"], size: int) -> Iterator[Functio
     root = Path(os.environ.get("CODEARC_ROOT") or sys.exit("set CODEARC_ROOT to a checkout of CodeARC"))
     numbers = list(range(0, COUNT, 2))
     Random(SAMPLE_SEED).shuffle(numbers)
+    final = numbers[FINAL]
     invocations = json.loads((root / INVOCATIONS).read_text(encoding="utf-8"))
-    for number in (numbers[:DEVELOPMENT] if part == "development" else numbers[DEVELOPMENT:])[:size]:
+    for number in (final if part == "final" else [n for n in numbers if n not in final])[:size]:
         path = root / "dataset" / "anonymous" / f"{number}.py"
         tree = ast.parse(path.read_text(encoding="utf-8"))
         inputs = _inputs(tree, [call["input"] for call in invocations[str(number)].values()])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, combinations, pairwise, permutations
+from itertools import accumulate, combinations, pairwise
 from typing import Literal, NamedTuple
 
 from engine.search.functions.bank import Entry
@@ -30,6 +30,7 @@ UNPACKED = {
     "triples": ("p", "q", "r"),
     "runs": ("item", "length"),
     "entries": ("key", "value"),
+    "counted": ("item", "count"),
 }
 
 
@@ -160,16 +161,23 @@ def _derived_sources(space: Space) -> Iterator[Source]:
             yield _apply("triples", source)
         else:
             yield _apply("runs", source)
+        if item_kind(kind_of(source.items)) in ("int", "str") and _has_repeats(source):
+            yield _apply("counted", source)
         for width in (*counts[:1], _constant(3, space)):
             yield _apply("windows", source, width)
     for count in counts[:2]:
         yield _apply("range_from_one", count)
         yield _apply("range", count)
     ends = [leaf for leaf in space.leaves if leaf.kind == "int" and leaf.cost == 1]
-    for low, high in permutations(ends, 2) if 2 <= len(ends) <= 3 else ():
-        spans = [b - a for a, b in zip(low.values, high.values) if _is_known(a) and _is_known(b)]
-        if 3 * sum(span >= 0 for span in spans) > 2 * len(spans) and max(spans) <= 200:
-            yield _apply("range_between", low, high)
+    for pair in combinations(ends, 2) if 2 <= len(ends) <= 3 else ():
+        spans = [b - a for a, b in zip(*(end.values for end in pair)) if _is_known(a) and _is_known(b)]
+        if 2 * sum(span >= 0 for span in spans) > len(spans) and max(spans) <= 200:
+            yield _apply("range_between", *pair)
+
+
+def _has_repeats(source: Source) -> bool:
+    known = list(filter(_is_known, source.items))
+    return 3 * sum(len(set(map(repr, items))) < len(items) for items in known) > len(known)
 
 
 def _scope(space: Space, source: Source, view: View) -> Scope | None:

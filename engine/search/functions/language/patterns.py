@@ -94,8 +94,9 @@ def escaped(text: str) -> str:
     return re.sub(r"[.^$*+?{}\[\]\\|()]", r"\\\g<0>", text)
 
 
-def any_of(chars: str) -> str:
-    return escaped(chars) if len(chars) == 1 else "[" + re.sub(r"[\\\]\[^&~|-]", r"\\\g<0>", chars) + "]"
+def any_of(chars: str, ranges: str = "") -> str:
+    members = ranges + re.sub(r"[\\\]\[^&~|-]", r"\\\g<0>", chars)
+    return escaped(chars) if len(ranges + chars) == 1 else f"[{members}]"
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,8 @@ from itertools import permutations
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.goal import Goal
 from engine.search.functions.language.expressions import Expr, call
-from engine.search.functions.text.columns import Column, Pattern, combined, link
+from engine.search.functions.language.patterns import any_of
+from engine.search.functions.text.columns import Column, Pattern, combined, link, result_of
 from engine.search.functions.text.cuts import TOKEN_LISTS
 from engine.search.functions.text.moments import COUNTS, YEARS, moments_in_numbers, moments_in_text
 from engine.search.functions.text.numerals import numbers_in_other_notations
@@ -15,6 +16,7 @@ MAX_VARIABLES = 4
 TRIAL_ROWS = 4
 LONGEST_COUNTED = 5  # characters in a text whose occurrences are counted
 MAX_SEARCHED = 60
+LEAST_DIGITS = 4
 
 
 def _variables(attempt: Attempt, kind: str) -> list[Column]:
@@ -59,7 +61,7 @@ def written_number(attempt: Attempt) -> Iterator[Expr]:
 
 
 def occurrences(attempt: Attempt) -> Iterator[Expr]:
-    """How often a text has some fixed wording, or a token of some class."""
+    """How often a text has some fixed wording, a token of some class, or a character of some set."""
     goal = attempt.goal
     for leaf in [leaf for leaf in attempt.space.leaves if leaf.kind == "str" and leaf.cost == 1][
         :MAX_VARIABLES
@@ -80,3 +82,38 @@ def occurrences(attempt: Attempt) -> Iterator[Expr]:
         for tokens in (*TOKEN_LISTS, link("find_all", Pattern(r"[^\w\s]"))):
             if tokens.op == "find_all" and all(len(tokens.of(text)) == count for text, count in rows):
                 yield call("length", tokens.on(leaf.expr))
+        for view in ((), (link("lower"),), (link("every_other"),)):
+            attempt.space.meter.spend(10 * sum(len(text) for text, _ in rows))
+            if chars := _counted_characters([(result_of(view, text), count) for text, count in rows]):
+                counting = (*view, link("find_all", Pattern(any_of(chars))), link("length"))
+                yield Column(leaf.expr, [], links=counting).expr
+
+
+def _counted_characters(rows: list[tuple[str, int]]) -> str:
+    """The set whose members are counted. A text decides more once its count is met, or needs all of it."""
+    is_counted: dict[str, bool] = {}
+    decided = -1
+    while decided < len(is_counted):
+        decided = len(is_counted)
+        for text, count in rows:
+            missing = count - sum(is_counted.get(char, False) for char in text)
+            undecided = [char for char in text if char not in is_counted]
+            if not 0 <= missing <= len(undecided):
+                return ""
+            if missing in (0, len(undecided)):
+                is_counted |= dict.fromkeys(undecided, missing > 0)
+    return "".join(sorted(char for char in is_counted if is_counted[char]))
+
+
+def digit_by_digit(attempt: Attempt) -> Iterator[Expr]:
+    """A number with as many digits as the input: the list of them is the simpler goal."""
+    goal = attempt.goal
+    for leaf in (
+        attempt.space.leaves[:1] if attempt.level and not attempt.depth and min(goal.values) >= 0 else ()
+    ):
+        lengths = [
+            (len(str(given)), len(str(value))) for given, value in zip(goal.pick(leaf.values), goal.values)
+        ]
+        if leaf.kind == "int" and max(lengths)[0] >= LEAST_DIGITS and all(a == b for a, b in lengths):
+            digits = goal.wanting([list(map(int, str(value))) for value in goal.values])
+            yield from (call("from_digits", found) for found in attempt.solve(digits))

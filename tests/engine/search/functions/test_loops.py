@@ -73,9 +73,24 @@ def added_in_base_five(pairs):
     return [total // 5**place % 5 for place in reversed(range(width))]
 
 
+def fewest_stamps(x):
+    reached, count = {0}, 0
+    while x["total"] not in reached:
+        reached, count = {total + stamp for total in reached for stamp in x["stamps"]}, count + 1
+        if min(reached) > x["total"]:
+            return -1
+    return count
+
+
 LOOPS = {
-    "count of steps": (integers(1, 60), lambda n: len(hailstones(n)) - 1),
-    "sequence": (integers(1, 26), hailstones),
+    "fewest": (records(stamps=lists(integers(1, 9), 1, 3), total=integers(1, 60)), fewest_stamps),
+    "stretch": (
+        texts("[ab]{4,12}"),
+        lambda t: max(
+            (t[a:b] for a in range(len(t)) for b in range(a, len(t) + 1) if t[a:b] == t[a:b][::-1]), key=len
+        ),
+    ),
+    "sequence": (integers(1, 24), hailstones),
     "growth": (
         records(start=integers(100, 300), target=integers(400, 900), rate=integers(3, 30)),
         years_to_reach,

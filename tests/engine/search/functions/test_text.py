@@ -96,7 +96,15 @@ def test_a_few_examples_give_the_rule(name):
     assert load(source)(given) == wanted, source
 
 
+def letters_reversed(text):
+    letters = [char for char in text if char.isalpha()]
+    return "".join(letters.pop() if char.isalpha() else char for char in text)
+
+
 BOXES = {
+    "set of letters": (texts("[a-l]{1,6}"), lambda text: sum(char in "bdhk" for char in text)),
+    "label": (texts("[a-c_]{1,7}"), lambda text: "ok" if re.fullmatch("[a-z]+(_[a-z]+)*", text) else "bad"),
+    "letters reversed": (texts("[a-z1-3-]{3,9}"), letters_reversed),
     "escape": (
         texts("[ab%;\\[ ]{0,9}"),
         lambda t: t.replace("%", "%25").replace(";", "%3B;").replace("[", "%5B"),

@@ -21,7 +21,38 @@ def leaves_of(items: object) -> list[object]:
     return [leaf for item in items for leaf in leaves_of(item)] if isinstance(items, list) else [items]
 
 
+def refill(items: list[object], chosen: list[bool], replacements: list[object]) -> list[object]:
+    supply = iter(replacements)
+    return [next(supply) if is_chosen else item for item, is_chosen in zip(items, chosen)]
+
+
+def is_subsequence(part: list[object], whole: list[object]) -> bool:
+    rest = iter(whole)
+    return all(item in rest for item in part)
+
+
 PRIMITIVES = (
+    P("refill", "refill({0}, {1}, {2})", "{0} with {2} put in the places where {1}", cost=2, noun="items"),
+    P("is_subsequence", "is_subsequence({0}, {1})", "{0} is a subsequence of {1}", cost=3),
+    P("is_drawn_from", "Counter({0}) <= Counter({1})", "{0} can be made from the items of {1}", cost=3),
+    P("is_subset", "set({0}) <= set({1})", "every item of {0} is in {1}", cost=3),
+    P(
+        "same_pattern",
+        "[{0}.index(v) for v in {0}] == [{1}.index(w) for w in {1}]",
+        "{0} repeats its items in the same places as {1}",
+        cost=4,
+    ),
+    P("counted", "Counter({0}).items()", "the items of {0} with their counts", cost=2),
+    P("next_power", "2 ** {0}.bit_length()", "the first power of two above {0}", "plain", 3, noun="power"),
+    P(
+        "modular_power",
+        "pow({0}, {1}, {2})",
+        "{0} to the power {1}, modulo {2}",
+        "variable variable variable",
+        3,
+        when="{1} >= 0 and {2} > 0",
+        noun="remainder",
+    ),
     P(
         "numbers_in",
         r'[int(v) for v in re.findall(r"\d+", {0})]',

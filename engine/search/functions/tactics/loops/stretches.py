@@ -1,12 +1,14 @@
 """Answers about all the stretches of a sequence, or all its subsets: the best one, or how many qualify."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.bank import Entry
 from engine.search.functions.language.expressions import Binder, Expr, call, const, var
 from engine.search.functions.tactics.loops.shapes import ZERO, arguments, each, is_due, promising
 
+CONTAINMENTS = ("is_subset", "is_drawn_from", "is_subsequence", "same_pattern")
 PART = var("part")
 SIZE, TOTAL = call("length", PART), call("sum", PART)
 
@@ -15,6 +17,15 @@ def over_parts(attempt: Attempt) -> Iterator[Expr]:
     for leaf in arguments(attempt, "[int]", "str")[:1] if is_due(attempt) else ():
         others = [other for other in arguments(attempt, "int", leaf.kind) if other.expr != leaf.expr][:2]
         yield from promising(attempt, _programs(leaf, others, attempt.goal.kind))
+
+
+def containment(attempt: Attempt) -> Iterator[Expr]:
+    """Whether one sequence is in another, in each sense that the words have."""
+    sequences = arguments(attempt, "[int]", "str", "[str]")[:3] if not attempt.depth else []
+    for part, whole in permutations(sequences, 2):
+        pairs = [(part.expr, whole.expr)]
+        pairs += [(call("lower", part.expr), call("lower", whole.expr))] * (part.kind == whole.kind == "str")
+        yield from promising(attempt, (call(op, *pair) for op in CONTAINMENTS for pair in pairs))
 
 
 def _programs(leaf: Entry, others: list[Entry], kind: str) -> Iterator[Expr]:

@@ -23,6 +23,7 @@ ITEM, EARLIER, BEST, LEFT, RIGHT, INDEX = map(var, ("item", "earlier", "best", "
 ORDERS = (3, 4)  # lower ones need no table
 WEIGHTS, STARTS = (0, 1, 2), (0, 1, 2, 3)
 LONGEST_RECURRENCE = 200
+LARGEST_AMOUNT = 500
 
 
 def tabulated(attempt: Attempt) -> Iterator[Expr]:
@@ -33,6 +34,11 @@ def tabulated(attempt: Attempt) -> Iterator[Expr]:
     pairs = [*combinations(sequences, 2)] or [(only, call("reverse", only)) for only in sequences]
     programs += [alignment for pair in pairs for alignment in _alignments(*pair)]
     programs += [path for leaf in arguments(attempt, "[[int]]")[:1] for path in _best_paths(leaf.expr)]
+    amounts = [
+        leaf for leaf in arguments(attempt, "int") if max(attempt.goal.pick(leaf.values)) <= LARGEST_AMOUNT
+    ]
+    for sizes, amount in product(arguments(attempt, "[int]")[:1], amounts[:1]):
+        programs += _compositions(sizes.expr, amount.expr)
     yield from promising(attempt, programs)
 
 
@@ -95,6 +101,18 @@ def _best_paths(grid: Expr) -> Iterator[Expr]:
         )
         result = call("last" if origins in to_corner else op, ABOVE)
         yield loop("fold", grid, Binder((cells.text,)), result, {ABOVE: (NO_ITEMS, row)})
+
+
+def _compositions(sizes: Expr, amount: Expr) -> Iterator[Expr]:
+    """An entry for each total that steps of the given sizes can reach: in how many ways, or in how few."""
+    usable = call("and", call("greater", ITEM, ZERO), call("at_most", ITEM, call("length", TABLE)))
+    origins = each(sizes, (ITEM,), call("at", TABLE, call("negate", ITEM)), usable)
+    going_on, last = call("at_most", call("length", TABLE), amount), call("last", TABLE)
+    yield loop_while(going_on, last, {TABLE: (const([1]), call("push", TABLE, call("sum", origins)))})
+    fewest = call("push", TABLE, call("add", call("min_or", origins, amount), ONE))
+    for impossible in (const(-1), const(None)):
+        result = call("if", call("greater", last, amount), impossible, last)
+        yield loop_while(going_on, result, {TABLE: (const([0]), fewest)})
 
 
 def long_recurrence(attempt: Attempt) -> Iterator[Expr]:
