@@ -93,11 +93,11 @@ def run_entries(events: int) -> Iterator[Entry]:
             yield from (Entry(index, [event]) for index, event in zip(indexes, turn) if event is not None)
 
 
-async def create(store: Store) -> int:
+async def create(store: Store, jobs_a_task: int = 1) -> int:
     plans = [
         JobPlan(
             index=index,
-            task=f"t{index:04}",
+            task=f"t{index // jobs_a_task:04}",
             method=METHODS[index % len(METHODS)],
             suite="made-up",
             kind="grid" if index % len(METHODS) < 4 else "value",
@@ -131,12 +131,12 @@ def finished_run(folder: Path, events: int) -> Path:
     return path
 
 
-def be_an_engine(path: Path, rate: int, ready) -> None:
+def be_an_engine(path: Path, rate: int, jobs_a_task: int, ready) -> None:
     """Hold a run's lock and append `rate` events a second, from halfway through the run."""
 
     async def serve() -> None:
         async with open_store(path) as store:
-            run, entries = await create(store), run_entries(100 * JOBS)
+            run, entries = await create(store, jobs_a_task), run_entries(100 * JOBS)
             store.locks.try_claim(run)
             await write(store, run, itertools.islice(entries, 50 * JOBS))
             ready.set()
@@ -156,11 +156,11 @@ def be_an_engine(path: Path, rate: int, ready) -> None:
 
 
 @contextmanager
-def live_run(folder: Path, rate: int) -> Iterator[Path]:
+def live_run(folder: Path, rate: int, jobs_a_task: int = 1) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=folder) as place:
         path, context = Path(place) / "live.db", multiprocessing.get_context("spawn")
         ready = context.Event()
-        engine = context.Process(target=be_an_engine, args=(path, rate, ready))
+        engine = context.Process(target=be_an_engine, args=(path, rate, jobs_a_task, ready))
         engine.start()
         try:
             if not ready.wait(600):
@@ -219,8 +219,8 @@ class Terminal:
 
 def keys(folder: Path, seconds: float) -> None:
     """From writing the key to reading the cursor on its new row. CPU time tells work from a busy machine."""
-    for rate in (0, EVENTS_A_SECOND):
-        with live_run(folder, rate) as path, Terminal(path, "run") as terminal:
+    for rate, jobs_a_task in ((0, 1), (EVENTS_A_SECOND, 1), (EVENTS_A_SECOND, len(METHODS))):
+        with live_run(folder, rate, jobs_a_task) as path, Terminal(path, "run") as terminal:
             terminal.press("gj")
             terminal.wait_for("▌t0001")
             terminal.rest(3)
@@ -239,7 +239,8 @@ def keys(folder: Path, seconds: float) -> None:
             share = (terminal.cpu_seconds() - cpu) / (time.monotonic() - start)
             quarters = ", ".join(f"{memory[len(memory) * part // 4 - 1]:.0f}" for part in (1, 2, 3, 4))
             report(
-                f"{len(waits)} keys at {rate} events a second: {spread(waits)}; CPU: {spread(work)}; "
+                f"{len(waits)} keys, {'grid' if jobs_a_task > 1 else 'list'}, {rate} events a second: "
+                f"{spread(waits)}; CPU: {spread(work)}; "
                 f"{share:.0%} of a core; MB after each quarter: {quarters}"
             )
 
@@ -271,7 +272,7 @@ async def open_and_seek(store: Store, places: list[float]) -> tuple[float, list[
         async def painted(seq: int) -> float:
             screen = app.screen
             assert isinstance(screen, RunScreen)
-            while screen.feed.view.seq != seq or not screen.jobs.rows:
+            while screen.feed.view.seq != seq or not screen.jobs.table.rows:
                 await asyncio.sleep(0.002)
             done = asyncio.Event()
             screen.call_after_refresh(done.set)

@@ -30,13 +30,13 @@ async def photograph(app: Dashboard) -> str:
             app.open_run(run)
             screen = app.screen
             assert isinstance(screen, RunScreen)
-            screen.jobs.touched = True
+            screen.jobs.table.touched = True
             while not far_enough(screen.feed.view):
                 await asyncio.sleep(0.5)
             # A near miss shows the most: its wrong cells are marked.
             grids = [job for job in screen.feed.view.jobs if job.kind == "grid" and job.curve]
             chosen = next((job for job in grids if not job.fitted), grids[0])
-            screen.jobs.select(chosen.index)
+            screen.jobs.select(chosen)
             while chosen.task not in str(screen.glimpse.border_title):
                 await pilot.pause(0.1)
             await pilot.pause(0.1)
@@ -51,7 +51,7 @@ def self_contained(svg: str) -> str:
     """With the reader's own fonts, so that showing it fetches nothing."""
     svg = re.sub(r"@font-face\s*{.*?}|<!--.*?-->", "", svg, flags=re.DOTALL)
     svg = svg.replace("Fira Code", "'DejaVu Sans Mono', Menlo, Consolas")
-    return svg.replace("<svg ", '<svg shape-rendering="crispEdges" ', 1)
+    return svg.replace("<svg ", '<svg xml:space="preserve" shape-rendering="crispEdges" ', 1)
 
 
 async def main() -> None:

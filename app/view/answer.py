@@ -10,6 +10,8 @@ from engine.reports import wording as words
 from engine.state import FAILED, JobState, RunState, job_settings
 
 MISSES_FIRST = 6  # shown before the program, where it cannot stand beside them
+EXAMPLES_SHOWN = 30  # the Examples tab has them all
+ROWS_OF_MISSES = 4  # that a long program must leave in the task's pane
 ROOM_FOR_CODE = 50  # columns
 LONGEST_SENTENCE = 2000
 _LABEL = 10  # cells
@@ -49,19 +51,14 @@ def glimpse(run: RunState, job: JobState, view: JobView, width: int, height: int
         blocks = grid_blocks(view, width, height - len(top), digits)
         return top + side_by_side(blocks[:6], width, gap=5)
     source = view.best.source if view.best else None
-    program = code.listing(code.definition(source, view.task.puzzle.entry), width) if source else []
-    first, rest = _value_evidence(view, width, None)
-    if cases.misses(view) and len(program) > (room := max(3, height - len(top) - 4)):
-        program = _at_most(program, room)
-    return top + program + first + rest + _other_examples(view, width)
-
-
-def _other_examples(view: JobView, width: int) -> list[Line]:
-    """Those that the program gets right, where its misses came first."""
-    right = [case for case in cases.on_examples(view, view.best) if case.passed]
-    if not right or not cases.misses(view):
-        return []
-    return [heading("Examples that it fits", width), *cases.table(right, view.task.puzzle, width)]
+    program = code.listing(source, width, dense=True) if source else []
+    misses, examples = _value_evidence(view, width, None)
+    room = max(3, height - len(top) - ROWS_OF_MISSES * bool(misses))
+    if source and len(program) > room:  # helpers give way before the function that calls them
+        program = _at_most(
+            code.listing(code.definition(source, view.task.puzzle.entry), width, dense=True), room
+        )
+    return top + program + misses + examples
 
 
 def _at_most(lines: list[Line], count: int) -> list[Line]:
@@ -83,8 +80,13 @@ def headline(run: RunState, job: JobState, view: JobView) -> Line:
     state = job_state(job, run)
     if job.status in FAILED:
         return [*badge(state, "Not judged"), (f": {one_line(job.reason, LONGEST_SENTENCE)}", "")]
+    if job.help_waits:
+        return [
+            *badge(state, state.capitalize()),
+            (": your help is stored, and the next attempt starts from it.", ""),
+        ]
     tally = _tally(view)
-    so_far = f"the best so far gets {tally} right." if tally else "no program yet for these examples."
+    so_far = f"{tally} right so far." if tally else "no program yet for these examples."
     return [*badge(state, state.capitalize()), (f": {so_far}", "")]
 
 
@@ -162,17 +164,19 @@ def _rests_on(job: JobState, verdict: Verdict) -> str:
 
 
 def _value_evidence(view: JobView, width: int, most: int | None) -> tuple[list[Line], list[Line]]:
-    """The misses, or the examples if there is none: the first few, and the rest."""
-    rows = cases.misses(view)
-    title = "Misses" if rows else "Examples"
-    rows = rows or cases.on_examples(view, view.best)
-    first, rest = rows[:most], rows[most:] if most else []
-    note: Line = [(f"{len(first)} of {len(rows):,}; the rest are below", "muted")] if rest else []
+    """What comes before the program, which is the first few misses, and what comes after it."""
+    misses = cases.misses(view)
+    first, later = misses[:most], misses[most:] if most else []
+    others = [case for case in cases.on_examples(view, view.best) if case.passed is not False]
+
+    def table(title: str, rows: list[cases.Case], note: str = "") -> list[Line]:
+        head = heading(title, width, [(note, "muted")] if note else [])
+        return [head, *cases.table(rows, view.task.puzzle, width), []] if rows else []
+
     return (
-        [heading(title, width, note), *cases.table(first, view.task.puzzle, width), []],
-        [heading(f"More {title.lower()}", width), *cases.table(rest, view.task.puzzle, width), []]
-        if rest
-        else [],
+        table("Misses", first, f"{len(first)} of {len(misses):,}; the rest are below" * bool(later)),
+        table("More misses", later)
+        + table("Other examples" if misses else "Examples", others[:EXAMPLES_SHOWN]),
     )
 
 

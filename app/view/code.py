@@ -51,12 +51,14 @@ def _tone(kind: Any) -> str:
     return next((tone for family, tone in _TONES if is_token_subtype(kind, family)), "")
 
 
-def listing(source: str, width: int) -> list[Line]:
+def listing(source: str, width: int, dense: bool = False) -> list[Line]:
+    """A `dense` one leaves out blank lines."""
     lines = highlighted(source)
     digits = len(str(len(lines)))
     return [
         row
         for number, line in enumerate(lines, 1)
+        if not dense or plain(line).strip()
         for row in _beside(f"{number:>{digits}} ", "dim", line, width)
     ]
 

@@ -107,8 +107,8 @@ def guidance(view: RunView, width: int) -> list[Line]:
         return wrap([(one_line(purpose(view.jobs)), "muted")], width)
     if view.run.status != "finished":
         return []
-    offers = [("i", "compares the methods" if len(view.arms) > 1 else "gives the figures")]
-    offers.append(("n", "starts your own hunt"))
+    offers = [("i", "compares methods" if len(view.arms) > 1 else "gives the figures")]
+    offers.append(("n", "starts your own"))
     if jobs := worth_opening(view.jobs):
         offers.insert(0, ("o", f"opens {one_line(jobs[0].task, 24)}, {words.outcome(jobs[0])}"))
     keys = join(([(key, "key"), (f" {text}", "")] for key, text in offers), "; ")

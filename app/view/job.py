@@ -7,7 +7,7 @@ from typing import TypeVar
 from app.view.code import returns_its_argument
 from engine.candidates import Candidate, Trial, fittest
 from engine.events import Event, Record
-from engine.events.lifecycle import AttemptStarted, JobJudged, Steered, Verdict
+from engine.events.lifecycle import AttemptStarted, Escalated, JobJudged, Steered, Verdict
 from engine.events.progress import CandidateScored, Computed, OracleQueried, ProgramRefuted
 from engine.puzzle import Example
 from engine.store.reading import Reader
@@ -58,7 +58,7 @@ class JobView:
             case Steered():
                 self._past_best = self.best.id if self.best else self._past_best
                 self._set_verdict_aside()
-            case AttemptStarted(recalls=True):
+            case AttemptStarted(recalls=True) | Escalated():
                 self._set_verdict_aside()
                 self._retire_candidates()
             case AttemptStarted():

@@ -14,6 +14,7 @@ from engine.events.calls import CallFailed, ModelCalled
 from engine.events.lifecycle import (
     AttemptStarted,
     Commanded,
+    Escalated,
     JobFailed,
     JobJudged,
     JobStarted,
@@ -42,7 +43,8 @@ def call_summary(call: ModelCalled) -> Line:
     cost = "cost unknown" if call.cost is None else words.cost(call.cost)
     outcome: Line = [] if call.outcome == "complete" else [(f"! {words.status(call.outcome)}", "bad")]
     facts = f"{one_line(call.model)}, {tokens}, {cost}, {words.duration(call.seconds)}"
-    return join([[(candidate_name(call.path), "key")], outcome, [(facts, "muted")]])
+    reused: Line = [("reused: an earlier run paid", "accent")] if call.reused else []
+    return join([[(candidate_name(call.path), "key")], outcome, reused, [(facts, "muted")]])
 
 
 def _entries(job: JobState, event: Event) -> Iterator[Line]:
@@ -65,6 +67,8 @@ def _entries(job: JobState, event: Event) -> Iterator[Line]:
             yield [("‖ stopped, with nothing in flight", "warn")]
         case Steered():
             yield from _help(event)
+        case Escalated():
+            yield [(f"↑ {one_line(event.reason)}", "primary")]
         case AttemptStarted(recalls=True):
             yield [(f"a new attempt, from all that the job knows: {one_line(event.reason)}", "")]
         case AttemptStarted():

@@ -9,7 +9,7 @@ from app.view.scores import Solves, solves
 from app.view.values import input_text, value_text
 from engine.events import Record
 from engine.events.calls import CallFailed
-from engine.events.lifecycle import AttemptStarted, JobFailed
+from engine.events.lifecycle import AttemptStarted, Escalated, JobFailed
 from engine.events.progress import OracleQueried, ProgramRefuted
 from engine.reports.figures import Figures, by_method
 from engine.state import LIVE, OPEN, JobState, RunState, fold_job, fold_run
@@ -115,7 +115,7 @@ class RunView:
                 problem("call failed" if wait is None else f"retry in {wait:.0f}s", reason)
             case JobFailed(status=status, reason=reason):
                 problem("infra error" if status == "infrastructure_error" else status, reason, final=True)
-            case AttemptStarted(reason=reason, recalls=False):
+            case AttemptStarted(reason=reason, recalls=False) if not isinstance(record.event, Escalated):
                 problem("started over", reason)
 
     def _mark_refuting(self, job: int, key: str, seq: int) -> None:

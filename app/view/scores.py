@@ -74,7 +74,11 @@ def scores(jobs: Sequence[JobState], progress: Solves, rounds: int, width: int, 
     down = max(1, -(-len(jobs) // across))
     across = max(1, -(-len(jobs) // down))
     roomy = height >= down * (CHART_HEIGHT + 1) + SOLVES_HEIGHT + 1
-    below = _solves(progress, width, SOLVES_HEIGHT if roomy else 1) if progress.tasks > 1 else []
+    below = (
+        _solves(progress, width, SOLVES_HEIGHT if roomy else 1)
+        if progress.tasks > 1 and progress.total
+        else []
+    )
     each = min(TALLEST, (height - len(below)) // down - 1)
     if width < CHART_WIDTH or each < CHART_HEIGHT:
         rows = _rows(jobs, width)

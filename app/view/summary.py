@@ -13,9 +13,9 @@ _NEEDS_A_LOOK = ("overfitted", "inconclusive", "unsolved")  # the nearest to sol
 def purpose(jobs: Sequence[JobState]) -> str:
     """What a run is doing, for someone who has not seen one before."""
     tasks, methods = len({job.task for job in jobs}), len({job.arm for job in jobs})
-    each = "each task's" if tasks > 1 else "the"
-    hunters = f"{methods} methods are" if methods > 1 else f"{jobs[0].arm} is"
-    return f"{hunters} looking for a program that turns {each} inputs into its outputs."
+    hunters = f"{methods} methods seek" if methods > 1 else f"{jobs[0].arm} seeks"
+    goal = "each task's inputs into its outputs" if tasks > 1 else "each input into its output"
+    return f"{hunters} the program that turns {goal}."
 
 
 def closing(jobs: Sequence[JobState]) -> str:

@@ -62,7 +62,9 @@ class EditScreen(BenchPage):
         self._typed_at = 0.0
 
     def compose(self) -> ComposeResult:
-        self.area = CodeArea(self.dashboard.drafts.get(self._draft, self._original))
+        self.area = CodeArea(
+            self.dashboard.drafts.get(self._draft, self._original), self.detail.task.puzzle.entry
+        )
         yield self.top
         yield Container(self.area, self.result, id="bench")
         yield Vertical(self.keys, id="bottom")

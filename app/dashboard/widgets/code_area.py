@@ -5,19 +5,21 @@ from textual import events
 from textual.widgets import TextArea
 
 from app.dashboard.themes import palette_of
-from app.view.code import tones
+from app.view.code import definition, tones
 from app.view.lines import masked
 
 
 class CodeArea(TextArea):
-    def __init__(self, text: str) -> None:
-        super().__init__(text, tab_behavior="indent", show_line_numbers=True, soft_wrap=True)
+    def __init__(self, text: str, entry: str) -> None:
+        super().__init__(text, tab_behavior="indent", show_line_numbers=True, highlight_cursor_line=False)
         self.cursor_blink = False
+        self._entry = entry
         self.border_title = "Program"
 
     def on_mount(self) -> None:
-        """At the end of the last line, which is where the rule usually is."""
-        lines = self.text.rstrip().splitlines() or [""]
+        """At the end of the entry function, which is where the rule usually is."""
+        before, function, _ = self.text.partition(definition(self.text, self._entry) or "\n")
+        lines = (before + function).rstrip().splitlines() or [""]
         self.call_after_refresh(self.scroll_cursor_visible)
         self.move_cursor((len(lines) - 1, len(lines[-1])))
 

@@ -64,6 +64,10 @@ class Matrix(Table[TaskRow]):
         if self.column not in self._layout.shown:
             self._draw(self._given)
 
+    def action_choose(self) -> None:
+        self._wanted_column = self.column
+        super().action_choose()
+
     def clicked_column(self, place: int) -> None:
         if 0 < place <= len(self._layout.shown):
             self._wanted_column = self._layout.shown[place - 1]

@@ -86,7 +86,7 @@ async def test_an_empty_database_offers_the_demo_once(store, engines):
     async with dashboard(store) as user:
         await user.sees("Watch the demo")
         await user.press("enter", "D")
-        await user.sees("› demo", "hybrid", "duel", "Example 1", "5 methods are looking for a program")
+        await user.sees("› demo", "hybrid", "duel", "Example 1", "5 methods seek the program")
     assert len(engines) == 1
 
 
