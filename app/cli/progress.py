@@ -63,7 +63,8 @@ class Progress:
         if run.status == "pausing":
             return f"Pausing ({run.reason or 'as ordered'}): waiting for the work in flight"
         if run.status == "running" and run.sandbox:
-            setup = f"model {run.model}, sandbox {run.sandbox.kind}"
+            proposer = f"model {run.model}" if run.settings.uses_model else "built-in search"
+            setup = f"{proposer}, sandbox {run.sandbox.kind}"
             return f"{run.name}: {words.count(len(self._jobs), 'job')}, {setup}" + (
                 ", peeked" if run.settings.peek else ""
             )

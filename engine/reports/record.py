@@ -30,10 +30,11 @@ class RunRecord:
             f"{flag(each['setting'])} from {_shown(each['from'])} to {_shown(each['to'])}"
             for each in self.changes
         )
+        settings = Settings.model_validate(self.settings)
         lines = [
             ("created", self.created),
             ("version", ", then ".join((self.version, *self.resumed_with))),
-            ("model", Settings.model_validate(self.settings).models),
+            ("model", settings.models if settings.uses_model else "none: the built-in search"),
             ("seed", str(self.seed)),
             ("data", ", ".join(data)),
             ("sandbox", ", ".join(self.sandboxes)),

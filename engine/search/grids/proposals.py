@@ -14,6 +14,7 @@ from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.recipes import from_recipe, to_recipe
 from engine.search.grids.search import Finding, passes_for, search
 from engine.search.grids.source import program_source
+from engine.search.grids.terms import SIZE_FORMULAS
 from engine.search.grids.vocabulary.basics import Grid, freeze
 from engine.values import Json
 
@@ -97,12 +98,22 @@ def _recipe(guess: Guess) -> dict[str, Json]:
     return {"steps": to_recipe(guess.term), "doubt": round(guess.doubt, 3), "reasoning": guess.reasoning}
 
 
+def explanation(guess: Guess) -> str:
+    """The strategy's own sentence. That of a chain would say nothing without the names of its steps."""
+    steps = [part for part in guess.term.parts() if part.function not in SIZE_FORMULAS]
+    names = ", ".join(step.function.__name__.replace("_", " ") for step in steps)
+    return (
+        guess.reasoning.replace("chain of steps", f"chain of steps ({names})") if names else guess.reasoning
+    )
+
+
 def _proposal(finding: Finding, parents: dict[str, Guess], held: list[Finding]) -> Proposal:
     guess = finding.guess
     parts = guess.term.parts()
     return Proposal(
         source=program_source(guess.term),
         reasoning=guess.reasoning,
+        explanation=explanation(guess),
         parents=tuple(name for name, parent in parents.items() if parent.term in parts),
         recipe=_recipe(guess) | {"held": [_recipe(other.guess) for other in held]},
         convincing=finding.convincing,

@@ -14,7 +14,7 @@ from engine.puzzle import Example, Puzzle
 from engine.search.grids import abstract, propose
 from engine.search.grids.passes import PASSES, Pass
 from engine.search.grids.problem import Guess
-from engine.search.grids.proposals import propose_with
+from engine.search.grids.proposals import explanation, propose_with
 from engine.search.grids.search import EFFORTS, passes_for
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, motion, resizing
@@ -63,6 +63,11 @@ def test_a_plain_task_is_solved_convincingly_in_the_first_generation(flips, run_
     best = propose(ProposalRequest(puzzle=puzzle, count=5, generations=5), "normal")[0]
     assert best.convincing
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
+
+
+def test_a_chain_is_explained_by_its_steps_in_order():
+    term = Term(basics.swap_colours, Term(basics.transpose, GRID), 1, 2)
+    assert explanation(Guess(term, 0, "A chain of steps.")) == "A chain of steps (transpose, swap colours)."
 
 
 def test_a_doubtful_fit_waits_for_the_last_generation(flips, run_source):
