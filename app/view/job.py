@@ -39,6 +39,7 @@ class JobView:
         self._attempt_start = 0
         self._attempts: dict[str, int] = {}  # by candidate
         self._past_best: str | None = None
+        self._idle: dict[tuple[int, str], bool] = {}
 
     def apply(self, record: Record) -> None:
         if not isinstance(record.event, Computed):
@@ -131,6 +132,12 @@ class JobView:
         return list(zip_longest(examples, done if len(done) == len(examples) else ()))
 
     def only_returns_input(self, candidate: Candidate) -> bool:
+        key = self._attempts.get(candidate.id, 0), candidate.id
+        if key not in self._idle:  # it is asked of every row in sight, and a table may have many examples
+            self._idle[key] = self._returns_input(candidate)
+        return self._idle[key]
+
+    def _returns_input(self, candidate: Candidate) -> bool:
         """By its code where it fits: on a few examples, a real rule may happen to change nothing."""
         if candidate.fits or not candidate.trials:
             return returns_its_argument(candidate.source or "", self.task.puzzle.entry)

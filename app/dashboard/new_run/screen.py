@@ -67,6 +67,7 @@ class NewRunScreen(Page):
         self._loaded: tuple[TaskOptions, Plan] | None = None
         self._settled: dict[str, str] = {}  # each field as it was when it was last left
         self._starting: asyncio.Task[None] | None = None
+        self._too_late = False  # to stop it: the run is being stored
 
     def compose(self) -> ComposeResult:
         like = self._like and self._like.model_dump(exclude_defaults=True)
@@ -165,11 +166,11 @@ class NewRunScreen(Page):
         self.dashboard.tell("Sent the command to the terminal's clipboard.")
 
     def action_back(self) -> None:
-        if self._starting:
-            self._starting.cancel()
-        else:
+        if not self._starting:
             self.dashboard.drafts[DRAFT] = self.fields.typed()
             super().action_back()
+        elif not self._too_late:
+            self._starting.cancel()
 
     def action_start(self) -> None:
         if isinstance(self.focused, Input):
@@ -196,17 +197,18 @@ class NewRunScreen(Page):
             plan = await self.orders.prepare(
                 plan, lambda text: self.outlook.say([(f"… {one_line(text)}", "muted")], command)
             )
+            self._too_late = True
+            self.dashboard.open_run(await self.orders.start(plan))
             self.dashboard.drafts.pop(DRAFT, None)
-            self.dashboard.open_run(await asyncio.shield(self.orders.start(plan)))
         except EXPECTED as error:
             self._refuse(error, command)
         except asyncio.CancelledError:
             self.outlook.say(
-                [("Stopped. What the box has answered is kept for next time.", "muted")], command
+                [("Stopped. Whatever a black box has answered is kept for next time.", "muted")], command
             )
             raise
         finally:
-            self._starting = None
+            self._starting, self._too_late = None, False
             self.keys.show()
 
 
