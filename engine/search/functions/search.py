@@ -15,7 +15,7 @@ from engine.search.functions.meter import Meter, OutOfSteps
 from engine.search.functions.polish import polished
 from engine.search.functions.ranking import Finding, Ranking, goal_for, space_for
 from engine.search.functions.sampling import first_sample
-from engine.search.functions.tactics import TACTICS
+from engine.search.functions.tactics import ON_MESSAGES, TACTICS
 from engine.search.functions.tactics.lookup import matching
 from engine.values import Json
 
@@ -23,6 +23,8 @@ MAX_RESAMPLES = 4
 MAX_SURPRISES = 12  # examples that are added to the sample at once
 MAX_HELPERS = 30
 KEPT_FITS, KEPT_MISSES = 12, 6
+MESSAGE_ROWS = 120
+MESSAGE_STEPS = 2_000_000
 LOOK_ALIKES = 16
 LOOK_ALIKE_STEPS = 1_000_000
 
@@ -57,6 +59,8 @@ def search(ranking: Ranking, steps: int, levels: range, hints: Hints) -> Outcome
     earlier = ranking.ranked(hints.programs)
     hints = replace(hints, programs=tuple(finding.expr for finding in earlier))
     sample = first_sample(ranking.puzzle.examples, earlier[0].wrong if earlier else ())
+    if solved := _from_more_rows(ranking, len(sample), min(steps // 4, MESSAGE_STEPS)):
+        hints, levels = replace(hints, programs=(*solved, *hints.programs)), range(1)
     offered, suspects = [*hints.programs, *ranking.commonplace], 0
     for _ in range(MAX_RESAMPLES):
         attempt = _attempt(
@@ -83,6 +87,19 @@ def search(ranking: Ranking, steps: int, levels: range, hints: Hints) -> Outcome
     best = ranking.judged(replace(best, expr=neat, wrong=ranking.finding(neat).wrong), others)
     is_exhausted = (not has_paid or bool(best.region)) and (steps <= 0 or attempt.level == levels[-1])
     return Outcome([best, *(finding for finding in others if finding.expr != neat)], is_exhausted)
+
+
+def _from_more_rows(ranking: Ranking, sampled: int, steps: int) -> list[Expr]:
+    """Long inputs leave a small sample, and a checksum's unknowns need many rows."""
+    rows = list(range(len(ranking.rows)))[:: 1 + len(ranking.rows) // MESSAGE_ROWS]
+    if len(rows) <= sampled:
+        return []
+    goal = goal_for([ranking.puzzle.examples[row] for row in rows], ranking.puzzle)
+    space = space_for(ranking.puzzle, [ranking.rows[row] for row in rows], goal, Meter(steps))
+    attempt = Attempt(space, goal, ON_MESSAGES)
+    with suppress(OutOfSteps):
+        attempt.advance(0)
+    return attempt.fits[:1] if attempt.has_paid else []
 
 
 @_workspace()

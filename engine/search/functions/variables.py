@@ -7,26 +7,48 @@ from engine.search.functions.bank import Entry
 from engine.search.functions.kinds import NUMBERS, is_list
 from engine.search.functions.language.expressions import INPUT, Expr, call, const
 from engine.search.functions.language.primitives import FAILED
+from engine.search.functions.relevance import by_relevance
 from engine.search.functions.space import column
 from engine.search.functions.text.readings import readings
 from engine.values import Json
 
 MAX_TUPLE = 6
-MAX_FIELDS = 24
+UNRANKED_FIELDS = 4  # so few are all tried with each other, whatever their order
+MAX_FIELDS = 24  # of a wider table, only the likeliest are variables
+LIKELY_FIELDS, MOST_FIELDS = 10, 64
 
 
 def input_variables(puzzle: Puzzle, inputs: list[Json]) -> list[Entry]:
     """A column for each variable of `inputs`, which may be only a sample of the puzzle's."""
-    leaves = list(unpack(INPUT, inputs, is_tuple=_is_tuple(puzzle)))
+    leaves = list(unpack(INPUT, inputs, is_tuple=_is_tuple(puzzle), keys=_ranked_fields(puzzle)))
     leaves += [field for leaf in leaves for field in text_fields(leaf)]
     return [*leaves, *readings(leaves)]
 
 
-def unpack(expr: Expr, values: list[Json], cost: int = 1, *, is_tuple: bool | None = None) -> Iterator[Entry]:
+def _ranked_fields(puzzle: Puzzle) -> list[str]:
+    """Tactics combine only the first few variables, so the fields that matter go first."""
+    records = [example.input for example in puzzle.examples]
+    if (
+        not all(isinstance(record, dict) for record in records)
+        or len(_shared_keys(records)) <= UNRANKED_FIELDS
+    ):
+        return []
+    names, evident = by_relevance(puzzle.examples)
+    return names if len(names) <= MAX_FIELDS else names[: min(MOST_FIELDS, max(LIKELY_FIELDS, evident + 2))]
+
+
+def unpack(
+    expr: Expr,
+    values: list[Json],
+    cost: int = 1,
+    *,
+    is_tuple: bool | None = None,
+    keys: list[str] | None = None,
+) -> Iterator[Entry]:
     """`expr`, and the fields or tuple members inside it, which cost no more than it does."""
-    whole = column(expr, values, cost)
+    whole = column(expr, _without_nans(values), cost)
     known = [value for value in values if value is not FAILED and value is not None]
-    if whole.kind == "dict" and (keys := _record_keys(known)):
+    if whole.kind == "dict" and (keys := keys or _record_keys(known)):
         yield whole
         for key in keys:
             inner = [value.get(key) if isinstance(value, dict) else FAILED for value in values]
@@ -62,11 +84,22 @@ def text_fields(leaf: Entry) -> Iterator[Entry]:
                     yield column(call("parse", part), list(map(int, texts)))
 
 
+def _without_nans(values: list[Json]) -> list[Json]:
+    """NaN and the infinities travel as objects. Among numbers, each spoils only its own row."""
+    if not any(type(value) in (int, float) for value in values):
+        return values
+    return [FAILED if isinstance(value, dict) and "$float" in value else value for value in values]
+
+
+def _shared_keys(values: list[Json]) -> set[str]:
+    return set(values[0]).intersection(*values)
+
+
 def _record_keys(values: list[Json]) -> list[str]:
     """The fields, if these are records and not mappings whose keys are data."""
-    keys = sorted({key for value in values for key in value})
-    is_record = any(all(key in value for value in values) for key in keys)
-    return keys[:MAX_FIELDS] if is_record else []
+    shared = _shared_keys(values)
+    optional = sorted({key for value in values for key in value} - shared)
+    return sorted([*shared, *optional[:MAX_FIELDS]]) if shared else []
 
 
 def _tuple_width(values: list[Json], is_tuple: bool | None) -> int:

@@ -150,6 +150,8 @@ def literal_cost(value: Json) -> int:
         return 1
     if value in FAMILIAR:
         return 3
+    if type(value) is int and value >= 255 and 1 in (value.bit_count(), (value + 1).bit_count()):
+        return 4  # a power of two, or a mask
     return 2 if value in (-1, 3, 4, 5, 10, 100, 0.5) else 2 + significant_digits(value)
 
 

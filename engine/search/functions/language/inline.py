@@ -66,7 +66,7 @@ def inline(expr: Expr) -> str:
     if expr.op in ("text", "format"):
         return _text(expr.args if expr.op == "text" else (expr,))
     if expr.op in PRIMITIVES or expr.op in FORM_TEMPLATES:
-        return _idiom(expr) or _fill(_template(expr.op), *map(inline, expr.args))
+        return (expr.args and _idiom(expr)) or _fill(_template(expr.op), *map(inline, expr.args))
     args = [inline(arg) for arg in expr.args]
     match expr.op:
         case "const":
@@ -114,6 +114,10 @@ def _template(op: str) -> str:
 def _idiom(expr: Expr) -> str | None:
     """The way that a person would write `expr`, where that is not its template."""
     first, last = expr.args[0], expr.args[-1]
+    if expr.op == "decimal" and first.op == "const":
+        return f'Decimal("{first.value}")'
+    if expr.op == "hexadecimal" and first.op == "const" and first.value >= 0:
+        return f"0x{first.value:02X}"
     if expr.op in CONSUMERS:
         return _template(expr.op).format(_lazy(first), _fill("{0}.a", inline(last))[:-2])
     if expr.op == "first_or" and first.op == "each":

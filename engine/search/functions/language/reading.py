@@ -17,7 +17,7 @@ from engine.syntax import parse
 MAX_NODES = 600  # of the source; variables and branches make the expression larger still
 MAX_VISITS = 5000
 # The enumerator has these for short arguments only, and `+` and `*` are read as arithmetic.
-UNREAD = ("chain", "repeat", "same_label", "merged", "lookup", "at", "grow", "empty", "parse", "tuple")
+UNREAD = ("chain", "repeat", "same_label", "merged", "lookup", "at", "raised", "empty", "parse", "tuple")
 
 Names = dict[str, Expr]
 

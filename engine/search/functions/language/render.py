@@ -18,7 +18,7 @@ from engine.search.functions.language.expressions import (
     var,
     walk,
 )
-from engine.search.functions.language.inline import inline, literal, loop_header, misfits
+from engine.search.functions.language.inline import inline, loop_header, misfits
 from engine.search.functions.language.names import POSITIONAL, fresh_name
 from engine.search.functions.language.operations import comparisons
 from engine.search.functions.language.patterns import pattern_noun
@@ -173,10 +173,17 @@ class _Writer:
         """Gives the input's fields names of their own."""
         parts = list(dict.fromkeys(n for n in walk(expr) if n.op in ("field", "part") and n.args == (INPUT,)))
         lines = []
+        exact = Expr("decimal", (INPUT,))
+        if list(walk(expr)).count(exact) > 1 and INPUT not in walk(substitute(expr, exact, TRUE)):
+            lines.append(f"{argument} = {inline(Expr('decimal', (var(argument),)))}")
+            expr = substitute(expr, exact, INPUT)
         for part in parts:
             if part.op == "field":
                 name = self.name(part.text)
-                lines.append(f"{name} = {argument}[{literal(part.text)}]")
+                value = Expr("field", (var(argument),), part.text)
+                if part not in walk(substitute(expr, exact := Expr("decimal", (part,)), TRUE)):
+                    part, value = exact, Expr("decimal", (value,))
+                lines.append(f"{name} = {inline(value)}")
                 expr = substitute(expr, part, var(name))
         if positional := {int(p.text.partition("/")[0]): p for p in parts if p.op == "part"}:
             names = ["_"] * int(next(iter(positional.values())).text.partition("/")[2])

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 
 from engine.search.functions.attempt import Tactic
+from engine.search.functions.curves.tactics import curves
+from engine.search.functions.digits.fields import bit_fields
+from engine.search.functions.digits.tactics import checksums, valid_codes
 from engine.search.functions.goal import Goal
 from engine.search.functions.kinds import NUMBERS, is_list
 from engine.search.functions.tactics import (
@@ -10,7 +13,7 @@ from engine.search.functions.tactics import (
     expansions,
     filters,
     groups,
-    growth,
+    integers,
     intermediates,
     linear,
     lookup,
@@ -47,6 +50,12 @@ def _any(goal: Goal) -> bool:
     return True
 
 
+# These cost little for each row, however long it is, so they also get more rows than the others can afford.
+ON_MESSAGES = (
+    Tactic(checksums, _exact("int", "str", "[int]"), 7, once=True),
+    Tactic(valid_codes, _of("bool"), 9, once=True),
+    Tactic(bit_fields, _of(*NUMBERS, "bool"), 7, once=True),
+)
 TACTICS = (
     Tactic(mistakes.exactly, lambda goal: goal.is_noisy and bool(goal.slack)),
     Tactic(text.concatenation, _of("str"), once=True),
@@ -62,11 +71,12 @@ TACTICS = (
     Tactic(stretches.containment, _of("bool", "str"), 5, once=True),
     Tactic(lookup.comparisons, _of("bool"), 3),
     Tactic(lookup.combinations_of_two, _exact(*NUMBERS), 3),
+    Tactic(integers.exact_polynomial, _exact("int"), 3, once=True),
     Tactic(linear.linear, _of(*NUMBERS), 3),
     Tactic(linear.polynomial, _of(*NUMBERS), 6),
-    Tactic(growth.exponential, _of("float"), 6),
     Tactic(linear.modular, _exact("int"), 3),
-    Tactic(rates.line_for_each, _of(*NUMBERS), 6),
+    *ON_MESSAGES,
+    Tactic(curves, _of(*NUMBERS), 8),
     Tactic(structure.conversions, _exact("int", "float", "str"), 3),
     Tactic(structure.powers, _exact("int"), 5),
     Tactic(filters.conditional_totals, _exact(*NUMBERS), 9),
@@ -117,7 +127,6 @@ TACTICS = (
     Tactic(cases, _any, 4),
     Tactic(repairs.built_on, _any, 6),
     Tactic(rates.adjusted, _of(*NUMBERS), 8),
-    Tactic(rates.per_unit, _of(*NUMBERS), 7),
     Tactic(mistakes.from_some_rows, lambda goal: goal.spare > 0, 4),
     Tactic(intermediates.via_intermediates, lambda goal: goal.kind in (*NUMBERS, "str") or _list(goal), 6),
 )

@@ -14,6 +14,7 @@ from engine.search.functions.tactics.lookup import first_lines, usable_numbers
 
 PAIRED = ((4, 100), (12, 600), (30, 2500), (80, 6000), (200, 12000))  # first and second terms, by level
 USUAL_MODULI = (7, 10, 12, 24, 26, 60, 97, 100, 256, 360, 1000)
+MAX_TERMS = 64
 SPARE_ROWS = 1  # a formula must be tested by this many more rows than it has weights
 
 
@@ -73,20 +74,20 @@ def _fitted(terms: list[tuple[Expr, Array]], attempt: Attempt) -> Iterator[Expr]
 
 def polynomial(attempt: Attempt) -> Iterator[Expr]:
     """Polynomials in all of the input's numbers."""
+    yield from _fitted(variables(attempt, MAX_TERMS), attempt)
     known = variables(attempt)
     terms = list(known)
-    yield from _fitted(terms, attempt)
     for degree in (2, 3, 4)[: max(0, 4 - len(known)) or 1]:
         for factors in combinations_with_replacement(known, degree):
             exprs, lines = zip(*factors)
-            terms.append((_monomial(exprs), np.prod(lines, axis=0)))
+            terms.append((monomial(exprs), np.prod(lines, axis=0)))
         yield from _fitted(terms[::-1], attempt)
 
 
-def _monomial(factors: tuple[Expr, ...]) -> Expr:
+def monomial(factors: tuple[Expr, ...]) -> Expr:
     first, times = factors[0], factors.count(factors[0])
     power = {1: first, 2: call("square", first)}.get(times) or call("power", first, const(times))
-    return call("multiply", power, _monomial(factors[times:])) if factors[times:] else power
+    return call("multiply", power, monomial(factors[times:])) if factors[times:] else power
 
 
 def modular(attempt: Attempt) -> Iterator[Expr]:

@@ -1,4 +1,4 @@
-"""Amounts that a flag, an enum or another number scales or shifts. Undoing that leaves a simpler goal."""
+"""Amounts that a flag or an enum scales or shifts. Undoing that leaves a simpler goal."""
 
 import math
 from collections.abc import Iterator
@@ -12,16 +12,11 @@ from engine.search.functions.constants import roundest, tidy
 from engine.search.functions.features import Array, as_floats
 from engine.search.functions.goal import Goal
 from engine.search.functions.language.expressions import Expr, call, const
-from engine.search.functions.tactics.coefficients import linear_weights
 from engine.search.functions.tactics.groups import is_value, positions_by_value
-from engine.search.functions.tactics.linear import variables
-from engine.search.functions.tactics.lookup import first_lines, usable_numbers
 from engine.values import Json
 
 Groups = dict[Json, list[int]]
 Range = tuple[float, float]
-
-MAX_FEATURES = 3000
 
 
 def _categories(attempt: Attempt) -> Iterator[tuple[Entry, Groups]]:
@@ -41,32 +36,6 @@ def _choice(leaf: Entry, table: dict[Json, float]) -> Expr:
     if not unusual:
         return const(usual)
     return call("if", is_value(leaf, unusual[0]), const(tidy(table[unusual[0]])), const(usual))
-
-
-def line_for_each(attempt: Attempt) -> Iterator[Expr]:
-    """`amount * rate + fee`, where the rate and the fee depend on a category."""
-    found, goal = usable_numbers(attempt).first(MAX_FEATURES), attempt.goal
-    for leaf, groups in _categories(attempt):
-        attempt.space.meter.spend_on_array(8 * found.matrix.size)
-        straight = np.ones(len(found), bool)
-        for rows in groups.values():
-            straight &= _is_straight(found.matrix[:, rows], goal.target[rows], goal.tolerance[rows])
-        for line in first_lines(straight, 2):
-            weights = {
-                value: linear_weights(found.matrix[[line]][:, rows], goal.only(rows), attempt.space.meter)
-                for value, rows in groups.items()
-            }
-            if all(weights.values()):
-                rate, fee = (_choice(leaf, {v: float(w[n]) for v, w in weights.items()}) for n in (0, 1))
-                scaled = found.expr(line) if rate == const(1) else call("multiply", found.expr(line), rate)
-                yield scaled if fee == const(0) else call("add", scaled, fee)
-
-
-def _is_straight(lines: Array, target: Array, tolerance: Array) -> Array:
-    lines, target = lines - lines.mean(axis=1, keepdims=True), target - target.mean()
-    explained = np.nan_to_num((lines @ target) ** 2 / (lines * lines).sum(axis=1))
-    result: Array = target @ target - explained <= (tolerance**2).sum() + 1e-12 * (target @ target)
-    return result
 
 
 def adjusted(attempt: Attempt) -> Iterator[Expr]:
@@ -146,20 +115,3 @@ def _rebased(table: dict[Json, float], op: str) -> dict[Json, float]:
         return relative_to(table[False])
     options = [relative_to(base) for base in sorted(table.values())]
     return min(options, key=lambda option: sum(len(str(n)) for n in option.values()))
-
-
-def per_unit(attempt: Attempt) -> Iterator[Expr]:
-    """The output is one of the input's numbers times something that does not depend on it."""
-    known, goal = variables(attempt, 4), attempt.goal
-    if not attempt.level or attempt.depth > 1 or len(known) < 2:
-        return
-    for expr, values in known:
-        rows = np.flatnonzero(values)
-        if expr.op == "int" or len(rows) < 4 or np.delete(goal.target, rows).any():
-            continue
-        rest = undone(goal.only(rows.tolist()), "multiply", values[rows])
-        # Where the outputs are short numbers, a true factor leaves shorter ones.
-        is_shorter = rest.worth < 0.9 * goal.worth
-        if is_shorter or goal.slack or goal.worth > 10 * len(goal.rows):
-            for rate in attempt.solve(rest, level=attempt.level - (not is_shorter)):
-                yield call("multiply", expr, rate)

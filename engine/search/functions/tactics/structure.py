@@ -1,7 +1,6 @@
 """Takes the output apart, or undoes its last step, leaving simpler goals."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.constants import tidy
@@ -9,11 +8,10 @@ from engine.search.functions.goal import Goal
 from engine.search.functions.kinds import DATE
 from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.language.primitives import PRIMITIVES
-from engine.search.functions.spellings import respelt
+from engine.search.functions.roundings import spelt_right, spelt_roundings
 from engine.values import Json
 
 MAX_MEMBERS = 6
-MAX_RESPELLINGS = 4
 
 
 def each_member(attempt: Attempt, columns: list[list[Json]]) -> tuple[Expr, ...]:
@@ -97,7 +95,10 @@ def rounded(attempt: Attempt) -> Iterator[Expr]:
             inner = attempt.inner(goal.within(0.5 * 10.0**-digits))
             for number in inner.fits[:3]:
                 yield number
-                yield from _spelt_right(attempt, call("round_to", number, const(digits)))
+                unit, is_money = const(tidy(10.0**-digits)), digits == 2 and goal.spare > 0
+                yield from spelt_roundings(
+                    attempt, call("quantize_half_up", number, unit), prefers_decimals=is_money
+                )
         return
     for op, shift in (("floor", 0.5), ("round", 0.0), ("ceil", -0.5)) if attempt.level else ():
         # The interval is open at one end, and an exact integer must fall on the closed one.
@@ -107,7 +108,7 @@ def rounded(attempt: Attempt) -> Iterator[Expr]:
             before = set(attempt.space.evaluate(number, goal.rows))
             if len(before) > len(set(goal.values)) or 3 * len(before) > len(goal.rows):
                 yield from _whole_division(op, number)
-                yield from _spelt_right(attempt, call(op, number))
+                yield from spelt_right(attempt, call(op, number))
 
 
 def _whole_division(op: str, number: Expr) -> Iterator[Expr]:
@@ -119,16 +120,3 @@ def _whole_division(op: str, number: Expr) -> Iterator[Expr]:
             if isinstance(share := tidy(number.args[1].value * scale), int):
                 yield call("floor_divide", call("multiply", number.args[0], const(share)), const(scale))
                 return
-
-
-def _spelt_right(attempt: Attempt, expr: Expr) -> Iterator[Expr]:
-    """`expr`, and if it rounds some ties the wrong way, rewritings of it that get more of them right."""
-    yield expr
-    for _ in range(MAX_RESPELLINGS):
-        if all(attempt.hits[expr]):
-            return
-        yield from (others := list(islice(respelt(expr), 40)))
-        best = max([expr, *others], key=lambda other: sum(attempt.hits[other]))
-        if best == expr:
-            return
-        expr = best

@@ -139,7 +139,6 @@ PRIMITIVES = (
         when="{0} <= 200",
         noun="numbers",
     ),
-    P("grow", "{0} ** {1}", "{0}^{1}", when="0 < {0} < 1000 and abs({1}) <= 1000", noun="growth"),
     P("round_to", "round({0}, {1})", "{0}, rounded to {1} places", noun="rounded"),
     P("int", "int({0})", "{0} as a whole number", noun="number"),
 )

@@ -1,0 +1,31 @@
+"""The functions and constants of formulas. Only tactics use them."""
+
+import math
+
+from engine.search.functions.language.primitive import Primitive as P
+
+
+def round_significant(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+PRIMITIVES = (
+    P("pi", "math.pi", "π", cost=2),
+    P(
+        "raised",
+        "{0} ** {1}",
+        "{0}^{1}",
+        when="({0} >= 0 or {1} % 1 == 0) and abs({1}) <= 2000 and abs({0}) < 1e100",
+        noun="power",
+    ),
+    P("log2", "math.log2({0})", "log₂ of {0}", cost=3, noun="logarithm"),
+    P("log10", "math.log10({0})", "log₁₀ of {0}", cost=3, noun="logarithm"),
+    P("sin", "math.sin({0})", "the sine of {0}", cost=3, noun="sine"),
+    P("cos", "math.cos({0})", "the cosine of {0}", cost=3, noun="cosine"),
+    P("tan", "math.tan({0})", "the tangent of {0}", cost=3, noun="tangent"),
+    P("asin", "math.asin({0})", "the arcsine of {0}", cost=3, noun="angle"),
+    P("atan", "math.atan({0})", "the arctangent of {0}", cost=3, noun="angle"),
+    P("tanh", "math.tanh({0})", "the hyperbolic tangent of {0}", cost=3),
+    P("radians", "math.radians({0})", "{0} degrees", noun="angle"),
+    P("significant", "round_significant({0}, {1})", "{0}, to {1} significant digits", noun="rounded"),
+)
