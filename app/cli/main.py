@@ -1,16 +1,23 @@
 """The entry point: parse, dispatch, and turn errors into one line and an exit code."""
 
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 
-from app.cli.parser import parse
 from engine.errors import RunHalted, UserError
-from engine.reports.wording import printable
+
+# Start-up makes many objects that all stay, which by default the collector walks again and again.
+YOUNG_OBJECTS = 50_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    gc.set_threshold(YOUNG_OBJECTS)
+    # Only here, because each search worker imports this module too.
+    from app.cli.parser import parse
+    from engine.reports.wording import printable
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

@@ -76,8 +76,10 @@ class Resources:
 async def open_resources(store: Store, run: RunState, jobs: Sequence[JobState]) -> AsyncIterator[Resources]:
     async with AsyncExitStack() as stack:
         resources = Resources(store, run, jobs, stack)
-        await resources.open_sandbox(trusted=not run.settings.uses_model)
         resources.workers = await stack.enter_async_context(open_workers(run.settings.scheduler))
+        if not run.settings.uses_model:
+            resources.workers.warm_up()
+        await resources.open_sandbox(trusted=not run.settings.uses_model)
         yield resources
 
 

@@ -1,12 +1,14 @@
 """The processes that do search steps: local ones, or a Dask cluster's."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import threading
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import asynccontextmanager, closing
+from importlib import import_module
 from multiprocessing.connection import wait
 from typing import Any, Protocol, TypeVar
 
@@ -49,6 +51,11 @@ class SearchWorkers:
                     cause = str(error)
         raise InfrastructureError(f"the search workers lost one step {TRIES} times: {cause}")
 
+    def warm_up(self) -> None:
+        """Starts one worker now, so that it loads while the caller does something else."""
+        self._idle.append(worker := self._start())
+        self._all.add(worker)
+
     def close(self) -> None:
         while self._all:
             self._all.pop().stop()
@@ -74,7 +81,7 @@ class _Process:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         others = set(multiprocessing.active_children())
         self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_engine)
-        self._pool.submit(int)  # which starts the process
+        self._pool.submit(_load)  # which starts the process
         self._processes = set(multiprocessing.active_children()) - others
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
@@ -129,6 +136,15 @@ async def open_workers(scheduler: str | None) -> AsyncIterator[SearchWorkers]:
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _load() -> None:
+    """What every step needs. These objects all stay, so the collector need never look at them."""
+    gc.disable()
+    for module in ("numpy", "engine.search.steps"):
+        import_module(module)
+    gc.freeze()
+    gc.enable()
 
 
 def _follow_engine() -> None:
