@@ -100,8 +100,11 @@ def moments_in_numbers(numbers: list[Column]) -> Iterator[Column]:
     def within(span: range) -> list[Column]:
         return [number for number in whole if all(value in span for value in number.values)]
 
-    found = [number.then(link("from_timestamp")) for number in within(TIMESTAMPS)]
-    in_milliseconds = within(range(1000 * TIMESTAMPS.start, 1000 * TIMESTAMPS.stop))
+    def reaching(span: range) -> list[Column]:
+        return [number for number in whole if max(number.values) in span]
+
+    found = [number.then(link("from_timestamp")) for number in reaching(TIMESTAMPS)]
+    in_milliseconds = reaching(range(1000 * TIMESTAMPS.start, 1000 * TIMESTAMPS.stop))
     found += [number.then(link("divide", 1000), link("from_timestamp")) for number in in_milliseconds]
     found += [number.then(link("from_serial")) for number in within(SERIALS)]
     for span, layout in ((COMPACT_DATES, "%Y%m%d"), (range(1, 13), "%m")):

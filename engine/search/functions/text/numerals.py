@@ -82,6 +82,9 @@ def styles(outputs: list[str]) -> list[Step]:
     specs += [f"{sign}.{n}%" for sign in signs for n in (*places, 0) if "%" in text]
     specs += [f".{n}{letter}" for n in places for letter in "eE" if re.search(rf"\d{letter}[-+]\d", text)]
     found: list[Step] = [(link("format", spec) if spec else link("str"),) for spec in dict.fromkeys(specs)]
+    if len(places) > 1:  # trailing zeros may have been left off
+        trimmed = (link("rstrip", "0", bias=-1), link("rstrip", ".", bias=-1))
+        found += [(link("format", f"{group}.{places[-1]}f"), *trimmed) for group in groups]
     found += [(link("format", "02d"),)] * ("02d" not in specs)
     return found + [(*style, swap) for swap in _separator_swaps(text) for style in found]
 
