@@ -22,7 +22,7 @@ from tests.support.model_tasks import write_tasks, wrong_program
 from tests.support.runs import COMMAND
 
 JOBS, POPULATION, GENERATIONS, SECONDS = 40, 5, 5, 5
-IDEAL, TARGET = GENERATIONS * SECONDS, 1.2
+IDEAL, TARGET = GENERATIONS * SECONDS, 1.05
 REASONING = "The cells may move or change their colours. " * 30
 
 REPLIES: dict[str, Callable[[Call], Say]] = {
@@ -49,7 +49,7 @@ asyncio.run(main())
 """
 
 
-def measure(reply: Callable[[Call], Say], contender: str, sandbox: str) -> str:
+def measure(reply: Callable[[Call], Say], contender: str, sandbox: str) -> tuple[float, str]:
     arrivals: list[float] = []
 
     def script(call: Call) -> Say:
@@ -67,7 +67,7 @@ def measure(reply: Callable[[Call], Say], contender: str, sandbox: str) -> str:
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
         seconds = time.monotonic() - arrivals[0]
     assert len(server.calls) == JOBS * POPULATION * GENERATIONS
-    return (
+    return seconds, (
         f"{seconds:5.1f} s, {seconds / IDEAL:.2f} x ideal, after {arrivals[0] - started:.1f} s to start; "
         f"{_children_cpu() - cpu:.1f} CPU-s; {server.most_in_flight} in flight; load {os.getloadavg()[0]:.1f}"
     )
@@ -82,10 +82,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--sandbox", default="auto")
     arguments = parser.parse_args()
-    print(f"ideal {IDEAL} s; the target is {TARGET} times that")
+    print(f"ideal {IDEAL} s; the target is {TARGET} times the bare SDK's time")
     for name, reply in REPLIES.items():
+        seconds = {}
         for contender in ("rulehunt", "bare SDK"):
-            print(f"{name:20} {contender:9} {measure(reply, contender, arguments.sandbox)}", flush=True)
+            seconds[contender], details = measure(reply, contender, arguments.sandbox)
+            print(f"{name:20} {contender:9} {details}", flush=True)
+        print(f"{name:20} {seconds['rulehunt'] / seconds['bare SDK']:.3f} times the bare SDK")
 
 
 if __name__ == "__main__":

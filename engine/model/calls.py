@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from engine.errors import InfrastructureError, RunHalted
 from engine.events.calls import CallFailed, ModelCalled
@@ -52,6 +52,11 @@ class Line:
     settings: Settings
     connection: Connection
     price: Price | None
+
+    @cached_property
+    def stamp(self) -> str:
+        """Marks a reply as this voice's."""
+        return digest(voice(self.settings))
 
     def cost(self, usage: Usage, at: datetime) -> float | None:
         return self.price.cost(usage, at) if self.price else usage.billed
@@ -142,9 +147,7 @@ class Call:
             doing="model",
             facts=lambda reply: [self._fact(reply, settings.model)],
             admission=lambda: self._admission(line, fitted()),
-            stand_in=partial(
-                stand_in, self._path, self._conversation, settings.model, digest(voice(settings))
-            ),
+            stand_in=partial(stand_in, self._path, self._conversation, settings.model, line.stamp),
         )
 
     @asynccontextmanager
@@ -176,7 +179,7 @@ class Call:
             )
         cost = line.cost(reply.usage, at)
         self._shared.ledger.charge(self._job, Amount.of(reply.usage.tokens, cost))
-        stamps = {"cost": cost, "seconds": time.monotonic() - started, "voice": digest(voice(line.settings))}
+        stamps = {"cost": cost, "seconds": time.monotonic() - started, "voice": line.stamp}
         return reply.model_copy(update=stamps)
 
     def _can_shorten(self, line: Line, sent: Conversation) -> bool:

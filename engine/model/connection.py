@@ -64,10 +64,10 @@ class Connection:
         body = _common_fields(conversation, settings) | wire.body(conversation, settings, origin)
         dialect.ask_for_caching(body, conversation)
         body = dialect.adapt(body)
-        sent = _merged(body, json.loads(settings.extra_body or "{}"))
+        extras = json.loads(settings.extra_body or "{}")
         cap = settings.max_output_tokens
         try:
-            await self._exchange(wire, sent, settings, live, accepted)
+            await self._exchange(wire, _merged(body, extras), settings, live, accepted)
             reply = wire.reply()
         except Failure as error:
             failure = error
@@ -78,6 +78,8 @@ class Connection:
         told = Failure(self._one_line(failure.message), failure.trouble, failure.wait)
         if name := dialect.learn(failure, body):  # what the user added is never left out
             told = Failure(f"the endpoint takes no {name}, so calls go without: {told}", Trouble.DIALECT)
+        elif told.trouble is Trouble.REQUEST and any(field in failure.message for field in extras):
+            told.trouble = Trouble.SETTING
         told.usage = wire.usage or _used_in_vain(conversation, "".join(wire.written), cap, failure)
         raise told
 
@@ -87,7 +89,7 @@ class Connection:
         try:
             async with asyncio.timeout(settings.call_timeout):
                 response = await self._client.post(
-                    wire.path,
+                    self.access.url + wire.path,  # whole, which spares the SDK building it for each call
                     body=body,
                     cast_to=httpx2.Response,
                     stream=True,

@@ -1,5 +1,6 @@
 """A run's endpoints, each opened when a job first needs it, and the one ledger that they all charge."""
 
+import gc
 import resource
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -106,6 +107,7 @@ async def open_endpoints(
     settings: Settings, jobs: Sequence[JobState], modules: tuple[str, ...]
 ) -> AsyncIterator[Endpoints]:
     _allow_open_files()
+    gc.freeze()  # else each full collection walks the SDK's many classes, and every call in flight waits
     endpoints = Endpoints(settings, jobs, modules)
     try:
         yield endpoints

@@ -20,6 +20,7 @@ from engine.values import COLOURS, storable
 LONGEST_PROMPT = 4_000_000  # characters, which no model's context holds
 LARGEST_POWER = 64
 
+_OF_PYDANTIC = frozenset(dir(BaseModel))
 _SHOWING = ("as_json", "as_lists", "as_python", "as_text", "marked", "quoted", "shortened", "size")
 
 
@@ -57,7 +58,7 @@ class Templates(ImmutableSandboxedEnvironment):
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         """A record offers its data alone: pydantic's methods read files and unpickle."""
-        if isinstance(obj, BaseModel) and hasattr(BaseModel, attr):
+        if isinstance(obj, BaseModel) and attr in _OF_PYDANTIC:
             return False
         return super().is_safe_attribute(obj, attr, value)
 

@@ -177,6 +177,9 @@ def test_a_stuck_line_never_gets_the_same_prompt_twice():
 def test_a_prompt_states_the_time_limit_and_a_persons_hint():
     for want in ("program", "answer", "either"):
         assert "Mind the corners." in shown(want=want, advice=["Mind the corners."], session=True)
+    assert "within 0.01" in shown(
+        puzzle=NUMBERS.model_copy(update={"comparison": Comparison(tolerance=0.01)})
+    )
     assert "2.5 seconds" in shown({"timeout": 2.5})
 
 

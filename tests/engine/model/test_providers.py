@@ -190,6 +190,12 @@ def test_extra_fields_cannot_undo_what_budgets_rest_on(extra, cause):
         make_settings({"extra_body": extra})
 
 
+async def test_an_extra_field_that_is_refused_pauses_the_run():
+    async with bench_for([error(400, "Unrecognized argument: colour")], extra_body={"colour": 1}) as bench:
+        with pytest.raises(RunHalted, match="refused a setting"):
+            await bench.propose()
+
+
 def test_another_route_is_the_same_voice_and_a_thinking_budget_is_not():
     plain, routed, thinking = (
         voice(make_settings({"extra_body": extra}))

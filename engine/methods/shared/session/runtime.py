@@ -49,10 +49,12 @@ class State:
         value = None
         for node in ast.parse(code, file).body:
             if isinstance(node, ast.Expr):
-                value = eval(compile(ast.Expression(node.value), file, "eval"), self.variables)
+                value = eval(
+                    compile(ast.Expression(node.value), file, "eval", dont_inherit=True), self.variables
+                )
                 continue
             value, before = None, dict(self.variables)
-            exec(compile(ast.Module([node], []), file, "exec"), self.variables)
+            exec(compile(ast.Module([node], []), file, "exec", dont_inherit=True), self.variables)
             for name, bound in self.variables.items():
                 if name not in before or before[name] is not bound:
                     text = _text(node, code, lines)
