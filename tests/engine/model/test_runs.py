@@ -2,9 +2,12 @@
 
 import json
 import threading
+from pathlib import Path
 
 from benchmarks.soak import soak
 from engine.events.calls import ModelCalled
+from engine.running.preview import preview
+from engine.settings.file import read_settings
 from tests.support.model_server import ModelServer, Say, error
 from tests.support.model_tasks import write_tasks, wrong_program
 from tests.support.runs import (
@@ -114,3 +117,9 @@ async def test_a_kill_repeats_only_the_calls_in_flight(tmp_path, wire):
 def test_a_short_soak(tmp_path):
     tally = soak(tmp_path, kills=3, seed=1, sandbox="process")
     assert tally.kills == 3 and tally.faults and tally.processes
+
+
+def test_the_example_comparison_has_a_price_and_can_afford_each_first_call():
+    settings = read_settings(Path(__file__).parents[3] / "examples/compare-methods.toml")
+    most = preview(plan_of(**settings))
+    assert most.warning is None and most.cost <= 5
