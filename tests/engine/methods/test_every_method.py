@@ -76,6 +76,12 @@ async def test_the_requests_sent_do_not_depend_on_the_test_outputs(method, tmp_p
     assert (solved, solved_again) == (True, False)
 
 
+async def test_nor_do_those_of_an_agent_with_an_oracle(tmp_path):
+    sent, _ = await requests_sent(tmp_path, "true", "agent", FUNCTION_TASK)
+    sent_again, _ = await requests_sent(tmp_path, "changed", "agent", with_other_answers(FUNCTION_TASK))
+    assert sent == sent_again
+
+
 async def test_under_peek_they_do(tmp_path):
     sent, _ = await requests_sent(tmp_path, "true", "evolve", GRID_TASK, peek=True)
     sent_again, _ = await requests_sent(
