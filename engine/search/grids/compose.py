@@ -2,22 +2,74 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 
+from engine.search.grids.declarations import Kind
 from engine.search.grids.frames import Frame, colour_frames
 from engine.search.grids.problem import Guess, Problem
-from engine.search.grids.rules.catalogue import Kind, Map
+from engine.search.grids.rules.enumeration import Map, Reach
 from engine.search.grids.rules.learner import Style
-from engine.search.grids.strategies.canvases import on_canvas, varied
-from engine.search.grids.strategies.cells import cell_rules, maps_of
+from engine.search.grids.strategies.canvases import canvas_rules, varied
+from engine.search.grids.strategies.cells import FEATURES, CellRules, features_of
 from engine.search.grids.strategies.chains import Chains, guesses_from
 from engine.search.grids.strategies.mosaics import mosaics
-from engine.search.grids.terms import GRID, Term
+from engine.search.grids.strategies.oddities import odd_example
+from engine.search.grids.terms import GRID, Routine, Term
+from engine.search.grids.vocabulary import painting
 
 Strategy = Callable[[Problem], Iterable[Guess]]
 START = Guess(GRID, 0, "Return the input.")
 PLAIN = Style()
 MOST_LIBRARY_STEPS = 40
+TRIED_LIBRARY_STEPS = 3
+LARGEST_GROWTH = 10  # a step from another task may blow these grids up, and nothing can be afforded on those
+MENDING_COST = 0.5
+SECOND_SOURCE_COST = 0.2
+REPETITION_COST = 1.0
+REPEATED_MISSES = 4
+LEAST_GAIN = 0.15  # a miss that is hardly better than the input is no better a start than the input was
+LEAST_FITNESS = 0.55  # the same, where the size changes
+
+
+@dataclass(frozen=True)
+class Round:
+    """One round of work on a problem. Each goes on from where the one before stopped."""
+
+    reach: Reach
+    styles: tuple[Style, ...] = (PLAIN,)
+    leads: int = 0
+    chain_depth: int = 0  # 0 keeps to the commonest cuts; each further level is a step longer
+    canvases: int = 1
+
+
+GLANCE = Round(Reach(2.9, 1_500_000))
+
+
+class Solver:
+    """Cell rules on the input or, if the size changes, chains and then cell rules on the best of them."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._chains: dict[int, Chains] = {}
+        self._rules: dict[Term, CellRules] = {}
+
+    def run(self, work: Round) -> Iterator[Guess]:
+        problem = self._problem
+        if problem.keeps_size:
+            if GRID not in self._rules:
+                self._rules[GRID] = CellRules(problem, START)
+            yield from self._rules[GRID].widen(work.reach, work.leads).guesses(*work.styles)
+            return
+        if work.chain_depth not in self._chains:
+            self._chains[work.chain_depth] = Chains(problem, work.chain_depth)
+            yield from guesses_from(self._chains[work.chain_depth])
+        found = self._chains[work.chain_depth]
+        for canvas in varied(found, work.canvases):
+            if canvas not in self._rules:
+                self._rules[canvas] = canvas_rules(found, canvas)
+                yield from self._rules[canvas].widen(GLANCE.reach).guesses(PLAIN)
+            elif work.leads and canvas is next(iter(self._rules)):
+                yield from self._rules[canvas].widen(work.reach, work.leads).guesses(work.styles[0])
 
 
 @dataclass
@@ -30,11 +82,15 @@ class Context:
     def frames(self) -> list[Frame]:
         return colour_frames(self.problem)
 
+    @cached_property
+    def solver(self) -> Solver:
+        return Solver(self.frames[0].problem)
 
-def within(frames: Iterable[Frame], strategy: Strategy, doubt: float = 0) -> Iterator[Guess]:
+
+def within(frames: Iterable[Frame], strategy: Strategy, cost: float = 0) -> Iterator[Guess]:
     for frame in frames:
         for guess in strategy(frame.problem):
-            yield replace(guess, term=frame.leave(guess.term), doubt=guess.doubt + doubt)
+            yield replace(guess, term=frame.leave(guess.term), cost=guess.cost + cost)
 
 
 def plainly(strategy: Strategy) -> Callable[[Context], Iterable[Guess]]:
@@ -42,73 +98,78 @@ def plainly(strategy: Strategy) -> Callable[[Context], Iterable[Guess]]:
     return lambda context: within(context.frames[:1], strategy)
 
 
-def grown(problem: Problem, work: int) -> Chains:
-    found = Chains(problem, work)
-    found.grow(work > 1_000_000)
-    return found
+def rounds(work: Round) -> Callable[[Context], Iterable[Guess]]:
+    """Go on with the work under the likeliest background."""
+    return lambda context: within(context.frames[:1], lambda _: context.solver.run(work))
 
 
-def chains(problem: Problem, work: int = 300_000) -> Iterator[Guess]:
-    return guesses_from(grown(problem, work))
+def chains(problem: Problem) -> Iterator[Guess]:
+    return guesses_from(Chains(problem, 0))
 
 
-def rules(
-    problem: Problem,
-    styles: tuple[Style, ...] = (PLAIN,),
-    parts: int = 12,
-    leads: int = 0,
-    work: int = 300_000,
-    canvases: int = 1,
-) -> Iterator[Guess]:
-    """Cell rules on the input or, if the size changes, chains and then cell rules on the best of them."""
-    if problem.keeps_size:
-        yield from cell_rules(problem, START, maps_of(problem, GRID, True, parts), styles, leads)
-        return
-    found = grown(problem, work)
-    yield from guesses_from(found)
-    sized = found.canvases()
-    for canvas in varied(problem, sized[:150], canvases):
-        yield from on_canvas(found, canvas, sized, parts // 2)
-
-
-def quick_solver(problem: Problem) -> Iterator[Guess]:
+def solve(problem: Problem, *work: Round) -> Iterator[Guess]:
     """A little of every strategy, for a problem that is one of several tried."""
     yield from mosaics(problem)
     if problem.keeps_size:
         yield from chains(problem)
-    yield from rules(problem, parts=6)
+    solver = Solver(problem)
+    for each in work or (GLANCE,):
+        yield from solver.run(each)
 
 
 def any_background(problem: Problem) -> Iterator[Guess]:
-    return within(colour_frames(problem), quick_solver)
+    return within(colour_frames(problem), solve)
 
 
-def refine(context: Context, count: int, leads: int = 0) -> Iterator[Guess]:
+def without_odd_example(context: Context) -> Iterator[Guess]:
+    """The task again, without an example that would mislead every strategy."""
+    problem, odd = context.problem, odd_example(context.frames[0].problem)
+    if odd is not None:
+        rest = problem.only([number for number in range(len(problem.inputs)) if number != odd])
+        yield from filter(lambda guess: rest.fits(guess.term), within(colour_frames(rest)[:1], solve))
+
+
+def repeat(context: Context) -> Iterator[Guess]:
+    """The nearest misses that come nearer when applied twice, applied until nothing changes."""
+    problem = context.problem
+    for miss in _promising(context)[:REPEATED_MISSES] if problem.keeps_size else ():
+        if problem.fitness(miss.term.on(miss.term)) > problem.fitness(miss.term):
+            term = Term(painting.until_stable, GRID, Routine(miss.term))
+            yield Guess(term, miss.cost + REPETITION_COST, f"Repeat an earlier program. {miss.reasoning}")
+
+
+def refine(context: Context, count: int, work: Round = GLANCE) -> Iterator[Guess]:
     """Work on what the nearest misses leave wrong."""
     problem = context.problem
-    bar = problem.fitness(GRID) * 0.85 + 0.15 if problem.keeps_size else 0.55
-    # A miss that is hardly better than the input is no better a start than the input was.
-    misses = [miss for miss in context.misses if problem.has_output_size(miss.term) and miss.term != GRID]
-    for miss in [miss for miss in misses if problem.fitness(miss.term) >= bar][:count]:
-        for guess in _mended(context, miss, leads):
+    bar = problem.fitness(GRID) * (1 - LEAST_GAIN) + LEAST_GAIN if problem.keeps_size else LEAST_FITNESS
+    for miss in [miss for miss in _promising(context) if problem.fitness(miss.term) >= bar][:count]:
+        for guess in _mended(context, miss, work):
             yield replace(guess, reasoning=f"Mend an earlier program. {guess.reasoning}")
 
 
-def _mended(context: Context, miss: Guess, leads: int) -> Iterator[Guess]:
-    frame, doubt = context.frames[0], miss.doubt + 0.5
+def _promising(context: Context) -> list[Guess]:
+    return [
+        miss for miss in context.misses if context.problem.has_output_size(miss.term) and miss.term != GRID
+    ]
+
+
+def _mended(context: Context, miss: Guess, work: Round) -> Iterator[Guess]:
+    frame, cost = context.frames[0], miss.cost + MENDING_COST
     inner = frame.enter(miss.term)
-    if inner and frame.problem.keeps_size:
-        # Rules may consult the input as well as the miss's result.
-        maps = [entry._replace(cost=entry.cost + 0.2) for entry in maps_of(frame.problem, GRID, True, 0)]
-        maps += maps_of(frame.problem, inner, True, 8)
-        mend = partial(cell_rules, start=Guess(inner, doubt, ""), maps=maps, styles=[PLAIN], leads=leads)
-        return within([frame], mend)
-    return after(context.problem, miss.term, quick_solver, doubt)
+    if not (inner and frame.problem.keeps_size):
+        return _after(context.problem, miss.term, solve, cost)
+    # Rules may consult the input as well as the miss's result.
+    maps = [Map(GRID, 0.2, Kind.COLOUR), *features_of(frame.problem, GRID)]
+    maps = [entry._replace(cost=entry.cost + SECOND_SOURCE_COST) for entry in maps]
+    rules = CellRules(frame.problem, Guess(inner, cost, ""), maps).widen(work.reach)
+    if work.leads:
+        rules.widen(work.reach, work.leads)
+    return within([frame], lambda _: rules.guesses(*work.styles))
 
 
-def after(problem: Problem, step: Term, strategy: Strategy, doubt: float) -> Iterator[Guess]:
+def _after(problem: Problem, step: Term, strategy: Strategy, cost: float) -> Iterator[Guess]:
     """Run a strategy on a step's results, as if they were the inputs."""
-    for guess in within(colour_frames(problem.after(step))[:1], strategy, doubt):
+    for guess in within(colour_frames(problem.after(step))[:1], strategy, cost):
         yield replace(guess, term=guess.term.on(step))
 
 
@@ -116,14 +177,14 @@ def reuse(context: Context) -> Iterator[Guess]:
     """The library's steps: alone, before a chain, and as layers for cell rules."""
     problem = context.problem
     working = filter(problem.grids, problem.distinct(context.library[-MOST_LIBRARY_STEPS:]))
-    # A step from another task may blow these grids up, and nothing can be afforded on those.
-    steps = [step for step in working if problem.after(step).area <= 10 * problem.area]
-    for step in sorted(steps, key=problem.fitness, reverse=True)[:3]:
-        for guess in after(problem, step, chains, 1 + step.size / 2):
+    costs = {
+        step: 1 + step.size / 2
+        for step in working
+        if problem.after(step).area <= LARGEST_GROWTH * problem.area
+    }
+    for step in sorted(costs, key=problem.fitness, reverse=True)[:TRIED_LIBRARY_STEPS]:
+        for guess in _after(problem, step, chains, costs[step]):
             yield replace(guess, reasoning=f"Start from a library step. {guess.reasoning}")
-    if steps and problem.keeps_size:
-        maps = [
-            *(Map(step, 1 + step.size / 2, Kind.LAYER) for step in steps),
-            *maps_of(problem, GRID, True, 0),
-        ]
-        yield from cell_rules(problem, START, maps, [PLAIN])
+    if costs and problem.keeps_size:
+        layers = [Map(step, cost, Kind.LAYER) for step, cost in costs.items()]
+        yield from CellRules(problem, START, layers).widen(FEATURES).guesses(PLAIN)

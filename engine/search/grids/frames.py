@@ -84,13 +84,15 @@ def squeezed_frames(frame: Frame) -> list[Frame]:
 
 
 def turned_frames(frame: Frame) -> list[Frame]:
-    """The frames in which inputs that lie differently are turned alike, those that agree best first."""
+    """The frames that turn the inputs alike, best first, if their changes then agree no less."""
     problem = frame.problem
     turns = [Term(frames.best_turn, GRID, score) for score in (frames.grain, frames.breadth)]
     turns += [Term(frames.best_turn, GRID, frames.weight, v) for v in (*problem.shared_colours[:4], 0)]
     useful = [turn for turn in problem.distinct(turns) if len(set(problem[turn])) > 1]
     found = [frame.then(Term(frames.turned, GRID, turn)) for turn in useful]
-    return sorted(found, key=lambda other: -_agreement(other.problem))
+    agreements = {other: _agreement(other.problem) for other in found}
+    plain = _agreement(problem)
+    return sorted((each for each in found if agreements[each] >= plain), key=lambda each: -agreements[each])
 
 
 def _agreement(problem: Problem) -> float:

@@ -3,20 +3,16 @@
 from collections.abc import Callable
 from itertools import product
 
+from engine.search.grids.grammar import functions_of
 from engine.search.grids.problem import Problem
+from engine.search.grids.sorts import CRITERION, LIKENESS
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, measures, objects, panels
+from engine.search.grids.vocabulary import basics, objects, panels
 
 Pick = tuple[objects.Measure, Callable[..., objects.Objects]]
 
 MOST_OBJECTS = 120
 CUTS = (objects.loose_clumps, objects.pieces, objects.loose_pieces, objects.clumps, objects.colour_groups)
-AMOUNTS = (
-    *(measures.size, measures.box_area, measures.ink, measures.variety, measures.specks),
-    *(measures.symmetry, measures.is_mirrored, measures.hole_count, measures.is_rectangle),
-    *(measures.top_edge, measures.left_edge, measures.tallness, measures.wideness, measures.part_count),
-)
-KINDS = (objects.picture, measures.shape, measures.colour_set, measures.size, measures.free_shape)
 
 
 def colours_of(problem: Problem, source: Term) -> list[Term | int]:
@@ -54,7 +50,7 @@ def groupings(problem: Problem, source: Term, wide: bool) -> list[Term]:
 
 def choices(problem: Problem, groups: list[Term], wide: bool) -> list[Term]:
     """The distinct ways to pick objects out of these groups."""
-    amounts, kinds = (AMOUNTS, KINDS) if wide else (AMOUNTS[:1], KINDS[:1])
+    amounts, kinds = (functions_of(sort)[: None if wide else 1] for sort in (CRITERION, LIKENESS))
     by_amount: list[Pick] = list(product(amounts, (objects.highest, objects.lowest)))
     by_kind: list[Pick] = list(product(kinds, (objects.rarest, objects.commonest)))
     picks = by_amount[:4] + by_kind + by_amount[4:]  # of picks that agree, the first is kept

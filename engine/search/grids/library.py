@@ -5,8 +5,8 @@ from collections import Counter
 
 from engine.candidates import Helper
 from engine.proposers.requests import Abstraction, AbstractionRequest
-from engine.search.grids.proposals import guess_of, problem_of
-from engine.search.grids.recipes import from_recipe, to_recipe
+from engine.search.grids.proposals import problem_of
+from engine.search.grids.recipes import from_recipe, guess_of, to_recipe
 from engine.search.grids.source import function_source, standalone
 from engine.search.grids.terms import Term
 

@@ -1,29 +1,39 @@
-"""The order in which strategies run: cheap and sure ones first."""
+"""The order in which strategies run, cheap and sure ones first, and how far each goes at each effort."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from typing import get_args
 
 from engine.proposers.requests import Effort
 from engine.search.grids.compose import (
     Context,
+    Round,
     any_background,
     chains,
     plainly,
-    quick_solver,
     refine,
+    repeat,
     reuse,
-    rules,
+    rounds,
+    solve,
     within,
+    without_odd_example,
 )
 from engine.search.grids.frames import squeezed_frames, turned_frames
-from engine.search.grids.problem import Guess
+from engine.search.grids.problem import Guess, Problem
+from engine.search.grids.rules.enumeration import Reach
 from engine.search.grids.rules.learner import Style
 from engine.search.grids.strategies.mosaics import mosaics
 from engine.search.grids.strategies.parts import in_parts
 from engine.search.grids.strategies.repairs import repairs
 from engine.search.grids.strategies.verdicts import verdicts
 from engine.search.grids.strategies.windows import windows
+
+EFFORTS = get_args(Effort)
+FRAME_COST = 1.5  # of turning or squeezing the task
+BACKGROUND_COST = 0.5  # of taking the second likeliest
 
 
 @dataclass(frozen=True)
@@ -34,13 +44,20 @@ class Pass:
     run: Callable[[Context], Iterable[Guess]]
 
 
+WARY = Style(seeks_exceptions=True)
 BOLD = Style(cost_weight=0.1, starts=12, branches=(4, 2))
 FRUGAL = Style(cost_weight=0.45, budget=18)
-PATIENT = Style(starts=24, branches=(6, 3, 1), budget=32)
+PATIENT = Style(starts=24, branches=(6, 3, 1))
 
-first_rules = partial(rules, work=3_000_000)
-second_rules = partial(rules, styles=(BOLD, FRUGAL), leads=8, canvases=3)
-deep_rules = partial(rules, styles=(PATIENT, FRUGAL), parts=24, leads=24, work=12_000_000, canvases=6)
+FIRST = Round(Reach(3.1, 2_800_000), (WARY,), chain_depth=1)
+SECOND = Round(Reach(3.4, 3_000_000), (BOLD, FRUGAL), leads=8, chain_depth=1, canvases=3)
+THIRD = Round(Reach(3.8, 8_000_000), (PATIENT, FRUGAL), leads=12, chain_depth=2, canvases=6)
+FOURTH = Round(Reach(4.4, 16_000_000), (PATIENT, BOLD), leads=16, chain_depth=2, canvases=10)
+
+
+def thorough(problem: Problem) -> Iterable[Guess]:
+    return solve(problem, FIRST, SECOND)
+
 
 # Passes with one start run in one call, and so share the maps that they compute.
 PASSES = (
@@ -49,17 +66,26 @@ PASSES = (
     Pass("chains", 0.0, "quick", plainly(chains)),
     Pass("verdicts", 0.0, "quick", plainly(verdicts)),
     Pass("windows", 0.2, "quick", plainly(windows)),
-    Pass("rules", 0.2, "quick", plainly(first_rules)),
-    Pass("second effects", 0.2, "normal", plainly(second_rules)),
+    Pass("rules", 0.2, "quick", rounds(FIRST)),
+    Pass("repetition", 0.2, "quick", repeat),
+    Pass("second effects", 0.2, "normal", rounds(SECOND)),
+    Pass("second effects", 0.2, "deep", rounds(THIRD)),
+    Pass("second effects", 0.2, "deep", rounds(FOURTH)),
     Pass("library", 0.35, "quick", reuse),
-    Pass("blocks", 0.4, "quick", lambda c: within(squeezed_frames(c.frames[0]), any_background, 1.5)),
+    Pass("blocks", 0.4, "quick", lambda c: within(squeezed_frames(c.frames[0]), any_background, FRAME_COST)),
     Pass("parts", 0.5, "normal", plainly(partial(in_parts, solve=any_background, first=0, last=1))),
-    Pass("parts", 0.5, "deep", plainly(partial(in_parts, solve=any_background, first=1, last=3))),
-    Pass("second effects", 0.55, "deep", plainly(deep_rules)),
+    Pass("parts", 0.5, "deep", plainly(partial(in_parts, solve=any_background, first=1, last=4))),
     Pass("refinement", 0.6, "normal", partial(refine, count=1)),
-    Pass("backgrounds", 0.8, "normal", lambda c: within(c.frames[1:], quick_solver, 0.5)),
-    Pass("backgrounds", 0.8, "deep", lambda c: within(c.frames[1:], second_rules, 0.5)),
-    Pass("turns", 0.9, "normal", lambda c: within(turned_frames(c.frames[0])[:1], quick_solver, 1.5)),
-    Pass("turns", 0.9, "deep", lambda c: within(turned_frames(c.frames[0])[1:3], rules, 1.5)),
-    Pass("refinement", 0.95, "deep", partial(refine, count=3, leads=6)),
+    Pass("odd example", 0.7, "quick", without_odd_example),
+    Pass("backgrounds", 0.8, "normal", lambda c: within(c.frames[1:], solve, BACKGROUND_COST)),
+    Pass("backgrounds", 0.8, "deep", lambda c: within(c.frames[1:], thorough, BACKGROUND_COST)),
+    Pass("turns", 0.9, "normal", lambda c: within(turned_frames(c.frames[0])[:1], solve, FRAME_COST)),
+    Pass("turns", 0.9, "deep", lambda c: within(turned_frames(c.frames[0])[:3], thorough, FRAME_COST)),
+    Pass("refinement", 0.95, "deep", partial(refine, count=3, work=SECOND)),
 )
+
+
+def passes_for(generation: int, generations: int, effort: Effort) -> list[Pass]:
+    """Each pass runs in exactly one generation, so the total effort does not depend on their number."""
+    due = [entry for entry in PASSES if EFFORTS.index(entry.effort) <= EFFORTS.index(effort)]
+    return [entry for entry in due if 1 + math.floor(entry.start * generations) == generation]

@@ -3,24 +3,25 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
-from operator import eq
+from operator import eq, itemgetter, ne
 from typing import Any
 
+from engine.search.grids.declarations import DECLARED
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import FAILURES
 from engine.search.grids.vocabulary.basics import Grid
 
 Values = tuple[Any, ...]  # one for each example, then one for each test input
 Size = tuple[int, int]
+CALL_STEPS = 100  # a step is about the work of a simple primitive on one cell
 
 
 @dataclass(frozen=True)
 class Guess:
-    """A strategy's program. Doubt is about the number of arbitrary choices that went into it."""
+    """A strategy's program. Its cost is about the number of arbitrary choices that went into it."""
 
     term: Term
-    doubt: float
+    cost: float
     reasoning: str
 
 
@@ -34,7 +35,12 @@ class Problem:
         self.inputs = tuple(inputs)
         self.outputs = tuple(outputs)
         self.sizes = tuple(map(size_of, outputs))
+        self.areas = [len(grid) * len(grid[0]) for grid in self.inputs]
+        self.area = sum(self.areas)
+        self.sweep = self.area + CALL_STEPS * len(inputs)  # the steps of a simple primitive on every input
+        self.steps = 0  # the work done so far; counting it keeps results independent of the clock
         self._results: dict[Term, Values | None] = {GRID: self.inputs}
+        self._wrong_cells: dict[Term, list[int]] = {}
         self._partial: dict[Term, dict[int, Any]] = {}
 
     def run(self, term: Term) -> Values | None:
@@ -60,11 +66,16 @@ class Problem:
         done = self._partial.setdefault(term, {})
         if number not in done:
             columns = self._arguments(term)
+            self.steps += DECLARED[term.function].work * (self.areas[number] + CALL_STEPS)
             try:
                 done[number] = columns and term.function(*[column[number] for column in columns])
             except FAILURES:
                 done[number] = None
         return done[number]
+
+    def forget(self, term: Term) -> None:
+        """Frees what `run_on` has kept."""
+        self._partial.pop(term, None)
 
     def _arguments(self, term: Term) -> list[Values] | None:
         columns = []
@@ -79,6 +90,7 @@ class Problem:
         columns, done = self._arguments(term), self._partial.pop(term, {})
         if columns is None:
             return None
+        self.steps += DECLARED[term.function].work * self.sweep
         try:
             return tuple([done.get(n) or term.function(*args) for n, args in enumerate(zip(*columns))])
         except FAILURES:
@@ -87,7 +99,7 @@ class Problem:
     def grids(self, term: Term) -> tuple[Grid, ...] | None:
         """Like `run`, for a term that should give grids: an empty one is a failure."""
         values = self.run(term)
-        return values if values and all(grid and grid[0] for grid in values) else None
+        return values if values and all(values) and all(map(itemgetter(0), values)) else None
 
     def distinct(self, terms: Iterable[Term]) -> list[Term]:
         """The terms that work, keeping the first of those that give equal results."""
@@ -105,14 +117,26 @@ class Problem:
         values = self.run(term)
         return values is not None and values[: len(self.outputs)] == self.outputs
 
+    def wrong_cells(self, term: Term) -> list[int]:
+        """How many cells of each output a term that gives grids gets wrong: all, if the size is."""
+        if term not in self._wrong_cells:
+            self._wrong_cells[term] = [
+                sum([sum(map(ne, a, b)) for a, b in zip(grid, output) if a != b])
+                if size_of(grid) == size
+                else size[0] * size[1]
+                for grid, output, size in zip(self[term], self.outputs, self.sizes)
+            ]
+        return self._wrong_cells[term]
+
     def fitness(self, term: Term) -> float:
         """The share of exact examples plus the mean share of right cells."""
-        total = 0.0
-        for grid, output in zip(self.grids(term) or (), self.outputs):
-            if size_of(grid) == size_of(output):
-                right = sum(map(eq, chain(*grid), chain(*output)))
-                total += (grid == output) + right / (len(grid) * len(grid[0]))
-        return total / len(self.outputs)
+        counts = zip(self.wrong_cells(term) if self.grids(term) else (), self.sizes)
+        return sum((not wrong) + 1 - wrong / (h * w) for wrong, (h, w) in counts) / len(self.outputs)
+
+    def only(self, numbers: Sequence[int]) -> "Problem":
+        """The problem with just these inputs, which are in order."""
+        outputs = [self.outputs[number] for number in numbers if number < len(self.outputs)]
+        return Problem([self.inputs[number] for number in numbers], outputs)
 
     def after(self, term: Term) -> "Problem":
         """What is left to do once a term has been applied."""
@@ -126,8 +150,3 @@ class Problem:
     def shared_colours(self) -> list[int]:
         """The colours, background aside, that every input has."""
         return [v for v in range(1, 10) if all(any(v in row for row in grid) for grid in self.inputs)]
-
-    @cached_property
-    def area(self) -> int:
-        """The number of input cells, by which work is counted."""
-        return sum(len(grid) * len(grid[0]) for grid in self.inputs)

@@ -3,22 +3,28 @@
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from engine.candidates import Proposal
 from engine.proposers.requests import Effort, ProposalRequest
 from engine.puzzle import Puzzle
 from engine.scoring import ATTEMPTS
-from engine.search.grids.passes import Pass
-from engine.search.grids.problem import Guess, Problem
-from engine.search.grids.recipes import from_recipe, to_recipe
-from engine.search.grids.search import Finding, passes_for, search
+from engine.search.grids.measure import Finding
+from engine.search.grids.passes import Pass, passes_for
+from engine.search.grids.plainness import plainest
+from engine.search.grids.problem import Guess, Problem, size_of
+from engine.search.grids.recipes import from_recipe, guess_of, guess_recipe
+from engine.search.grids.search import search
 from engine.search.grids.source import program_source
-from engine.search.grids.terms import SIZE_FORMULAS
 from engine.search.grids.vocabulary.basics import Grid, freeze
+from engine.search.grids.wording.phrases import listed
+from engine.search.grids.wording.story import rule_of
 from engine.values import Json
 
 MOST_HELD = 3
+MEMORISED = 2.0  # a fit that is so much longer than a rule with an exception has only copied that example
+MOST_NAMED_CELLS = 3
 
 
 def propose(request: ProposalRequest, effort: Effort) -> list[Proposal]:
@@ -35,8 +41,8 @@ def propose_with(request: ProposalRequest, passes: Sequence[Pass]) -> list[Propo
     problem = problem_of(request.puzzle)
     with _collector_paused():
         findings = search(problem, passes, [*parents.values(), *held], library)
-    shown, kept = _hold_back(request, _without_spare_fits(problem, findings))
-    return [_proposal(finding, parents, kept) for finding in shown[: request.count]]
+    shown, kept = _hold_back(request, _without_spare_rules(problem, findings))
+    return [_proposal(problem, finding, parents, kept) for finding in shown[: request.count]]
 
 
 @contextmanager
@@ -51,28 +57,34 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _without_spare_fits(problem: Problem, findings: list[Finding]) -> list[Finding]:
-    """Keeps only the fits that give an attempt: the vote knows no doubt, and might prefer a worse one."""
+def _without_spare_rules(problem: Problem, findings: list[Finding]) -> list[Finding]:
+    """Keeps only the rules that give an attempt: the vote knows no lengths, and might prefer a worse one."""
     attempts: list[set[Grid]] = [set() for _ in problem.inputs]
-    kept = []
+    best, kept = findings[0], []
     for finding in findings:
-        answers = zip(attempts, problem[finding.guess.term]) if finding.fits else ()
-        new = [(given, answer) for given, answer in answers if len(given) < ATTEMPTS and answer not in given]
+        if finding.is_rule and not best.fits and finding.length > best.length + MEMORISED:
+            continue
+        answers = list(zip(attempts, problem[finding.guess.term])) if finding.is_rule else []
+        tests = answers[len(problem.outputs) :] or answers
+        new = [(given, answer) for given, answer in tests if len(given) < ATTEMPTS and answer not in given]
         for given, answer in new:
             given.add(answer)
-        if new or not finding.fits:
+        if new or not finding.is_rule:
             kept.append(finding)
     return kept
 
 
 def _hold_back(request: ProposalRequest, findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
-    """Any fit ends the method, so doubtful ones wait in the recipes until the last passes have run."""
+    """Any fit ends the method, so doubtful rules wait in the recipes until the last passes have run."""
     will_return = request.generation == 1 or bool(request.parents)
     ready = findings[0].sure if will_return else findings[0].convincing
-    misses = [finding for finding in findings if not finding.fits]
+    misses = [replace(finding, convincing=False) for finding in findings if not finding.fits]
     if ready or request.generation >= request.generations or not misses:
-        return findings, []
-    return misses, [finding for finding in findings if finding.fits][:MOST_HELD]
+        # An exception is a last resort: beside a shorter fit, it is only a near miss.
+        return [
+            replace(each, convincing=False) if findings[0].fits and each.wrong else each for each in findings
+        ], []
+    return misses, [finding for finding in findings if finding.is_rule][:MOST_HELD]
 
 
 def problem_of(puzzle: Puzzle) -> Problem:
@@ -81,40 +93,38 @@ def problem_of(puzzle: Puzzle) -> Problem:
     return Problem(list(map(freeze, inputs)), list(map(freeze, outputs)))
 
 
-def guess_of(recipe: Json) -> Guess | None:
-    fields = recipe if isinstance(recipe, dict) else {}
-    term, doubt = from_recipe(fields.get("steps")), fields.get("doubt")
-    return (
-        Guess(term, doubt, str(fields.get("reasoning"))) if term and isinstance(doubt, int | float) else None
-    )
-
-
 def _held_by(recipe: Json) -> list[Guess]:
     held = recipe.get("held") if isinstance(recipe, dict) else None
     return list(filter(None, map(guess_of, held))) if isinstance(held, list) else []
 
 
-def _recipe(guess: Guess) -> dict[str, Json]:
-    return {"steps": to_recipe(guess.term), "doubt": round(guess.doubt, 3), "reasoning": guess.reasoning}
-
-
-def explanation(guess: Guess) -> str:
-    """The strategy's own sentence. That of a chain would say nothing without the names of its steps."""
-    steps = [part for part in guess.term.parts() if part.function not in SIZE_FORMULAS]
-    names = ", ".join(step.function.__name__.replace("_", " ") for step in steps)
-    return (
-        guess.reasoning.replace("chain of steps", f"chain of steps ({names})") if names else guess.reasoning
-    )
-
-
-def _proposal(finding: Finding, parents: dict[str, Guess], held: list[Finding]) -> Proposal:
+def _proposal(problem: Problem, finding: Finding, parents: dict[str, Guess], held: list[Finding]) -> Proposal:
     guess = finding.guess
     parts = guess.term.parts()
+    if finding.is_rule:
+        guess = replace(guess, term=plainest(problem, guess.term))
+    exceptions = finding.wrong if finding.convincing else ()
     return Proposal(
         source=program_source(guess.term),
         reasoning=guess.reasoning,
-        explanation=explanation(guess),
+        explanation=" ".join([rule_of(guess.term), *(_exception(problem, guess, n) for n in exceptions)]),
         parents=tuple(name for name, parent in parents.items() if parent.term in parts),
-        recipe=_recipe(guess) | {"held": [_recipe(other.guess) for other in held]},
+        recipe=guess_recipe(guess) | {"held": [guess_recipe(other.guess) for other in held]},
         convincing=finding.convincing,
+        exceptions=exceptions,
     )
+
+
+def _exception(problem: Problem, guess: Guess, number: int) -> str:
+    got, wanted = problem[guess.term][number], problem.outputs[number]
+    cells = [
+        f"row {r}, column {c}"
+        for r, rows in enumerate(zip(got, wanted), 1)
+        for c, (a, b) in enumerate(zip(*rows), 1)
+        if a != b
+    ]
+    if size_of(got) != size_of(wanted):
+        where = "in size"
+    else:
+        where = f"at {listed(cells)}" if len(cells) <= MOST_NAMED_CELLS else f"in {len(cells)} cells"
+    return f"Example {number + 1} does not follow this rule, and may be wrong: its output differs {where}."

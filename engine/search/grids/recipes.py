@@ -1,8 +1,9 @@
-"""Terms as JSON. A recipe can only name vocabulary functions, so reading one runs no foreign code."""
+"""Terms as JSON. A recipe can only name primitives, so reading one runs no foreign code."""
 
 from typing import Any
 
-from engine.search.grids.source import function_named
+from engine.search.grids.grammar import function_named
+from engine.search.grids.problem import Guess
 from engine.search.grids.terms import GRID, Routine, Term
 from engine.values import Json
 
@@ -45,3 +46,13 @@ def from_recipe(recipe: Any) -> Term | None:
     except (LookupError, TypeError, ValueError):
         return None
     return steps[-1]
+
+
+def guess_recipe(guess: Guess) -> dict[str, Json]:
+    return {"steps": to_recipe(guess.term), "doubt": round(guess.cost, 3), "reasoning": guess.reasoning}
+
+
+def guess_of(recipe: Json) -> Guess | None:
+    fields = recipe if isinstance(recipe, dict) else {}
+    term, cost = from_recipe(fields.get("steps")), fields.get("doubt")
+    return Guess(term, cost, str(fields.get("reasoning"))) if term and isinstance(cost, int | float) else None

@@ -1,62 +1,58 @@
 """Turns a term into standalone Python, with the definitions that it needs and no others."""
 
 import ast
-import importlib
 import inspect
-import pkgutil
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from typing import Any
 
-from engine.search.grids import vocabulary
+from engine.search.grids.declarations import DECLARED, Kind
+from engine.search.grids.grammar import modules
 from engine.search.grids.terms import GRID, Routine, Term, spell
 from engine.search.grids.vocabulary import basics
+from engine.search.grids.wording.phrases import exchanges, is_colour, kind_of, way_words
+from engine.search.grids.wording.story import rule_of, steps_of
+from engine.values import COLOURS
 
 LONGEST_INLINE = 48  # a longer call gets a line and a name of its own
 LINE_LENGTH = 110
+INDENT = " " * 4
 WAY_NAMES = {getattr(basics, name): name for name in ("STRAIGHT", "DIAGONAL", "AROUND")}
+COLOUR_NAMES = ("BACKGROUND", *(name.upper().replace(" ", "_") for name in list(COLOURS)[1:]), "OUTSIDE")
+NOUNS = {Kind.NUMBER: "numbers", Kind.MASK: "mask", Kind.LAYER: "layer", Kind.COLOUR: "result"}
 
 
 @dataclass(frozen=True)
 class Definition:
     text: str
     needs: frozenset[str]
-    value: Any
     place: int  # imports, then functions, then the constants that may name functions
 
 
 @cache
 def definitions() -> dict[str, Definition]:
     """Every import, function and constant of the vocabulary, by name."""
-    found: dict[str, Definition] = {}
-    for entry in pkgutil.iter_modules(vocabulary.__path__):
-        module = importlib.import_module(f"{vocabulary.__name__}.{entry.name}")
+    found = {name: Definition(f"{name} = {value}", frozenset(), 2) for value, name in enumerate(COLOUR_NAMES)}
+    for module in modules():
         text = inspect.getsource(module)
         lines = text.splitlines(keepends=True)
         for node in ast.parse(text).body:
             if isinstance(node, ast.ImportFrom) and not str(node.module).startswith("engine"):
                 for alias in node.names:
                     line = f"from {node.module} import {alias.name}"
-                    found[alias.name] = Definition(line, frozenset(), None, 0)
+                    found[alias.name] = Definition(line, frozenset(), 0)
             elif isinstance(node, ast.FunctionDef):
                 plain = _without_annotations("".join(lines[node.lineno - 1 : node.end_lineno]))
-                found[node.name] = Definition(plain, _free_names(plain), getattr(module, node.name), 1)
+                found[node.name] = Definition(plain, _free_names(plain), 1)
             elif isinstance(node, ast.Assign) and (name := ast.unparse(node.targets[0])).isupper():
                 plain = ast.unparse(node)
-                found[name] = Definition(plain, _free_names(plain), None, 2)
+                found[name] = Definition(plain, _free_names(plain), 2)
     return found
-
-
-def function_named(name: str) -> Callable[..., Any]:
-    """The vocabulary's function of this name. Raises KeyError if there is none."""
-    function: Callable[..., Any] | None = definitions()[name].value
-    if function is None:
-        raise KeyError(name)
-    return function
 
 
 def _without_annotations(text: str) -> str:
@@ -95,19 +91,65 @@ def function_source(name: str, term: Term, shared: Mapping[Term, str] | None = N
     routines = list(dict.fromkeys(arg for part in parts for arg in part.args if isinstance(arg, Routine)))
     names |= {routine: f"{name}_box{number}" for number, routine in enumerate(routines, 1)}
     uses = Counter(child for part in parts for child in part.children())
-    lines = ["grid = freeze(grid)"]
+    sentences = {step.term: step.sentence for step in steps_of(term)}
+    body = [f"{INDENT}grid = freeze(grid)"]
     for part in parts:
-        names[part] = f"{part.function.__name__}({', '.join(names.get(a) or spell(a) for a in part.args)})"
-        if uses[part] > 1 or len(names[part]) > LONGEST_INLINE:
-            variable = "result" if part == term else f"step{len(lines)}"
-            lines.append(f"{variable} = {names[part]}")
+        names[part] = _call(part, names)
+        if (
+            part in sentences
+            or part.function is basics.swap_colours
+            or uses[part] > 1
+            or len(names[part]) > LONGEST_INLINE
+        ):
+            variable = _variable(part, {*names.values(), *definitions()})
+            body += _comment(sentences[part], INDENT) if len(sentences) > 1 and part in sentences else []
+            line = f"{variable} = {names[part]}"
+            body += textwrap.wrap(line, LINE_LENGTH, initial_indent=INDENT, subsequent_indent=2 * INDENT)
             names[part] = variable
-    lines.append(f"return thaw({names[term]})")
-    body = [
-        textwrap.fill(line, LINE_LENGTH, initial_indent=" " * 4, subsequent_indent=" " * 8) for line in lines
-    ]
     inner = [function_source(names[routine], routine.term) for routine in routines]
-    return "\n\n\n".join(["\n".join([f"def {name}(grid):", *body]), *inner])
+    return "\n\n\n".join(
+        ["\n".join([f"def {name}(grid):", *body, f"{INDENT}return thaw({names[term]})"]), *inner]
+    )
+
+
+def _call(call: Term, names: Mapping[Any, str]) -> str:
+    words = [names.get(arg) or spell(arg) for arg in call.args]
+    for place, (parameter, arg) in enumerate(zip(DECLARED[call.function].parameters, call.args)):
+        if (
+            isinstance(arg, int)
+            and arg >= 0
+            and (is_colour(call, parameter) or call.function is basics.swap_colours)
+        ):
+            words[place] = COLOUR_NAMES[arg]
+        elif parameter == "changes":
+            pairs = (f"({COLOUR_NAMES[old]}, {COLOUR_NAMES[new]})" for old, new in arg)
+            words[place] = f"[{', '.join(pairs)}]"
+    return f"{call.function.__name__}({', '.join(words)})"
+
+
+def _variable(call: Term, taken: set[str]) -> str:
+    """A name such as `seen_left`, `paint_red` or `rays_layer`."""
+    details = []
+    if call.function is basics.swap_colours:
+        return _unused(
+            "on_black" if len(exchanges(call)) > len(exchanges(call.args[0])) else "in_true_colours", taken
+        )
+    for parameter, arg in zip(DECLARED[call.function].parameters, call.args):
+        if isinstance(arg, int) and arg >= 0 and is_colour(call, parameter):
+            details.append(COLOUR_NAMES[arg].lower())
+        elif parameter in ("way", "side") and isinstance(arg, tuple):
+            details.append(way_words(arg, ("up", "down"), "_") or "centre")
+        elif arg in DECLARED:
+            details.append(arg.__name__)
+    return _unused("_".join([call.function.__name__, *(details or [NOUNS[kind_of(call)]])]), taken)
+
+
+def _unused(stem: str, taken: set[str]) -> str:
+    return next(name for number in count(1) if (name := stem + f"_{number}" * (number > 1)) not in taken)
+
+
+def _comment(text: str, indent: str = "") -> list[str]:
+    return textwrap.wrap(text, LINE_LENGTH, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}# ")
 
 
 def _parts_outside(term: Term, named: Mapping[Any, str]) -> list[Term]:
@@ -137,4 +179,5 @@ def _closure(names: Iterable[str]) -> list[str]:
 
 
 def program_source(term: Term) -> str:
-    return standalone(function_source("transform", term))
+    """The rule in words, and then the program."""
+    return "\n".join([*_comment(rule_of(term)), standalone(function_source("transform", term))])

@@ -2,36 +2,35 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any
+from weakref import WeakValueDictionary
 
 from engine.search.grids.vocabulary.basics import freeze, height, width
 from engine.search.grids.vocabulary.resizing import linear
 
 SIZE_FORMULAS = (height, width, linear)  # the sizes alone settle these, so they are no steps
+_TERMS: WeakValueDictionary[object, "Term"] = WeakValueDictionary()
 
 
 class Term:
-    """A call. Each argument is a term, a vocabulary function, a number or a tuple of those."""
+    """A call. Each argument is a term, a vocabulary function, a number or a tuple of those.
 
-    __slots__ = ("_hash", "args", "function", "size")
+    Equal calls are one object, which makes terms quick to compare and to look up.
+    """
 
-    def __init__(self, function: Callable[..., Any], *args: Any) -> None:
-        self.function = function
-        self.args = args
-        self._hash = hash((function, args))
-        self.size: int = bool(args) + sum([arg.size for arg in args if type(arg) is Term])
-        if function in SIZE_FORMULAS:
-            self.size = self.size - 1 if function is linear else min(1, self.size - 1)
+    __slots__ = ("__weakref__", "args", "function", "size")
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+    size: int
 
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Term)
-            and self._hash == other._hash
-            and self.function is other.function
-            and self.args == other.args
-        )
+    def __new__(cls, function: Callable[..., Any], *args: Any) -> "Term":
+        term = _TERMS.get((function, args))
+        if term is None:
+            term = _TERMS[function, args] = super().__new__(cls)
+            term.function, term.args = function, args
+            term.size = bool(args) + sum([arg.size for arg in args if type(arg) is Term])
+            if function in SIZE_FORMULAS:
+                term.size = term.size - 1 if function is linear else min(1, term.size - 1)
+        return term
 
     def __repr__(self) -> str:
         return f"{self.function.__name__}({', '.join(map(spell, self.args))})" if self.args else "grid"

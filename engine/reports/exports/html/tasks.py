@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.events.lifecycle import JobJudged
+from engine.events.progress import CandidateScored
 from engine.reports.exports.html.pictures import Picture, picture
 from engine.reports.exports.source import Source
 from engine.reports.wording import one_line
@@ -21,6 +22,7 @@ class JobView:
     programs: Sequence[str]
     pictures: list[list[Picture]]  # for each test input
     rows: list[tuple[str, str, str, bool | None]]  # input, expected, answer, passed; failures first
+    steps: Sequence[tuple[str, Picture]] = ()  # of the first program, on the first test input
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class TaskView:
 async def task_view(source: Source, jobs: Sequence[JobState]) -> TaskView:
     task = await source.task(jobs[0])
     examples = task.puzzle.examples
-    views = [_job_view(task, job, await source.judgement(job)) for job in jobs]
+    views = [await _job_view(source, task, job) for job in jobs]
     if task.puzzle.kind == "grid":
         pairs = [[picture("input", each.input), picture("output", each.output)] for each in examples]
         return TaskView(task.id, pairs, [], len(examples), views)
@@ -43,7 +45,8 @@ async def task_view(source: Source, jobs: Sequence[JobState]) -> TaskView:
     return TaskView(task.id, [], rows, len(examples), views)
 
 
-def _job_view(task: Task, job: JobState, judged: JobJudged | None) -> JobView:
+async def _job_view(source: Source, task: Task, job: JobState) -> JobView:
+    judged = await source.judgement(job)
     if judged is None:
         return JobView(job, (), [], [])
     unknown = [None] * len(task.held_out_inputs)
@@ -51,7 +54,8 @@ def _job_view(task: Task, job: JobState, judged: JobJudged | None) -> JobView:
         task.held_out_inputs, task.held_out_outputs or unknown, judged.attempts, judged.passed or unknown
     )
     if job.kind == "grid":
-        return JobView(job, judged.programs, [_test_pictures(*test[:3]) for test in tests], [])
+        pictures = [_test_pictures(*test[:3]) for test in tests]
+        return JobView(job, judged.programs, pictures, [], await _steps(source, task, job, judged))
     rows = [
         (
             _text(given),
@@ -62,6 +66,17 @@ def _job_view(task: Task, job: JobState, judged: JobJudged | None) -> JobView:
         for given, expected, tries, passed in sorted(tests, key=lambda test: bool(test[3]))[:MOST_ROWS]
     ]
     return JobView(job, judged.programs, [], rows)
+
+
+async def _steps(source: Source, task: Task, job: JobState, judged: JobJudged) -> list[tuple[str, Picture]]:
+    """Nothing for a program of one step, whose picture is the attempt."""
+    from engine.search.grids import step_pictures  # it loads numpy, which other reports do not need
+
+    scored = await source.events(job, CandidateScored) if judged.candidates and task.held_out_inputs else []
+    recipes = [each.candidate.recipe for each in scored if each.candidate.id == judged.candidates[0]]
+    steps = step_pictures(recipes[-1], task.held_out_inputs[0]) if recipes else []
+    pictures = [(words, picture(f"step {n}", grid)) for n, (words, grid) in enumerate(steps, 1)]
+    return pictures if len(pictures) > 1 else []
 
 
 def _test_pictures(given: Json, expected: Json, attempts: Sequence[Json]) -> list[Picture]:

@@ -6,16 +6,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.search.grids.measure import listing_cost
 from engine.search.grids.rules.pool import Array, Pool
-from engine.search.grids.rules.strokes import Rule, Stroke, make_stroke, symmetric_rules
+from engine.search.grids.rules.strokes import RULE_COST, Rule, Stroke, make_stroke, symmetric_rules
 from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import painting
 
-RULE_COST = 0.7
 CONSTANT_COST = 0.4
 REUSE = 0.6  # the share of a map's cost that is waived once an earlier rule has paid it
-SPREAD = 1.0
+NEGATION_COST = 0.1
+LEAST_RULE_COST = 2.0
+FINISH = 0.3  # the merit of leaving nothing to do
+SYMMETRY_GAIN = 1.1  # about the most that its turned forms add to a rule's merit
+PURITY = 0.7  # how much a rule's share of right cells counts, before it is exact
+PAINT_PURITIES = PURITY, 0.1
+PLAIN_COLOURS, EXACT_PAINTS, EXACT_TESTS, TURNED_RULES = 4, 3, 2, 10  # how many of each are tried
 BAN = 1000.0
+NEVER = -99.0
+WORTHLESS = -15.0  # the score of what is banned or mends nothing is lower
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,7 @@ class Style:
     starts: int = 8  # the paints that are refined by tests
     branches: tuple[int, ...] = (3, 1)  # the tests tried as a rule's first and second; one more may follow
     budget: float = 24.0  # the most that a list may cost
+    seeks_exceptions: bool = False  # also for a short list that is right on all examples but one
 
 
 class Learner:
@@ -38,23 +47,24 @@ class Learner:
         self.open = known
         self.todo = known & self.wrong
         self.scope = self._scope(base)
-        bans = np.array([BAN * (entry.term in banned) for entry in pool.maps], np.float32)
-        self.paint_costs = pool.paint_costs + bans[pool.paints * 2]
-        self.test_costs = self.full_test_costs = pool.test_costs + bans[pool.test_maps]
-        self.paid: set[Term] = set()
+        self._discounts = np.zeros(len(pool.maps), np.float32)
+        self._discounts[[pool.places[term] for term in banned if term in pool.places]] = -BAN
+        self.paint_costs = pool.paint_costs - self._discounts[pool.paints * 2]
+        self._price_tests()
+        self._best_merit = NEVER
 
     def learn(self, given: Sequence[Rule] = ()) -> list[Rule]:
         """The given rules, followed by new ones."""
         rules, spent = list(given), sum(rule.cost for rule in given)
         for earlier in given:
             self._adopt(earlier)
-        while self.todo and (rule := self._best_rule()):
+        while self.todo and (rule := self._best_rule()) and self._pays(rule):
             mended = (rule.covers & self.todo).bit_count()
             spent += rule.cost
             rules.append(rule)
             self._adopt(rule)
             # Later rules mend less than this one, and none is free.
-            if spent + 2 * self.todo.bit_count() / mended > self.style.budget:
+            if spent + LEAST_RULE_COST * self.todo.bit_count() / mended > self.style.budget:
                 break
         return rules if self.todo else self._pruned(rules)
 
@@ -64,6 +74,15 @@ class Learner:
         for stroke in reversed([stroke for rule in rules for stroke in rule.strokes]):
             wrong = wrong & ~stroke.covers | stroke.spoils
         return wrong
+
+    def _pays(self, rule: Rule) -> bool:
+        """Whether every example calls for it, or it costs less than a list of the cells that it mends."""
+        counts = [
+            (rule.covers & self.todo & cells).bit_count()
+            for cells in self.pool.examples
+            if cells & self.known
+        ]
+        return (len(counts) > 1 and all(counts)) or rule.cost <= sum(map(listing_cost, counts))
 
     def _pruned(self, rules: list[Rule]) -> list[Rule]:
         for rule in list(rules):
@@ -84,48 +103,51 @@ class Learner:
     def _adopt(self, rule: Rule) -> None:
         self.open &= ~rule.covers
         self.todo &= ~rule.covers
-        self.paid |= {test.args[0] for stroke in rule.strokes for test in stroke.tests}
-        waived = np.array(
-            [REUSE * entry.cost * (entry.term in self.paid) for entry in self.pool.maps], np.float32
-        )
-        self.test_costs = self.full_test_costs - waived[self.pool.test_maps]
+        tested = {test.args[0] for stroke in rule.strokes for test in stroke.tests}
+        for place in [self.pool.places[term] for term in tested if term in self.pool.places]:
+            self._discounts[place] = REUSE * self.pool.maps[place].cost
+        self._price_tests()
+
+    def _price_tests(self) -> None:
+        """The cost of each test, and then of each negated test."""
+        costs = self.pool.test_costs - self._discounts[self.pool.test_maps]
+        self.test_costs = np.concatenate([costs, costs + NEGATION_COST])
 
     def _best_rule(self) -> Rule | None:
-        found = [
-            rule for start, cost in self._starts() for rule in self._refine(start, cost, self.style.branches)
-        ]
-        found.sort(key=self._merit, reverse=True)
-        distinct = list({rule.covers: rule for rule in reversed(found)}.values())
-        distinct.sort(key=self._merit, reverse=True)
-        wider = [other for rule in distinct[:10] for other in symmetric_rules(self.pool, rule, self.open)]
-        return max(distinct[:1] + wider, key=self._merit, default=None)
+        self._best_merit = NEVER
+        best: dict[int, tuple[float, Rule]] = {}
+        for start, cost in self._starts():
+            for rule in self._refine(start, cost, self.style.branches):
+                merit = self._merit(rule)
+                self._best_merit = max(self._best_merit, merit)
+                if rule.covers not in best or merit > best[rule.covers][0]:
+                    best[rule.covers] = merit, rule
+        found = [rule for _, rule in sorted(best.values(), key=lambda pair: -pair[0])[:TURNED_RULES]]
+        wider = [other for rule in found for other in symmetric_rules(self.pool, rule, self.open)]
+        return max(found[:1] + wider, key=self._merit, default=None)
 
     def _merit(self, rule: Rule) -> float:
-        covers = rule.covers
-        mended = covers & self.todo
-        inputs = sum(bool(grid & (mended | covers & ~self.pool.known)) for grid in self.pool.grids)
-        finish = 0.3 * (mended == self.todo)
-        return (
-            math.log(mended.bit_count())
-            + SPREAD * math.log(inputs)
-            + finish
-            - self.style.cost_weight * rule.cost
-        )
+        """High for a cheap rule that mends many cells, and applies to many of the inputs."""
+        mended = rule.covers & self.todo
+        active = mended | rule.covers & ~self.pool.known
+        inputs = sum([bool(grid & active) for grid in self.pool.grids])
+        reach = math.log(mended.bit_count() * inputs)
+        return reach + FINISH * (mended == self.todo) - self.style.cost_weight * rule.cost
 
     def _starts(self) -> Iterator[tuple[Stroke, float]]:
         """Plain colours, and the maps that are most often right where something is left to do."""
         pool = self.pool
         needs = [((pool.right(v) & self.todo).bit_count(), v) for v in range(10)]
         plain: list[tuple[Term | int, tuple[Term, ...], float]]
-        plain = [(v, (), CONSTANT_COST) for count, v in sorted(needs, reverse=True)[:4] if count]
+        plain = [(v, (), CONSTANT_COST) for count, v in sorted(needs, reverse=True)[:PLAIN_COLOURS] if count]
         within = self.open & (pool.mask(self.scope[0]) or 0 if self.scope else -1)
         hits = pool.counts(pool.paint_hits, self.todo).astype(np.float32)
         misses = pool.counts(pool.paint_misses, within).astype(np.float32)
         worth = np.log(hits + 1e-9) - self.style.cost_weight * self.paint_costs
         precision = np.log((hits + 1e-9) / (hits + misses + 1))
-        picks = _top(np.where(misses == 0, worth, -99), 3)
-        picks += _top(worth + 0.7 * precision, self.style.starts // 2)
-        picks += _top(worth + 0.1 * precision, self.style.starts // 2)
+        picks = _top(np.where(misses == 0, worth, NEVER), EXACT_PAINTS)
+        for weight in PAINT_PURITIES:
+            picks += _top(worth + weight * precision, self.style.starts // len(PAINT_PURITIES))
         for index in dict.fromkeys(picks):
             paint = pool.maps[pool.paints[index % len(pool.paints)]].term
             inked = (Term(painting.differs, paint, 0),) if index >= len(pool.paints) else ()
@@ -144,37 +166,34 @@ class Learner:
         if not bad:
             yield Rule((stroke,), cost)
             return
-        hits, misses = self._split(good), self._split(bad)
-        costs = np.concatenate([self.test_costs, self.test_costs + 0.1])
-        useful = ((hits > 0) & (misses < bad.bit_count())).nonzero()[0]
+        weight, goods, bads = self.style.cost_weight, good.bit_count(), bad.bit_count()
+        # A rule that mends no more cells than this could not beat the best so far.
+        too_few = int(math.exp(self._best_merit - SYMMETRY_GAIN + weight * cost) / len(self.pool.grids))
+        if goods <= too_few:
+            return
+        hits, misses = self.pool.split(good), self.pool.split(bad)
+        useful = ((hits > too_few) & (misses < bads)).nonzero()[0]
         hits, misses, costs = (
-            hits[useful].astype(np.float32),
-            misses[useful].astype(np.float32),
-            costs[useful],
+            hits.take(useful).astype(np.float32),
+            misses.take(useful),
+            self.test_costs.take(useful),
         )
-        worth = np.log(hits) - self.style.cost_weight * costs
-        exact = misses == 0
-        for index in _top(np.where(exact, worth, -99), 2):
+        worth = np.log(hits) - weight * costs
+        exact = (misses == 0).nonzero()[0]
+        best = exact[_top(worth[exact], EXACT_TESTS)]
+        for index in best:
             yield Rule((self._narrowed(stroke, useful[index]),), cost + float(costs[index]))
         if branches:
+            rest = (worth > (worth[best[0]] if len(best) else NEVER) + weight).nonzero()[0]
             # The share of the way to purity that a test goes, weighed against the good cells that it loses.
-            progress = np.log(hits / (hits + misses)) / math.log(good.bit_count() / (good | bad).bit_count())
-            promise = np.where(
-                exact | (progress >= 1), -99, worth + 0.7 * np.log(np.maximum(1 - progress, 1e-6))
-            )
-            floor = worth[exact].max(initial=-98) + self.style.cost_weight
-            for index in _top(np.where(worth > floor, promise, -99), branches[0]):
-                yield from self._refine(
-                    self._narrowed(stroke, useful[index]), cost + float(costs[index]), branches[1:]
-                )
-
-    def _split(self, cells: int) -> Array:
-        """How many of these cells each test keeps, and then each negated test."""
-        kept = self.pool.counts(self.pool.tests, cells)
-        return np.concatenate([kept, cells.bit_count() - kept])
+            gain = 1 - np.log(hits[rest] / (hits[rest] + misses[rest])) / math.log(goods / (goods + bads))
+            rest, gain = rest[gain > 0], gain[gain > 0]
+            for index in rest[_top(worth[rest] + PURITY * np.log(gain), branches[0])]:
+                narrower = self._narrowed(stroke, useful[index])
+                yield from self._refine(narrower, cost + float(costs[index]), branches[1:])
 
     def _narrowed(self, stroke: Stroke, index: int) -> Stroke:
-        negated, position = divmod(int(index), len(self.test_costs))
+        negated, position = divmod(int(index), len(self.pool.test_costs))
         test = self.pool.test(position, bool(negated))
         mask = self.pool.mask(test) or 0
         return Stroke(stroke.paint, (*stroke.tests, test), stroke.covers & mask, stroke.spoils & mask)
@@ -182,9 +201,9 @@ class Learner:
 
 def _top(scores: Array, count: int) -> list[int]:
     """The places of the best real scores. They are rounded, so that ties fall alike on every machine."""
-    scores = np.round(scores, 3)
+    scores = np.rint(scores * 1000)
     places: list[int] = []
-    while len(places) < min(count, len(scores)) and scores[best := int(scores.argmax())] > -15:
+    while len(places) < min(count, len(scores)) and scores[best := int(scores.argmax())] > 1000 * WORTHLESS:
         places.append(best)
-        scores[best] = -99
+        scores[best] = -np.inf
     return places

@@ -1,9 +1,11 @@
 """Learned rule lists as guesses: how far each can be trusted, and its rivals."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
 from operator import or_
 
+from engine.search.grids.measure import FEWEST_WITNESSES
 from engine.search.grids.problem import Guess
 from engine.search.grids.rules.learner import Learner, Style
 from engine.search.grids.rules.pool import Pool
@@ -13,13 +15,18 @@ from engine.search.grids.vocabulary import resizing
 
 HOPELESS = 15.0  # a fit that costs more is not worth cross-validating
 MOST_FOLDS = 4
+TRUST = 0.7, 1.3  # what a cost is multiplied by when every example can be predicted from the others, and none
+EXCEPTION_BUDGET = 6.0
+LONELY_COST = 2.0  # for a rule that only one example calls for
+MOST_POLISHED = 6
+LEAST_SHARE = 0.015  # of all that is wrong, which a rule of cost 1 must mend to be built on
 
 
 def rule_lists(pool: Pool, style: Style) -> Iterator[Guess]:
     for base in _bases(pool):
-        for rules, doubt in _lists(pool, base, style):
+        for rules, cost in _lists(pool, base, style):
             reasoning = f"Paint cells by {len(rules)} learned rule{'s' * (len(rules) != 1)}."
-            yield Guess(as_term(base, rules), doubt, reasoning)
+            yield Guess(as_term(base, rules), cost, reasoning)
 
 
 def _bases(pool: Pool) -> list[Term]:
@@ -35,26 +42,35 @@ def _lists(pool: Pool, base: Term, style: Style) -> Iterator[tuple[list[Rule], f
     rules = _polished(pool, base, style, learner, learner.learn())
     sound = _sound_start(pool, learner, rules)
     if sound and learner.mistakes(sound):
-        yield sound, _doubt(pool, learner, sound)
-    if learner.mistakes(rules):
-        return
-    if _doubt(pool, learner, rules) > HOPELESS:
-        yield rules, _doubt(pool, learner, rules)
-        return
+        yield sound, _cost(pool, learner, sound)
+    if not learner.mistakes(rules) and _cost(pool, learner, rules) <= HOPELESS:
+        folds = _folds(pool, base, style)
+        passed = [fold for fold in folds if not learner.mistakes(fold)]
+        factor = TRUST[1] + (TRUST[0] - TRUST[1]) * len(passed) / max(1, len(folds))
+        rivals = [Learner(pool, base, style, pool.known, banned).learn() for banned in _bans(pool, rules)]
+        for place, other in enumerate([rules, *passed, *rivals]):
+            if not learner.mistakes(other):
+                yield other, _cost(pool, learner, other) * factor + 0.01 * place
+    else:
+        if rules != sound:
+            yield rules, _cost(pool, learner, rules)
+        may_except = style.seeks_exceptions and len(pool.examples) > FEWEST_WITNESSES
+        folds = _folds(pool, base, replace(style, budget=EXCEPTION_BUDGET)) if may_except else []
+    for fold in folds:
+        if sum(bool(learner.mistakes(fold) & cells) for cells in pool.examples) == 1:
+            yield fold, _cost(pool, learner, fold)
+
+
+def _folds(pool: Pool, base: Term, style: Style) -> list[list[Rule]]:
+    """The lists that are learned with each example, or each share of many, left out."""
     count = min(MOST_FOLDS, len(pool.examples))
     left_out = [sum(pool.examples[fold::count]) for fold in range(count)] if count > 1 else []
-    folds = [Learner(pool, base, style, pool.known & ~cells).learn() for cells in left_out]
-    passed = [fold for fold in folds if not learner.mistakes(fold)]
-    factor = 1.3 - 0.6 * len(passed) / count
-    rivals = [Learner(pool, base, style, pool.known, banned).learn() for banned in _bans(pool, rules)]
-    for place, other in enumerate([rules, *passed, *rivals]):
-        if not learner.mistakes(other):
-            yield other, _doubt(pool, learner, other) * factor + 0.01 * place
+    return [Learner(pool, base, style, pool.known & ~cells).learn() for cells in left_out]
 
 
 def _polished(pool: Pool, base: Term, style: Style, learner: Learner, rules: list[Rule]) -> list[Rule]:
     """Learn again from some of the rules: beneath the others, a rule need not keep clear of them."""
-    if not 1 < len(rules) <= 6:
+    if not 1 < len(rules) <= MOST_POLISHED:
         return rules
     starts = [[other for other in rules if other is not rule] for rule in rules[:-1][:3]]
     starts += [[rules[1]]] if len(rules) > 2 else []
@@ -63,7 +79,7 @@ def _polished(pool: Pool, base: Term, style: Style, learner: Learner, rules: lis
         if not learner.mistakes(start) & reduce(or_, (rule.covers for rule in start)):
             again = Learner(pool, base, style, pool.known).learn(start)
             fits += [] if learner.mistakes(again) else [again]
-    return min(fits, key=lambda found: _doubt(pool, learner, found), default=rules)
+    return min(fits, key=lambda found: _cost(pool, learner, found), default=rules)
 
 
 def _bans(pool: Pool, rules: list[Rule]) -> list[set[Term]]:
@@ -89,12 +105,12 @@ def _supports(pool: Pool, learner: Learner, rules: list[Rule]) -> Iterator[tuple
 def _sound_start(pool: Pool, learner: Learner, rules: list[Rule]) -> list[Rule]:
     """The first rules, for as long as each earns its cost: what a later generation can build on."""
     for place, (rule, (support, share)) in enumerate(zip(rules, _supports(pool, learner, rules))):
-        if support < min(2, len(pool.examples)) or share < 0.015 * rule.cost**1.5:
+        if support < min(2, len(pool.examples)) or share < LEAST_SHARE * rule.cost**1.5:
             return rules[:place]
     return rules
 
 
-def _doubt(pool: Pool, learner: Learner, rules: list[Rule]) -> float:
+def _cost(pool: Pool, learner: Learner, rules: list[Rule]) -> float:
     """The rules' cost, and more for each that only one example calls for."""
     lonely = sum(support == 1 for support, _ in _supports(pool, learner, rules))
-    return sum(rule.cost for rule in rules) + 2 * lonely
+    return sum(rule.cost for rule in rules) + LONELY_COST * lonely

@@ -7,14 +7,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.search.grids.declarations import Kind
 from engine.search.grids.problem import Problem, size_of
-from engine.search.grids.rules.catalogue import Kind, Map
+from engine.search.grids.rules.enumeration import Map
 from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import features, painting
 from engine.search.grids.vocabulary.basics import OUTSIDE
 
 Array = NDArray[Any]
 LAYER_AS_TEST = 1.15  # layers are many, so one that separates cells is likelier to do so by chance
+CANVAS_COST = 0.2
+CHEAP_LAYER = 1.7  # the colours of a layer that costs no more may be tested
+# What a test adds to its map's cost.
+COLOUR_COST = 0.4
+NUMBER_COSTS = {value: 0.6 + 0.04 * value for value in range(1, OUTSIDE + 1)} | {1: 0.2}
+THRESHOLD_COSTS = {value: 0.5 + 0.08 * value for value in (*range(1, 9), 10, 12, 16, 20)}
+MATCH_COST = 0.3
+MATCHED_SHADES = 3
+KEPT_SPLITS = 200
 
 # The fast twins of the vocabulary's masks.
 TWINS: dict[Callable[..., Any], Callable[..., Array]] = {
@@ -40,7 +50,7 @@ def as_int(flags: Array) -> int:
 class Pool:
     """Bit n of a mask is cell n, counting through the examples and then the test inputs."""
 
-    def __init__(self, problem: Problem, canvas: Term, maps: Iterable[Map]) -> None:
+    def __init__(self, problem: Problem, canvas: Term) -> None:
         self.problem = problem
         self.canvas = canvas
         self.sizes = list(map(size_of, problem[canvas]))
@@ -51,30 +61,41 @@ class Pool:
         self.known = sum(self.examples)
         self.length = ends[-1]
         self.words = (len(self.wanted) + 63) // 64
-        self._cells: dict[Term, Array | None] = {}
+        self._cells: dict[Term | int, Array | None] = {}
         self._masks: dict[Term, int | None] = {}
         self.turned: dict[tuple[int, ...], dict[Term, Term]] = {}  # each term's form under each turn
-        self.maps: list[Map] = []
-        self.add(maps)
+        self._right: dict[Term | int, int] = {}
+        self._by_values: dict[tuple[bytes, bool], Map] = {}
+        self.add([Map(canvas, CANVAS_COST, Kind.COLOUR)])
 
     def add(self, maps: Iterable[Map]) -> None:
-        self.maps = self._distinct([*self.maps, *maps])
+        """Keeps the cheapest of the maps that are equal. The canvas stays first."""
+        for entry in maps:
+            cells = self.cells(entry.term)
+            if cells is not None and (entry.term is self.canvas or np.count_nonzero(cells)):
+                key = cells.tobytes(), entry.kind.paints
+                if key not in self._by_values or entry.cost < self._by_values[key].cost:
+                    self._by_values[key] = entry
+        self.maps = sorted(self._by_values.values(), key=lambda entry: entry.cost)
         self.table = np.array([self.cells(entry.term) for entry in self.maps])
-        self.paints = [index for index, entry in enumerate(self.maps) if entry.kind is not Kind.NUMBER]
+        self.paints = [index for index, entry in enumerate(self.maps) if entry.kind.paints]
 
     def index(self) -> None:
-        """Packs the tests and paints for the learner. Call it once the maps are all added."""
+        """Packs the tests and paints for the learner. Call it after adding maps."""
         self._gather_tests()
         self._gather_paints()
+        self.places = {entry.term: index for index, entry in enumerate(self.maps)}
+        self._splits: dict[int, Array] = {}
 
     def cells(self, term: Term | int) -> Array | None:
         """A map's values, or None if it fails or is not of the canvas's size."""
-        if isinstance(term, int):
-            return np.full(self.length, term, np.uint8)
         if term not in self._cells:
-            grids = self.problem.grids(term)
-            fits = grids is not None and list(map(size_of, grids)) == self.sizes
-            self._cells[term] = flatten(grids) if grids and fits else None
+            if isinstance(term, int):
+                cells: bytes | None = bytes([term]) * self.length
+            else:
+                grids = self.problem.grids(term)
+                cells = flatten(grids) if grids and list(map(size_of, grids)) == self.sizes else None
+            self._cells[term] = None if cells is None else np.frombuffer(cells, np.uint8)
         return self._cells[term]
 
     def mask(self, test: Term) -> int | None:
@@ -87,8 +108,10 @@ class Pool:
 
     def right(self, paint: Term | int) -> int:
         """Where a colour or a map agrees with the outputs."""
-        cells = self.cells(paint)
-        return 0 if cells is None else as_int(cells[: len(self.wanted)] == self.wanted)
+        if paint not in self._right:
+            cells = self.cells(paint)
+            self._right[paint] = 0 if cells is None else as_int(cells[: len(self.wanted)] == self.wanted)
+        return self._right[paint]
 
     def counts(self, table: Array, mask: int) -> Array:
         """For each column of a packed table, how many of the mask's cells it holds."""
@@ -96,22 +119,24 @@ class Pool:
         used = words.nonzero()[0]
         rows = table[used]
         rows &= words[used, None]
-        counts: Array = np.bitwise_count(rows).sum(
-            axis=0, dtype=np.uint16 if self.words < 1024 else np.uint32
+        counts: Array = np.add.reduce(
+            np.bitwise_count(rows), 0, np.uint16 if self.words < 1024 else np.uint32
         )
         return counts
+
+    def split(self, cells: int) -> Array:
+        """How many of these cells each test keeps, and then each negated test."""
+        # Lists that are learned again, from a part of the evidence or of the maps, ask the same questions.
+        if cells not in self._splits:
+            if len(self._splits) == KEPT_SPLITS:
+                del self._splits[next(iter(self._splits))]
+            kept = self.counts(self.tests, cells)
+            self._splits[cells] = np.concatenate([kept, cells.bit_count() - kept])
+        return self._splits[cells]
 
     def test(self, index: int, negated: bool) -> Term:
         function, entry, operand = self._tests[index]
         return Term(NEGATIONS[function] if negated else function, self.maps[entry].term, operand)
-
-    def _distinct(self, maps: Iterable[Map]) -> list[Map]:
-        first: dict[tuple[bytes, bool], Map] = {}
-        for entry in sorted(maps, key=lambda entry: entry.cost):
-            cells = self.cells(entry.term)
-            if cells is not None and (cells.any() or not first):
-                first.setdefault((cells.tobytes(), entry.kind is Kind.NUMBER), entry)
-        return list(first.values())
 
     def _pack(self, flags: Array) -> Array:
         """The examples' cells, one column for each row of flags."""
@@ -122,43 +147,44 @@ class Pool:
 
     def _questions(self) -> Iterable[tuple[Callable[..., Any], Array, Term | int, float]]:
         """Each kind of test, with the maps that it is put to and what it adds to their cost."""
-        colours, numbers, layers = (
+        colours, numbers, masks, layers = (
             np.array([entry.kind is kind for entry in self.maps])
-            for kind in (Kind.COLOUR, Kind.NUMBER, Kind.LAYER)
+            for kind in (Kind.COLOUR, Kind.NUMBER, Kind.MASK, Kind.LAYER)
         )
-        cheap = np.array([entry.cost <= 1.7 for entry in self.maps])
-        yield painting.equals, colours | numbers | layers, 0, 0.0
-        for value in range(1, OUTSIDE + 1):
-            yield painting.equals, colours | layers & cheap, value, 0.4
-            yield painting.equals, numbers, value, 0.2 if value == 1 else 0.6 + 0.04 * value
-        for value in (*range(1, 9), 10, 12, 16, 20):
-            yield painting.above, numbers, value, 0.5 + 0.08 * value
-        yield painting.matches, colours | layers, self.canvas, 0.3
-        for entry in [entry for entry in self.maps if entry.term.function is features.everywhere][:3]:
-            if entry.kind is Kind.COLOUR:
-                yield painting.matches, colours, entry.term, entry.cost - 0.2
+        cheap = np.array([entry.cost <= CHEAP_LAYER for entry in self.maps])
+        highest = self.table.max(axis=1)
+        yield painting.equals, colours | numbers | masks | layers, 0, 0.0
+        for value, cost in NUMBER_COSTS.items():
+            if (self.table == value).any():
+                yield painting.equals, colours | layers & cheap, value, COLOUR_COST
+                yield painting.equals, numbers & (highest >= value), value, cost
+        for value, cost in THRESHOLD_COSTS.items():
+            yield painting.above, numbers & (highest > value), value, cost
+        yield painting.matches, colours | layers, self.canvas, MATCH_COST
+        shades = [entry for entry in self.maps if entry.term.function is features.everywhere]
+        for entry in [entry for entry in shades if entry.kind is Kind.COLOUR][:MATCHED_SHADES]:
+            yield painting.matches, colours, entry.term, entry.cost - CANVAS_COST
 
     def _gather_tests(self) -> None:
         """Keeps the cheapest of the tests that are equal, or opposite, on every cell."""
-        best: dict[bytes, tuple[float, Callable[..., Any], int, Term | int]] = {}
+        best: dict[bytes, tuple[float, Callable[..., Any], int, Term | int, int]] = {}
         prices = [entry.cost * (LAYER_AS_TEST if entry.kind is Kind.LAYER else 1) for entry in self.maps]
+        columns, offset = [], 0
         for function, chosen, operand, extra in self._questions():
             entries = chosen.nonzero()[0]
             flags = TWINS[function](self.table[entries], self.cells(operand))
+            columns.append(self._pack(flags))
             flags ^= flags[:, :1].copy()
-            varied = flags[:, : len(self.wanted)].any(axis=1)
-            for entry, row in zip(entries[varied].tolist(), np.packbits(flags[varied], axis=1)):
-                cost, key = prices[entry] + extra, row.tobytes()
-                if key not in best or cost < best[key][0]:
-                    best[key] = cost, function, entry, operand
-        self._tests = [test[1:] for test in best.values()]
+            keys = np.packbits(flags, axis=1)
+            for row in flags[:, : len(self.wanted)].any(axis=1).nonzero()[0].tolist():
+                entry, key = entries.item(row), keys[row].tobytes()
+                if key not in best or prices[entry] + extra < best[key][0]:
+                    best[key] = prices[entry] + extra, function, entry, operand, offset + row
+            offset += len(entries)
+        self._tests = [test[1:4] for test in best.values()]
         self.test_costs = np.array([test[0] for test in best.values()], np.float32)
         self.test_maps = np.array([test[2] for test in best.values()], np.intp)
-        operands = {operand: self.cells(operand) for _, _, operand in self._tests}
-        rows = [
-            TWINS[function](self.table[entry], operands[operand]) for function, entry, operand in self._tests
-        ]
-        self.tests = self._pack(np.array(rows, bool).reshape(len(rows), self.length))
+        self.tests = np.concatenate(columns, axis=1).take([test[4] for test in best.values()], axis=1)
 
     def _gather_paints(self) -> None:
         """Each map paints twice over: with its background, and in the second half without."""
@@ -169,8 +195,8 @@ class Pool:
         self.paint_costs = np.array([self.maps[index].cost for index in self.paints] * 2, np.float32)
 
 
-def flatten(grids: Iterable[Iterable[Iterable[int]]]) -> Array | None:
+def flatten(grids: Iterable[Iterable[Iterable[int]]]) -> bytes | None:
     try:
-        return np.frombuffer(b"".join(map(bytes, chain(*grids))), np.uint8)
+        return b"".join(map(bytearray, chain(*grids)))
     except ValueError:  # a count too large for a byte
         return None

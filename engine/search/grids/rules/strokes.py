@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 
 from engine.search.grids.rules.pool import Pool, as_int
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, drawing, measures, painting
+
+RULE_COST = 0.7
+SYMMETRY_COSTS = -0.1, 0.3  # of adding the forms of a large group, which is natural, and of a small one
 
 Turn = tuple[int, int, int]  # whether rows and columns swap, then the sign of each
 FLIPS = ((0, -1, 1), (0, 1, -1), (0, -1, -1))
@@ -38,7 +41,7 @@ class Rule:
     strokes: tuple[Stroke, ...]
     cost: float
 
-    @property
+    @cached_property
     def covers(self) -> int:
         return reduce(or_, (stroke.covers for stroke in self.strokes))
 
@@ -78,7 +81,7 @@ def symmetric_rules(pool: Pool, rule: Rule, open_cells: int) -> Iterator[Rule]:
                     strokes.append(form)
                     covered |= form.covers
             if len(strokes) > 1:
-                yield Rule(tuple(strokes), rule.cost + (-0.1 if len(group) > 2 else 0.3))
+                yield Rule(tuple(strokes), rule.cost + SYMMETRY_COSTS[len(group) <= 2])
             if group is GROUPS[0]:
                 return
 

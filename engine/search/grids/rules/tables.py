@@ -1,17 +1,25 @@
 """Outputs in which a cell's colour is a function of one or two maps."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
+from engine.scoring import ATTEMPTS
+from engine.search.grids.declarations import Kind
 from engine.search.grids.problem import Guess
-from engine.search.grids.rules.catalogue import Kind, Map
+from engine.search.grids.rules.enumeration import Map
 from engine.search.grids.rules.pool import Array, Pool
 from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import painting
 
 KEEP = 10  # in a table: the cell keeps its colour
 PARTNERS = 6  # the best single maps, each of which is paired with every other
+ENTRY_COST = 0.6
+LONELY_COST = 1.2  # more, for an entry that only one example has
+MOST_SECONDS = 40  # the cheapest maps that settle the output with one first map
+MOST_PRICED = 12
+MOST_UNSEEN = 4
 
 
 def tables(pool: Pool) -> Iterator[Guess]:
@@ -19,15 +27,18 @@ def tables(pool: Pool) -> Iterator[Guess]:
     target = np.where(pool.table[0, :known] == pool.wanted, KEEP, pool.wanted)
     features = [index for index, entry in enumerate(pool.maps) if entry.kind is not Kind.LAYER]
     errors = {k: _errors(pool.table[k, :known], target) * (1 + 0.2 * pool.maps[k].cost) for k in features}
-    found = []
+    changed, found = target != KEEP, []
     for first in dict.fromkeys([0, *sorted(features, key=errors.__getitem__)[:PARTNERS]]):
         seconds = features if first else list(range(len(pool.maps)))
         for wanted in (pool.wanted, target) if first else (pool.wanted,):
-            for second in _settling(pool.table[:, :known], first, seconds, wanted):
+            for second in islice(_settling(pool.table[:, :known], first, seconds, wanted), MOST_SECONDS):
                 maps = [pool.maps[k] for k in dict.fromkeys((first, second))]
                 keys = pool.table[first].astype(np.intp) * 256 + pool.table[second]
-                found.append(_guess(pool, maps, keys, wanted, target != KEEP))
-    yield from sorted(found, key=lambda guess: guess.doubt)[:2]
+                entries = len(set(keys[:known][changed].tolist()))
+                found.append((sum(each.cost for each in maps) + ENTRY_COST * entries, maps, keys, wanted))
+    found.sort(key=lambda table: table[0])
+    guesses = [_guess(pool, maps, keys, wanted, changed) for _, maps, keys, wanted in found[:MOST_PRICED]]
+    yield from sorted(guesses, key=lambda guess: guess.cost)[:ATTEMPTS]
 
 
 def _settling(table: Array, first: int, seconds: list[int], wanted: Array) -> Iterator[int]:
@@ -55,7 +66,7 @@ def _errors(keys: Array, wanted: Array) -> int:
 
 
 def _guess(pool: Pool, maps: list[Map], keys: Array, wanted: Array, changed: Array) -> Guess:
-    """Doubt grows with the entries that leaving one example out would lose, and with keys never seen."""
+    """Cost grows with the entries that leaving one example out would lose, and with keys never seen."""
     known = len(wanted)
     table = dict(zip(keys[:known][changed].tolist(), wanted[changed].tolist()))
     ends = np.cumsum([rows * columns for rows, columns in pool.sizes])
@@ -63,7 +74,8 @@ def _guess(pool: Pool, maps: list[Map], keys: Array, wanted: Array, changed: Arr
     examples = grids[: len(pool.examples)]
     lonely = sum(sum(key in grid for grid in examples) == 1 for key in table)
     unseen = len(set().union(*grids).difference(*examples))
-    doubt = 1 + sum(entry.cost for entry in maps) + 0.6 * len(table) + 1.2 * lonely + min(4, unseen)
+    cost = 1 + sum(entry.cost for entry in maps) + ENTRY_COST * len(table) + LONELY_COST * lonely
+    cost += min(MOST_UNSEEN, unseen)
     rows = tuple((divmod(key, 256)[: len(maps)], colour) for key, colour in sorted(table.items()))
     term = Term(painting.look_up, pool.canvas, rows, *(entry.term for entry in maps))
-    return Guess(term, doubt, "Look each cell's colour up by its features.")
+    return Guess(term, cost, "Look each cell's colour up by its features.")

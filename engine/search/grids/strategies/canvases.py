@@ -4,16 +4,21 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from engine.search.grids.groupings import AMOUNTS
+from engine.search.grids.declarations import Kind
+from engine.search.grids.grammar import functions_of
 from engine.search.grids.problem import Guess, Problem
-from engine.search.grids.rules.catalogue import Kind, Map, colour, feature_maps, layer, number
-from engine.search.grids.rules.learner import Style
-from engine.search.grids.strategies.cells import cell_rules, maps_of
+from engine.search.grids.rules.enumeration import Map, Reach
+from engine.search.grids.sorts import CRITERION
+from engine.search.grids.strategies.cells import CellRules, features_of
 from engine.search.grids.strategies.chains import Chains
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, features, objects, panels, resizing
 
+MOST_CANVASES = 150
 MOST_LAYERS = 500
+SUMMARISED = 6  # measures
+CARRIED = Reach(2.3, 600_000)
+CARRYING_COST = 0.5
 MOST_FITTED = 40
 CARRIERS = (
     *(resizing.scale_to, resizing.tile_to, resizing.mirror_to, resizing.frame_to, resizing.half),
@@ -21,10 +26,12 @@ CARRIERS = (
 )
 
 
-def varied(problem: Problem, canvases: list[Term], count: int) -> list[Term]:
+def varied(chains: Chains, count: int) -> list[Term]:
     """The best canvases, no two of which end in the same step."""
     best: dict[object, Term] = {}
-    for term in sorted(canvases, key=lambda term: 0.08 * term.size - _likeness(problem, term)):
+    for term in sorted(
+        chains.canvases()[:MOST_CANVASES], key=lambda term: 0.08 * term.size - _likeness(chains.problem, term)
+    ):
         best.setdefault(term.function, term)
     return list(best.values())[:count]
 
@@ -41,28 +48,27 @@ def _likeness(problem: Problem, term: Term) -> float:
     return total / len(problem.outputs) / 2
 
 
-def on_canvas(chains: Chains, canvas: Term, others: list[Term], parts: int) -> Iterator[Guess]:
+def canvas_rules(chains: Chains, canvas: Term) -> CellRules:
     problem = chains.problem
-    layers = sorted(others, key=lambda term: term.size)[:MOST_LAYERS]
+    layers = sorted(chains.canvases(), key=lambda term: term.size)[:MOST_LAYERS]
     maps = [Map(term, _cost(term), Kind.COLOUR if _cost(term) < 2 else Kind.LAYER) for term in layers]
-    maps += maps_of(problem, canvas, True, parts)
     maps += _fitted(canvas, [GRID, *sorted(chains.parts, key=lambda term: term.size)[:MOST_FITTED]])
     for carrier in dict.fromkeys([canvas, *layers[:2]]):
         maps += _carried(problem, carrier)
-    return cell_rules(problem, Guess(canvas, _cost(canvas) - 0.5, ""), maps, [Style()])
+    return CellRules(problem, Guess(canvas, _cost(canvas) - 0.5, ""), maps)
 
 
 def _fitted(canvas: Term, parts: list[Term]) -> Iterator[Map]:
     """Other parts of the input, and its colours, brought to the canvas's size."""
     size = Term(basics.height, canvas), Term(basics.width, canvas)
     for rank in (0, -1, 1):
-        yield colour(1.2, features.everywhere, canvas, Term(basics.ranked_colour, GRID, rank))
+        yield Map(Term(features.everywhere, canvas, Term(basics.ranked_colour, GRID, rank)), 1.2, Kind.COLOUR)
     for part in parts:
-        cost = 1.2 + 0.4 * part.size
-        yield from (layer(cost, resize, part, *size) for resize in (resizing.scale_to, resizing.tile_to))
-        yield from (layer(cost + 0.2, resizing.frame_to, part, *size, side) for side in ((0, 0), (-1, -1)))
         inside = Term(resizing.scale_to, part, *(Term(resizing.linear, side, 1, -2, 1) for side in size))
-        yield layer(cost + 0.4, resizing.frame_to, inside, *size, (0, 0))
+        costs = {Term(resize, part, *size): 1.2 for resize in (resizing.scale_to, resizing.tile_to)}
+        costs |= {Term(resizing.frame_to, part, *size, side): 1.4 for side in ((0, 0), (-1, -1))}
+        costs[Term(resizing.frame_to, inside, *size, (0, 0))] = 1.6
+        yield from (Map(term, cost + 0.4 * part.size, Kind.LAYER) for term, cost in costs.items())
 
 
 def _cost(term: Term) -> float:
@@ -72,10 +78,12 @@ def _cost(term: Term) -> float:
 def _carried(problem: Problem, canvas: Term) -> Iterator[Map]:
     """Features of the input, brought to the output's size in the same way as the canvas."""
     if canvas.function is panels.summary:
-        for measure in AMOUNTS[:6]:
+        for measure in functions_of(CRITERION)[:SUMMARISED]:
             amounts = Term(panels.summary, canvas.args[0], measure)
             yield Map(amounts, 1.0, Kind.NUMBER)
-            yield from (number(1.2, features.rank, amounts, order) for order in (1, -1))
+            yield from (Map(Term(features.rank, amounts, order), 1.2, Kind.NUMBER) for order in (1, -1))
     elif canvas.function in CARRIERS:
-        for entry in feature_maps(problem, canvas.args[0]):
-            yield Map(Term(canvas.function, entry.term, *canvas.args[1:]), entry.cost + 0.5, entry.kind)
+        for entry in features_of(problem, canvas.args[0], CARRIED):
+            yield Map(
+                Term(canvas.function, entry.term, *canvas.args[1:]), entry.cost + CARRYING_COST, entry.kind
+            )

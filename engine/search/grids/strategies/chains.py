@@ -3,40 +3,23 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from engine.search.grids import sorts
+from engine.search.grids.grammar import calls
 from engine.search.grids.groupings import choices, colours_of, groupings
+from engine.search.grids.measure import FEWEST_WITNESSES
 from engine.search.grids.problem import Guess, Problem, Values
-from engine.search.grids.strategies.sizes import Length, output_sizes
+from engine.search.grids.strategies.sizes import output_sizes
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import (
-    basics,
-    features,
-    measures,
-    motion,
-    objects,
-    panels,
-    resizing,
-    symmetry,
-)
+from engine.search.grids.vocabulary import basics, objects, panels, resizing
 
-SIMPLE_STEPS = (
-    *basics.TURNS[1:],
-    *(basics.crop, resizing.trim, resizing.merge_repeats, resizing.drop_empty_lines, resizing.unit_tile),
-    *(basics.invert, basics.swap_main_colours, resizing.drop_plain_lines, resizing.distinct_lines),
-    *(resizing.merge_rows, resizing.merge_columns, resizing.downscale),
-    *(resizing.colour_column, resizing.colour_order, resizing.histogram),
-)
-RESIZERS = (
-    *(resizing.scale_to, resizing.tile_to, resizing.mirror_to, resizing.continue_to, resizing.bounce_to),
-    *(resizing.shrink_to, resizing.vote_to, resizing.fold_to, resizing.stretch_edges_to, resizing.pour_to),
-)
-
-
-def simple_steps(problem: Problem, source: Term) -> Iterator[Term]:
-    yield from (Term(step, source) for step in SIMPLE_STEPS)
-    yield from (Term(resizing.half, source, side) for side in basics.AROUND)
-    for colour in colours_of(problem, source):
-        yield Term(basics.only_colour, source, colour)
-        yield Term(basics.without_colour, source, colour)
+STEPS = (300_000, 2_500_000, 8_000_000)  # at each depth, for each round beyond the first step
+FINISHED = (5, 20, 60)  # at each depth, the results of the right size that get one more step
+STEPS_EACH, CUTS_EACH = 60, 300  # about how many results one source has
+GRID_STEPS = 40
+MOST_COUNTED, MOST_DIGESTED = 6, 50  # objects
+SHOWN_MISSES = 3
+# The cost of each change of colour, by how many examples show an average colour.
+CHANGE_COSTS = ((2, 0.3), (1.5, 0.8), (0, 2.5))
 
 
 def extractions(problem: Problem, source: Term, wide: bool) -> Iterator[Term]:
@@ -49,60 +32,26 @@ def extractions(problem: Problem, source: Term, wide: bool) -> Iterator[Term]:
         yield from (Term(objects.cut_out, source, Term(objects.whole, part), margin) for margin in (0, -1, 1))
     for choice in choices(problem, groups, wide):
         if all(len(set(map(objects.picture, items))) == 1 for items in problem[choice]):
-            yield Term(objects.cut_out, source, choice)
-            yield Term(objects.lift_out, choice)
-            yield Term(objects.cut_out, source, choice, -1)
-            yield Term(objects.cut_out, source, choice, 1)
+            yield from calls(sorts.CUT, {sorts.PICTURE: [source], sorts.CHOSEN: [choice]})
     for group in groups:
-        if len(counts := set(map(len, problem[group]))) == 1 and max(counts) <= 6:
+        if len(counts := set(map(len, problem[group]))) == 1 and max(counts) <= MOST_COUNTED:
             yield from (Term(panels.nth, group, index) for index in range(max(counts)))
-        if max(map(len, problem[group])) <= 50:
-            yield from _digests(group, wide)
-
-
-def _digests(group: Term, wide: bool) -> Iterator[Term]:
-    yield from (
-        Term(step, group) for step in (panels.stack, panels.stack_centred, panels.pack, panels.consensus)
-    )
-    for measure in (measures.main_colour, panels.ground_colour, measures.minor_colour):
-        yield Term(panels.summary, group, measure)
-    for order in (measures.left_edge, measures.top_edge, measures.ink) if wide else ():
-        yield Term(panels.list_colours, group, order)
-        yield from (Term(panels.line_up, group, order, across) for across in (0, 1))
-
-
-def resizings(source: Term, sizes: list[tuple[Length, Length]]) -> Iterator[Term]:
-    for size in sizes:
-        yield from (Term(resize, source, *size) for resize in RESIZERS)
-        yield from (Term(resizing.frame_to, source, *size, side) for side in (*basics.DIAGONAL, (0, 0)))
-
-
-def finishings(problem: Problem, source: Term) -> Iterator[Term]:
-    """Steps that keep the size, for a grid that already has the right one."""
-    yield from (Term(step, source) for step in (*basics.TURNS[1:], basics.invert, basics.swap_main_colours))
-    yield from (Term(motion.fall, source, way) for way in basics.STRAIGHT)
-    yield from (Term(basics.roll, source, way) for way in basics.AROUND)
-    yield from (Term(motion.sort_lines, source, way) for way in basics.STRAIGHT)
-    yield from (Term(step, source) for step in (features.majority, symmetry.smooth_repeats))
-    for colour in [*colours_of(problem, GRID), Term(basics.ranked_colour, source, 0)]:
-        if isinstance(colour, Term):
-            yield Term(basics.tint, source, colour)
-            yield Term(features.everywhere, source, colour)
+        if max(counts) <= MOST_DIGESTED:
+            for sort in (sorts.DIGEST, sorts.LISTING)[: 1 + wide]:
+                yield from calls(sort, {sorts.OBJECTS: [group]})
 
 
 class Chains:
-    """The distinct grids that chains of steps reach, shortest chain first."""
+    """The distinct grids that chains of steps reach. Each round extends the most promising of the last."""
 
-    def __init__(self, problem: Problem, work: int) -> None:
-        """`work` limits the number of cells that are read to go beyond the first step."""
+    def __init__(self, problem: Problem, depth: int) -> None:
         self.problem = problem
-        self.work = work
         self.parts: list[Term] = []  # what one step cuts out of the input
         self.found: dict[Values, Term] = {problem.inputs: GRID}
-        views = [GRID, Term(basics.crop, GRID)]
-        self.sizes = (
-            [] if problem.keeps_size else output_sizes(problem, views[: 1 + bool(problem.run(views[1]))])
-        )
+        self._allowance = STEPS[depth]
+        views = list(filter(problem.run, [GRID, Term(basics.crop, GRID)]))
+        self._sizes = [] if problem.keeps_size else output_sizes(problem, views)
+        self._grow(depth)
 
     def add(self, terms: Iterator[Term]) -> list[Term]:
         new = []
@@ -112,28 +61,41 @@ class Chains:
                 new.append(term)
         return new
 
-    def grow(self, wide: bool) -> None:
+    def _grow(self, depth: int) -> None:
         problem = self.problem
-        steps = self.add(simple_steps(problem, GRID))
+        newest = self.add(self._steps(GRID))
         if not problem.keeps_size:
-            parts = self.parts = self.add(extractions(problem, GRID, wide))
-            self.add(resizings(GRID, self.sizes))
-            sources = self._affordable(sorted(steps + parts, key=self._promise), 60)
-            seconds = [term for source in sources for term in self.add(self._onward(source))]
-            if wide:
-                for source in self._affordable(list(filter(self._is_view, steps + parts)), 300):
-                    self.add(extractions(problem, source, False))
-                for source in self._affordable(sorted(seconds, key=self._promise), 60):
-                    self.add(self._onward(source))
-        for source in self.canvases()[: 20 if wide else 5]:
-            self.add(finishings(problem, source))
+            self.parts = self.add(extractions(problem, GRID, depth > 0))
+            self.add(self._resizings(GRID))
+            firsts = newest + self.parts
+            newest = self._extend(firsts)
+            for source in self._affordable(list(filter(self._is_view, firsts)), CUTS_EACH) if depth else ():
+                cuts = self.add(extractions(problem, source, depth > 1))
+                newest += cuts if depth > 1 else []
+            for _ in range(depth):
+                newest = self._extend(newest)
+        shades = [Term(basics.ranked_colour, GRID, rank) for rank in (0, -1, 1)]
+        for source in self.canvases()[: FINISHED[depth]]:
+            own = Term(basics.ranked_colour, source, 0)
+            self.add(calls(sorts.FINISH, {sorts.PICTURE: [source], sorts.SHADE: [*shades, own]}))
 
-    def _onward(self, source: Term) -> Iterator[Term]:
-        yield from simple_steps(self.problem, source)
-        if not self.problem.has_output_size(source):
-            yield from resizings(source, self.sizes)
+    def _extend(self, sources: list[Term]) -> list[Term]:
+        chosen = self._affordable(sorted(sources, key=self._promise), STEPS_EACH)
+        return self.add(
+            term for source in chosen for term in chain(self._steps(source), self._resizings(source))
+        )
+
+    def _steps(self, source: Term) -> Iterator[Term]:
+        return calls(sorts.STEP, {sorts.PICTURE: [source], sorts.COLOUR: colours_of(self.problem, source)})
+
+    def _resizings(self, source: Term) -> Iterator[Term]:
+        problem = self.problem
+        if not problem.has_output_size(source):
+            for rows, columns in self._sizes:
+                given = {sorts.PICTURE: [source], sorts.ROWS: [rows], sorts.COLUMNS: [columns]}
+                yield from calls(sorts.RESIZED, given)
             for factor in (2, 3):
-                if all(len(a) * factor == len(b) for a, b in zip(self.problem[source], self.problem.outputs)):
+                if all(len(a) * factor == len(b) for a, b in zip(problem[source], problem.outputs)):
                     yield Term(resizing.upscale, source, factor)
 
     def _is_view(self, term: Term) -> bool:
@@ -148,13 +110,13 @@ class Chains:
         return 3 * strays / len(self.problem.outputs) + term.size + 3 * self._area(term) / self.problem.area
 
     def _area(self, term: Term) -> int:
-        return sum(len(grid) * len(grid[0]) + 40 for grid in self.problem[term])
+        return sum(len(grid) * len(grid[0]) + GRID_STEPS for grid in self.problem[term])
 
     def _affordable(self, sources: list[Term], steps_each: int) -> list[Term]:
         spent, kept = 0, []
         for source in sources:
             spent += steps_each * self._area(source)
-            if spent <= self.work:
+            if spent <= self._allowance:
                 kept.append(source)
         return kept
 
@@ -165,22 +127,33 @@ class Chains:
 
 
 def recoloured(problem: Problem, term: Term) -> Guess | None:
-    """The term followed by one fixed change of colours, if that makes it fit."""
-    table: dict[int, int] = {}
+    """The term followed by one fixed change of colours, if that fits every example, or all but one."""
+    tables: list[set[tuple[int, int]]] = []
+    spare = int(len(problem.outputs) > FEWEST_WITNESSES)
     for grid, output in zip(problem[term], problem.outputs):
-        for old, new in sorted(set(zip(chain(*grid), chain(*output)))):
-            if table.setdefault(old, new) != new:
-                return None
-    changes = tuple((old, new) for old, new in sorted(table.items()) if old != new)
-    support = sum(len(set(chain(*grid))) for grid in problem[term][: len(problem.outputs)]) / len(table)
-    doubt = term.size + 1 + len(changes) * (0.3 if support >= 2 else 0.8 if support >= 1.5 else 2.5)
-    return Guess(Term(basics.recolour, term, changes), doubt, "A chain of steps, then a change of colours.")
+        pairs = set(zip(chain(*grid), chain(*output)))
+        if len(dict(pairs)) == len(pairs):
+            tables.append(pairs)
+        elif (spare := spare - 1) < 0:
+            return None
+    fewer = [tables[:place] + tables[place + 1 :] for place in range(len(tables) * spare)]
+    for kept in (tables, *fewer):
+        pairs = set().union(*kept)
+        changes = tuple((old, new) for old, new in sorted(pairs) if old != new)
+        if changes and len(dict(pairs)) == len(pairs):
+            support = sum(map(len, kept)) / len(pairs)
+            each = next(cost for least, cost in CHANGE_COSTS if support >= least)
+            cost = term.size + 1 + len(changes) * each
+            return Guess(
+                Term(basics.recolour, term, changes), cost, "A chain of steps, then a change of colours."
+            )
+    return None
 
 
 def guesses_from(chains: Chains) -> Iterator[Guess]:
     problem = chains.problem
     for place, term in enumerate(chains.canvases()):
-        if problem.fits(term) or place < 3:
+        if problem.fits(term) or place < SHOWN_MISSES:
             yield Guess(term, term.size, "A chain of steps.")
         if not problem.fits(term) and (guess := recoloured(problem, term)):
             yield guess

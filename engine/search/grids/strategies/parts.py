@@ -18,7 +18,7 @@ def in_parts(
     for group, margin, smaller in islice(_divisions(problem), first, last):
         for guess in solve(smaller):
             term = Term(objects.in_boxes, GRID, group, margin, Routine(guess.term))
-            yield Guess(term, guess.doubt + 1, f"In each box: {guess.reasoning.lower()}")
+            yield Guess(term, guess.cost + 1, f"In each box: {guess.reasoning.lower()}")
 
 
 def _divisions(problem: Problem) -> Iterator[tuple[Term, int, Problem]]:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from engine.search.grids.declarations import Kind
 from engine.search.grids.problem import Problem
-from engine.search.grids.rules.catalogue import Map, layer
+from engine.search.grids.rules.enumeration import Map
 from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import analogy, measures, objects
 from engine.search.grids.vocabulary.basics import Cell, Grid, Way, placed
@@ -46,7 +47,7 @@ def sprite_maps(problem: Problem, source: Term) -> Iterator[Map]:
                 table = tuple((key, found) for key, alike in kinds.items() if (found := learn(alike)))
                 cost = 1.5 + sum(_cost(len(found), len(kinds[key])) for key, found in table)
                 if table and cost < MOST_COST:
-                    yield layer(cost, function, source, group, measure, table)
+                    yield Map(Term(function, source, group, measure, table), cost, Kind.LAYER)
 
 
 def _cost(entries: int, sightings: int) -> float:

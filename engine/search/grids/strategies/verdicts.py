@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from itertools import chain, product
 from typing import Any
 
-from engine.search.grids.groupings import AMOUNTS, choices, colours_of, groupings
+from engine.search.grids.grammar import functions_of
+from engine.search.grids.groupings import choices, colours_of, groupings
 from engine.search.grids.problem import Guess, Problem
+from engine.search.grids.sorts import CRITERION
 from engine.search.grids.strategies.sizes import output_sizes
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import analogy, basics, measures, objects, panels, resizing
@@ -36,23 +38,26 @@ def _counts(problem: Problem) -> list[Term]:
     for part, cut in product(parts, (objects.pieces, objects.loose_clumps, objects.gaps)):
         group = Term(cut, part)
         counts.append(Term(objects.count_objects, group))
-        if problem.run(largest := Term(objects.highest, group, measures.size)):
-            counts += [Term(objects.count_objects, largest), Term(objects.measure_of, largest, measures.size)]
+        if problem.run(largest := Term(objects.highest, group, objects.size)):
+            counts += [Term(objects.count_objects, largest), Term(objects.measure_of, largest, objects.size)]
     return problem.distinct(sorted(counts, key=lambda term: term.size))
 
 
 def _classes(problem: Problem, counts: list[Term]) -> Iterator[Guess]:
     whole = Term(objects.whole, GRID)
-    facts = [Term(objects.measure_of, whole, m) for m in (measures.main_colour, measures.shape, *AMOUNTS)]
+    facts = [
+        Term(objects.measure_of, whole, m)
+        for m in (measures.main_colour, measures.shape, *functions_of(CRITERION))
+    ]
     for fact in problem.distinct([*counts, *facts]):
         keys = problem[fact]
         table = dict(zip(keys, problem.outputs))
         term = Term(analogy.choose, fact, tuple(table.items()))
         if len(table) < len(problem.outputs) and problem.fits(term):
-            doubt = (
+            cost = (
                 fact.size + 6 * len(table) / len(problem.outputs) + 4 * any(key not in table for key in keys)
             )
-            yield Guess(term, doubt, "Choose one of the outputs seen, by a fact about the input.")
+            yield Guess(term, cost, "Choose one of the outputs seen, by a fact about the input.")
 
 
 def _colour_terms(problem: Problem, wanted: list[int | None]) -> list[Any]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from engine.search.grids.declarations import Kind
 from engine.search.grids.groupings import choices, colours_of, groupings
 from engine.search.grids.problem import Guess, Problem, size_of
-from engine.search.grids.rules.catalogue import Kind
-from engine.search.grids.strategies.cells import maps_of
+from engine.search.grids.rules.enumeration import Map
+from engine.search.grids.strategies.cells import features_of
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, features, objects, symmetry
 from engine.search.grids.vocabulary.basics import Grid
@@ -20,9 +21,9 @@ def windows(problem: Problem) -> Iterator[Guess]:
         places = [_places(turn(output), grid) for grid, output in zip(problem.inputs, problem.outputs)]
         if all(places):
             back = {basics.turn_left: basics.turn_right, basics.turn_right: basics.turn_left}.get(turn, turn)
-            for term, doubt in (*_by_objects(problem, places), *_by_maps(problem, places)):
+            for term, cost in (*_by_objects(problem, places), *_by_maps(problem, places)):
                 whole = term if turn is basics.unchanged else Term(back, term)
-                yield Guess(whole, doubt + whole.size - term.size, "Cut out the marked part of the input.")
+                yield Guess(whole, cost + whole.size - term.size, "Cut out the marked part of the input.")
             return
 
 
@@ -47,26 +48,22 @@ def _by_objects(problem: Problem, places: list[set[Box]]) -> Iterator[tuple[Term
             ]
             for margins in sorted(set.intersection(*offsets), key=lambda m: (sum(map(abs, m)), m))[:1]:
                 ties = sum(len(set(map(objects.picture, items))) > 1 for items in problem[pick])
-                doubt = 1.5 + pick.size + 0.5 * sum(map(bool, margins)) + 2 * ties
-                yield Term(objects.cut_around, GRID, pick, margins), doubt
+                cost = 1.5 + pick.size + 0.5 * sum(map(bool, margins)) + 2 * ties
+                yield Term(objects.cut_around, GRID, pick, margins), cost
 
 
 def _by_maps(problem: Problem, places: list[set[Box]]) -> Iterator[tuple[Term, float]]:
     """The box around the cells at which a feature has some value."""
-    maps = [(entry.term, entry.cost, entry.kind) for entry in maps_of(problem, GRID, True, 0)]
-    for colour in (Term(basics.commonest_colour, GRID), *colours_of(problem, GRID)):
-        maps.append((Term(features.largest_rectangle, GRID, colour), 1.5, Kind.NUMBER))
+    ground = Term(features.largest_rectangle, GRID, Term(basics.commonest_colour, GRID))
+    maps = [Map(GRID, 0, Kind.COLOUR), *features_of(problem, GRID), Map(ground, 1.5, Kind.MASK)]
     top, left, bottom, right = min(places[0])
     for term, cost, kind in maps:
-        grids = problem.grids(term)
-        if grids and size_of(grids[0]) == size_of(problem.inputs[0]):
-            for value in sorted(
-                set(grids[0][top][left : right + 1]) & set(grids[0][bottom][left : right + 1])
-            ):
-                cut = Term(symmetry.cut_where, GRID, term, value)
-                if _marks(grids[0], value, places[0]) and all(
-                    map(_marks, grids, [value] * len(places), places)
-                ):
+        first = problem.run_on(term, 0)
+        if first and size_of(first) == size_of(problem.inputs[0]):
+            for value in sorted(set(first[top][left : right + 1]) & set(first[bottom][left : right + 1])):
+                grids = problem.grids(term) if _marks(first, value, places[0]) else None
+                if grids and all(map(_marks, grids, [value] * len(places), places)):
+                    cut = Term(symmetry.cut_where, GRID, term, value)
                     yield cut, 2 + cost + (kind is Kind.NUMBER and value > 1)
 
 

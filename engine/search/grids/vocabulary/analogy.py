@@ -4,11 +4,14 @@ from collections import Counter
 from itertools import chain
 from typing import Any
 
-from engine.search.grids.vocabulary.basics import Grid, Way, draw, draw_alone, freeze
-from engine.search.grids.vocabulary.measures import main_colour
-from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, erase
+from engine.search.grids.declarations import Kind, primitive
+from engine.search.grids.sorts import KEY, LAYER, SCENE, THINGS
+from engine.search.grids.vocabulary.basics import Grid, Way, draw, draw_alone, freeze, recolour, transpose
+from engine.search.grids.vocabulary.measures import main_colour, shape
+from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, erase, picture
 
 
+@primitive("{grid}, with colours shared among cells that agree in {keys}", LAYER(1.8, SCENE, KEY), work=2)
 def fill_alike(grid: Grid, keys: Grid) -> Grid:
     """Each cell takes the commonest colour, background aside, of the cells that have its key."""
     votes = Counter(pair for pair in zip(chain(*keys), chain(*grid)) if pair[1])
@@ -16,6 +19,9 @@ def fill_alike(grid: Grid, keys: Grid) -> Grid:
     return freeze([colours.get(key, 0) for key in row] for row in keys)
 
 
+@primitive(
+    "{grid}, with its colours{spaced:| and gaps} repeated along {keys}", LAYER(2, SCENE, KEY, (0, 1)), work=2
+)
 def fill_cyclic(grid: Grid, keys: Grid, spaced: int) -> Grid:
     """Like fill_alike, and the colours repeat along the keys; if `spaced`, so do the gaps."""
     colours = {key: v for key, v in zip(chain(*keys), chain(*fill_alike(grid, keys))) if v}
@@ -29,6 +35,7 @@ def fill_cyclic(grid: Grid, keys: Grid, spaced: int) -> Grid:
     return grid
 
 
+@primitive("{grid}, with its colours in reverse order of {keys}", LAYER(2, SCENE, KEY))
 def reverse_colours(grid: Grid, keys: Grid) -> Grid:
     """The colours of the cells with the lowest key go to those with the highest, and so on."""
     colours = dict(zip(chain(*keys), chain(*grid)))
@@ -37,6 +44,16 @@ def reverse_colours(grid: Grid, keys: Grid) -> Grid:
     return freeze(map(swapped.__getitem__, row) for row in keys)
 
 
+@primitive("kind")
+def anything(item: Object) -> int:
+    """The same for every object."""
+    return 0
+
+
+@primitive(
+    "{objects}, each like the most colourful{measure:? of the same }",
+    LAYER(1.8, SCENE, THINGS, (shape, anything)),
+)
 def copy_alike(grid: Grid, objects: Objects, measure: Measure) -> Grid:
     """Objects that measure the same take the picture of the most colourful among them."""
     models: dict[Any, Object] = {}
@@ -49,11 +66,20 @@ def copy_alike(grid: Grid, objects: Objects, measure: Measure) -> Grid:
     return draw_alone(grid, cells)
 
 
-def anything(item: Object) -> int:
-    """The same for every object."""
-    return 0
+@primitive(
+    "{grid}, recoloured by the pairs in {objects}, {sense:|first to second|second to first}",
+    LAYER(2, SCENE, THINGS, (1, -1)),
+)
+def by_legend(grid: Grid, objects: Objects, sense: int) -> Grid:
+    """Objects that are two cells wide, or else high, pair each old colour with a new one."""
+    pairs: list[tuple[int, ...]] = []
+    for patch in map(picture, objects):
+        lines = patch if len(patch[0]) == 2 else transpose(patch)
+        pairs += [line[::sense] for line in lines if len(line) == 2 == len(set(line) - {0})]
+    return recolour(grid, [(old, new) for old, new in pairs])
 
 
+@primitive("a fixed pattern by each of {objects}{measure:?, according to its }", kind=Kind.LAYER)
 def decorate(grid: Grid, objects: Objects, measure: Measure, patterns: tuple[tuple[Any, Any], ...]) -> Grid:
     """Draw (down, across, colour) cells from each object's corner, by its measure; colour -1 is its own."""
     table, cells = dict(patterns), []
@@ -63,6 +89,7 @@ def decorate(grid: Grid, objects: Objects, measure: Measure, patterns: tuple[tup
     return draw_alone(grid, cells)
 
 
+@primitive("{grid} after {objects} each make a fixed move{measure:?, according to its }", kind=Kind.LAYER)
 def move_by(grid: Grid, objects: Objects, measure: Measure, moves: tuple[tuple[Any, Way], ...]) -> Grid:
     """Move each object by the (down, across) that is listed for its measure."""
     table, cells = dict(moves), []
@@ -72,6 +99,7 @@ def move_by(grid: Grid, objects: Objects, measure: Measure, moves: tuple[tuple[A
     return draw(erase(grid, objects), cells)
 
 
+@primitive("the output that went with {key} in the examples")
 def choose(key: Any, answers: tuple[tuple[Any, Grid], ...]) -> Grid:
     """The answer that is listed for a key, or else the first."""
     return dict(answers).get(key, answers[0][1])

@@ -2,20 +2,25 @@
 
 from itertools import combinations
 
+from engine.search.grids.declarations import primitive
+from engine.search.grids.sorts import FIGURES, INK, LAYER, OPEN, PART, PATCH, SCENE, TABLE, THINGS
 from engine.search.grids.vocabulary.basics import (
     AROUND,
+    DIAGONAL,
+    STRAIGHT,
     Cell,
     Grid,
     Way,
     cells_of,
+    draw,
     draw_alone,
     freeze,
-    overlay,
-    shift,
     thaw,
 )
 from engine.search.grids.vocabulary.measures import main_colour, minor_colour, tallness, wideness
 from engine.search.grids.vocabulary.objects import Object, Objects, box, widened
+
+BEAMS = (STRAIGHT, DIAGONAL, ((0, -1), (0, 1)), ((-1, 0), (1, 0)), AROUND)
 
 
 def sign(number: float) -> int:
@@ -31,6 +36,7 @@ def ray(grid: Grid, start: Cell, way: Way) -> list[Cell]:
     return cells
 
 
+@primitive("lines {ways} from {grid:cells}", LAYER(1.2, PART, BEAMS), PATCH(0.2, TABLE, BEAMS))
 def rays(grid: Grid, ways: tuple[Way, ...]) -> Grid:
     """Lines from every coloured cell in these directions, each until it meets another."""
     rows, cells, h, w = thaw(grid), cells_of(grid), len(grid), len(grid[0])
@@ -41,6 +47,9 @@ def rays(grid: Grid, ways: tuple[Way, ...]) -> Grid:
     return freeze(rows)
 
 
+@primitive(
+    "lines {ways} between {grid:cells} of one colour", LAYER(1.2, PART, BEAMS), PATCH(0.2, TABLE, BEAMS)
+)
 def links(grid: Grid, ways: tuple[Way, ...]) -> Grid:
     """Lines across the background between cells of one colour."""
     starts, cells = cells_of(grid), []
@@ -54,6 +63,7 @@ def links(grid: Grid, ways: tuple[Way, ...]) -> Grid:
     return draw_alone(grid, cells)
 
 
+@primitive("lines between the centres of {objects}", LAYER(1.6, SCENE, FIGURES))
 def bridges(grid: Grid, objects: Objects) -> Grid:
     """Straight and diagonal lines between the centres of objects of one colour, over anything between."""
     cells = []
@@ -66,9 +76,16 @@ def bridges(grid: Grid, objects: Objects) -> Grid:
     return draw_alone(grid, cells)
 
 
+@primitive(
+    "the halo {ways} round {grid:cells}",
+    LAYER(1, PART, (AROUND, STRAIGHT, DIAGONAL)),
+    PATCH(0.2, TABLE, (AROUND, STRAIGHT)),
+    work=2,
+)
 def halo(grid: Grid, ways: tuple[Way, ...]) -> Grid:
     """Grow everything by one step in these directions."""
-    return overlay(grid, *[shift(grid, way) for way in ways])
+    cells = cells_of(grid)
+    return draw(grid, [(r + dr, c + dc, v) for dr, dc in ((0, 0), *ways)[::-1] for r, c, v in cells])
 
 
 def centre(item: Object) -> tuple[int, int]:
@@ -77,6 +94,7 @@ def centre(item: Object) -> tuple[int, int]:
     return (top + bottom) // 2, (left + right) // 2
 
 
+@primitive("the centres of {objects}", LAYER(1.6, SCENE, FIGURES))
 def centres(grid: Grid, objects: Objects) -> Grid:
     """The middle one, two or four cells of each bounding box, in the object's colour."""
     cells = []
@@ -86,6 +104,12 @@ def centres(grid: Grid, objects: Objects) -> Grid:
     return draw_alone(grid, cells)
 
 
+@primitive(
+    "the {margin:boxes|widened boxes|insides of the boxes} round {objects}"
+    "{share:|, grown by their shorter side|, grown by half their shorter side}",
+    LAYER(1.2, SCENE, FIGURES, {0: 0, 1: 0.3, -1: 0.2}),
+    LAYER(2.2, SCENE, FIGURES, (0,), (1, 2)),
+)
 def boxes(grid: Grid, objects: Objects, margin: int, share: int = 0) -> Grid:
     """Each bounding box, widened by a margin (and its shorter side over `share`), in the object's colour."""
     rows = [[0] * len(row) for row in grid]
@@ -98,6 +122,7 @@ def boxes(grid: Grid, objects: Objects, margin: int, share: int = 0) -> Grid:
     return freeze(rows)
 
 
+@primitive("the rims of the boxes round {objects}", LAYER(1.6, SCENE, FIGURES))
 def outlines(grid: Grid, objects: Objects) -> Grid:
     """The rim of each bounding box, in the object's colour."""
     cells = []
@@ -108,6 +133,7 @@ def outlines(grid: Grid, objects: Objects) -> Grid:
     return draw_alone(grid, cells)
 
 
+@primitive("diagonal lines from the corners of {objects}", LAYER(1.6, SCENE, FIGURES))
 def corner_rays(grid: Grid, objects: Objects) -> Grid:
     """Diagonal lines outward from the corners of each bounding box."""
     cells = []
@@ -126,6 +152,10 @@ def heading(cells: list[Cell], item: Object) -> Way:
     return sign(down) * (2 * abs(down) > abs(across)), sign(across) * (2 * abs(across) > abs(down))
 
 
+@primitive(
+    "lines from the odd cells of {objects}, {sense:|away from|through} their centres",
+    LAYER(1.8, SCENE, THINGS, (1, -1)),
+)
 def pointers(grid: Grid, objects: Objects, sense: int) -> Grid:
     """Lines from each object's odd cells, away from its centre (1) or through it (-1).
 
@@ -143,6 +173,7 @@ def pointers(grid: Grid, objects: Objects, sense: int) -> Grid:
     return draw_alone(grid, cells)
 
 
+@primitive("the lines of {grid}, carried on from their ends", LAYER(1.6, PART))
 def prolong(grid: Grid) -> Grid:
     """Carry every line on from its loose ends."""
     present, cells = set(cells_of(grid)), []
@@ -153,6 +184,7 @@ def prolong(grid: Grid) -> Grid:
     return draw_alone(grid, cells)
 
 
+@primitive("the pattern of each row of {grid}, carried on", LAYER(1.6, PART))
 def repeat_rows(grid: Grid) -> Grid:
     """Carry on the repeating pattern of each row across the background."""
     rows = []
@@ -164,11 +196,13 @@ def repeat_rows(grid: Grid) -> Grid:
     return freeze(rows)
 
 
+@primitive("the pattern of each column of {grid}, carried on", LAYER(1.6, PART))
 def repeat_columns(grid: Grid) -> Grid:
     """Carry on the repeating pattern of each column across the background."""
     return tuple(zip(*repeat_rows(tuple(zip(*grid)))))
 
 
+@primitive("the diagonal lines of {part}, bouncing on", LAYER(2, OPEN, INK))
 def bounces(grid: Grid, part: Grid) -> Grid:
     """Carry the part's diagonal lines on, bouncing off other colours."""
     present, cells, h, w = set(cells_of(part)), [], len(grid), len(grid[0])

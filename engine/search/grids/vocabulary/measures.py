@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from engine.search.grids.declarations import primitive
+from engine.search.grids.sorts import AMOUNT, CRITERION, HUE, LIKENESS, ORDER, QUALITY
 from engine.search.grids.vocabulary.basics import (
     DIAGONAL,
     TURNS,
@@ -13,113 +15,122 @@ from engine.search.grids.vocabulary.basics import (
 from engine.search.grids.vocabulary.objects import Object, box, gaps, picture, pieces
 
 
-def size(item: Object) -> int:
-    """The number of cells."""
-    return len(item)
-
-
+@primitive("number of coloured cells", AMOUNT(0.6), ORDER(0.6), CRITERION(0.2))
 def ink(item: Object) -> int:
     """The number of cells that are not background."""
     return sum(1 for _, _, v in item if v)
 
 
+@primitive("distance from the top", ORDER(1), CRITERION(0.6))
 def top_edge(item: Object) -> int:
     """The first row."""
     return item[0][0]
 
 
+@primitive("distance from the left", ORDER(1), CRITERION(0.6))
 def left_edge(item: Object) -> int:
     """The first column."""
     return box(item)[1]
 
 
+@primitive("height", AMOUNT(0.8), ORDER(1.2), CRITERION(0.7))
 def tallness(item: Object) -> int:
     """The number of rows."""
     return item[-1][0] - item[0][0] + 1
 
 
+@primitive("width", AMOUNT(0.8), ORDER(1.2), CRITERION(0.7))
 def wideness(item: Object) -> int:
     """The number of columns."""
     _, left, _, right = box(item)
     return right - left + 1
 
 
+@primitive("box area", AMOUNT(1.2), ORDER(0.8), CRITERION(0.1))
 def box_area(item: Object) -> int:
     """The area of the bounding box."""
     return tallness(item) * wideness(item)
 
 
+@primitive("format (1 wide, 2 square, 3 tall)", AMOUNT(0.8))
 def aspect(item: Object) -> int:
     """1 if it is wide, 2 if square, 3 if tall."""
     excess = tallness(item) - wideness(item)
     return 2 + (excess > 0) - (excess < 0)
 
 
+@primitive("a rectangular shape", QUALITY(0.4), CRITERION(0.5))
 def is_rectangle(item: Object) -> int:
     """1 if it fills its bounding box."""
     return int(len(item) == box_area(item))
 
 
+@primitive("an odd size", QUALITY(0.8))
 def size_parity(item: Object) -> int:
     """1 if the number of cells is odd."""
     return len(item) % 2
 
 
+@primitive("main colour", HUE(0))
 def main_colour(item: Object) -> int:
     """The commonest colour, background aside."""
     colours = [v for _, _, v in item if v]
     return max(dict.fromkeys(colours), key=colours.count, default=0)
 
 
+@primitive("rarest colour", HUE(0))
 def minor_colour(item: Object) -> int:
     """The rarest colour, background aside."""
     colours = [v for _, _, v in item if v]
     return min(reversed(dict.fromkeys(colours)), key=colours.count, default=0)
 
 
-def variety(item: Object) -> int:
-    """The number of colours."""
-    return len({v for _, _, v in item})
-
-
+@primitive("set of colours", LIKENESS(0.12))
 def colour_set(item: Object) -> tuple[int, ...]:
     """The colours, in order."""
     return tuple(sorted({v for _, _, v in item}))
 
 
+@primitive("number of odd cells", AMOUNT(0.6), ORDER(0.8), CRITERION(0.3))
 def specks(item: Object) -> int:
     """The number of cells that are not of the commonest colour."""
     return len(item) - max(Counter(v for _, _, v in item).values())
 
 
+@primitive("number of parts", CRITERION(0.8))
 def part_count(item: Object) -> int:
     """The number of areas of one colour."""
     return len(pieces(picture(item)))
 
 
+@primitive("shape", LIKENESS(0.1))
 def shape(item: Object) -> Grid:
     """The picture without its colours."""
     return tint(picture(item), 1)
 
 
+@primitive("shape, however turned", LIKENESS(0.2))
 def free_shape(item: Object) -> Grid:
     """The shape, however it is turned or mirrored."""
     outline = shape(item)
     return min(turn(outline) for turn in TURNS)
 
 
+@primitive("number of symmetries", AMOUNT(1.2), CRITERION(0.4))
 def symmetry(item: Object) -> int:
     """The number of turns and mirrors that leave the picture as it is."""
     patch = picture(item)
     return sum(turn(patch) == patch for turn in TURNS)
 
 
+@primitive("mirror symmetry", QUALITY(0.6), CRITERION(0.4))
 def is_mirrored(item: Object) -> int:
     """1 if the picture is its own mirror image, across or down."""
     patch = picture(item)
     return int(patch in (flip_columns(patch), flip_rows(patch)))
 
 
+@primitive("number of holes", AMOUNT(0.4), CRITERION(0.4), LIKENESS(0.3))
 def hole_count(item: Object) -> int:
     """The number of areas that it encloses."""
     if len(item) < 4:
@@ -129,6 +140,7 @@ def hole_count(item: Object) -> int:
     return sum(all(0 < r < h - 1 and 0 < c < w - 1 for r, c, _ in gap) for gap in gaps(patch))
 
 
+@primitive("number of inner corners", AMOUNT(1))
 def corner_count(item: Object) -> int:
     """The number of corners that point inward."""
     places = {(r, c) for r, c, _ in item}

@@ -2,7 +2,26 @@
 
 from collections import Counter
 
+from engine.search.grids.declarations import primitive
+from engine.search.grids.sorts import (
+    COUNT,
+    FINISH,
+    LAYER,
+    MARKS,
+    MODEL,
+    MOVERS,
+    OPEN,
+    PART,
+    PICTURE,
+    PORTION,
+    SCENE,
+    SHADE,
+    SPARSE,
+    SPRITES,
+    THINGS,
+)
 from engine.search.grids.vocabulary.basics import (
+    AROUND,
     STRAIGHT,
     TURNS,
     Cell,
@@ -12,6 +31,7 @@ from engine.search.grids.vocabulary.basics import (
     content_box,
     draw,
     draw_alone,
+    solid,
     transpose,
 )
 from engine.search.grids.vocabulary.drawing import centre, heading, sign
@@ -25,6 +45,7 @@ def moved(item: Object | list[Cell], down: int, across: int) -> list[Cell]:
     return [(r + down, c + across, v) for r, c, v in item]
 
 
+@primitive("{grid}, with every cell fallen {way}", LAYER(1.6, PART, STRAIGHT), FINISH(1, PICTURE, STRAIGHT))
 def fall(grid: Grid, way: Way) -> Grid:
     """Every cell falls as far as it can."""
     if way[0]:
@@ -43,6 +64,11 @@ def free_steps(grid: Grid, item: Object, way: Way) -> int:
     return 0
 
 
+@primitive(
+    "{grid} after {objects} slide {way} until stopped",
+    LAYER(1.4, SCENE, MOVERS, {way: 0.7 * all(way) for way in AROUND}),
+    work=2,
+)
 def slide(grid: Grid, objects: Objects, way: Way) -> Grid:
     """The objects slide one way, the foremost first, until they are stopped."""
     grid = erase(grid, objects)
@@ -60,6 +86,11 @@ def way_to(item: Object, targets: list[Cell]) -> tuple[int, Way]:
     return abs(down) + abs(across), (sign(down), sign(across))
 
 
+@primitive(
+    "{grid} after {objects} slide {sense:|toward|away from} {magnet:cells}",
+    LAYER(1.4, OPEN, MOVERS, SPARSE, {1: 0, -1: 0.6}),
+    work=4,
+)
 def attract(grid: Grid, objects: Objects, magnet: Grid, sense: int) -> Grid:
     """The objects slide toward (1) or away from (-1) a magnet, if possible a part of their own colour."""
     grid = erase(grid, objects)
@@ -71,6 +102,7 @@ def attract(grid: Grid, objects: Objects, magnet: Grid, sense: int) -> Grid:
     return grid
 
 
+@primitive("the tracks of {objects} on their way to {magnet:cells}", LAYER(1.8, OPEN, MOVERS, SPARSE), work=4)
 def trails(grid: Grid, objects: Objects, magnet: Grid) -> Grid:
     """The tracks that the objects would leave if they slid to a magnet that is in line with them."""
     rest, targets, cells = erase(grid, objects), cells_of(erase(magnet, objects)), []
@@ -81,6 +113,11 @@ def trails(grid: Grid, objects: Objects, magnet: Grid) -> Grid:
     return draw_alone(grid, cells)
 
 
+@primitive(
+    "{grid} after {objects} line up with the {way:side} of {anchor:cells}",
+    LAYER(1.8, SCENE, THINGS, PORTION, STRAIGHT),
+    work=2,
+)
 def align(grid: Grid, objects: Objects, anchor: Grid, way: Way) -> Grid:
     """Move the objects so that one side of each is level with that side of the anchor's content."""
     side = STRAIGHT.index(way) ^ (way[0] + way[1] > 0)
@@ -92,12 +129,20 @@ def align(grid: Grid, objects: Objects, anchor: Grid, way: Way) -> Grid:
     return draw(erase(grid, objects), cells)
 
 
+@primitive("{grid} after {objects} jump to the {way:side} edge", LAYER(1.9, SCENE, MOVERS, STRAIGHT))
+def to_edge(grid: Grid, objects: Objects, way: Way) -> Grid:
+    """Move the objects to one edge of the grid, over whatever is in the way."""
+    return align(grid, objects, solid(len(grid), len(grid[0]), 1), way)
+
+
+@primitive("{objects}, each moved {way} by its own size", LAYER(2.2, SCENE, SPRITES, AROUND))
 def step_aside(grid: Grid, objects: Objects, way: Way) -> Grid:
     """Each object moved by its own height or width."""
     moves = [moved(item, way[0] * tallness(item), way[1] * wideness(item)) for item in objects]
     return draw_alone(grid, [cell for cells in moves for cell in cells])
 
 
+@primitive("{objects}, each mirrored in its {way:side} side", LAYER(2, SCENE, SPRITES, STRAIGHT))
 def flip_over(grid: Grid, objects: Objects, way: Way) -> Grid:
     """Each object's mirror image in one side of its bounding box."""
     return draw_alone(grid, [cell for item in objects for cell in flipped(item, way)])
@@ -116,6 +161,7 @@ def flipped(item: Object, way: Way) -> list[Cell]:
     ]
 
 
+@primitive("{objects}, each mirrored toward its odd cells", LAYER(2, SCENE, THINGS))
 def unfold(grid: Grid, objects: Objects) -> Grid:
     """Mirror the main colour of each object to the side where its other colours are."""
     cells = []
@@ -128,6 +174,10 @@ def unfold(grid: Grid, objects: Objects) -> Grid:
     return draw_alone(grid, cells)
 
 
+@primitive(
+    "a copy of {model} on each of {marks}{tinted:|, in that one's colour}",
+    LAYER(1.8, SCENE, MODEL, MARKS, (0, 1)),
+)
 def stamp(grid: Grid, model: Objects, marks: Objects, tinted: int) -> Grid:
     """A copy of the model centred on every other object; if `tinted`, in that object's colour."""
     (r, c), cells = centre(model[0]), []
@@ -144,6 +194,12 @@ def poses(item: Object, turns: int, scales: int) -> list[list[Cell]]:
     return [cells_of(patch) for patch in dict.fromkeys(patches)]
 
 
+@primitive(
+    "copies of {models} wherever a part of one stands{turns:+, turned or not}{scales:+, at any size}",
+    LAYER(2, OPEN, MODEL, (1, 8), (1,)),
+    LAYER(2, OPEN, MODEL, (1,), (4,)),
+    work=12,
+)
 def complete_copies(grid: Grid, models: Objects, turns: int, scales: int) -> Grid:
     """Copies of the models wherever some of a model's colours already stand as they do in it."""
     loose = cells_of(erase(grid, models))
@@ -166,6 +222,12 @@ def complete_copies(grid: Grid, models: Objects, turns: int, scales: int) -> Gri
     return draw_alone(grid, result)
 
 
+@primitive(
+    "copies of {model} wherever it fits on {colour}{turns:+, turned or not}",
+    LAYER(2.2, SCENE, MODEL, (0,), (1, 8)),
+    LAYER(2.2, SCENE, MODEL, SHADE, (1, 8)),
+    work=8,
+)
 def find_shape(grid: Grid, model: Objects, colour: int, turns: int) -> Grid:
     """A copy of the model wherever it fits wholly on cells of one colour."""
     free = {(r, c) for r, row in enumerate(grid) for c, v in enumerate(row) if v == colour}
@@ -178,13 +240,18 @@ def find_shape(grid: Grid, model: Objects, colour: int, turns: int) -> Grid:
     return draw_alone(grid, cells)
 
 
-def push(grid: Grid, objects: Objects, way: Way, amounts: Grid) -> Grid:
-    """Move each object as many steps as a map says at its first cell."""
-    steps = [amounts[item[0][0]][item[0][1]] for item in objects]
-    cells = [cell for item, n in zip(objects, steps) for cell in moved(item, n * way[0], n * way[1])]
+@primitive("{grid} after {objects} move {way} by {steps}", LAYER(2, SCENE, MOVERS, STRAIGHT, COUNT))
+def move(grid: Grid, objects: Objects, way: Way, steps: int) -> Grid:
+    """Move the objects so many steps in a direction."""
+    cells = [cell for item in objects for cell in moved(item, steps * way[0], steps * way[1])]
     return draw(erase(grid, objects), cells)
 
 
+@primitive(
+    "{grid} after {part:cells} move to the middle of {anchor:cells}",
+    LAYER(1.8, OPEN, SPARSE, PORTION),
+    work=2,
+)
 def centre_on(grid: Grid, part: Grid, anchor: Grid) -> Grid:
     """Move a part of the grid so that its middle is that of the anchor's content."""
     (a, b, c, d), (top, left, bottom, right) = content_box(part), content_box(anchor)
@@ -192,6 +259,11 @@ def centre_on(grid: Grid, part: Grid, anchor: Grid) -> Grid:
     return draw(erase(grid, (cells,)), moved(cells, (top + bottom - a - c) // 2, (left + right - b - d) // 2))
 
 
+@primitive(
+    "copies of {objects}, one after another {way}{gap:|, a cell apart}",
+    LAYER(2.2, SCENE, SPRITES, AROUND, (0,)),
+    work=2,
+)
 def march(grid: Grid, objects: Objects, way: Way, gap: int) -> Grid:
     """Copies of each object, one after another in a direction."""
     cells = []
@@ -202,6 +274,11 @@ def march(grid: Grid, objects: Objects, way: Way, gap: int) -> Grid:
     return draw_alone(grid, cells)
 
 
+@primitive(
+    "copies of {model}, one after another toward each of {marks}{gap:|, a cell apart}",
+    LAYER(2.2, SCENE, MODEL, THINGS, (0, 1)),
+    work=6,
+)
 def march_to(grid: Grid, model: Objects, marks: Objects, gap: int) -> Grid:
     """Copies of the model, one after another toward each other object and in its colour."""
     result = draw_alone(grid, [])
@@ -213,6 +290,7 @@ def march_to(grid: Grid, model: Objects, marks: Objects, gap: int) -> Grid:
     return result
 
 
+@primitive("{grid}, with the fullest lines to the {way:side}", FINISH(1, PICTURE, STRAIGHT))
 def sort_lines(grid: Grid, way: Way) -> Grid:
     """The rows or columns in order, the fullest toward one side."""
     if way[1]:
@@ -220,6 +298,7 @@ def sort_lines(grid: Grid, way: Way) -> Grid:
     return tuple(sorted(grid, key=lambda row: -way[0] * row.count(0)))
 
 
+@primitive("{grid} after {objects} slide to the rest of their colour", LAYER(1.6, OPEN, MOVERS), work=4)
 def go_home(grid: Grid, objects: Objects) -> Grid:
     """Each object slides to the rest of its colour; one that has no such home vanishes."""
     rest = erase(grid, objects)
@@ -228,6 +307,7 @@ def go_home(grid: Grid, objects: Objects) -> Grid:
     return attract(rest, kept, rest, 1)
 
 
+@primitive("the images of {objects} in the nearest of {mirror:cells}", LAYER(2, OPEN, MOVERS, SPARSE), work=3)
 def flip_toward(grid: Grid, objects: Objects, mirror: Grid) -> Grid:
     """Each object's image in the nearest part of a mirror."""
     targets, cells = cells_of(erase(mirror, objects)), []

@@ -5,6 +5,44 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
+from engine.search.grids.declarations import primitive
+from engine.search.grids.sorts import (
+    AMOUNT,
+    BODIES,
+    BOXES,
+    CHOSEN,
+    COLOUR,
+    CONTAINERS,
+    COUNT,
+    CRITERION,
+    CUT,
+    EDIT,
+    FIGURES,
+    GROUP,
+    INK,
+    LAYER,
+    LEAD,
+    LIKENESS,
+    MARKS,
+    MODEL,
+    MOVERS,
+    OPEN,
+    ORDER,
+    PANELS,
+    PART,
+    PATCH,
+    PICKED,
+    PICTURE,
+    PLAIN,
+    PORTION,
+    SCENE,
+    SELECTION,
+    SOLID,
+    SPARSE,
+    SPRITES,
+    THINGS,
+    TRACES,
+)
 from engine.search.grids.vocabulary.basics import (
     AROUND,
     STRAIGHT,
@@ -41,42 +79,80 @@ def connected(cells: list[Cell], ways: tuple[Way, ...], mixed: bool) -> Objects:
     return tuple(groups)
 
 
+@primitive(
+    "the areas of one colour{grid:? in }",
+    GROUP(0.2, SCENE),
+    PLAIN(0, SCENE),
+    BOXES(0, SCENE),
+    SOLID(0, SCENE),
+    BODIES(0, SCENE),
+    MARKS(0.1, INK),
+    TRACES(0, LEAD),
+    work=2,
+)
 def pieces(grid: Grid) -> Objects:
     """Areas of one colour, joined by their sides."""
     return connected(cells_of(grid), STRAIGHT, False)
 
 
+@primitive(
+    "the shapes of one colour{grid:? in }",
+    GROUP(0.2, SCENE),
+    PLAIN(0, SCENE),
+    THINGS(0, OPEN),
+    FIGURES(0, PART),
+    MOVERS(0, SPARSE),
+    work=2,
+)
 def loose_pieces(grid: Grid) -> Objects:
     """Areas of one colour, joined by sides or corners."""
     return connected(cells_of(grid), AROUND, False)
 
 
+@primitive("the side-joined objects{grid:? in }", GROUP(0.2, SCENE), work=2)
 def clumps(grid: Grid) -> Objects:
     """Areas of any colours, joined by their sides."""
     return connected(cells_of(grid), STRAIGHT, True)
 
 
+@primitive(
+    "the objects{grid:? in }",
+    GROUP(0.2, SCENE),
+    BOXES(0, SCENE),
+    SOLID(0, SCENE),
+    BODIES(0, SCENE),
+    THINGS(0, OPEN),
+    FIGURES(0, PART),
+    SPRITES(0, SPARSE),
+    MOVERS(0, SPARSE),
+    CONTAINERS(0, SCENE),
+    work=2,
+)
 def loose_clumps(grid: Grid) -> Objects:
     """Areas of any colours, joined by sides or corners."""
     return connected(cells_of(grid), AROUND, True)
 
 
+@primitive("the clusters{grid:? in }", THINGS(0, OPEN), FIGURES(0.05, PART), work=4)
 def clusters(grid: Grid) -> Objects:
     """Groups of cells that are at most two steps apart."""
     return connected(cells_of(grid), tuple((r, c) for r in range(-2, 3) for c in range(-2, 3)), True)
 
 
+@primitive("the areas of background{grid:? in }", GROUP(0.2, SCENE), BOXES(0, SCENE), work=4)
 def gaps(grid: Grid) -> Objects:
     """Areas of background."""
     return connected([cell for cell in placed(grid, 0, 0) if not cell[2]], STRAIGHT, False)
 
 
+@primitive("the rooms that the main colour walls off{grid:? in }", GROUP(0.2, SCENE), work=4)
 def rooms(grid: Grid) -> Objects:
     """The areas that the main colour walls off, with all that is in them."""
     wall = palette(grid)[0]
     return connected([cell for cell in placed(grid, 0, 0) if cell[2] != wall], STRAIGHT, True)
 
 
+@primitive("the groups of all cells of a colour{grid:? in }", GROUP(0.2, SCENE), FIGURES(0.05, PART))
 def colour_groups(grid: Grid) -> Objects:
     """All the cells of each colour."""
     groups: dict[int, list[Cell]] = {}
@@ -85,6 +161,7 @@ def colour_groups(grid: Grid) -> Objects:
     return tuple(map(tuple, groups.values()))
 
 
+@primitive("{grid:cells} as a whole", SPRITES(0, SPARSE), MOVERS(0.1, SPARSE))
 def whole(grid: Grid) -> Objects:
     """Everything but the background, as one object."""
     cells = tuple(cells_of(grid))
@@ -97,6 +174,7 @@ def box(item: Object) -> tuple[int, int, int, int]:
     return item[0][0], min(columns), item[-1][0], max(columns)
 
 
+@primitive("picture", LIKENESS(0))
 def picture(item: Object) -> Grid:
     """An object alone, on a grid that just holds it."""
     top, left, bottom, right = box(item)
@@ -106,11 +184,31 @@ def picture(item: Object) -> Grid:
     return tuple(map(tuple, rows))
 
 
+@primitive("the boxes round {objects}", GROUP(0.4, SCENE, SOLID), PANELS(0.1, SCENE, SOLID))
 def boxed(grid: Grid, objects: Objects) -> Objects:
     """Each object with everything else in its bounding box."""
     return tuple(tuple(placed(window(grid, *box(item)), *box(item)[:2])) for item in objects)
 
 
+@primitive("size", AMOUNT(0), ORDER(0), CRITERION(0), LIKENESS(0.15))
+def size(item: Object) -> int:
+    """The number of cells."""
+    return len(item)
+
+
+@primitive("number of colours", AMOUNT(0.6), CRITERION(0.2))
+def variety(item: Object) -> int:
+    """The number of colours."""
+    return len({v for _, _, v in item})
+
+
+@primitive(
+    "the one of {objects} with the greatest {measure}",
+    SELECTION(0, BODIES, (size,)),
+    MODEL(0, THINGS, (size, variety)),
+    MODEL(0.1, SPRITES, (size,)),
+    PICKED(0, PANELS, CRITERION),
+)
 def highest(objects: Objects, measure: Measure) -> Objects:
     """The objects that measure most."""
     values = list(map(measure, objects))
@@ -118,6 +216,12 @@ def highest(objects: Objects, measure: Measure) -> Objects:
     return tuple(item for item, value in zip(objects, values) if value == best)
 
 
+@primitive(
+    "the one of {objects} with the least {measure}",
+    SELECTION(0, BODIES, (size,)),
+    MODEL(0.4, PANELS, (size,)),
+    PICKED(0, PANELS, CRITERION),
+)
 def lowest(objects: Objects, measure: Measure) -> Objects:
     """The objects that measure least."""
     values = list(map(measure, objects))
@@ -125,44 +229,61 @@ def lowest(objects: Objects, measure: Measure) -> Objects:
     return tuple(item for item, value in zip(objects, values) if value == best)
 
 
+@primitive(
+    "the one of {objects} with the rarest {measure}",
+    SELECTION(0.5, BODIES, (picture,)),
+    PICKED(0.3, PANELS, LIKENESS),
+    work=2,
+)
 def rarest(objects: Objects, measure: Measure) -> Objects:
     """The objects whose measure the fewest others share."""
     counts = Counter(map(measure, objects))
     return lowest(objects, lambda item: counts[measure(item)])
 
 
+@primitive("the one of {objects} with the commonest {measure}", PICKED(0.3, PANELS, LIKENESS), work=2)
 def commonest(objects: Objects, measure: Measure) -> Objects:
     """The objects whose measure the most others share."""
     counts = Counter(map(measure, objects))
     return highest(objects, lambda item: counts[measure(item)])
 
 
+@primitive("the number of {objects:bare}", COUNT(0.6, BODIES))
 def count_objects(objects: Objects) -> int:
     """How many objects there are."""
     return len(objects)
 
 
+@primitive("{objects}", PORTION(1, SCENE, SELECTION))
 def show(grid: Grid, objects: Objects) -> Grid:
     """The grid with nothing but these objects."""
     return draw_alone(grid, chain(*objects))
 
 
+@primitive("{grid} without {objects}", PORTION(1.3, SCENE, SELECTION))
 def erase(grid: Grid, objects: Objects) -> Grid:
     """The grid without these objects."""
     return draw(grid, [(r, c, 0) for r, c, _ in chain(*objects)])
 
 
+@primitive(
+    "the box round {objects}{margin:|, with a margin|, without its rim}",
+    CUT(1, PICTURE, CHOSEN),
+    CUT(1, PICTURE, CHOSEN, (-1, 1)),
+)
 def cut_out(grid: Grid, objects: Objects, margin: int = 0) -> Grid:
     """The part of the grid under the first object's bounding box."""
     top, left, bottom, right = box(objects[0])
     return window(grid, top - margin, left - margin, bottom + margin, right + margin)
 
 
+@primitive("{objects}, alone", CUT(1, CHOSEN), PATCH(0.2, PICKED))
 def lift_out(objects: Objects) -> Grid:
     """The first object alone."""
     return picture(objects[0])
 
 
+@primitive("{objects}, each changed to {step}", LAYER(1.5, SCENE, SPRITES, EDIT), work=2)
 def each(grid: Grid, objects: Objects, step: Step) -> Grid:
     """Apply a step to each object alone, and draw the results centred where the objects were."""
     cells = []
@@ -174,27 +295,35 @@ def each(grid: Grid, objects: Objects, step: Step) -> Grid:
     return draw_alone(grid, cells)
 
 
+@primitive("the large, many-coloured ones of {objects}", MODEL(0, THINGS))
 def templates(objects: Objects) -> Objects:
     """The objects that have several colours and more than half the cells of the largest."""
     largest = max(map(len, objects))
     return tuple(item for item in objects if 2 * len(item) > largest and len({v for _, _, v in item}) > 1)
 
 
+@primitive(
+    "the one of {objects} with the {order:|most|fewest} cells in {colour}",
+    SELECTION(0.4, BODIES, COLOUR, (1,)),
+)
 def richest(objects: Objects, colour: int, order: int) -> Objects:
     """The objects with the most (1) or the fewest (-1) cells of a colour."""
     return highest(objects, lambda item: order * sum(v == colour for _, _, v in item))
 
 
+@primitive("the {measure} of {objects}", like="measure")
 def measure_of(objects: Objects, measure: Measure) -> Any:
     """The first object's measure."""
     return measure(objects[0])
 
 
+@primitive("the box round {objects}, with its top, left, bottom and right moved by {margins}")
 def cut_around(grid: Grid, objects: Objects, margins: tuple[int, int, int, int]) -> Grid:
     """The first object's bounding box with its top, left, bottom and right moved by these amounts."""
     return window(grid, *[side + margin for side, margin in zip(box(objects[0]), margins)])
 
 
+@primitive("{grid}, with this done in the box round each of {objects}: {step}")
 def in_boxes(grid: Grid, objects: Objects, margin: int, step: Step) -> Grid:
     """Apply a step to each bounding box, with a margin, as if it were a grid of its own."""
     cells = []

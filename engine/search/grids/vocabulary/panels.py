@@ -4,6 +4,21 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import chain, groupby
 
+from engine.search.grids.declarations import Kind, primitive
+from engine.search.grids.sorts import (
+    BOXES,
+    COLOUR,
+    CONTAINERS,
+    DIGEST,
+    GROUP,
+    LAYER,
+    LISTING,
+    OBJECTS,
+    PANELS,
+    PATCH,
+    SCENE,
+    TABLE,
+)
 from engine.search.grids.vocabulary.basics import (
     Grid,
     cells_of,
@@ -17,6 +32,7 @@ from engine.search.grids.vocabulary.basics import (
     transpose,
     window,
 )
+from engine.search.grids.vocabulary.measures import ink, left_edge, main_colour, minor_colour, top_edge
 from engine.search.grids.vocabulary.objects import Measure, Objects, box, picture
 from engine.search.grids.vocabulary.resizing import join
 
@@ -28,6 +44,9 @@ def spans(grid: Grid, colour: int) -> list[tuple[int, int]]:
     return [(band[0], band[-1]) for band in bands]
 
 
+@primitive(
+    "the panels between lines in {colour}{grid:? in }", PANELS(0.05, SCENE, (0,)), PANELS(0, SCENE, COLOUR)
+)
 def panels_between(grid: Grid, colour: int) -> Objects:
     """The rectangles between whole rows and columns of one colour."""
     columns = spans(transpose(grid), colour)
@@ -38,6 +57,7 @@ def panels_between(grid: Grid, colour: int) -> Objects:
     )
 
 
+@primitive("the colour of the dividing lines", kind=Kind.COLOUR)
 def line_colour(grid: Grid) -> int:
     """The colour of the lines that divide the grid; the background if there are none."""
     columns = transpose(grid)
@@ -46,11 +66,15 @@ def line_colour(grid: Grid) -> int:
     return max((v for v in colours if counts[v] > 1), key=lambda v: counts[v], default=0)
 
 
+@primitive(
+    "the panels{grid:? of }", GROUP(0.2, SCENE), BOXES(0, SCENE), PANELS(0, SCENE), CONTAINERS(0, SCENE)
+)
 def panels(grid: Grid) -> Objects:
     """The rectangles between dividing lines."""
     return panels_between(grid, line_colour(grid))
 
 
+@primitive("the tiles of {rows} by {columns}{grid:? in }")
 def tiles(grid: Grid, rows: int, columns: int) -> Objects:
     """The grid cut into tiles of this size, with or without a line between them."""
     h, w = len(grid), len(grid[0])
@@ -63,17 +87,20 @@ def tiles(grid: Grid, rows: int, columns: int) -> Objects:
     )
 
 
+@primitive("the squares that make up {grid}", PANELS(0, SCENE))
 def squares(grid: Grid) -> Objects:
     """A long grid cut into squares."""
     side = min(len(grid), len(grid[0]))
     return tiles(grid, side, side)
 
 
+@primitive("the {index:first|second|third|fourth|fifth|sixth|last} of {objects}", PATCH(0.2, PANELS, (0, -1)))
 def nth(objects: Objects, index: int) -> Grid:
     """The picture of one object, counted in the order of reading."""
     return picture(objects[index])
 
 
+@primitive("{objects}, laid on each other", DIGEST(1, OBJECTS), PATCH(0, PANELS))
 def stack(objects: Objects) -> Grid:
     """The objects' pictures on top of each other, the first on top."""
     pictures = list(map(picture, objects))
@@ -81,6 +108,7 @@ def stack(objects: Objects) -> Grid:
     return overlay(*[draw(empty, cells_of(patch)) for patch in pictures])
 
 
+@primitive("{objects}, laid on each other by their centres", DIGEST(1, OBJECTS))
 def stack_centred(objects: Objects) -> Grid:
     """The objects' pictures with their centres together, the smallest on top."""
     pictures = sorted(map(picture, objects), key=lambda patch: -len(patch) * len(patch[0]))
@@ -93,6 +121,7 @@ def stack_centred(objects: Objects) -> Grid:
     return draw(solid(h, w), cells)
 
 
+@primitive("what most of {objects} agree on", DIGEST(1, OBJECTS), PATCH(0.1, PANELS), work=2)
 def consensus(objects: Objects) -> Grid:
     """The colour that most pictures of the usual size have in each place."""
     pictures = list(map(picture, objects))
@@ -101,6 +130,7 @@ def consensus(objects: Objects) -> Grid:
     return freeze([Counter(place).most_common(1)[0][0] for place in zip(*rows)] for rows in zip(*alike))
 
 
+@primitive("{patch}, copied into each of {objects}", LAYER(1.5, SCENE, PANELS, PATCH), work=2)
 def in_each(grid: Grid, objects: Objects, patch: Grid) -> Grid:
     """Put a patch at the top left corner of every object, in the place of its cells."""
     cells = []
@@ -126,6 +156,18 @@ def table_places(objects: Objects) -> list[tuple[int, int]]:
     return list(zip(bands_of([(b[0], b[2]) for b in boxes]), bands_of([(b[1], b[3]) for b in boxes])))
 
 
+@primitive("commonest colour", kind=Kind.COLOUR)
+def ground_colour(item: tuple[tuple[int, int, int], ...]) -> int:
+    """An object's commonest colour, which may be the background."""
+    return commonest_colour((tuple(v for _, _, v in item),))
+
+
+@primitive(
+    "a cell for each of {objects}, holding its {measure}",
+    DIGEST(1, OBJECTS, (main_colour, ground_colour, minor_colour)),
+    TABLE(0, PANELS, (main_colour,)),
+    like="measure",
+)
 def summary(objects: Objects, measure: Callable[..., int]) -> Grid:
     """One cell for each object of a table, holding its measure."""
     places = table_places(objects)
@@ -133,12 +175,14 @@ def summary(objects: Objects, measure: Callable[..., int]) -> Grid:
     return draw(empty, [(r, c, min(99, measure(item))) for (r, c), item in zip(places, objects)])
 
 
+@primitive("{objects}, each filled from its cell of {table}", LAYER(2, SCENE, PANELS, PATCH), work=2)
 def spread(grid: Grid, objects: Objects, table: Grid) -> Grid:
     """Fill each object of a table with the colour of its cell in `table`."""
     places = table_places(objects)
     return draw(grid, [(r, c, table[i][j]) for (i, j), item in zip(places, objects) for r, c, _ in item])
 
 
+@primitive("{objects}, pushed together", DIGEST(1, OBJECTS))
 def pack(objects: Objects) -> Grid:
     """The objects' pictures side by side, laid out as they were."""
     pictures = dict(zip(table_places(objects), map(picture, objects)))
@@ -151,6 +195,10 @@ def pack(objects: Objects) -> Grid:
     )
 
 
+@primitive(
+    "{objects} in a {across:column|row}, in order of {measure}",
+    LISTING(1, OBJECTS, (left_edge, top_edge, ink), (0, 1)),
+)
 def line_up(objects: Objects, measure: Measure, across: int) -> Grid:
     """The objects' pictures in a column, or if `across` in a row, in the order of a measure."""
     pictures = [picture(item) for item in sorted(objects, key=measure)]
@@ -160,11 +208,7 @@ def line_up(objects: Objects, measure: Measure, across: int) -> Grid:
     return transpose(column) if across else column
 
 
+@primitive("the colours of {objects}, in order of {measure}", LISTING(1, OBJECTS, (left_edge, top_edge, ink)))
 def list_colours(objects: Objects, measure: Measure) -> Grid:
     """One cell for each object's main colour, in the order of a measure."""
     return tuple((palette(picture(item))[0],) for item in sorted(objects, key=measure))
-
-
-def ground_colour(item: tuple[tuple[int, int, int], ...]) -> int:
-    """An object's commonest colour, which may be the background."""
-    return commonest_colour((tuple(v for _, _, v in item),))

@@ -3,9 +3,34 @@
 from collections import Counter
 from collections.abc import Callable
 
-from engine.search.grids.vocabulary.basics import AROUND, Grid, Way, draw_alone
-from engine.search.grids.vocabulary.measures import main_colour
-from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box
+from engine.search.grids.declarations import primitive
+from engine.search.grids.sorts import (
+    AMOUNT,
+    BOXES,
+    CHANGING,
+    COLOURS,
+    CONTAINERS,
+    DISTANCE,
+    HUE,
+    INK,
+    LAYER,
+    LIKENESS,
+    MASK,
+    MODEL,
+    NUMBERS,
+    ORDER,
+    PLAIN,
+    QUALITY,
+    SCENE,
+    SIGHT,
+    TALLY,
+    TRACES,
+)
+from engine.search.grids.vocabulary.basics import AROUND, AXES, STRAIGHT, Grid, Way, draw_alone
+from engine.search.grids.vocabulary.drawing import halo
+from engine.search.grids.vocabulary.features import balance
+from engine.search.grids.vocabulary.measures import left_edge, main_colour, shape, top_edge
+from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, picture, size
 
 
 def label(grid: Grid, objects: Objects, values: list[int]) -> Grid:
@@ -17,11 +42,33 @@ def label(grid: Grid, objects: Objects, values: list[int]) -> Grid:
     return tuple(map(tuple, rows))
 
 
+@primitive(
+    "the {measure} of {objects:own}",
+    COLOURS(1.2, SCENE, CHANGING, HUE),
+    NUMBERS(1, SCENE, CHANGING, AMOUNT),
+    NUMBERS(1.4, SCENE, TRACES, (size,)),
+    like="measure",
+)
 def measured(grid: Grid, objects: Objects, measure: Callable[[Object], int]) -> Grid:
     """Each object's measure."""
     return label(grid, objects, [min(99, measure(item)) for item in objects])
 
 
+@primitive(
+    "those of {objects} that have {quality}",
+    MASK(1, SCENE, CHANGING, QUALITY),
+    MASK(1, SCENE, TRACES, QUALITY),
+)
+def having(grid: Grid, objects: Objects, quality: Callable[[Object], int]) -> Grid:
+    """1 on the objects that have a quality."""
+    return label(grid, objects, list(map(quality, objects)))
+
+
+@primitive(
+    "the rank of {objects:own} by {measure} ({order:|least|greatest} first)",
+    NUMBERS(1, SCENE, CHANGING, ORDER, (1, -1)),
+    NUMBERS(1.4, SCENE, TRACES, (size,), (1, -1)),
+)
 def ranked(grid: Grid, objects: Objects, measure: Measure, order: int) -> Grid:
     """Each object's place by a measure: from 1 for the smallest, or if `order` is -1 the largest."""
     values = list(map(measure, objects))
@@ -29,6 +76,10 @@ def ranked(grid: Grid, objects: Objects, measure: Measure, order: int) -> Grid:
     return label(grid, objects, [places[value] for value in values])
 
 
+@primitive(
+    "the number of {objects:bare} with the same {measure} as its own",
+    NUMBERS(1.6, SCENE, CHANGING, (shape, picture)),
+)
 def twins(grid: Grid, objects: Objects, measure: Measure) -> Grid:
     """How many objects share each object's measure."""
     values = list(map(measure, objects))
@@ -36,6 +87,7 @@ def twins(grid: Grid, objects: Objects, measure: Measure) -> Grid:
     return label(grid, objects, [min(99, counts[value]) for value in values])
 
 
+@primitive("the colour of another of {objects} with the same {measure}", COLOURS(1.7, SCENE, PLAIN, LIKENESS))
 def twin_colour(grid: Grid, objects: Objects, measure: Measure) -> Grid:
     """The colour of an object that measures the same but is coloured otherwise."""
     keys = [(measure(item), main_colour(item)) for item in objects]
@@ -47,16 +99,27 @@ def twin_colour(grid: Grid, objects: Objects, measure: Measure) -> Grid:
 
 def surroundings(grid: Grid, item: Object) -> list[int]:
     """The colours of the cells that touch an object, background aside."""
-    rim = {(r + dr, c + dc) for r, c, _ in item for dr, dc in AROUND} - {(r, c) for r, c, _ in item}
-    return [grid[r][c] for r, c in sorted(rim) if 0 <= r < len(grid) and 0 <= c < len(grid[0]) and grid[r][c]]
+    own, (top, left, bottom, right) = {(r, c) for r, c, _ in item}, box(item)
+    return [
+        v
+        for r, row in enumerate(grid[max(0, top - 1) : bottom + 2], max(0, top - 1))
+        for c, v in enumerate(row[max(0, left - 1) : right + 2], max(0, left - 1))
+        if v and (r, c) not in own and any((r + dr, c + dc) in own for dr, dc in AROUND)
+    ]
 
 
+@primitive(
+    "the {place:commonest|rarest} colour that touches {objects:own}",
+    COLOURS(1.4, SCENE, CHANGING, (0, -1)),
+    work=2,
+)
 def touching_colour(grid: Grid, objects: Objects, place: int) -> Grid:
     """The commonest (0) or rarest (-1) colour that touches each object."""
     counts = [Counter(surroundings(grid, item)).most_common() for item in objects]
     return label(grid, objects, [found[place][0] if found else 0 for found in counts])
 
 
+@primitive("the number of coloured cells that touch {objects:own}", NUMBERS(2, SCENE, CHANGING), work=2)
 def touching_count(grid: Grid, objects: Objects) -> Grid:
     """How many coloured cells touch each object."""
     return label(grid, objects, [min(99, len(surroundings(grid, item))) for item in objects])
@@ -68,6 +131,7 @@ def gap_between(first: tuple[int, int, int, int], second: tuple[int, int, int, i
     return down + max(0, first[1] - second[3], second[1] - first[3])
 
 
+@primitive("the colour of the closest other of {objects}", COLOURS(1.8, SCENE, PLAIN), work=2)
 def closest_colour(grid: Grid, objects: Objects) -> Grid:
     """The colour of the closest object that is coloured otherwise."""
     found = [(box(item), main_colour(item)) for item in objects]
@@ -78,11 +142,23 @@ def closest_colour(grid: Grid, objects: Objects) -> Grid:
     return label(grid, objects, closest)
 
 
+@primitive(
+    "those of {objects} that overlap {values}, in its colour",
+    LAYER(1.2, SCENE, CHANGING, INK),
+    LAYER(0.9, SCENE, PLAIN, SIGHT),
+)
 def spill(grid: Grid, objects: Objects, values: Grid) -> Grid:
     """The largest value that a map has anywhere on each object."""
     return label(grid, objects, [max([values[r][c] for r, c, _ in item]) for item in objects])
 
 
+@primitive("those of {objects} that touch {part}, in its colour", LAYER(1.4, SCENE, PLAIN, INK), work=2)
+def touching(grid: Grid, objects: Objects, part: Grid) -> Grid:
+    """The part's colour on the objects that share a side with it."""
+    return spill(grid, objects, halo(part, STRAIGHT))
+
+
+@primitive("those of {objects} that touch the edge", MASK(1.4, SCENE, CHANGING))
 def on_edge(grid: Grid, objects: Objects) -> Grid:
     """1 on the objects that touch the edge of the grid."""
     h, w = len(grid), len(grid[0])
@@ -91,6 +167,9 @@ def on_edge(grid: Grid, objects: Objects) -> Grid:
     )
 
 
+@primitive(
+    "the distance from the {way:side} of the box round {objects:own}", DISTANCE(2, SCENE, BOXES, STRAIGHT)
+)
 def inset(grid: Grid, objects: Objects, way: Way) -> Grid:
     """Within each bounding box, the distance from one of its sides, counted from 1."""
     cells = []
@@ -101,12 +180,35 @@ def inset(grid: Grid, objects: Objects, way: Way) -> Grid:
     return draw_alone(grid, cells)
 
 
+@primitive(
+    "the place (0 past the middle, 1 at it, 2 before it) along the {way:line} of the box round {objects:own}",
+    NUMBERS(2.2, SCENE, BOXES, AXES[:2]),
+    work=3,
+)
+def place_in_box(grid: Grid, objects: Objects, way: Way) -> Grid:
+    """0 past the middle of a bounding box, 1 at it or outside the boxes, 2 before it."""
+    return balance(inset(grid, objects, way), inset(grid, objects, (-way[0], -way[1])))
+
+
+@primitive("those of {objects} with the same {measure} as {model}", MASK(1.9, SCENE, PLAIN, (shape,), MODEL))
 def same_as(grid: Grid, objects: Objects, measure: Measure, model: Objects) -> Grid:
     """1 on the objects that measure the same as the model."""
     wanted = measure(model[0])
     return label(grid, objects, [int(measure(item) == wanted) for item in objects])
 
 
+@primitive("the number of {part:bare} in {objects:own}", TALLY(1.6, SCENE, CONTAINERS, INK))
 def tally(grid: Grid, objects: Objects, part: Grid) -> Grid:
     """How many of the part's cells lie on each object."""
     return label(grid, objects, [min(99, sum(part[r][c] > 0 for r, c, _ in item)) for item in objects])
+
+
+@primitive(
+    "{objects}, each in the colour of the {step:opposite|next|previous} one by {measure}",
+    LAYER(2.2, SCENE, PLAIN, (size, top_edge, left_edge), (0, 1, -1)),
+)
+def passed_on(grid: Grid, objects: Objects, measure: Measure, step: int) -> Grid:
+    """Each object in the colour of the next (1), the previous (-1) or the opposite (0) one by a measure."""
+    ordered = tuple(sorted(objects, key=measure))
+    colours = list(map(main_colour, ordered))
+    return label(grid, ordered, colours[step:] + colours[:step] if step else colours[::-1])

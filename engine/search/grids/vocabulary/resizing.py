@@ -4,7 +4,11 @@ from collections import Counter
 from itertools import chain, groupby
 from math import gcd
 
+from engine.search.grids.declarations import primitive
+from engine.search.grids.sorts import COLUMNS, LAYER, MOTIF, PICTURE, RESIZED, ROWS, STEP
 from engine.search.grids.vocabulary.basics import (
+    AROUND,
+    DIAGONAL,
     Grid,
     Step,
     Way,
@@ -18,17 +22,23 @@ from engine.search.grids.vocabulary.basics import (
     window,
 )
 
+RESIZING = RESIZED(1, PICTURE, ROWS, COLUMNS)
+REPEATING = LAYER(2, MOTIF, ROWS, COLUMNS)
 
+
+@primitive("{value:formula}", like="value")
 def linear(value: int, times: int, plus: int, over: int) -> int:
     """(value * times + plus) / over, rounded down."""
     return (value * times + plus) // over
 
 
+@primitive("{first} times {second}")
 def product(first: int, second: int) -> int:
     """Two numbers multiplied."""
     return first * second
 
 
+@primitive("{grid}, scaled to {rows} by {columns}", RESIZING, REPEATING)
 def scale_to(grid: Grid, rows: int, columns: int) -> Grid:
     """Stretch or squeeze to a size, taking the nearest cell."""
     picks = [(2 * c + 1) * len(grid[0]) // (2 * columns) for c in range(columns)]
@@ -36,22 +46,29 @@ def scale_to(grid: Grid, rows: int, columns: int) -> Grid:
     return tuple(wide[(2 * r + 1) * len(grid) // (2 * rows)] for r in range(rows))
 
 
+@primitive("{grid}, cut or repeated to {rows} by {columns}", RESIZING, REPEATING)
 def tile_to(grid: Grid, rows: int, columns: int) -> Grid:
     """Repeat the grid from the top left corner until it has this size."""
     wide = tuple((row * (columns // len(row) + 1))[:columns] for row in grid)
     return (wide * (rows // len(grid) + 1))[:rows]
 
 
+@primitive("{grid}, repeated in mirror images to {rows} by {columns}", RESIZING)
 def mirror_to(grid: Grid, rows: int, columns: int) -> Grid:
     """Repeat the grid, mirrored at every seam."""
     return tile_to(tuple(row + row[::-1] for row in grid + grid[::-1]), rows, columns)
 
 
+@primitive("{grid}, repeated back and forth to {rows} by {columns}", RESIZING, REPEATING)
 def bounce_to(grid: Grid, rows: int, columns: int) -> Grid:
     """Repeat the grid, mirrored in its last row and column."""
     return tile_to(tuple(row + row[-2:0:-1] for row in grid + grid[-2:0:-1]), rows, columns)
 
 
+@primitive(
+    "{grid}, cut or padded to {rows} by {columns} from the {side:side}",
+    RESIZED(1, PICTURE, ROWS, COLUMNS, (*DIAGONAL, (0, 0))),
+)
 def frame_to(grid: Grid, rows: int, columns: int, side: Way) -> Grid:
     """Cut or pad to a size, holding on to one corner, one side or (0, 0) the centre."""
     top = (rows - len(grid)) * (side[0] + 1) // 2
@@ -59,6 +76,7 @@ def frame_to(grid: Grid, rows: int, columns: int, side: Way) -> Grid:
     return draw(solid(rows, columns), [(r + top, c + left, v) for r, c, v in cells_of(grid)])
 
 
+@primitive("{grid}, with its edges drawn out to {rows} by {columns}", RESIZING)
 def stretch_edges_to(grid: Grid, rows: int, columns: int) -> Grid:
     """Centre the grid and repeat its outermost cells out to this size."""
     h, w = len(grid), len(grid[0])
@@ -78,11 +96,13 @@ def blocks(grid: Grid, rows: int, columns: int) -> list[list[Grid]]:
     ]
 
 
+@primitive("{grid}, shrunk to {rows} by {columns}, keeping every colour", RESIZING, work=2)
 def shrink_to(grid: Grid, rows: int, columns: int) -> Grid:
     """Each block becomes one cell of its main colour, background only if it is empty."""
     return freeze([[*palette(block), 0][0] for block in band] for band in blocks(grid, rows, columns))
 
 
+@primitive("{grid}, shrunk to {rows} by {columns} by the commonest colours", RESIZING, work=2)
 def vote_to(grid: Grid, rows: int, columns: int) -> Grid:
     """Each block becomes one cell of its commonest colour."""
     return freeze(
@@ -91,11 +111,13 @@ def vote_to(grid: Grid, rows: int, columns: int) -> Grid:
     )
 
 
+@primitive("{grid}, folded up to {rows} by {columns}", RESIZING)
 def fold_to(grid: Grid, rows: int, columns: int) -> Grid:
     """Cut into tiles of this size and stack them."""
     return draw(solid(rows, columns), [(r % rows, c % columns, v) for r, c, v in cells_of(grid)])
 
 
+@primitive("the coloured cells of {grid}, poured into {rows} by {columns}", RESIZING)
 def pour_to(grid: Grid, rows: int, columns: int) -> Grid:
     """Write the coloured cells one after another into a grid of this size."""
     return draw(
@@ -108,42 +130,50 @@ def join(bands: list[list[Grid]]) -> Grid:
     return freeze(chain(*rows) for band in bands for rows in zip(*band, strict=True))
 
 
+@primitive("a mosaic of {grid}: {layout:layout}")
 def mosaic(grid: Grid, layout: tuple[tuple[Step, ...], ...]) -> Grid:
     """A table of copies of the grid, each changed by its own step."""
     return join([[step(grid) for step in band] for band in layout])
 
 
+@primitive("an empty grid the size of {grid}")
 def emptied(grid: Grid) -> Grid:
     """An empty grid of the same size."""
     return solid(len(grid), len(grid[0]))
 
 
+@primitive("a copy of {tile} for each of {plan:cells}")
 def fractal(plan: Grid, tile: Grid) -> Grid:
     """A copy of the tile for each coloured cell of the plan."""
     return join([[tile if v else emptied(tile) for v in row] for row in plan])
 
 
+@primitive("a copy of {tile} for each cell of {plan}, in that cell's colour")
 def tinted_fractal(plan: Grid, tile: Grid) -> Grid:
     """A copy of the tile for each cell of the plan, in that cell's colour."""
     return join([[tint(tile, v) for v in row] for row in plan])
 
 
+@primitive("{grid}, scaled down", STEP(1, PICTURE))
 def downscale(grid: Grid) -> Grid:
     """Undo the largest scaling that the grid could have come from."""
     sides = [len(list(run)) for lines in (grid, transpose(grid)) for _, run in groupby(lines)]
     return tuple(row[:: gcd(*sides)] for row in grid[:: gcd(*sides)])
 
 
+@primitive("{grid}, enlarged {factor} times")
 def upscale(grid: Grid, factor: int) -> Grid:
     """Each cell becomes a square."""
     return scale_to(grid, len(grid) * factor, len(grid[0]) * factor)
 
 
+@primitive("{grid}, without its rim", STEP(1, PICTURE))
 def trim(grid: Grid) -> Grid:
     """Remove the outermost ring of cells."""
     return window(grid, 1, 1, len(grid) - 2, len(grid[0]) - 2)
 
 
+@primitive("the {side:side} part of {grid}", STEP(1, PICTURE, AROUND))
 def half(grid: Grid, side: Way) -> Grid:
     """The half, or on a diagonal the quarter, on one side; a middle line is left out."""
     h, w = len(grid), len(grid[0])
@@ -152,31 +182,37 @@ def half(grid: Grid, side: Way) -> Grid:
     return window(grid, top, left, bottom - 1, right - 1)
 
 
+@primitive("{grid}, with runs of equal rows merged", STEP(1, PICTURE))
 def merge_rows(grid: Grid) -> Grid:
     """Keep one of each run of equal rows."""
     return tuple(row for row, _ in groupby(grid))
 
 
+@primitive("{grid}, with runs of equal columns merged", STEP(1, PICTURE))
 def merge_columns(grid: Grid) -> Grid:
     """Keep one of each run of equal columns."""
     return transpose(merge_rows(transpose(grid)))
 
 
+@primitive("{grid}, with runs of equal rows and columns merged", STEP(0.9, PICTURE))
 def merge_repeats(grid: Grid) -> Grid:
     """Keep one of each run of equal rows, and of equal columns."""
     return merge_columns(merge_rows(grid))
 
 
+@primitive("{grid}, without repeated rows and columns", STEP(1, PICTURE))
 def distinct_lines(grid: Grid) -> Grid:
     """Keep the first of all equal rows, and of all equal columns."""
     return transpose(tuple(dict.fromkeys(zip(*dict.fromkeys(grid)))))
 
 
+@primitive("{grid}, without empty rows and columns", STEP(0.9, PICTURE))
 def drop_empty_lines(grid: Grid) -> Grid:
     """Remove the rows and columns that hold only background."""
     return transpose(tuple(filter(any, zip(*filter(any, grid)))))
 
 
+@primitive("{grid}, without rows and columns of one colour", STEP(1, PICTURE))
 def drop_plain_lines(grid: Grid) -> Grid:
     """Remove the rows and columns that are of one colour."""
     keep = [c for c, column in enumerate(zip(*grid)) if len(set(column)) > 1]
@@ -188,37 +224,44 @@ def row_period(grid: Grid) -> int:
     return next(p for p in range(1, len(grid) + 1) if grid[p:] == grid[:-p])
 
 
+@primitive("the tile that repeats in {grid}", STEP(0.9, PICTURE))
 def unit_tile(grid: Grid) -> Grid:
     """The smallest tile that the grid repeats."""
     return window(grid, 0, 0, row_period(grid) - 1, row_period(transpose(grid)) - 1)
 
 
+@primitive("the pattern of {grid}, carried on to {rows} by {columns}", RESIZING, REPEATING)
 def continue_to(grid: Grid, rows: int, columns: int) -> Grid:
     """Carry the repeating pattern on to this size."""
     return tile_to(unit_tile(grid), rows, columns)
 
 
+@primitive("the colours of {grid}, commonest first", STEP(1, PICTURE))
 def colour_column(grid: Grid) -> Grid:
     """One cell for each colour, commonest first."""
     return tuple((v,) for v in palette(grid))
 
 
+@primitive("the colours of {grid}, in the order of reading", STEP(1, PICTURE))
 def colour_order(grid: Grid) -> Grid:
     """One cell for each colour, in the order of reading."""
     return tuple((v,) for v in dict.fromkeys(chain(*grid)) if v)
 
 
+@primitive("a bar for each colour of {grid}", STEP(1, PICTURE))
 def histogram(grid: Grid) -> Grid:
     """A bar for each colour, as long as it has cells, longest first."""
     counts = Counter(filter(None, chain(*grid))).most_common()
     return tuple((v,) * n + (0,) * (counts[0][1] - n) for v, n in counts)
 
 
+@primitive("a diagonal in {colour} as long as {length}")
 def diagonal_of(length: int, colour: int) -> Grid:
     """A square with a coloured diagonal."""
     return draw(solid(length, length), [(i, i, colour) for i in range(length)])
 
 
+@primitive("as many cells in {colour} as {count}, in a grid of {rows} by {columns}")
 def tally_to(count: int, rows: int, columns: int, colour: int) -> Grid:
     """So many coloured cells, in the order of reading."""
     return draw(solid(rows, columns), [(*divmod(i, columns), colour) for i in range(count)])

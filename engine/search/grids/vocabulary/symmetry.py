@@ -4,6 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
+from engine.search.grids.declarations import Kind, primitive
+from engine.search.grids.sorts import (
+    FINISH,
+    LAYER,
+    OPEN,
+    PART,
+    PICTURE,
+    PORTION,
+    SCENE,
+    SPARSE,
+    SPRITES,
+)
 from engine.search.grids.vocabulary.basics import (
     Cell,
     Grid,
@@ -13,6 +25,9 @@ from engine.search.grids.vocabulary.basics import (
     freeze,
     placed,
 )
+from engine.search.grids.vocabulary.objects import Objects, in_boxes, show
+
+SYMMETRY_PHRASE = "{kind:top to bottom|left to right|both ways|under a half turn|under quarter turns}"
 
 Motion = tuple[int, int, int, int, int, int]  # (r, c) goes to (a r + b c + down, d r + e c + across)
 
@@ -71,6 +86,7 @@ def symmetries(grid: Grid, hole: int) -> list[Motion]:
     return [motion for support, motion in found if support and 6 * support >= found[0][0]]
 
 
+@primitive("{grid}, with what {hole} hides restored from its symmetries")
 def restore(grid: Grid, hole: int) -> Grid:
     """Fill the cells of one colour from their images under the picture's symmetries."""
     missing = [(r, c) for r, c, v in placed(grid, 0, 0) if v == hole]
@@ -88,6 +104,7 @@ def restore(grid: Grid, hole: int) -> Grid:
     return draw(grid, [(r, c, v) for (r, c), v in known.items()])
 
 
+@primitive("{grid}, with the rest of {hole} filled from the most similar place")
 def patch_up(grid: Grid, hole: int) -> Grid:
     """Fill the cells of one colour from the place whose surroundings, turned or not, are most alike."""
     known = {(r, c): v for r, c, v in placed(grid, 0, 0) if v != hole}
@@ -116,6 +133,7 @@ def patch_up(grid: Grid, hole: int) -> Grid:
     return draw(grid, filling)
 
 
+@primitive("the colour of the solid patch", kind=Kind.COLOUR)
 def patch_colour(grid: Grid) -> int:
     """The colour that most nearly fills a large rectangle and appears nowhere else."""
     scores = {}
@@ -126,6 +144,7 @@ def patch_colour(grid: Grid) -> int:
     return max(scores, key=lambda colour: scores[colour])
 
 
+@primitive("the part of {grid} where {other} has {colour}")
 def cut_where(grid: Grid, other: Grid, colour: int) -> Grid:
     """The part of the grid where `other` has a colour."""
     top, left, bottom, right = content_box(freeze([int(v == colour) for v in row] for row in other))
@@ -142,6 +161,7 @@ def best_period(grid: Grid) -> int:
     return min(p for p in shares if 1 - shares[p] <= 1.35 * (1 - best)) if best > 0.6 else len(grid)
 
 
+@primitive("{grid}, with the flaws in its repeats mended", LAYER(1.5, SCENE), FINISH(1, PICTURE), work=6)
 def smooth_repeats(grid: Grid) -> Grid:
     """Give each cell the colour that most of its repeats have."""
     down, across = best_period(grid), best_period(tuple(zip(*grid)))
@@ -169,6 +189,7 @@ def images(cells: list[Cell], kind: int, r2: int, c2: int) -> list[Cell]:
     return down + across + opposite
 
 
+@primitive("{grid}, made symmetric " + SYMMETRY_PHRASE, LAYER(1.6, SPARSE, range(5)), work=6)
 def complete_symmetry(grid: Grid, kind: int) -> Grid:
     """Add what is missing from a nearly symmetric figure, about the centre that suits it best."""
     cells = cells_of(grid)
@@ -184,6 +205,16 @@ def complete_symmetry(grid: Grid, kind: int) -> Grid:
     return draw(grid, images(cells, kind, r2, c2) + cells)
 
 
+@primitive("{objects}, each made symmetric " + SYMMETRY_PHRASE, LAYER(2, SCENE, SPRITES, (2, 4)), work=16)
+def complete_each(grid: Grid, objects: Objects, kind: int) -> Grid:
+    """The objects alone, each with what is missing from its symmetry."""
+    return in_boxes(show(grid, objects), objects, 2, lambda patch: complete_symmetry(patch, kind))
+
+
+@primitive(
+    "{grid} and its image " + SYMMETRY_PHRASE + " about the middle of {pivot}",
+    LAYER(1.6, OPEN, PORTION, range(5)),
+)
 def reflect_about(grid: Grid, pivot: Grid, kind: int) -> Grid:
     """Add the images of everything under a symmetry about the centre of `pivot`'s content."""
     top, left, bottom, right = content_box(pivot)
@@ -191,6 +222,7 @@ def reflect_about(grid: Grid, pivot: Grid, kind: int) -> Grid:
     return draw(grid, images(cells, kind, top + bottom, left + right) + cells)
 
 
+@primitive("the repeats of {grid}, carried on", LAYER(1.6, PART), work=3)
 def continue_repeats(grid: Grid) -> Grid:
     """Carry a repeating figure on in both directions, by the shift that maps most of it onto itself."""
     cells = cells_of(grid)

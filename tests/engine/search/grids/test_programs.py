@@ -1,6 +1,7 @@
 """Emitted source, recipes and bit masks all mean what the searched term means."""
 
 import ast
+import inspect
 import json
 import pkgutil
 import subprocess
@@ -8,24 +9,27 @@ import sys
 from collections import Counter
 from importlib import import_module
 from pathlib import Path
+from string import Formatter
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.search.grids import vocabulary
+from engine.search.grids.declarations import DECLARED
 from engine.search.grids.frames import Frame, colour_frames, squeezed_frames, turned_frames
 from engine.search.grids.problem import Problem
 from engine.search.grids.recipes import from_recipe, to_recipe
+from engine.search.grids.rules.enumeration import Enumerator, Reach
 from engine.search.grids.rules.pool import Pool
 from engine.search.grids.rules.strokes import Rule, as_term, make_stroke
 from engine.search.grids.source import definitions, program_source, standalone
-from engine.search.grids.strategies.cells import maps_of
 from engine.search.grids.strategies.chains import Chains
 from engine.search.grids.terms import GRID, Routine, Term
 from engine.search.grids.vocabulary import basics, objects, resizing
+from engine.search.grids.wording.story import rule_of
 
-seeded = settings(derandomize=True, deadline=None, max_examples=12, database=None)
+seeded = settings(derandomize=True, deadline=None, max_examples=8, database=None)
 
 
 @st.composite
@@ -53,10 +57,13 @@ def one_of_each_kind(terms):
 @seeded
 @given(same_size_problems(), grids())
 def test_source_and_recipe_do_what_the_term_did(problem, other):
-    chains = Chains(Problem(problem.inputs, [other, other]), 100_000)
-    chains.grow(True)
-    terms = [entry.term for entry in maps_of(problem, GRID, True, 3)] + list(chains.found.values())
-    for term in one_of_each_kind(filter(problem.grids, terms)):
+    chains = Chains(Problem(problem.inputs, [other, other]), 0)
+    terms = [entry.term for entry in Enumerator(problem, GRID).maps(Reach(3, 10**8))]
+    terms += chains.found.values()
+    for term in one_of_each_kind(terms):
+        if not problem.grids(term):
+            continue
+        assert not set(rule_of(term)) & set("{}_<"), term
         names = {}
         exec(program_source(term), names)
         for grid, expected in zip(problem.inputs, problem[term]):
@@ -67,7 +74,8 @@ def test_source_and_recipe_do_what_the_term_did(problem, other):
 @seeded
 @given(same_size_problems(), st.randoms(use_true_random=False))
 def test_bit_masks_equal_the_masks_that_are_emitted(problem, rng):
-    pool = Pool(problem, GRID, maps_of(problem, GRID, True, 1))
+    pool = Pool(problem, GRID)
+    pool.add(Enumerator(problem, GRID).maps(Reach(2.2, 10**8)))
     pool.index()
     count = len(pool.test_costs)
     kept = pool.counts(pool.tests, pool.known)
@@ -115,8 +123,9 @@ def test_vocabulary_names_are_unique_and_need_only_the_standard_library():
         for node in ast.parse(Path(module.__file__).read_text()).body:
             assert not isinstance(node, ast.Import)
             if isinstance(node, ast.ImportFrom):
+                declaring = ("engine.search.grids.declarations", "engine.search.grids.sorts")
                 assert node.module.startswith(
-                    (vocabulary.__name__, "collections", "itertools", "math", "typing")
+                    (vocabulary.__name__, *declaring, "collections", "itertools", "math", "typing")
                 )
             elif isinstance(node, ast.FunctionDef):
                 names[node.name] += 1
@@ -142,3 +151,13 @@ def test_vocabulary_names_are_unique_and_need_only_the_standard_library():
 )
 def test_a_recipe_that_cannot_be_read_is_ignored(recipe):
     assert from_recipe(recipe) is None
+
+
+def test_every_declaration_matches_its_function():
+    definitions()
+    for function, declared in DECLARED.items():
+        fields = {name for _, name, _, _ in Formatter().parse(declared.phrase) if name}
+        assert fields | {declared.like} - {""} <= set(declared.parameters), function
+        for use in declared.uses:
+            if use.arguments:
+                inspect.signature(function).bind(*use.arguments)

@@ -12,10 +12,10 @@ from engine.candidates import Candidate
 from engine.proposers.requests import AbstractionRequest, ProposalRequest
 from engine.puzzle import Example, Puzzle
 from engine.search.grids import abstract, propose
-from engine.search.grids.passes import PASSES, Pass
+from engine.search.grids.measure import CONVINCING
+from engine.search.grids.passes import EFFORTS, PASSES, Pass, passes_for
 from engine.search.grids.problem import Guess
-from engine.search.grids.proposals import explanation, propose_with
-from engine.search.grids.search import EFFORTS, passes_for
+from engine.search.grids.proposals import propose_with
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, motion, resizing
 from engine.values import is_grid
@@ -63,11 +63,6 @@ def test_a_plain_task_is_solved_convincingly_in_the_first_generation(flips, run_
     best = propose(ProposalRequest(puzzle=puzzle, count=5, generations=5), "normal")[0]
     assert best.convincing
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
-
-
-def test_a_chain_is_explained_by_its_steps_in_order():
-    term = Term(basics.swap_colours, Term(basics.transpose, GRID), 1, 2)
-    assert explanation(Guess(term, 0, "A chain of steps.")) == "A chain of steps (transpose, swap colours)."
 
 
 def test_a_doubtful_fit_waits_for_the_last_generation(flips, run_source):
@@ -126,7 +121,9 @@ def test_a_background_that_is_not_black_makes_an_answer_no_odder(make_puzzle, sc
         return grid, grid[::-1]
 
     puzzle, _ = make_puzzle(pair)
-    (best,) = propose_with(ProposalRequest(puzzle=puzzle), offering(Term(basics.flip_rows, GRID), 6))
+    (best,) = propose_with(
+        ProposalRequest(puzzle=puzzle), offering(Term(basics.flip_rows, GRID), CONVINCING - 0.5)
+    )
     assert best.convincing
 
 

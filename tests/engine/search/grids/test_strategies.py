@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from engine.proposers.requests import ProposalRequest
-from engine.search.grids.passes import PASSES
+from engine.search.grids.passes import PASSES, passes_for
 from engine.search.grids.proposals import propose_with
-from engine.search.grids.search import passes_for
 
 
 def noise(rng, rows, columns, colours):
@@ -124,7 +123,8 @@ TASKS = {
 @pytest.mark.parametrize("strategy", TASKS)
 def test_a_strategy_solves_a_task_of_its_kind(strategy, make_puzzle, run_source):
     puzzle, answer = make_puzzle(lambda rng: [grid.tolist() for grid in TASKS[strategy](rng)], examples=4)
-    passes = [entry for entry in PASSES if entry.strategy == strategy and entry.effort != "deep"]
+    needed = (strategy, "rules") if strategy == "second effects" else (strategy,)
+    passes = [entry for entry in PASSES if entry.strategy in needed and entry.effort != "deep"]
     (best,) = propose_with(ProposalRequest(puzzle=puzzle), passes)
     assert all(run_source(best.source, example.input) == example.output for example in puzzle.examples)
     assert run_source(best.source, puzzle.test_inputs[0]) == answer

@@ -1,0 +1,76 @@
+"""Which values are worth building on: some sorts must be small, and some must bear on what changes."""
+
+from functools import cached_property
+from itertools import chain
+
+from engine.search.grids import sorts
+from engine.search.grids.declarations import Sort
+from engine.search.grids.groupings import MOST_OBJECTS
+from engine.search.grids.problem import Problem, Values
+from engine.search.grids.terms import Term
+from engine.search.grids.vocabulary.basics import count_cells
+
+UNLIKELY = 0.8  # the delay for moving what stays, or for copying when nothing is added
+MOST_CELLS = {sorts.SPARSE: 160, sorts.OPEN: 320}
+LARGEST_MODEL = 60
+LARGEST_COUNT = 12
+# The fewest and the most objects that each input may have.
+OBJECT_COUNTS = {
+    **dict.fromkeys(
+        (sorts.GROUP, sorts.PLAIN, sorts.BOXES, sorts.SOLID, sorts.CONTAINERS, sorts.TRACES),
+        (1, MOST_OBJECTS),
+    ),
+    **dict.fromkeys((sorts.FIGURES, sorts.MOVERS, sorts.MARKS), (0, 30)),
+    sorts.THINGS: (1, 30),
+    sorts.SPRITES: (0, 12),
+    sorts.PANELS: (2, 150),
+    sorts.MODEL: (1, 5),
+}
+
+
+class Admission:
+    def __init__(self, problem: Problem, source: Term) -> None:
+        self._problem = problem
+        self._source = source
+
+    def delay(self, sort: Sort, values: Values) -> float | None:
+        """How much later than its cost a value should be built on; None for never."""
+        if not self._is_of_size(sort, values):
+            return None
+        if sort in (sorts.CHANGING, sorts.PLAIN, sorts.CONTAINERS) and not self._holds_changes(values):
+            return None
+        if sort is sorts.MOVERS:
+            return UNLIKELY * (2 * (not self._adds) + (not self._holds_changes(values)) / 2)
+        return UNLIKELY * (sort in (sorts.SPRITES, sorts.MODEL) and not self._adds) / 2
+
+    def _is_of_size(self, sort: Sort, values: Values) -> bool:
+        if sort in OBJECT_COUNTS:
+            fewest, most = OBJECT_COUNTS[sort]
+            if sort is sorts.MODEL and any(len(item) > LARGEST_MODEL for item in chain(*values)):
+                return False
+            return fewest <= min(map(len, values)) and max(map(len, values)) <= most
+        if sort in MOST_CELLS:
+            return max(map(count_cells, values)) <= MOST_CELLS[sort]
+        if sort in (sorts.INK, sorts.PART):
+            return sum(map(bool, map(count_cells, values))) > 1
+        if sort is sorts.COUNT:
+            return len(set(values)) > 1 and max(values) <= LARGEST_COUNT
+        return True
+
+    def _holds_changes(self, groups: Values) -> bool:
+        """False if no cell of these objects ever changes, so that nothing said about them can matter."""
+        if not self._comparable:
+            return True
+        pairs = zip(groups, self._problem.outputs)
+        return any(output[r][c] != v for items, output in pairs for item in items for r, c, v in item)
+
+    @cached_property
+    def _comparable(self) -> bool:
+        return self._problem.has_output_size(self._source)
+
+    @cached_property
+    def _adds(self) -> bool:
+        before, after = (
+            chain(*chain(*grids)) for grids in (self._problem[self._source], self._problem.outputs)
+        )
+        return any(new and not old for old, new in zip(before, after))

@@ -1,0 +1,1 @@
+"""Programs in plain words, from the phrases that their primitives declare."""

@@ -1,0 +1,125 @@
+"""A rule must save more than it costs: wrong examples are named, and noise gets no fit."""
+
+import random
+
+import pytest
+
+from engine.candidates import Candidate
+from engine.proposers.requests import ProposalRequest
+from engine.puzzle import Example, Puzzle
+from engine.search.grids import propose
+from engine.search.grids.compose import START
+from engine.search.grids.passes import PASSES, Pass
+from engine.search.grids.problem import Guess, Problem
+from engine.search.grids.proposals import propose_with
+from engine.search.grids.rules.enumeration import Enumerator, Reach
+from engine.search.grids.search import LARGEST_AREA, search
+from engine.search.grids.terms import GRID, Term
+from engine.search.grids.vocabulary import basics, drawing, motion, painting
+
+
+def upside_down_in_new_colours(grid):
+    return [[{1: 6, 2: 7}.get(v, v) for v in row] for row in grid[::-1]]
+
+
+def with_shadows(grid):
+    above = [[0] * len(grid[0]), *grid]
+    return [[v or 5 * (over == 2) for v, over in zip(*rows)] for rows in zip(grid, above)]
+
+
+def with_example(puzzle, number, before, after):
+    examples = list(puzzle.examples)
+    examples[number] = Example(input=before, output=after)
+    return puzzle.model_copy(update={"examples": tuple(examples)})
+
+
+def fallen(grid):
+    return basics.thaw(motion.fall(basics.freeze(grid), (1, 0)))
+
+
+@pytest.mark.parametrize(
+    ("rule", "fault"),
+    [(upside_down_in_new_colours, "a wrong cell"), (with_shadows, "a wrong cell"), (fallen, "swapped")],
+)
+def test_a_simple_rule_is_returned_with_the_example_that_breaks_it(
+    rule, fault, make_puzzle, scatter, run_source
+):
+    puzzle, answer = make_puzzle(lambda rng: ((grid := scatter(rng, 6, 7, count=12)), rule(grid)), examples=4)
+    before, after = puzzle.examples[2].input, [list(row) for row in puzzle.examples[2].output]
+    if fault == "swapped":
+        before, after = after, before
+    else:
+        after[1][4] = 9
+    puzzle = with_example(puzzle, 2, before, after)
+    best, *others = propose(ProposalRequest(puzzle=puzzle, count=3), "quick")
+    assert (best.exceptions, best.convincing) == ((2,), True)
+    assert "Example 3 does not follow this rule" in best.explanation
+    assert ("row 2, column 5" in best.explanation) == (fault == "a wrong cell")
+    assert run_source(best.source, puzzle.test_inputs[0]) == answer
+    for other in others:
+        assert any(run_source(other.source, each.input) != each.output for each in puzzle.examples)
+
+
+def test_an_exception_is_not_claimed_while_an_exact_rule_may_still_turn_up(make_puzzle, scatter):
+    puzzle, _ = make_puzzle(lambda rng: ((grid := scatter(rng)), grid[::-1]), examples=4)
+    puzzle = with_example(puzzle, 0, puzzle.examples[0].input, [[1]])
+    request = ProposalRequest(puzzle=puzzle, count=2, generations=2)
+    early = propose(request, "quick")
+    assert not any(each.convincing or each.exceptions for each in early)
+    parents = (Candidate(**dict(early[0]), id="first"),)
+    last = propose(request.model_copy(update={"generation": 2, "parents": parents}), "quick")[0]
+    assert last.exceptions == (0,)
+    assert last.explanation.endswith("its output differs in size.")
+
+
+def test_stray_cells_are_not_memorised(make_puzzle, scatter, run_source):
+    def pair(rng):
+        grid = scatter(rng)
+        after = [list(row) for row in grid]
+        after[rng.randrange(9)][rng.randrange(10)] = rng.randint(4, 9)
+        return grid, after
+
+    puzzle, _ = make_puzzle(pair)
+    for proposal in propose(ProposalRequest(puzzle=puzzle, count=5), "quick"):
+        assert not proposal.convincing
+        assert any(run_source(proposal.source, each.input) != each.output for each in puzzle.examples)
+
+
+def test_strategies_see_part_of_a_large_puzzle_but_programs_are_measured_on_all_of_it(scatter):
+    rng = random.Random(0)
+    inputs = [basics.freeze(scatter(rng, 30, 30, count=40)) for _ in range(21)]
+    outputs = [*map(basics.flip_rows, inputs[:19]), inputs[19]]
+    flip, seen = Guess(Term(basics.flip_rows, GRID), 1, ""), []
+    watching = Pass("watching", 0, "quick", lambda context: seen.append(context.problem) or [START])
+    best = search(Problem(inputs, outputs), [watching], [flip], [])[0]
+    assert best.wrong == (19,)
+    assert seen[0].area <= LARGEST_AREA
+    assert inputs[19] in seen[0].inputs
+
+
+def test_more_steps_reach_further_along_one_order(scatter):
+    rng = random.Random(0)
+    grids = [basics.freeze(scatter(rng)) for _ in range(3)]
+
+    def reached(steps):
+        problem = Problem(grids, [basics.flip_rows(grid) for grid in grids[:2]])
+        return [entry for entry in Enumerator(problem, GRID).maps(Reach(9, steps)) if problem.run(entry.term)]
+
+    few, many = reached(100_000), reached(800_000)
+    assert many[: len(few)] == few
+    assert max(entry.term.size for entry in few) < max(entry.term.size for entry in many)
+
+
+def test_a_rule_is_applied_until_nothing_changes(run_source):
+    red = Term(drawing.halo, Term(basics.only_colour, GRID, 2), basics.STRAIGHT)
+    once = Term(painting.paint, GRID, 2, Term(painting.equals, GRID, 1), Term(painting.differs, red, 0))
+    examples = [
+        Example(input=[[2, 1, 1, 1, 0, 1]], output=[[2, 2, 2, 2, 0, 1]]),
+        Example(input=[[1, 0, 1, 1, 2]], output=[[1, 0, 2, 2, 2]]),
+    ]
+    puzzle = Puzzle(kind="grid", examples=examples, test_inputs=[[[1, 1, 1, 1, 1, 2, 0, 1]]])
+    passes = [Pass("scripted", 0, "quick", lambda _: [Guess(once, 2, "")])]
+    passes += [entry for entry in PASSES if entry.strategy == "repetition"]
+    (best,) = propose_with(ProposalRequest(puzzle=puzzle), passes)
+    assert run_source(best.source, puzzle.test_inputs[0]) == [[2, 2, 2, 2, 2, 2, 0, 1]]
+    assert "until nothing changes" in best.explanation
