@@ -17,7 +17,7 @@ def step_pictures(recipe: Json, grid: Grid) -> list[tuple[str, Grid]]:
     for step in steps_of(guess.term):
         (picture,) = problem[step.term]
         for ground in reversed(exchanges(step.term)):
-            picture = swap_colours(picture, *problem.values_of(ground), 0)
+            picture = swap_colours(picture, problem.values_of(ground)[0], 0)
         if picture and picture[0] and max(map(max, picture)) < OUTSIDE:
             pictures.append((step.sentence, thaw(picture)))
     return pictures

@@ -23,7 +23,6 @@ from engine.search.grids.wording.story import rule_of
 from engine.values import Json
 
 MOST_HELD = 3
-MEMORISED = 2.0  # a fit that is so much longer than a rule with an exception has only copied that example
 MOST_NAMED_CELLS = 3
 
 
@@ -62,8 +61,8 @@ def _without_spare_rules(problem: Problem, findings: list[Finding]) -> list[Find
     attempts: list[set[Grid]] = [set() for _ in problem.inputs]
     best, kept = findings[0], []
     for finding in findings:
-        if finding.is_rule and not best.fits and finding.length > best.length + MEMORISED:
-            continue
+        if finding.fits and not best.fits:
+            continue  # it is longer than a rule with an exception, so it has only copied that example
         answers = list(zip(attempts, problem[finding.guess.term])) if finding.is_rule else []
         tests = answers[len(problem.outputs) :] or answers
         new = [(given, answer) for given, answer in tests if len(given) < ATTEMPTS and answer not in given]

@@ -176,7 +176,7 @@ class Pool:
             columns.append(self._pack(flags))
             flags ^= flags[:, :1].copy()
             keys = np.packbits(flags, axis=1)
-            for row in flags[:, : len(self.wanted)].any(axis=1).nonzero()[0].tolist():
+            for row in np.flatnonzero(flags[:, : len(self.wanted)].any(axis=1)).tolist():
                 entry, key = entries.item(row), keys[row].tobytes()
                 if key not in best or prices[entry] + extra < best[key][0]:
                     best[key] = prices[entry] + extra, function, entry, operand, offset + row

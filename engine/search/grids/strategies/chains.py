@@ -92,8 +92,9 @@ class Chains:
         problem = self.problem
         if not problem.has_output_size(source):
             for rows, columns in self._sizes:
-                given = {sorts.PICTURE: [source], sorts.ROWS: [rows], sorts.COLUMNS: [columns]}
-                yield from calls(sorts.RESIZED, given)
+                yield from calls(
+                    sorts.RESIZED, {sorts.PICTURE: [source], sorts.ROWS: [rows], sorts.COLUMNS: [columns]}
+                )
             for factor in (2, 3):
                 if all(len(a) * factor == len(b) for a, b in zip(problem[source], problem.outputs)):
                     yield Term(resizing.upscale, source, factor)
