@@ -21,6 +21,8 @@ DECISIVE = 8  # an exact fit this many times shorter than a list of the values n
 MANY_ROWS = 30  # among so many, a few that no test picks out are mistakes and not a rare case
 HEADROOM = 12  # while there is no fit, the tactics aim at most this far above the cost of listing the values
 MAX_DEPTH = 4
+SHARES = (0.1, 0.2, 0.6, 0.6, 0.6)  # by level: of the steps that are left, the most that one inner goal gets
+LEAST_SHARE = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -106,23 +108,26 @@ class Attempt:
 
     def inner(self, goal: Goal, space: Space | None = None, level: int | None = None) -> "Attempt":
         """The attempt at a goal that this one leads to, searched up to `level` (by default, this one's)."""
-        return self._attempt(
-            goal, space or self.space, self.level if level is None else level, self.depth + 1
-        )
+        attempt, meter = self._attempt(goal, space or self.space, self.depth + 1), self.space.meter
+        # One hopeless goal must not starve the tactics that come after it.
+        share = meter.left if self.depth else max(LEAST_SHARE, int(SHARES[self.level] * meter.left))
+        if goal.rows and attempt.depth <= MAX_DEPTH:
+            with meter.limited_to(share):
+                attempt.advance(self.level if level is None else level)
+        return attempt
 
     def beside(self, goal: Goal, level: int) -> "Attempt":
         """The attempt at another form of this goal, which gets every tactic that this one does."""
-        return self._attempt(goal, self.space, level, self.depth)
+        attempt = self._attempt(goal, self.space, self.depth)
+        attempt.advance(level)
+        return attempt
 
     def solve(self, goal: Goal, space: Space | None = None, level: int | None = None) -> list[Expr]:
         """The best few fits for a goal that this one leads to."""
         return self.inner(goal, space, level).fits[:3]
 
-    def _attempt(self, goal: Goal, space: Space, level: int, depth: int) -> "Attempt":
-        attempt = space.once(goal.key, lambda: Attempt(space, goal, self._tactics, depth))
-        if goal.rows and attempt.depth <= MAX_DEPTH:
-            attempt.advance(level)
-        return attempt
+    def _attempt(self, goal: Goal, space: Space, depth: int) -> "Attempt":
+        return space.once(goal.key, lambda: Attempt(space, goal, self._tactics, depth))
 
     def _run(self, tactic: Tactic) -> None:
         try:
@@ -140,7 +145,9 @@ class Attempt:
         is_decisive = DECISIVE * cost(best.expr) <= self.measure.saving(best) and not best.lone
         is_decisive &= level >= 1 or not has_cases(best.expr)  # a few tests can imitate a shorter formula
         if best.wrong:
-            patience = PATIENT_LEVEL if len(self.goal.rows) < MANY_ROWS else 0 if is_decisive else 1
+            is_short = cost(best.expr) <= SHORT_ENOUGH[True][1]
+            patience = 0 if is_decisive else 1 if is_short else PATIENT_LEVEL
+            patience = patience if len(self.goal.rows) >= MANY_ROWS else PATIENT_LEVEL
             if not self.has_paid or level < patience:
                 return False
             return region_of(self.hits[best.expr], self.space, min(level, 1), self.goal.rows) is None

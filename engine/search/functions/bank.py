@@ -60,6 +60,7 @@ class Bank:
         self._rows, self._literals, self._meter = rows, literals, meter
         self._by_cost: dict[tuple[str, int], list[Entry]] = defaultdict(list)
         self._waiting: dict[int, list[tuple[Expr, list[Json], bool]]] = defaultdict(list)
+        self._owed = 0  # steps
         self._seen: set[bytes] = set()
         self._size_limit = 200 * rows
         self._growth = self._enumerate()
@@ -76,6 +77,9 @@ class Bank:
         """Goes on until `candidates` expressions have been tried in all, or only `reserve` steps are left."""
         while self.tried < candidates and self._meter.left > reserve and (count := next(self._growth, 0)):
             self.tried += count
+            # Not inside the generator, which running out of steps would end for good.
+            owed, self._owed = self._owed, 0
+            self._meter.spend(owed)
 
     def _enumerate(self) -> Iterator[int]:
         """Yields how many candidates it has tried since it last did."""
@@ -112,7 +116,7 @@ class Bank:
             work += sum(sizes) + len(key)
             if key not in seen and len(key) <= self._size_limit:
                 self._keep(Expr(primitive.name, exprs), values, cost, key, False)
-        self._meter.spend(STEPS_PER_CANDIDATE * len(batch) + work // BYTES_PER_STEP)
+        self._owed += STEPS_PER_CANDIDATE * len(batch) + work // BYTES_PER_STEP
 
     def _arguments(self, primitive: Primitive, budget: int) -> Iterator[tuple[Entry, ...]]:
         """Every choice of arguments that costs `budget` in all, but for those that are all constants."""
@@ -164,7 +168,7 @@ class Bank:
         for slot in slots:
             self._by_cost[slot, cost].append(entry)
             self.entries[slot].append(whole)
-        self._meter.spend(STEPS_PER_CANDIDATE + self._rows)
+        self._owed += STEPS_PER_CANDIDATE + self._rows
 
     def _shortened(self, values: list[Json]) -> list[Json]:
         return [values[row] for row in self._distinct] if self._spread else values

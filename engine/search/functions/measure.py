@@ -155,7 +155,7 @@ class Measure:
         if is_sequence(goal.kind) and is_few:
             results = self.run(expr)
             return float(
-                sum(min(goal.prices[row], _edit_cost(results[row], goal.values[row])) for row in rows)
+                sum(min(goal.prices[row], edit_cost(results[row], goal.values[row])) for row in rows)
             )
         return float(goal.prices[list(rows)].sum())
 
@@ -178,7 +178,7 @@ class Measure:
                         yield row
 
 
-def _edit_cost(result: Json, wanted: Json) -> float:
+def edit_cost(result: Json, wanted: Json) -> float:
     """The cost of turning one text or list into another, by replacing one stretch of it."""
     if type(result) is not type(wanted):
         return math.inf

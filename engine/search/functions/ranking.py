@@ -13,13 +13,14 @@ from engine.puzzle import Comparison, Example, Puzzle
 from engine.search.functions.constants import Literals, scalars
 from engine.search.functions.doubts import OpenThreshold, disputing, open_threshold
 from engine.search.functions.goal import Goal, allowed_mistakes
-from engine.search.functions.kinds import NUMBERS
+from engine.search.functions.kinds import NUMBERS, is_sequence
 from engine.search.functions.language.columns import Columns
 from engine.search.functions.language.evaluate import Variables
 from engine.search.functions.language.expressions import INPUT, Expr, cost, free_variables, var
 from engine.search.functions.language.primitives import FAILED
-from engine.search.functions.measure import Description, Measure
+from engine.search.functions.measure import Description, Measure, edit_cost
 from engine.search.functions.meter import Meter
+from engine.search.functions.pruning import has_cases
 from engine.search.functions.regions import Region, region_of
 from engine.search.functions.sampling import first_sample
 from engine.search.functions.space import Space, column
@@ -29,7 +30,7 @@ from engine.values import Json, canonical
 
 MAX_MISSES_SHOWN = 30  # to the search for a pattern among them
 CLOSE = 2  # a rule that is at most this much longer than the best is a serious rival
-AMPLE_SAVING = 20  # a convincing rule saves as much as it costs, or this much
+AMPLE_SAVING = 20  # an exact rule must save this or its own cost; one with misses, twice its cost
 LEAST_FOR_MISTAKES = 12  # with fewer examples, one that is missed may as well show a rare case
 
 
@@ -109,9 +110,21 @@ class Ranking:
 
     def _convinces(self, found: Description) -> bool:
         saving = self.measure.saving(found)
-        if found.wrong and len(self.rows) < LEAST_FOR_MISTAKES and saving < 2 * AMPLE_SAVING:
-            return False
-        return self.measure.pays(found) and saving >= min(cost(found.expr), AMPLE_SAVING)
+        if is_sequence(self.goal.kind) and has_cases(found.expr):
+            saving -= self._copied
+        needed = 2 * cost(found.expr) if found.wrong else min(cost(found.expr), AMPLE_SAVING)
+        if found.wrong and len(self.rows) < LEAST_FOR_MISTAKES:
+            needed = max(needed, 2 * AMPLE_SAVING)
+        return self.measure.pays(found) and saving >= needed
+
+    @cached_property
+    def _copied(self) -> float:
+        """What merely copying from the input saves. Cases must pay for themselves without that."""
+        inputs = [example.input for example in self.puzzle.examples]
+        fields = inputs[0] if all(isinstance(value, dict) for value in inputs) else ()
+        columns = [inputs, *([value.get(name) for value in inputs] for name in fields)]
+        edits = (np.array(list(map(edit_cost, column, self.goal.values))) for column in columns)
+        return max(float(np.maximum(self.goal.prices - each, 0).sum()) for each in edits)
 
     def judged(self, best: Finding, others: Sequence[Finding] = ()) -> Finding:
         """The finding that is to be reported, after the checks that are too slow to give every one."""

@@ -54,8 +54,8 @@ class Space:
     def entries(self, slot: str, level: int) -> list[Entry]:
         """The enumerated expressions that can fill `slot`, cheapest first."""
         if level > self._level:
-            self._level = level
             self.bank.grow(CANDIDATES[level] // (1 + self.nesting), reserve=self.meter.left // 2)
+            self._level = level
         return self.bank.entries[slot]
 
     def evaluate(self, expr: Expr, rows: tuple[int, ...] | None = None) -> list[Json]:

@@ -21,6 +21,7 @@ from engine.search.functions.language.expressions import (
 )
 from engine.search.functions.language.inline import literal
 from engine.search.functions.language.names import POSITIONAL, fresh_name
+from engine.search.functions.language.operations import comparisons
 from engine.search.functions.language.patterns import match_phrase, pattern_phrase
 from engine.search.functions.language.primitives import PRIMITIVES
 
@@ -35,6 +36,7 @@ KEYED_PHRASES = {
     "min_by": "the {item} in {source} for which {key} is least",
     "take_while": "each {item} of {source} for as long as {key}",
 }
+TESTS = {"and", "or", "any", "all", *(test.name for test in comparisons.PRIMITIVES)}
 _SLOT = re.compile(r"\{(\d)\}")
 
 
@@ -62,6 +64,7 @@ def in_words(expr: Expr, input_name: str = "") -> str:
 def _repeated(expr: Expr) -> Expr | None:
     counts = Counter(walk(expr))
     parts = [part for part, count in counts.items() if count > 1 and cost(part) >= NAMED_COST and part.args]
+    parts = [part for part in parts if part.op not in TESTS]
     return max((part for part in parts if free_variables(part) == {"x"}), key=cost, default=None)
 
 
@@ -192,7 +195,9 @@ def _needed(before: str, after: str) -> int:
     """How tightly a phrase must hold together to stand between these parts of a template."""
     left = next((symbol for symbol in SYMBOLS if before.rstrip().endswith(symbol)), "")
     right = next((symbol for symbol in SYMBOLS if after.lstrip().startswith(symbol)), "")
+    if left == "-" and not before.strip("- "):
+        return POWER
     if left or right:
-        is_associative = left in ("", "+", "×") and SYMBOLS.get(right) != POWER
+        is_associative = left in ("", "+") and SYMBOLS.get(right) != POWER
         return max(SYMBOLS.get(left, SUM), SYMBOLS.get(right, SUM)) + (not is_associative)
     return WORDS

@@ -2,6 +2,8 @@
 
 from itertools import product
 
+import pytest
+
 from engine.search.functions.language.evaluate import outputs
 from engine.search.functions.language.expressions import INPUT, Expr, call, const
 from engine.search.functions.language.render import render
@@ -33,3 +35,28 @@ def test_ordering_bands_changes_no_answer():
 def test_an_error_is_raised_first():
     expr = when("at_least", 0, INPUT, Expr("raise", text="ValueError"))
     assert lines(expr) == ["if x < 0:", "raise ValueError", "return x"]
+
+
+@pytest.mark.parametrize(
+    ("left", "op", "bound", "plain"),
+    [
+        (call("negate", INPUT), "at_most", -3, "x >= 3"),
+        (call("subtract", const(10), INPUT), "less", 4, "x > 6"),
+        (call("add", call("multiply", INPUT, const(2)), const(1)), "equal", 9, "x == 4"),
+    ],
+)
+def test_a_comparison_is_solved_for_its_variable(left, op, bound, plain):
+    assert lines(call(op, left, const(bound))) == [f"return {plain}"]
+
+
+def test_a_trick_on_a_small_number_becomes_a_list_of_its_values():
+    trick, months = call("equal", call("bit_or", INPUT, const(2)), const(6)), [*range(1, 13)]
+    assert "x in (4, 6)" in render(polished(trick, lambda _: True, lambda expr: outputs(expr, months)))
+    assert polished(trick, lambda _: True, lambda expr: outputs(expr, [1, 4, 6, 12])) == trick
+
+
+def test_two_steps_of_one_kind_get_names_and_not_numbers():
+    net, gross = (call("sum", Expr("field", (INPUT,), name)) for name in ("net", "gross"))
+    source = render(call("add", call("multiply", net, call("sign", net)), call("sign", gross)))
+    assert "total = sum(net)" in source
+    assert "gross_total = sum(gross)" in source
