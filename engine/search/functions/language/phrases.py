@@ -12,6 +12,7 @@ from engine.search.functions.language.expressions import (
     TRUE,
     Binder,
     Expr,
+    const,
     cost,
     free_variables,
     negation,
@@ -35,6 +36,10 @@ KEYED_PHRASES = {
     "max_by": "the {item} in {source} for which {key} is greatest",
     "min_by": "the {item} in {source} for which {key} is least",
     "take_while": "each {item} of {source} for as long as {key}",
+}
+SLICES = {  # with a count from the front, and from the back
+    "take": ("the first {1} of {0}", "all but the last {1} of {0}"),
+    "drop": ("all but the first {1} of {0}", "the last {1} of {0}"),
 }
 TESTS = {"and", "or", "any", "all", *(test.name for test in comparisons.PRIMITIVES)}
 _SLOT = re.compile(r"\{(\d)\}")
@@ -147,6 +152,8 @@ class _Speaker:
             return Phrase(
                 f"{match_phrase(first.args[1].text, expr.op)} in {self._words(first.args[0])}", WORDS
             )
+        if expr.op in SLICES and expr.args[1].op == "const" and isinstance(count := expr.args[1].value, int):
+            return self._filled(SLICES[expr.op][count < 0], (first, const(abs(count))))
         if first.op != "each":
             return None
         source, body, test = first.args

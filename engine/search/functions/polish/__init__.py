@@ -21,6 +21,7 @@ def polished(
         arithmetic.plain_signs,
         arithmetic.ordered,
         tests.solved_for_variable,
+        tests.by_length,
         *([partial(tests.by_listing, run=run)] if run else []),
         branches.by_value,
         comprehensions.first_match,

@@ -52,6 +52,16 @@ def solved_for_variable(expr: Expr) -> Expr:
     return solved_for_variable(call(solved[0], solved[1], const(tidy(solved[2])))) if solved else expr
 
 
+def by_length(expr: Expr) -> Expr:
+    """`len(text) <= n` for `not text[n:]`."""
+    match expr:
+        case Expr("empty", (Expr("drop", (items, count)),)):
+            return call("at_most", call("length", items), count)
+        case Expr("not", (Expr("at_most") as test,)):
+            return negation(test)
+    return expr
+
+
 def _number(expr: Expr) -> float | None:
     is_number = expr.op == "const" and type(expr.value) in (int, float) and abs(expr.value) < 1e12
     return float(expr.value) if is_number else None
