@@ -1,5 +1,6 @@
 """Rearranges a model without changing its values."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from engine.search.functions.curves.model import (
     product,
     total,
     values_of,
+    variable,
 )
 from engine.search.functions.curves.table import Key
 
@@ -172,3 +174,16 @@ def _pinned(node: Node) -> Node:
     if node.op not in (*SCALED_THROUGH, "product"):
         return node
     return Node(node.op, tuple(_pinned(arg) if is_scalable(arg) else arg for arg in node.args))
+
+
+def flattened(node: Node) -> Node:
+    """A sum of products, with differences of columns taken apart."""
+    if node.column and node.column.ends:
+        first, second = map(variable, node.column.ends)
+        return total(first, product(second, fixed(-1)))
+    if node.op not in ("sum", "product"):
+        return node
+    terms = [parts(flattened(arg), "sum") for arg in node.args]
+    if node.op == "sum":
+        return total(*itertools.chain(*terms))
+    return total(*(product(*factors) for factors in itertools.product(*terms)))

@@ -11,6 +11,7 @@ import numpy as np
 from engine.search.functions.constants import scalars
 from engine.search.functions.curves.algebra import (
     coefficients,
+    flattened,
     scaled,
     simplified,
 )
@@ -62,9 +63,11 @@ def best_form(model: Node, estimate: Estimate) -> Node:
                 for path, node in places(model)
                 for new in rewrites(node)
             ]
-            others += (
-                [] if is_formula or rewrites is other_functions else _with_common_factor(model, estimate)
-            )
+            if rewrites is not other_functions:
+                others += [
+                    determined(flattened(model)),
+                    *([] if is_formula else _with_common_factor(model, estimate)),
+                ]
             prices = [price_of(other, estimate) for other in others]
             if not others or min(prices) >= price - 1e-9:
                 break
@@ -99,22 +102,26 @@ def price_of(model: Node, estimate: Estimate) -> float:
 
 def _oddness(model: Node, estimate: Estimate) -> float:
     """What a reader would stumble on, in operations."""
-    is_formula, found = estimate.frames is CONSTANTS, 0.0
+    is_formula = estimate.frames is CONSTANTS
+    columns = {node.column for _, node in places(model) if node.column}
+    # A difference is a quantity of its own, unless one of its ends is used apart from it.
+    found = (1.0 if is_formula else 8.0) * sum(end in columns for column in columns for end in column.ends)
     for _, node in places(model):
         # A flag's factor counts from 1, but a label's rate is seldom 1.
         if node.numbers.size > 2 and not node.keys[0].edges:
             found += 7 * (np.abs(node.numbers - 1) < 1e-4).any()
         found += 0.5 * (node.op == "larger")
+        found += node.op == "product" and {"sum", "number"} == {arg.op for arg in node.args}
         if node.op == "sum" and not is_formula:  # a factor that all terms have belongs outside
             shared = set.intersection(
                 *({each.form for each in parts(term, "product") if each.column} for term in node.args)
             )
             found += 2 * len(node.args) * bool(shared)
         # A fraction within a fraction is hard to read, and decimals are exact only if the division is last.
-        if node.op == ("power" if is_formula else "product"):
+        if node.op in ("product", "power"):
             inner = [each for arg in node.args if arg.op == "sum" for _, each in places(arg)]
             has_divisor = any(each.op == "power" and each.args[1].numbers.sum() < 0 for each in inner)
-            found += has_divisor * (1 if is_formula else 3)
+            found += has_divisor * (1.5 if is_formula else 3)
     return found
 
 

@@ -92,6 +92,7 @@ class Growth:
         start = 1 / self.table.shape
         self._seeds = [fitted(simplified(seed), self.table, TRIAL_ROUNDS, start) for seed in grammar.seeds()]
         self.best = min(self._seeds, key=_length)
+        self._guessed_from: Fit | None = None
 
     @property
     def first(self) -> Fit:
@@ -99,7 +100,7 @@ class Growth:
 
     def _guesses(self) -> Iterator[Fit]:
         """Models that are right at once or not at all, so nothing is grown from them."""
-        weights = self.best.weights(WIDE_SHARE)
+        self._guessed_from, weights = self.best, self.best.weights(WIDE_SHARE)
         for model in self.grammar.guesses(self.best):
             fit = fitted(simplified(model), self.table, TRIAL_ROUNDS, weights)
             if fit.length < self.best.length:
@@ -121,7 +122,7 @@ class Growth:
             if beam and beam[0].length <= self.best.length:
                 self.best = beam[0]
                 yield self.best
-            if not depth and width == 1:
+            if not depth and self.best is not self._guessed_from:
                 yield from self._guesses()
             is_hopeless = depth >= 2 and self.best.precision < least_precision
             if not beam or is_hopeless or depth == self.grammar.most_moves or self.table.meter.left < reserve:

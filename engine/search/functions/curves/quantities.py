@@ -46,4 +46,6 @@ def difference(first: Column, second: Column) -> Column:
     """Whichever way round is mostly positive."""
     if np.median(first.values - second.values) < 0:
         first, second = second, first
-    return Column(call("subtract", first.expr, second.expr), np.round(first.values - second.values, 12))
+    # Without the rounding, equal differences would not be equal, and an edge could fall between them.
+    values = np.round(first.values - second.values, 12 - int(np.log10(np.abs(first.values).max())))
+    return Column(call("subtract", first.expr, second.expr), values, (first, second))

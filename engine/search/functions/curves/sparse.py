@@ -1,55 +1,83 @@
-"""Finds the few lines, among thousands, whose weighted sum is nearest a target."""
+"""Finds the few lines, among thousands, whose weighted sum is nearest a target.
 
-from collections.abc import Iterator
+This is orthogonal matching pursuit with a beam, as the best single term is often none of the true ones.
+"""
 
 import numpy as np
 
 from engine.search.functions.features import Array
 from engine.search.functions.meter import Meter
 
-WIDTH = 24
-BRANCHES = 4
-SWAPS = 2  # rounds in which the best choices may trade one line for another
+Choice = tuple[float, list[int]]  # a description length, and the lines
+
+PAIRS = 500_000  # that are tried exhaustively
+WIDTH = 12
+BRANCHES = 3
 MAX_TERMS = 5
 ROWS_PER_TERM = 4
-NEW_SHARE = 1e-9  # of a line's squared length, that must lie outside those already chosen
+TERM_LENGTH = 8  # in nats
+NEW_SHARE = 1e-9  # of a line's squared length must lie outside those already chosen
+EXACT = 1e-24  # the squared error of a fit that only floating point keeps from the target
 
 
-def sparse_sums(lines: Array, sizes: Array, target: Array, given: int, meter: Meter) -> Iterator[list[int]]:
-    """The best choice of one line, of two and so on, besides the first `given`.
+def sparse_sum(lines: Array, sizes: Array, target: Array, meter: Meter) -> list[tuple[int, float]]:
+    """The lines with the shortest description, and their weights. Line 0, the constant, is always first."""
+    norms = np.maximum(np.linalg.norm(lines, axis=1), 1e-300)
+    pursuit = _Pursuit(lines / norms[:, None], sizes + TERM_LENGTH, target, meter)
+    best, beam = pursuit.grown([[0]], 1)[0], pursuit.pairs()
+    for terms in range(2, min(MAX_TERMS, len(target) // ROWS_PER_TERM - 1) + 1):
+        if terms > 2:
+            beam = pursuit.grown([chosen for _, chosen in beam], BRANCHES)
+        # The leaders may trade one line for another.
+        shorter = [[n for n in chosen if n != gone] for _, chosen in beam[:BRANCHES] for gone in chosen[1:]]
+        beam = _best(beam + pursuit.grown(shorter, 1))
+        if terms > 3 and beam[0][0] >= best[0]:
+            break
+        best = min(best, beam[0])
+    chosen = best[1]
+    return list(zip(chosen, (np.linalg.lstsq(pursuit.lines[chosen].T, target)[0] / norms[chosen]).tolist()))
 
-    This is orthogonal matching pursuit with a beam, as the best single term is often none of the true ones.
-    """
-    lines = lines / np.maximum(np.linalg.norm(lines, axis=1, keepdims=True), 1e-300)
 
-    def grown(choices: list[list[int]], each: int) -> list[list[int]]:
+def _best(choices: list[Choice]) -> list[Choice]:
+    return sorted({frozenset(choice[1]): choice for choice in choices}.values())[:WIDTH]
+
+
+class _Pursuit:
+    def __init__(self, lines: Array, prices: Array, target: Array, meter: Meter) -> None:
+        self.lines, self._prices, self._target, self._meter = lines, prices, target, meter
+
+    def grown(self, choices: list[list[int]], each: int) -> list[Choice]:
         """The best choices with one more line, and at most `each` from any one of `choices`."""
-        found: dict[frozenset[int], tuple[float, list[int]]] = {}
+        found = []
         for chosen in choices:
-            lengths = _lengths(lines, chosen, target, meter) + sizes + sizes[chosen].sum()
-            for line in np.argsort(lengths, kind="stable")[:each].tolist():
-                found.setdefault(frozenset([*chosen, line]), (lengths[line], [*chosen, line]))
-        return [chosen for _, chosen in sorted(found.values())[:WIDTH]]
+            lengths = self._lengths(chosen)
+            best = np.argpartition(lengths, each)[:each].tolist()
+            found += [(float(lengths[line]), [*chosen, line]) for line in best]
+        return _best(found)
 
-    beam = grown([list(range(given))], WIDTH)
-    yield beam[0]
-    # A true term may explain little alone, so the simplest lines start choices of their own.
-    beam += [[*range(given), line] for line in np.argsort(sizes[given:], kind="stable")[:WIDTH] + given]
-    for _ in range(min(MAX_TERMS, len(target) // ROWS_PER_TERM - given) - 1):
-        beam = grown(beam, BRANCHES)
-        for _ in range(SWAPS):
-            leaders = beam[:BRANCHES]
-            shorter = [[line for line in each if line != gone] for each in leaders for gone in each[given:]]
-            beam = list({frozenset(each): each for each in grown(shorter, 1)[:BRANCHES] + beam}.values())
-        yield beam[0]
+    def pairs(self) -> list[Choice]:
+        """The best choices of two. The first is among the simplest lines, or the best alone."""
+        constant = self.lines[0]
+        lines = self.lines - np.outer(self.lines @ constant, constant)
+        lines /= np.maximum(np.linalg.norm(lines, axis=1, keepdims=True), NEW_SHARE**0.5)
+        overlaps, count = lines @ self._target, PAIRS // len(lines) // 2
+        orders = (np.argsort(self._prices, kind="stable"), np.argsort(-np.abs(overlaps), kind="stable"))
+        firsts = np.setdiff1d([order[:count] for order in orders], [0])
+        self._meter.spend_on_array(2 * len(firsts) * len(lines))
+        cosines = lines[firsts] @ lines.T
+        gains = (overlaps - overlaps[firsts, None] * cosines) ** 2 / np.maximum(1 - cosines**2, NEW_SHARE)
+        order = np.argsort(-gains.max(axis=1) - overlaps[firsts] ** 2, kind="stable")
+        return self.grown([[0, first] for first in firsts[order[: 2 * WIDTH]].tolist()], 1)
 
-
-def _lengths(lines: Array, chosen: list[int], target: Array, meter: Meter) -> Array:
-    """The description length of the errors that would be left with each line added."""
-    meter.spend(300 + lines.size * (3 + len(chosen)) // 1000 + len(lines) // 4)
-    basis = np.linalg.qr(lines[chosen].T)[0]
-    rest = target - basis @ (basis.T @ target)
-    overlaps = (lines @ np.column_stack([rest, basis])) ** 2
-    new = 1 - overlaps[:, 1:].sum(axis=1)
-    left = np.maximum(rest @ rest - overlaps[:, 0] / new, 1e-9 * (rest @ rest) + 1e-28 * (target @ target))
-    return np.where(new > NEW_SHARE, len(target) / 2 * np.log(left), np.inf)
+    def _lengths(self, chosen: list[int]) -> Array:
+        """The description length with each line added."""
+        lines, target = self.lines, self._target
+        self._meter.spend(500 + lines.size * (3 + len(chosen)) // 1000 + len(lines) // 4)
+        basis = np.linalg.qr(lines[chosen].T)[0]
+        rest = target - basis @ (basis.T @ target)
+        overlaps = (lines @ np.column_stack([rest, basis])) ** 2
+        new = 1 - overlaps[:, 1:].sum(axis=1)
+        left = rest @ rest - overlaps[:, 0] / new
+        left = np.where(left > 1e-10 * (rest @ rest), left, 0) + EXACT * (target @ target)
+        lengths = (len(target) - len(chosen)) / 2 * np.log(left / (target @ target))
+        return np.where(new > NEW_SHARE, lengths + self._prices + self._prices[chosen].sum(), np.inf)

@@ -31,6 +31,7 @@ LEAST_COARSE_VALUES = 8
 class Column:
     expr: Expr
     values: Array
+    ends: tuple["Column", ...] = ()  # of a difference
 
 
 @dataclass(frozen=True, eq=False)
