@@ -1,6 +1,8 @@
 """The one place where a user's file becomes text."""
 
+import codecs
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ _CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")  # by their form 
 _INFERRED = ("utf-16-le", "utf-16-be", "cp1252")
 # For a colour code or DOS's end-of-file mark, a short file would be taken as binary.
 _NO_CONTROLS = bytes.maketrans(b"\x1a\x1b", b"  ")
+_UTF_8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\x82][\x80-\xbf]")  # Latin, or a sign such as €
 _NOT_TEXT = {
     (b"PK\x03\x04",): "is a workbook or an archive; name it .xlsx, save it as CSV, or unpack it",
     (b"\xd0\xcf\x11\xe0",): "is an old or encrypted workbook; save it as CSV, or as .xlsx with no password",
@@ -30,8 +33,14 @@ def read_text(path: str | Path) -> str:
     return decode(path).text
 
 
-def decode(path: str | Path, encoding: str | None = None) -> Decoded:
-    """The file's text with plain line ends."""
+def decode(
+    path: str | Path, encoding: str | None = None, check: Callable[[str], None] = lambda outline: None
+) -> Decoded:
+    """The file's text with plain line ends.
+
+    One emoji makes Python keep four bytes for every character. So `check` may first refuse a UTF-8 file by
+    its outline, in which only the ASCII characters are right.
+    """
     import chardet  # slow to import
 
     data = _read_bytes(path)
@@ -41,6 +50,10 @@ def decode(path: str | Path, encoding: str | None = None) -> Decoded:
         max_bytes=MOST_BYTES,
         compat_names=False,
     ).get("encoding")
+    if str(chosen).startswith("utf-8"):
+        check(data.removeprefix(codecs.BOM_UTF8).decode("latin-1"))
+    mixed = chosen == "cp1252" and not encoding and _UTF_8_LETTER.search(data)
+    line = data.count(b"\n", 0, mixed.start()) + 1 if mixed else 0
     try:
         text = data.decode(chosen or "utf-8")
     except LookupError:
@@ -52,12 +65,14 @@ def decode(path: str | Path, encoding: str | None = None) -> Decoded:
             f"{path}: byte {getattr(error, 'start', 0)} is not valid {chosen or 'text'}; "
             "save the file as UTF-8 (for examples, --encoding can name another)"
         ) from None
-    del data  # each step below may make a copy
+    del data, mixed  # each step below may make a copy
     if "\0" in text:
         raise UserError(f"{path}: is not a text file")
     text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     pasted = re.fullmatch(r"\s*```\w*(\n.*\n)```\s*", text, re.DOTALL)  # from a chat or a README
     doubt = f"the file is not UTF-8, and is read as {chosen}; --encoding names another, such as cp1251"
+    if line:
+        doubt += f"; but line {line} looks like UTF-8, and would be garbled: save it all in one encoding"
     return Decoded(pasted[1] if pasted else text, [doubt] if not encoding and chosen in _INFERRED else [])
 
 

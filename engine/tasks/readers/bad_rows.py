@@ -19,14 +19,15 @@ _MOST_RIVALS = 5  # different outputs of one input among which a majority is sou
 def without_bad_rows(cases: Cases, comparison: Comparison) -> Cases:
     needing_outputs = cases.train + (cases.test if any(case.answered for case in cases.test) else [])
     faults = [*cases.faults]
-    faults += [
-        SetAside(place=c.place, reason="the output is missing") for c in needing_outputs if not c.answered
-    ]
+    missing = "the output is missing"
+    if cases.output_name:
+        missing += f" from {brief(cases.output_name)}; fill it, or give --output-column"
+    faults += [SetAside(place=case.place, reason=missing) for case in needing_outputs if not case.answered]
     refusals = [f"{fault.place}: {fault.reason}" for fault in sorted(faults, key=order)[:1]]
     by_input: dict[str, list[Case]] = {}
     for case in needing_outputs:
         if case.answered:
-            by_input.setdefault(canonical(case.input), []).append(case)
+            by_input.setdefault(case.key, []).append(case)
     for group in by_input.values():
         for case, other in _contradicted(group, comparison):
             first, second = sorted((case, other), key=group.index) if not refusals else (case, other)

@@ -1,18 +1,23 @@
 """Examples as a reader found them, however they were written down."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import date, timedelta
+from functools import cached_property
 
 from engine.domain.numbers import Dates
 from engine.errors import UserError
 from engine.quoting import brief
 from engine.tasks.reading import ColumnReading, SetAside
-from engine.values import Json
+from engine.values import Json, canonical
 
 INPUT_NAMES = ("input", "inputs", "in")
 OUTPUT_NAMES = ("output", "outputs", "out", "expected", "expected_output", "result", "answer")
 REMARK_NAMES = ("id", "name", "note", "notes", "comment", "comments", "description")
+_DATE_NAME = re.compile(r"date|day|due|start|end|from|until|when|period|month|created|issued|paid|expir")
+_SERIALS = range(25_569, 54_789)  # of the years 1970 to 2049
+_SERIAL_ZERO = date(1899, 12, 30)
 _TYPES = {
     bool: "true or false",
     int: "integers",
@@ -30,6 +35,11 @@ class Case:
     output: Json = None
     answered: bool = True
     line: int = 0  # in a table
+
+    @cached_property
+    def key(self) -> str:
+        """The same for equal inputs."""
+        return canonical(self.input)
 
 
 @dataclass
@@ -68,6 +78,24 @@ def sides(cases: list[Case]) -> list[tuple[str, Json]]:
         for case in cases
         for side, value in (("input", case.input), ("output", case.output))[: 1 + case.answered]
     ]
+
+
+def date_serials(name: str, values: Sequence[Json]) -> str:
+    """A warning about what a spreadsheet leaves of dates that have lost their format; or nothing."""
+    others = [value for value in values if value is not None and not Dates().contains(value)]
+    is_dated = len(others) < len(values) - values.count(None) or any(
+        map(_DATE_NAME.match, word(name).split("_"))
+    )
+    days = (str(value).partition(".")[0] for value in others)
+    if not (
+        others and is_dated and all(re.fullmatch("[0-9]{5}", day) and int(day) in _SERIALS for day in days)
+    ):
+        return ""
+    meant = _SERIAL_ZERO + timedelta(int(str(others[0])[:5]))
+    return (
+        f"in {brief(name)}, {others[0]} is not read as a date; if it is a spreadsheet's number for {meant}, "
+        "format the cells as dates and save again"
+    )
 
 
 def type_words(values: Iterable[Json]) -> str:

@@ -31,8 +31,8 @@ def examples_task(name: str, cases: Cases, options: TaskOptions) -> Task:
     inputs = tuple(case.input for case in test)
     outputs = tuple(case.output for case in test) if test[0].answered else None
     warnings = list(cases.warnings)
-    shown = {canonical(case.input) for case in train}
-    if repeats := sum(canonical(value) in shown for value in inputs):
+    shown = {case.key for case in train}
+    if repeats := sum(case.key in shown for case in test):
         warnings.append(f"{repeats} of the {len(test)} held-out inputs are also among the examples")
     examples = tuple(Example(input=case.input, output=case.output) for case in train)
     if grids:
@@ -63,7 +63,7 @@ def examples_task(name: str, cases: Cases, options: TaskOptions) -> Task:
 
 def _split(cases: list[Case], seed: int) -> tuple[list[Case], list[Case]]:
     """By a hash of each input, so the order of the rows does not matter and no input lands on both sides."""
-    by_hash = {digest(f"{seed} {canonical(case.input)}"): case for case in reversed(cases)}
+    by_hash = {digest(f"{seed} {case.key}"): case for case in reversed(cases)}
     if len(by_hash) < 2:
         raise UserError("needs at least two different examples, so that one can be held out")
     shuffled = [by_hash[key] for key in sorted(by_hash)]

@@ -1,5 +1,6 @@
 """Which reader takes which file."""
 
+from functools import partial
 from pathlib import Path
 
 from engine.errors import UserError
@@ -8,9 +9,9 @@ from engine.tasks.readers import blaming
 from engine.tasks.readers.black_box_file import load_black_box
 from engine.tasks.readers.examples import examples_task
 from engine.tasks.readers.json_tasks import json_tasks
-from engine.tasks.readers.json_text import looks_like_json
+from engine.tasks.readers.json_text import check_values, looks_like_json
 from engine.tasks.readers.tables import holds_sheets, read_sheet
-from engine.tasks.readers.tables.delimited import read_delimited
+from engine.tasks.readers.tables.delimited import check_lines, read_delimited
 from engine.tasks.readers.tables.roles import table_cases
 from engine.tasks.task import Task
 from engine.text import decode
@@ -56,7 +57,7 @@ def load_file(path: Path, options: TaskOptions) -> list[Task]:
         return [load_black_box(path, options)]
     if holds_sheets(path):
         return [load_sheet(path, "", options)]
-    text, warnings = decode(path, options.encoding)
+    text, warnings = decode(path, options.encoding, partial(_check_size, path))
     with blaming(path):
         if not text or text.isspace():
             raise UserError("is empty")
@@ -65,3 +66,9 @@ def load_file(path: Path, options: TaskOptions) -> list[Task]:
         else:
             tasks = [examples_task(path.stem, table_cases(read_delimited(text), options), options)]
     return [task.model_copy(update={"warnings": (*warnings, *task.warnings)}) for task in tasks]
+
+
+def _check_size(path: Path, outline: str) -> None:
+    if not outline.isascii():  # or else the text is no larger, and its reader checks it
+        with blaming(path):
+            (check_values if looks_like_json(path, outline) else check_lines)(outline)

@@ -1,17 +1,28 @@
 """From the records of a JSON file to cases. A key that is not used is named."""
 
+import re
 from collections.abc import Iterable
 
 from engine.errors import UserError
 from engine.quoting import brief
 from engine.settings.tasks import TaskOptions
-from engine.tasks.readers.cases import INPUT_NAMES, OUTPUT_NAMES, REMARK_NAMES, Case, Cases, type_words, word
+from engine.tasks.readers.cases import (
+    INPUT_NAMES,
+    OUTPUT_NAMES,
+    REMARK_NAMES,
+    Case,
+    Cases,
+    date_serials,
+    type_words,
+    word,
+)
 from engine.tasks.readers.grids import MOST_GRID_PAIRS, are_grids, check_grid_limits
 from engine.tasks.readers.json_text import checked, with_plain_keys
 from engine.tasks.reading import ColumnReading, Role
 from engine.values import Json
 
 _MOST_KEYS_NAMED = 5
+_NUMERAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
 
 class Records:
@@ -54,8 +65,13 @@ class Records:
     def describe(self, cases: Cases) -> None:
         """Gives `cases` the columns, names and warnings of the records that were read."""
         for (name, role), values in self._seen.items():
-            used = role in ("input", "output")
-            cases.columns.append(ColumnReading(name=name, role=role, type=type_words(values) if used else ""))
+            if role not in ("input", "output"):
+                cases.columns.append(ColumnReading(name=name, role=role))
+                continue
+            fields = {name: values} | _fields(values)
+            remark = next(filter(None, map(_quoted_numbers, fields.values())), "")
+            cases.columns.append(ColumnReading(name=name, role=role, type=type_words(values), remark=remark))
+            cases.warnings += filter(None, (date_serials(key, column) for key, column in fields.items()))
         cases.input_name = self._lone("input", INPUT_NAMES)
         cases.output_name = self._lone("output", OUTPUT_NAMES)
         meant = {*REMARK_NAMES, *self._ignored}
@@ -79,10 +95,32 @@ class Records:
         others = [name for name in names if name not in (output, "split")]
         inputs = [given] if given in others else others if output else []
         if not inputs:
-            advice = f"the key {brief(self._output)}" if self._output else '"output", or --output-column'
-            raise UserError(f'{place}: needs the keys "input" and {advice}')
+            keys = ", ".join(map(brief, names[:_MOST_KEYS_NAMED])) + (
+                ", …" if names[_MOST_KEYS_NAMED:] else ""
+            )
+            advice = (
+                f"{brief(self._output)}" if self._output else '"output", or --output-column to choose one'
+            )
+            raise UserError(f'{place}: needs the keys "input" and {advice}; it has {keys or "none"}')
         roles: dict[str, Role] = dict.fromkeys(fields, "ignored")
         for name in names:
             if name in inputs or name in (output, "split"):
                 roles[name] = "input" if name in inputs else "output" if name == output else "split"
         return roles
+
+
+def _fields(values: list[Json]) -> dict[str, list[Json]]:
+    """The values of each key of those that are objects."""
+    fields: dict[str, list[Json]] = {}
+    for value in values:
+        for key, item in value.items() if isinstance(value, dict) else ():
+            fields.setdefault(key, []).append(item)
+    return fields
+
+
+def _quoted_numbers(values: list[Json]) -> str:
+    """A remark, if all of the text among `values` spells numbers."""
+    texts = [value for value in values if isinstance(value, str)]
+    if not (texts and all(map(_NUMERAL.fullmatch, texts))):
+        return ""
+    return f"{brief(texts[0], 30)} stays text for its quotes; write numbers without them"

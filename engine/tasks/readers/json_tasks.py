@@ -24,13 +24,15 @@ def json_tasks(path: Path, text: str, options: TaskOptions) -> list[Task]:
     found = documents(text)
     records = [(f"line {line}", value) for line, value in found]
     lines = (line for line, _ in found) if found[1:] else repeat(0)
-    top = records[0][1]
+    top, warnings = records[0][1], []
     if len(records) == 1 and _is_task(top):
         return [_task(path.stem, top, None, options)]
     if len(records) == 1 and isinstance(top, dict):
         if any(map(_is_task, top.values())):
             return _many(top, _solutions(path), options)
-        top = _only_list(path, top)
+        strays = [key for key, value in top.items() if not isinstance(value, list)]
+        whole, top = top, _only_list(path, top)
+        warnings = _ignored(strays) if top != [whole] else []
     if len(records) == 1 and isinstance(top, list):
         check_count(len(top))
         records = [(f"example {number}", value) for number, value in enumerate(top, 1)]
@@ -43,12 +45,18 @@ def json_tasks(path: Path, text: str, options: TaskOptions) -> list[Task]:
     for (place, record), line in zip(records, lines):
         cases.add(reader.case(place, record, line), reader.split(record))
     reader.describe(cases)
-    cases.warnings += grid_doubts(cases)
+    cases.warnings += [*warnings, *grid_doubts(cases)]
     return [examples_task(path.stem, cases, options)]
 
 
 def _is_task(value: Json) -> bool:
     return isinstance(value, dict) and "train" in with_plain_keys(value)
+
+
+def _ignored(keys: list[str]) -> list[str]:
+    """A warning, unless they are plainly remarks."""
+    strays = [key for key in keys if key.lower() not in REMARK_NAMES]
+    return [f"the key {brief(key)} is ignored{' (and others)' * (len(strays) > 1)}" for key in strays[:1]]
 
 
 def _only_list(path: Path, top: dict[str, Json]) -> Json:
@@ -102,8 +110,7 @@ def _task(name: str, data: dict[str, Json], answers: Json, options: TaskOptions)
     reader = Records(options, may_be_grids=kind != "value")
     cases = Cases(_part(data, "train", reader), _part(data, "test", reader), may_be_grids=kind != "value")
     reader.describe(cases)
-    if strays := [key for key in data if key not in ("train", "test", "kind", *REMARK_NAMES)]:
-        cases.warnings.append(f"the key {brief(strays[0])} is ignored{' (and others)' * (len(strays) > 1)}")
+    cases.warnings += _ignored([key for key in data if key not in ("train", "test", "kind")])
     if answers is not None:
         if not isinstance(answers, list) or len(answers) != len(cases.test):
             raise UserError(

@@ -12,6 +12,7 @@ MOST_DEPTH = 32
 MOST_CASES = 100_000
 MOST_COMMAS = 4_000_000
 MOST_BRACKETS = 1_000_000
+MOST_STRINGS = 1_800_000
 _SPACE = re.compile(r"\s*")
 
 
@@ -23,11 +24,7 @@ def looks_like_json(path: Path, text: str) -> bool:
 
 def documents(text: str) -> list[tuple[int, Json]]:
     """Each JSON value in `text` with its line: one for a JSON file, many for JSON Lines."""
-    if text.count(",") > MOST_COMMAS or text.count("[") + text.count("{") > MOST_BRACKETS:
-        # Parsed, each value would take up to 30 times its room in the file.
-        raise UserError(
-            f"has more than the limit of {MOST_COMMAS:,} values or {MOST_BRACKETS:,} lists and objects"
-        )
+    check_values(text)
     decoder = json.JSONDecoder(object_pairs_hook=_object)
     found, position, line, counted = [], _skip_space(text, 0), 1, 0
     while position < len(text):
@@ -44,6 +41,17 @@ def documents(text: str) -> list[tuple[int, Json]]:
         check_count(len(found))
         position = _skip_space(text, position)
     return found
+
+
+def check_values(text: str) -> None:
+    """Before parsing, after which each value takes up to 30 times its room in the file."""
+    if text.count(",") > MOST_COMMAS or text.count("[") + text.count("{") > MOST_BRACKETS:
+        raise UserError(
+            f"has more than the limit of {MOST_COMMAS:,} values or {MOST_BRACKETS:,} lists and objects"
+        )
+    if text.count('"') // 2 - text.count('":') > MOST_STRINGS:  # a key is stored once
+        raise UserError(f"has more than the limit of {MOST_STRINGS:,} strings")
+    check_count(text.count("}\n{") + text.count("}\r\n{"))
 
 
 def check_count(examples: int) -> None:

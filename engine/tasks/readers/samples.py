@@ -65,6 +65,7 @@ def _from_table(sheet: Sheet, warnings: list[str]) -> list[Json]:
     values = column_values(columns, sheet.delimiter)
     warnings += [
         *sheet.warnings,
+        *table.warnings,
         *(f"{row.place} is set aside: {row.reason}" for row in table.skipped[:_MOST_NAMED]),
     ]
     return [row_value(dict(zip(values, row)), table.named) for row in zip(*values.values())]

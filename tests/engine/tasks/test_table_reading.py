@@ -108,7 +108,7 @@ def test_a_choice_that_was_made_is_stated(read, name, text, warning):
         ("70,ask Finance", [62], "stands among numbers"),
         ("70,", [62], "the output is missing"),
         ("70,1,5", [62], "3 cells where"),
-        ("# checked", [62], "is a comment"),
+        ("# checked\n5,15", [62], "is a comment"),
         ("kg,price", [62], "repeats the header"),
         ("Total,5670", [62], "is a total"),
     ],
@@ -125,6 +125,7 @@ def test_a_few_bad_rows_are_set_aside_and_named(read, more, lines, reason):
     [
         (ORDERS + "2,1\n3,1\n", r"line 2 and line 62 contradict each other.*\(4 of 62 rows"),
         (ORDERS + "".join(f"{n},#N/A\n" for n in range(70, 74)), "line 62: .* the error #N/A"),
+        ("n,fee,vat\n1,2,7\n3,4,\n5,6,", 'missing from "vat".*--output-column'),
         ("a,b,output\n1,2,\n3,4, \n", 'the output column, "output", is empty'),
         ('a,output\n"so" he said,1\nb,2', "line 2: text follows a closing double quote"),
         ("input,output\n[1, 2],3\n[1, 2, 3],6\n[1, 2, 3, 4],10", "needs double quotes"),
@@ -136,6 +137,83 @@ def test_a_few_bad_rows_are_set_aside_and_named(read, more, lines, reason):
 def test_what_cannot_be_read_is_refused(read, text, message):
     with pytest.raises(UserError, match=message):
         read(text.encode())
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "lines"),
+    [
+        ("", "\nPrepared by,A Clerk\n\nRun on:,2031-03-01\n", [63, 65]),
+        ("", "Total,5670\n* before tax\n(60 rows)\n", [62, 63, 64]),
+        ("", "North subtotal,9\n5,15\nGrand Total,5670\n\nSigned,\n", [62, 64, 66]),
+        ("", "\nband,rate\n100,7\n200,8\n", [63, 64, 65]),
+        ("", "\nkg,price\n5,15\n", [63]),
+        ("Account,12345\nYear,2031\n\n", "", [1, 2]),
+    ],
+)
+def test_what_stands_around_a_table_is_no_example(read, above, below, lines):
+    task = read(above + ORDERS + below)
+    assert [row.place for row in task.reading.set_aside] == [f"line {line}" for line in lines]
+    assert rows(task) == [(n, 3 * n) for n in range(2, 62)]
+    assert not any("unusable" in warning for warning in task.warnings)
+
+
+def test_rows_after_a_blank_one_that_could_be_examples_are_kept(read):
+    task = read("word,output\nab,AB\ncd,CD\nef,EF\n\nPrepared by,A Clerk\n")
+    assert len(rows(task)) == 4 and task.warnings[0].startswith(
+        'line 6: "Prepared by, A Clerk" follows a blank'
+    )
+    assert rows(read(ORDERS + "\n0070,210"))[-1] == ("0070", 210)
+    assert "stands among numbers" in read((ORDERS + "x,1").replace("\n", "\n\n")).reading.set_aside[0].reason
+
+
+def test_the_accounting_format_and_a_database_shell_s_rules_are_read(read):
+    booked = 'net,output\n" $ 1,200.50 ",1\n" $ -   ",2\n" $    (8.25)",3\n'
+    assert rows(read(booked)) == [(1200.5, 1), (0, 2), (-8.25, 3)]
+    listed = read(b" n | output\n---+-------\n 1 |      2\n 3 |      4\n(2 rows)\n")
+    assert (rows(listed), listed.warnings) == ([(1, 2), (3, 4)], ())
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("t.csv", "Due date,output\n45000,1\n45031.5,2", "a spreadsheet's number for 2023-03-15"),
+        ("t.csv", "x,output\n2023-03-14,1\n45000,2", "a spreadsheet's number for 2023-03-15"),
+        (
+            "t.jsonl",
+            "".join(f'{{"input": {{"paid": 4500{n}}}, "output": {n}}}\n' for n in (0, 1)),
+            "for 2023-03-15",
+        ),
+        ("t.jsonl", '{"n": "1.50", "output": 1}\n{"n": 2, "output": 2}', '"1.50" stays text for its quotes'),
+        ("t.json", '{"rate": 3, "cases": [[1, 3], [2, 6]]}', 'the key "rate" is ignored'),
+        ("t.csv", 'sum,output\nUSD 9.00,1\n"9,82,000",2\n4.00 CR,3', "not a number (and 2 more like it)"),
+        ("t.csv", "order_id,n,output\n1,1,2\n2,2,4", "'order_id' is taken as part of the input"),
+        ("t.csv", "a,output\nnaïve,1\n".encode("cp1252") + "café,2".encode(), "line 3 looks like UTF-8"),
+    ],
+)
+def test_a_value_that_may_have_been_meant_otherwise_is_pointed_out(read, name, text, said):
+    task = read(text, name)
+    assert said in " ".join([*task.warnings, *task.reading.describe()])
+
+
+def test_amounts_are_not_taken_for_dates(read):
+    assert read("salary,output\n45000,1\n46000,2").warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("t.csv", "a,b\n" + "1,2\n" * 101_000, "100,000 examples"),
+        ("t.csv", "ab," * 2_700_000, "line 1: is longer than"),
+        ("t.jsonl", "{}\n" * 101_000, "100,000 examples"),
+        ("t.json", "[" + '"a",' * 1_800_001, "1,800,000 strings"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_file_past_a_limit_is_refused_before_it_is_decoded(read, monkeypatch, name, text, message):
+    for reader in ("read_delimited", "json_tasks"):
+        monkeypatch.delattr(f"engine.tasks.readers.files.{reader}")
+    with pytest.raises(UserError, match=f"^{name}: .*{message}"):
+        read(f"{text}😀".encode(), name)
 
 
 def test_json_past_a_limit_is_refused(read):

@@ -109,6 +109,17 @@ def test_a_formula_gives_its_saved_value_or_a_clear_message(load):
         load(saved(0))
 
 
+def test_a_cover_sheet_and_a_footer_are_passed_over(load):
+    def add_data(cover):
+        data = cover.parent.create_sheet("Data")
+        for row in (["n", "output"], *([n, 2 * n] for n in range(5)), [], ["Signed", "A Clerk"]):
+            data.append(row)
+
+    [task] = load(workbook([["Author", "Finance"], ["Version", 3], ["Pages", 2]], add_data))
+    assert rows(task) == {n + 2: (n, 2 * n) for n in range(5)}
+    assert task.reading.set_aside[0].reason == '"Signed, A Clerk" stands below the table'
+
+
 def test_sheets_are_chosen_by_name(load):
     def add_sheets(sheet):
         for title in ("Q1, net", "Q2"):

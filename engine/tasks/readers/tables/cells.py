@@ -128,9 +128,15 @@ def is_data(cell: str) -> bool:
     return bool(readings(text)) or text.lower() in _BOOLEANS or text.startswith(("[", "{"))
 
 
-def is_word(cell: str) -> bool:
+def is_text(cell: str) -> bool:
+    """Whether `cell` holds something other than data, a code, an error or a mark for a missing value."""
     text = cell.strip()
-    return text[:1].isalpha() and text.lower() not in _MISSING and not is_data(text)
+    is_number = is_data(text) or negative_readings(text) or _CODE.fullmatch(text)
+    return not (is_number or text.lower() in _MISSING or _ERROR.fullmatch(text))
+
+
+def is_word(cell: str) -> bool:
+    return cell.strip()[:1].isalpha() and is_text(cell)
 
 
 def _literal(text: str) -> Json:

@@ -13,47 +13,55 @@ from engine.tasks.readers.tables.sheet import MOST_COLUMNS, Row, Sheet, check_co
 
 MOST_LINES = 1_100_000  # a spreadsheet may save all of its 1,048,576 rows, blank or not
 MOST_ROW_LENGTH = 2_000_000
+_MOST_BYTES_PER_CHARACTER = 4  # lines are also checked before they are decoded
 _DELIMITERS = ";\t|,"  # the comma last, as it loses a tie: it also turns up inside numbers and lists
 _NAMES = {";": "semicolons", "\t": "tabs", "|": "bars", ",": "commas", " ": "spaces"}
 _EVEN_SHARE = 0.5
 _LINES_SNIFFED = 200
 _CHARACTERS_SNIFFED = 500_000
-_RULE = re.compile(r"\s*(:?-{3,}:?)?\s*")  # a cell of the line under a Markdown table's header
+_RULE = re.compile(r"\s*(:?[-+]{3,}:?)?\s*")  # a cell of a line that Markdown or a database's shell draws
 
 
 class _Record(NamedTuple):
     line: int
     cells: list[str]
     written: str
+    after_blank: bool
 
 
 def read_delimited(text: str, *, spaces: bool = True) -> Sheet:
     """`spaces` says whether runs of spaces may part the columns, where nothing else does."""
-    _check_lines(text)
+    check_lines(text)
     delimiter, text = _delimiter(text, spaces)
     sheet = Sheet(f"cells parted by {_NAMES.get(delimiter, repr(delimiter))}", delimiter)
     quoting = _survey(text, sheet)
     if not quoting:
         check_rows(sum(1 for _ in _records(text, delimiter, quoting)))
-    sheet.rows = [Row(line, cells) for line, cells, _ in _records(text, delimiter, quoting)]
+    sheet.rows = [Row(row.line, row.cells, row.after_blank) for row in _records(text, delimiter, quoting)]
     if not sheet.rows:
         raise UserError("is empty")
     # Spaces may be the very thing that a function works on, unless the header shows them to be padding.
     if any(cell != cell.strip() for cell in sheet.rows[header_index(sheet.rows)].cells):
         records = _records(text, delimiter, quoting, padded=True)
-        sheet.rows = [Row(line, [cell.strip() for cell in cells]) for line, cells, _ in records]
+        sheet.rows = [Row(row.line, [cell.strip() for cell in row.cells], row.after_blank) for row in records]
     return sheet
 
 
-def _check_lines(text: str) -> None:
+def check_lines(text: str) -> None:
     """Far quicker than parsing. A row ends at a line's end, unless a double quote is open."""
     if text.count("\n") > MOST_LINES:
         raise UserError(f"has more than the limit of {MOST_LINES:,} lines")
     rows = quotes = 0
-    for line in re.finditer(r'["\w].*', text):
+    for line in re.finditer(r'["\w][^\r\n]*', text):
+        if line.end() - line.start() > _MOST_BYTES_PER_CHARACTER * MOST_ROW_LENGTH:
+            raise _too_long(text.count("\n", 0, line.start()) + 1)
         quotes += text.count('"', *line.span())
         rows += quotes % 2 == 0 and bool(line[0].strip('",; \t'))
         check_rows(rows)
+
+
+def _too_long(line: int) -> UserError:
+    return UserError(f"line {line}: is longer than the limit of {MOST_ROW_LENGTH:,} characters")
 
 
 def _delimiter(text: str, spaces: bool) -> tuple[str, str]:
@@ -93,7 +101,7 @@ def _survey(text: str, sheet: Sheet) -> bool:
     cell = rf'(?: *+"(?:[^"]++|"")*+"{"" if delimiter == " " else " *+"}|(?!")[^{mark}\n]*+)'
     well_quoted = re.compile(rf"{cell}(?:{mark}{cell})*+\n?")
     first_quoted = 0
-    for count, (line, cells, written) in enumerate(_records(text, delimiter, True), 1):
+    for count, (line, cells, written, _) in enumerate(_records(text, delimiter, True), 1):
         check_rows(count)
         if '"' not in written or (written.startswith("#") and len(cells) == 1):
             continue
@@ -126,13 +134,14 @@ def _misquoting(written: str) -> str:
 def _records(text: str, delimiter: str, quoting: bool, *, padded: bool = False) -> Iterator[_Record]:
     """The rows that are not blank."""
     line, start, end = 1, 0, 0  # of the row being read
+    after_blank = False
 
     def lines() -> Iterator[str]:
         nonlocal end
         while end < len(text):
             previous, end = end, text.find("\n", end) + 1 or len(text)
             if end - start > MOST_ROW_LENGTH:
-                raise UserError(f"line {line}: is longer than the limit of {MOST_ROW_LENGTH:,} characters")
+                raise _too_long(line)
             yield text[previous:end].strip() + "\n" if delimiter == " " else text[previous:end]
 
     reader = csv.reader(
@@ -145,9 +154,10 @@ def _records(text: str, delimiter: str, quoting: bool, *, padded: bool = False) 
         for cells in reader:
             if any(cells[MOST_COLUMNS:]):
                 check_columns(len(cells), line)
-            if "".join(cells).strip() and not (delimiter == "|" and all(map(_RULE.fullmatch, cells))):
-                yield _Record(line, cells[:MOST_COLUMNS], text[start:end])
-            line, start = reader.line_num + 1, end
+            is_blank = not "".join(cells).strip()
+            if not (is_blank or (delimiter == "|" and all(map(_RULE.fullmatch, cells)))):
+                yield _Record(line, cells[:MOST_COLUMNS], text[start:end], after_blank)
+            line, start, after_blank = reader.line_num + 1, end, is_blank
     except csv.Error as error:
         unclosed = "; is a double quote opened and never closed?" if reader.line_num > line else ""
         raise UserError(f"line {line}: {error}{unclosed}") from None

@@ -1,9 +1,10 @@
 """Saying what became of a column's cells, wherever they may have been meant otherwise."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from engine.quoting import brief
+from engine.tasks.readers.cases import date_serials
 from engine.tasks.readers.tables.cells import NUMBERS, TEXT, Column
 from engine.tasks.readers.tables.numerals import CURRENCY_SIGNS, is_plain
 from engine.tasks.readers.tables.sheet import StoredNumber
@@ -13,7 +14,11 @@ _LOCAL_DATE = re.compile(
     r"(\d\d?[./ -](\d\d?|[A-Za-z]{3,9})[./ -]\d{2,4}|\d{4}[./]\d\d?[./]\d\d?|[A-Za-z]{3,9} \d\d?, \d{4})"
     r"( \d\d?:\d\d.*)?"
 )
-_QUANTITY = re.compile(rf"-?\d[\d.,]*\s?%|\([{CURRENCY_SIGNS}]?\d[\d.,]*\)")
+_QUANTITY = re.compile(  # 15%, (8.25), USD 9.00, 9.00 CR, 9,82,000, and ="0317" from an export for Excel
+    rf"-?\d[\d.,]*\s?%|\([{CURRENCY_SIGNS}]?\d[\d.,]*\)|[A-Z]{{3}} -?\d[\d.,]*|-?\d[\d.,]* ([A-Z]{{3}}|CR|DR)"
+    r'|-?\d\d?(,\d\d)+,\d{3}(\.\d+)?|="\d+"'
+)
+_CODE = re.compile(r"\+\d+|\d+E\d+|\d+( \d+)+")
 _DECIMALS = re.compile(r"-?\d+\.(\d+)")
 
 
@@ -25,13 +30,19 @@ def remark(column: Column, values: list[Json]) -> str:
         )
         return next((f"{_read_as(column, values, i)} ({column.text_option} keeps it)" for i in changed), "")
     if column.kind == TEXT and not column.verbatim and any(column.readings.values()):
-        words = (index for index, text in column.filled.items() if not column.readings[text])
-        return next(f"{brief(column.cells[i], 30)} on line {column.lines[i]} is no number" for i in words)
+        numbers = [index for index, text in column.filled.items() if column.readings[text]]
+        words = [index for index, text in column.filled.items() if not column.readings[text]]
+        row, fate = (
+            (numbers[0], "stays text") if 2 * len(numbers) < len(words) else (words[0], "is no number")
+        )
+        return f"{brief(column.cells[row], 30)} on line {column.lines[row]} {fate}"
     return ""
 
 
-def doubts(column: Column, values: list[Json], delimiter: str) -> Iterator[str]:
-    """Warnings, each about the first cell of its kind."""
+def doubts(column: Column, values: list[Json], delimiter: str, faulty: Collection[int]) -> Iterator[str]:
+    """Warnings, each about the first cell of its kind. The rows in `faulty` are set aside anyway."""
+    if serials := date_serials(column.name, values):
+        yield serials
     checks: dict[str, Callable[[Json], object]] = {"is read as null": lambda value: value is None}
     if column.kind == TEXT and not column.verbatim:
         checks |= {
@@ -41,7 +52,7 @@ def doubts(column: Column, values: list[Json], delimiter: str) -> Iterator[str]:
             "stays text as written, not a number": lambda value: value and _QUANTITY.fullmatch(value),
         }
     for outcome, applies in checks.items():
-        if rows := [i for i, value in enumerate(values) if applies(value) and i not in column.faults]:
+        if rows := [i for i, value in enumerate(values) if applies(value) and i not in faulty]:
             more = f" (and {len(rows) - 1} more like it)" if rows[1:] else ""
             yield f"{column.place(rows[0])}: {brief(column.cells[rows[0]], 30)} {outcome}{more}"
     if column.kind != NUMBERS:
@@ -62,7 +73,7 @@ def _perhaps_text(column: Column, values: list[Json], delimiter: str) -> Iterato
     for index, text in written.items():
         pair = delimiter != ";" and "," in text and column.readings[text].get(".") != values[index]
         version = uneven and len(digits := decimals.get(index, "")) > 1 and digits.endswith("0")
-        if pair or version or re.fullmatch(r"\+\d+|\d+E\d+|\d+( \d+)+", text) or not delimiter:
+        if pair or version or _CODE.fullmatch(text) or not delimiter:
             yield index
 
 

@@ -1,6 +1,5 @@
 """Finding the table in a sheet: its header, its columns, and the rows that are no part of it."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -8,13 +7,11 @@ from itertools import takewhile
 from engine.errors import UserError
 from engine.quoting import brief, count
 from engine.tasks.readers.cases import INPUT_NAMES, OUTPUT_NAMES, word
+from engine.tasks.readers.tables import margins
 from engine.tasks.readers.tables.cells import Column, is_data, is_word
+from engine.tasks.readers.tables.margins import ROWS_COMPARED
 from engine.tasks.readers.tables.sheet import Row, Sheet
 from engine.tasks.reading import ColumnReading, SetAside
-
-_TOTAL = re.compile(r"\s*((grand )?totals?|sum):?\s*", re.IGNORECASE)
-_ROWS_COMPARED = 20  # in telling the header from its neighbours
-_MOST_FOOTNOTES = 3  # more are likelier to be rows that lack their outputs
 
 
 @dataclass
@@ -25,6 +22,7 @@ class Table:
     unnamed: list[ColumnReading] = field(default_factory=list)  # columns that are left out
     skipped: list[SetAside] = field(default_factory=list)  # rows that were never examples
     faults: list[SetAside] = field(default_factory=list)  # rows of the wrong width
+    warnings: list[str] = field(default_factory=list)
 
 
 def find_table(sheet: Sheet) -> Table:
@@ -36,16 +34,16 @@ def find_table(sheet: Sheet) -> Table:
     rows = rest if table.named else [first, *rest]
     if not rows:
         raise UserError("has a header but no rows")
-    below = list(takewhile(lambda row: _is_footnote(row, rows[0]), reversed(rows[1:])))
-    below = below if len(below) <= _MOST_FOOTNOTES else []
-    table.skipped += [_skipped(row, "stands below the table") for row in below]
-    rows, body = rows[: len(rows) - len(below)], []
+    end = len(rows) - (0 if sheet.titled else margins.footer_length(rows, first))
+    table.skipped += [_skipped(row, "stands below the table") for row in rows[end:]]
+    rows, body = rows[:end], []
+    totals = margins.total_lines(rows)
     for row in rows:
         if table.named and row.cells == first.cells:
             table.skipped.append(_skipped(row, "repeats the header"))
-        elif row is rows[0] and table.named and _is_units(rows[:_ROWS_COMPARED]):
+        elif row is rows[0] and table.named and _is_units(rows[:ROWS_COMPARED]):
             table.skipped.append(_skipped(row, "is taken for the columns' units"))
-        elif row is rows[-1] and _is_total(rows):
+        elif row.line in totals:
             table.skipped.append(_skipped(row, "is a total"))
         elif len(row.cells) >= len(header) >= _width(row):
             body.append(row)
@@ -57,13 +55,19 @@ def find_table(sheet: Sheet) -> Table:
     if not body:
         fault = (table.faults or table.skipped)[0]
         raise UserError(f"{fault.place}: {fault.reason}")
+    if apart := margins.detached(body):
+        opening = brief(", ".join(apart[0].filled), 40)
+        table.warnings.append(
+            f"line {apart[0].line}: {opening} follows a blank row, and is read as part of the table; "
+            "remove it and what is below, if they are notes"
+        )
     _add_columns(table, Row(first.line, header), body, strict=bool(sheet.delimiter))
     return table
 
 
 def header_index(rows: list[Row]) -> int:
     """Of the first row after the titles and comments, which fill fewer cells than a table's rows do."""
-    start = 0
+    start = margins.preamble_length(rows)
     while start + 1 < len(rows) and _is_comment(rows[start], rows[start + 1]):
         start += 1
     if _is_title(rows[start : start + 3]):
@@ -76,7 +80,7 @@ def header_index(rows: list[Row]) -> int:
         if _names_output(row):
             return index
         if _width(row) >= usual:
-            return index + _fullest(rows[index : index + _ROWS_COMPARED])
+            return index + _fullest(rows[index : index + ROWS_COMPARED])
         if _width(row) > 1 and any(map(is_data, row.cells)) and not row.cells[0].rstrip().endswith(":"):
             return max(start, index - 1)  # a row of data: the header must be too short, which is reported
     return start
@@ -87,7 +91,7 @@ def _fullest(opening: list[Row]) -> int:
     words = list(takewhile(lambda row: not any(map(is_data, row.cells)), opening))
     if not 1 < len(words) < len(opening) or all(map(str.strip, words[0].cells[1 : _width(words[0])])):
         return 0
-    return max(range(len(words)), key=lambda index: len(_filled(words[index])))
+    return max(range(len(words)), key=lambda index: len(words[index].filled))
 
 
 def _is_comment(row: Row, following: Row) -> bool:
@@ -112,7 +116,7 @@ def _is_title(opening: list[Row]) -> bool:
 
 def _is_header(row: Row, below: list[Row]) -> bool:
     """Whether it holds no data; or, as years may be titles, names the output or has a word above numbers."""
-    columns = zip(*(other.cells for other in below[:_ROWS_COMPARED]))
+    columns = zip(*(other.cells for other in below[:ROWS_COMPARED]))
     return (
         not any(map(is_data, row.cells))
         or _names_output(row)
@@ -127,19 +131,8 @@ def _is_units(opening: list[Row]) -> bool:
     return len(opening) > 3 and len(columns) > 1 and all(above_data)
 
 
-def _is_footnote(row: Row, first: Row) -> bool:
-    """A lone phrase, where the first row shows that a row has numbers elsewhere."""
-    return len(_filled(row)) == 1 and is_word(row.cells[0]) and any(map(is_data, first.cells[1:]))
-
-
-def _is_total(rows: list[Row]) -> bool:
-    """Whether the last row has such a label, which no other row has, and a number."""
-    labelled = [row for row in rows if _TOTAL.fullmatch(row.cells[0])]
-    return len(rows) > 2 and labelled == rows[-1:] and any(map(is_data, rows[-1].cells))
-
-
 def _skipped(row: Row, reason: str) -> SetAside:
-    text = ", ".join(_filled(row))
+    text = ", ".join(row.filled)
     return SetAside(place=f"line {row.line}", reason=f"{brief(text, 40)} {reason}")
 
 
@@ -167,9 +160,8 @@ def _add_columns(table: Table, header: Row, body: list[Row], *, strict: bool) ->
             table.columns[name] = Column(name, table.lines, cells)
 
 
-def _filled(row: Row) -> list[str]:
-    return [cell for cell in row.cells if cell.strip()]
-
-
 def _width(row: Row) -> int:
-    return next(index for index in range(len(row.cells), 0, -1) if row.cells[index - 1].strip())
+    width = len(row.cells)
+    while not row.cells[width - 1].strip():
+        width -= 1
+    return width

@@ -7,7 +7,7 @@ from engine.values import Json
 from sandbox.plain import to_plain
 
 CURRENCY_SIGNS = "$€£¥"
-_CURRENCY = re.compile(rf"^([+-]?)[{CURRENCY_SIGNS}]\s?|\s?[{CURRENCY_SIGNS}]$")
+_CURRENCY = re.compile(rf"^([+-]?)[{CURRENCY_SIGNS}]\s*|\s?[{CURRENCY_SIGNS}]$")
 _NUMBERS = {
     mark: re.compile(
         rf"[+-]?(?=[{mark}]?\d)(0|[1-9]\d*|[1-9]\d{{0,2}}([{groups}]\d{{3}})+|)([{mark}]\d*)?([eE][+-]?\d+)?",
@@ -15,6 +15,9 @@ _NUMBERS = {
     )
     for mark, groups in ((".", ",'’ \u00a0\u202f"), (",", ".'’ \u00a0\u202f"))
 }
+_USUAL = re.compile(r"-?[1-9]\d*(\.\d\d?|\.\d{4,})?", re.ASCII)  # three decimals may be thousands
+_ACCOUNTING_ZERO = re.compile(rf"[{CURRENCY_SIGNS}]\s*-|-\s*[{CURRENCY_SIGNS}]")
+_BRACKETED = re.compile(rf"(?:[{CURRENCY_SIGNS}]\s*)?\((.+)\)|(.+)-")
 _TELEPHONE = re.compile(r"\+\d{8,15}")
 _PLAIN = re.compile(r"-?\d+(\.(0|\d*[1-9]))?(e[+-]\d+)?")
 _LONGEST = 4000  # Python refuses to read much longer integers
@@ -37,8 +40,10 @@ def readings(text: str) -> Readings:
         return dict.fromkeys(_NUMBERS, _number(text))
     if len(text) > _LONGEST or _TELEPHONE.fullmatch(text):
         return {}
-    if text.isascii() and text.isdigit() and text[0] != "0":
-        return dict.fromkeys(_NUMBERS, int(text))  # the usual case, several times faster
+    if usual := _USUAL.fullmatch(text):  # several times faster
+        return {".": float(text)} if usual[1] else dict.fromkeys(_NUMBERS, int(text))
+    if _ACCOUNTING_ZERO.fullmatch(text):
+        return dict.fromkeys(_NUMBERS, 0)
     text = _CURRENCY.sub(r"\1", text.replace("−", "-"))
     return {
         mark: _number(re.sub(rf"[^\d{mark}eE+-]", "", text).replace(mark, "."))
@@ -48,8 +53,8 @@ def readings(text: str) -> Readings:
 
 
 def negative_readings(text: str) -> Readings:
-    """Of a number that accountants write as (8.25) or 8.25-."""
-    found = re.fullmatch(r"\((.+)\)|(.+)-", text)
+    """Of a number that accountants write as (8.25), $ (8.25) or 8.25-."""
+    found = _BRACKETED.fullmatch(text)
     return readings(f"-{found[1] or found[2]}") if found else {}
 
 

@@ -30,7 +30,8 @@ def table_cases(sheet: Sheet, options: TaskOptions) -> Cases:
     values = column_values(list(columns.values()), sheet.delimiter)
 
     cases = Cases(source=sheet.source, notes=sheet.notes, skipped=table.skipped, faults=table.faults)
-    cases.warnings += [*sheet.warnings, *_guesses(table, inputs, output, options)]
+    cases.warnings += [*sheet.warnings, *table.warnings, *_guesses(table, inputs, output, options)]
+    faults = {row: fault for column in reversed(columns.values()) for row, fault in column.faults.items()}
     for name, role in roles.items():
         if name in columns:
             said = (
@@ -39,7 +40,7 @@ def table_cases(sheet: Sheet, options: TaskOptions) -> Cases:
             cases.columns.append(
                 ColumnReading(name=name, role=role, type=type_words(values[name]), remark=said)
             )
-            cases.warnings += doubts(columns[name], values[name], sheet.delimiter)
+            cases.warnings += doubts(columns[name], values[name], sheet.delimiter, faults)
         else:
             cases.columns.append(ColumnReading(name=name, role=role))
     cases.columns += table.unnamed
@@ -50,8 +51,8 @@ def table_cases(sheet: Sheet, options: TaskOptions) -> Cases:
         cases.output_name = output if word(output) not in OUTPUT_NAMES else ""
     splits = next((table.columns[name].cells for name in roles if roles[name] == "split"), None)
     for row, line in enumerate(table.lines):
-        if fault := next((column.faults[row] for column in columns.values() if row in column.faults), ""):
-            cases.faults.append(SetAside(place=f"line {line}", reason=fault))
+        if row in faults:
+            cases.faults.append(SetAside(place=f"line {line}", reason=faults[row]))
             continue
         answer = values[output][row]
         answered = answer is not None or columns[output].cells[row].strip().lower() in ("null", "none")
@@ -125,5 +126,5 @@ def _guesses(table: Table, inputs: list[str], output: str, options: TaskOptions)
     # Such a column may give the answer away, as "actual" does beside "expected".
     trailing = names[names.index(output) :] if names[0] != output else []
     for name in inputs:
-        if len(inputs) > 1 and (name in trailing or name == "id"):
+        if len(inputs) > 1 and (name in trailing or word(name).split("_")[-1] == "id"):
             yield f"the column {name!r} is taken as part of the input; --ignore-column leaves it out"

@@ -25,6 +25,11 @@ class Null(str):
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    after_blank: bool = False  # whether a blank row stands right above it
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell.strip()]
 
 
 @dataclass

@@ -28,6 +28,7 @@ from engine.tasks.readers.tables.sheet import (
 )
 
 _MOST_SPAN = 4 * MOST_CELLS  # cells from the left edge to the last one of each row, filled or not
+_TABLE_LENGTH = 10
 _LAST_ROW = 1_048_576
 _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _DECIMALS_SHOWN = re.compile(r"[^;]*?0(?:\.([0#]+))?(?![0#.E])(%?)")
@@ -62,8 +63,7 @@ def _read(path: Path, name: str) -> Sheet:
         filled = [title for title in visible if any(cell.value is not None for cell in _cells(pages[title]))]
         if not (name or filled):
             raise UserError("is empty")
-        tables = (title for title in filled if _has_table(pages[title]))
-        title = chosen(name, list(pages), "sheet") if name else next(tables, filled[0])
+        title = chosen(name, list(pages), "sheet") if name else max(filled, key=lambda t: _length(pages[t]))
         cells, blank = {}, set()
         for cell in _cells(pages[title]):
             if cell.value is not None:
@@ -93,11 +93,11 @@ def _cells(page: Any) -> Iterator[Any]:
             yield from (cell for cell in row if cell is not EMPTY_CELL)
 
 
-def _has_table(page: Any) -> bool:
-    """Unlike a cover page, which has at most a row or two of several cells."""
+def _length(page: Any) -> int:
+    """Its rows of several cells, counted only as far as is needed to tell a table from a cover page."""
     rows = groupby(cell.row for cell in _cells(page) if cell.value is not None)
     wide = (row for row, cells in rows if len(list(cells)) > 1)
-    return next(islice(wide, 2, None), None) is not None
+    return len(list(islice(wide, _TABLE_LENGTH)))
 
 
 def _check_formulas(path: Path, title: str, cells: _Cells, blank: set[tuple[int, int]]) -> None:
@@ -155,7 +155,9 @@ def _rows(cells: _Cells) -> list[Row]:
         Row(line, [_text(cells.get((line, column)), column in timed) for column in range(left, right + 1)])
         for line in lines
     )
-    return [row for row in rows if any(map(str.strip, row.cells))]
+    kept = [row for row in rows if row.filled]
+    taken = {row.line for row in kept}
+    return [row._replace(after_blank=row.line - 1 not in taken) for row in kept]
 
 
 def _text(cell: _Cell | None, timed: bool) -> str:
