@@ -14,9 +14,10 @@ from engine.domain.objects import Maps, Records
 from engine.domain.patterns import Pattern
 from engine.domain.shape import Choice, DomainError, Filtered, Shape, Union, distinct
 from engine.domain.strings import Strings
+from engine.domain.times import Times
 from engine.values import Json
 
-_DATE_LENGTH = len("YYYY-MM-DD")
+_FORMATS: dict[str, Shape] = {"date": Dates(), "local-date-time": Times(True), "local-time": Times(False)}
 TYPE_KEYWORDS = {
     "number": ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
     "string": ("minLength", "maxLength", "pattern", "format"),
@@ -145,10 +146,12 @@ def _lengths(place: str, leasts: list[int], mosts: list[int | None]) -> Lengths:
 def _strings(schema: Schema, place: str) -> Shape:
     pattern = Pattern(schema["pattern"]) if "pattern" in schema else None
     if "format" in schema and pattern is None:
-        if schema["format"] != "date":
+        if schema["format"] not in _FORMATS:
             raise DomainError(f"cannot draw the format {schema['format']!r} for {place}; add a `pattern`")
-        _lengths(place, [_DATE_LENGTH, schema.get("minLength", 0)], [_DATE_LENGTH, schema.get("maxLength")])
-        return Dates()
+        shape = _FORMATS[schema["format"]]
+        length = len(shape.boundaries()[0])
+        _lengths(place, [length, schema.get("minLength", 0)], [length, schema.get("maxLength")])
+        return shape
     alphabet, least, most = (pattern and pattern.as_run()) or ("", 0, None)
     lengths = _lengths(place, [least, schema.get("minLength", 0)], [most, schema.get("maxLength")])
     return Strings(lengths, pattern, alphabet)

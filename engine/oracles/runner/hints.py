@@ -36,7 +36,19 @@ _SCALARS: dict[Any, Reading] = {
     type(None): Reading({"type": "null"}),
     Decimal: Reading({"type": "number", "multipleOf": 0.01}, lambda value: Decimal(str(value))),
     datetime.date: Reading({"type": "string", "format": "date"}, datetime.date.fromisoformat),
+    datetime.datetime: Reading(
+        {"type": "string", "format": "local-date-time"}, datetime.datetime.fromisoformat
+    ),
+    datetime.time: Reading({"type": "string", "format": "local-time"}, datetime.time.fromisoformat),
+    datetime.timedelta: Reading(
+        {"type": "integer", "format": "seconds"}, lambda seconds: datetime.timedelta(seconds=seconds)
+    ),
     Any: Reading({}),
+}
+_FORMATS = {
+    "date": r"\d{4}-\d\d-\d\d",
+    "local-date-time": r"\d{4}-\d\d-\d\dT.+",
+    "local-time": r"\d\d:\d\d:\d\d",
 }
 _LISTS = (list, abc.Sequence, abc.MutableSequence, abc.Iterable, abc.Collection, collections.deque)
 _SETS = (set, frozenset, abc.Set, abc.MutableSet)
@@ -129,8 +141,8 @@ def _fits(schema: dict[str, Any], value: Any) -> bool:
             and set(schema["required"]) <= value.keys() <= fields.keys()
             and all(_fits(fields[name], item) for name, item in value.items())
         )
-    if "format" in schema:
-        return isinstance(value, str) and bool(re.fullmatch(r"\d{4}-\d\d-\d\d", value))
+    if schema.get("format") in _FORMATS:
+        return isinstance(value, str) and bool(re.fullmatch(_FORMATS[schema["format"]], value))
     return "type" not in schema or type(value) in _JSON_TYPES[schema["type"]]
 
 
@@ -222,8 +234,8 @@ def _annotated(base: Reading, notes: abc.Sequence[Any]) -> Reading:
 def _constrained(schema: dict[str, Any], notes: abc.Sequence[Any]) -> dict[str, Any]:
     if "anyOf" in schema:
         return {"anyOf": [o if o.get("type") == "null" else _constrained(o, notes) for o in schema["anyOf"]]}
-    if schema.get("format") == "date" and any("datetime.date(" in repr(note) for note in notes):
-        raise Unreadable("has a range of dates, which cannot be drawn from")
+    if any(re.search(r"datetime\.\w+\(", repr(note)) for note in notes):
+        raise Unreadable("has a range of dates or times, which cannot be drawn from")
     numbers = tuple(note for note in notes if type(note) in (int, float))
     for note in (*notes, numbers):
         schema = {**schema, **_keywords(note, _LENGTHS.get(schema.get("type", "")))}

@@ -59,6 +59,8 @@ def _without_classes(value: Any, depth: int, seen: Iterator[int]) -> Any:
         return float(value)
     if isinstance(value, (datetime.date, datetime.time)):
         return value.isoformat()
+    if isinstance(value, datetime.timedelta):
+        return value.total_seconds() if value.microseconds else int(value.total_seconds())
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     elif hasattr(type(value), "model_dump"):

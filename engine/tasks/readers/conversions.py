@@ -9,6 +9,11 @@ _OBJECT_MODULES = {"dataclasses", "datetime", "decimal", "enum", "fractions"}
 _LISTS = ("list", "List", "Sequence", "Iterable", "Collection")
 _MAKERS = {"set": "set", "Set": "set", "frozenset": "frozenset", "tuple": "tuple", "Tuple": "tuple"}
 _MAPS = ("dict", "Dict", "Mapping")
+_BUILDERS = {
+    **dict.fromkeys(("date", "datetime", "time"), ".fromisoformat({})"),
+    "timedelta": "(seconds={})",
+    "Decimal": "(str({}))",
+}
 MOST_DEPTH = 8
 
 RESULT_HELPER = '''def _as_json(value):
@@ -21,6 +26,8 @@ RESULT_HELPER = '''def _as_json(value):
         return float(value)
     if isinstance(value, (datetime.date, datetime.time)):
         return value.isoformat()
+    if isinstance(value, datetime.timedelta):
+        return value.total_seconds() if value.microseconds else int(value.total_seconds())
     if dataclasses.is_dataclass(value):
         value = dataclasses.asdict(value)
     if isinstance(value, dict):
@@ -61,9 +68,7 @@ class Converter:
             return self.convert(self._aliases[name], value, depth + 1)
         if name in _MAKERS:
             return f"{_MAKERS[name]}({value})"
-        return {"date": f"{spelling}.fromisoformat({value})", "Decimal": f"{spelling}(str({value}))"}.get(
-            name, value
-        )
+        return spelling + _BUILDERS[name].format(value) if name in _BUILDERS else value
 
     def _generic(self, name: str, inner: list[ast.expr], value: str, depth: int) -> str:
         item, key = f"item{depth}", f"key{depth}"

@@ -71,7 +71,11 @@ def _chosen(tree: ast.Module, named: str, task: Task) -> ast.FunctionDef:
         return found
     if not functions:
         raise UserError(f"defines no function; write `def {task.puzzle.entry}(x):`")
-    problem = f"has no function {named!r}" if named else "name one of its functions after a colon"
+    problem = (
+        f"has no function {named!r} made by a plain `def` at its top level"
+        if named
+        else "name one of its functions after a colon"
+    )
     raise UserError(f"{problem}; it defines {', '.join(public or functions)}")
 
 

@@ -36,6 +36,8 @@ SCHEMAS = [
     {"type": "string", "pattern": r"^(AB|CD)-\d{2,4}(\.[^a-z\s])?$"},
     {"type": "string", "pattern": r"^(\w+)=\1$", "minLength": 9},
     {"type": "string", "format": "date"},
+    {"type": "string", "format": "local-date-time"},
+    {"type": "string", "format": "local-time"},
     {"oneOf": [integers(0, 10), integers(5, 15)]},
     {"anyOf": [{"const": "none"}, array(integers(0, 5), 0, 3)]},
     {**integers(-3, 3), "not": {"const": 0}},

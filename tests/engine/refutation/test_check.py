@@ -57,6 +57,18 @@ def test_a_box_agrees_with_itself_whatever_its_types(check):
     assert report["tests"] >= 300
 
 
+def test_times_and_durations_reach_both_sides_as_themselves(check, write):
+    late = (
+        "def late(at: datetime.datetime, close: datetime.time, grace: datetime.timedelta):\n"
+        "    return grace * (at.time() > close or at.time() {} datetime.time(17))\n"
+    )
+    write("box.py", HEAD + late.format(">="))
+    assert check(late.format(">="), "box.py:late", "--fresh-tests", "200")[0] == 0
+    code, report = check(late.format(">").replace("(17)", "(17, 59, 59)"), "box.py:late")
+    first = report["failures"][0]
+    assert (code, first["input"]["at"][10:14], first["expected"]) == (1, "T17:", first["input"]["grace"])
+
+
 def test_a_small_domain_is_tested_whole(check):
     code, report = check("def f(n: Annotated[int, 1, 700]):\n    return n == 0\n", "mine.py:f")
     assert (code, report["inconclusive"]) == (0, "")

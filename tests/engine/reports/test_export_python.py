@@ -177,8 +177,11 @@ async def test_callers_may_pass_their_own_types(store):
         "day": {"type": "string", "format": "date"},
         "sizes": {"type": "array", "items": {"type": "integer"}},
         "parcel": {"type": "object"},
+        "at": {"type": "string", "format": "local-time"},
+        "wait": {"type": "integer", "format": "seconds"},
     }
     plain = {"zone": "home", "day": "2024-02-29", "sizes": [1], "parcel": {"price": 1.5, "zones": ["home"]}}
+    plain |= {"at": "09:30:00", "wait": 120}
     domain = {"type": "object", "properties": fields}
     echo = job(
         "echo",
@@ -190,7 +193,8 @@ async def test_callers_may_pass_their_own_types(store):
     function = runpy.run_path(await export(store, echo) / "echo.py")["echo"]
     home = enum.Enum("Zone", {"HOME": "home"}).HOME
     parcel = dataclasses.make_dataclass("Parcel", ["price", "zones"])(decimal.Decimal("1.50"), {home})
-    assert function(home, datetime.date(2024, 2, 29), (1,), parcel) == plain
+    times = datetime.time(9, 30), datetime.timedelta(minutes=2)
+    assert function(home, datetime.date(2024, 2, 29), (1,), parcel, *times) == plain
 
 
 async def test_callers_may_pass_a_dict_with_integer_keys(store):
