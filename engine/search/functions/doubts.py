@@ -26,6 +26,7 @@ from engine.values import Json
 BLENDS = 40
 LEAST_DISPUTED = 2  # of the blends
 TOKEN = re.compile(r"(\w+)")
+JOINED_WORD = re.compile(r"[A-Z][a-z]+(?=[A-Z])")
 
 
 class OpenThreshold(NamedTuple):
@@ -78,7 +79,8 @@ def _blend(first: Json, second: Json, rng: Random) -> Json:
         parts, others = TOKEN.split(first), TOKEN.split(second)
         for place in range(1, min(len(parts), len(others)), 2):
             parts[place] = rng.choice((parts[place], others[place]))
-        return "".join(parts)
+        # Words that are run together, as in "AdaKing", may be more or fewer in the next input.
+        return JOINED_WORD.sub(lambda word: word[0] + rng.choice(("", word[0][::-1].title())), "".join(parts))
     if isinstance(first, float):
         return rng.uniform(first, second)
     return rng.randint(*sorted((first, second))) if type(first) is int else first

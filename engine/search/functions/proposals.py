@@ -59,7 +59,7 @@ def follow_strand(request: ProposalRequest, effort: Effort, number: int) -> Yiel
     best = findings[0]
     if request.rivals and best.is_rule and starts.is_readable(best.expr):
         findings = with_rivals(findings, ranking, request.count, Random(request.seed))
-    chosen = _none_fitter_than_first(findings, ranking)[: request.count]
+    chosen = [best, *_runners_up(findings, ranking)][: request.count]
     proposals = [_proposal(finding, ranking, starts, recipe) for finding in chosen]
     return Yield(proposals, (not best.is_rule, float(best.length)), is_final)
 
@@ -92,12 +92,15 @@ def _standing(programs: dict[Expr, Candidate], ranking: Ranking, stamp: str) -> 
     return []
 
 
-def _none_fitter_than_first(findings: list[Finding], ranking: Ranking) -> list[Finding]:
-    """Methods go by fitness, which a patch can raise. So what would overtake the best program is left out."""
-    if not findings[0].wrong:
-        return findings
-    limit = _fitness(findings[0], ranking)
-    return [finding for finding in findings if _fitness(finding, ranking) <= limit]
+def _runners_up(findings: list[Finding], ranking: Ranking) -> list[Finding]:
+    """Methods go by fitness, which a patch can raise, and by conviction. In neither may these overtake."""
+    best, *others = findings
+    limit = _fitness(best, ranking)
+    return [
+        replace(other, convincing=other.convincing and best.convincing and other.wrong == best.wrong)
+        for other in others
+        if (other.is_rule or not best.convincing) and _fitness(other, ranking) <= limit
+    ]
 
 
 def _fitness(finding: Finding, ranking: Ranking) -> float:

@@ -149,3 +149,11 @@ async def test_of_several_fitting_functions_the_lookup_table_loses():
     task = function_task(abs, integers(-9, 9), [-5, 6], [-7])
     result = await run("evolve", task, Scripted([[solve("{-5: 5, 6: 6}[x]"), solve("abs(x)")]]))
     assert result.verdict.solved
+
+
+@pytest.mark.parametrize(("convincing", "reason"), [(True, "fitted"), (False, "max_generations")])
+async def test_a_convincing_rule_with_exceptions_ends_the_job(convincing, reason):
+    nearly = transform("grid[::-1] if grid[0][0] > 1 else grid")
+    proposer = Scripted([[Proposal(source=nearly, convincing=convincing, exceptions=(0,))]])
+    result = await run("evolve", TASK, proposer, generations=2)
+    assert (result.verdict.stop_reason, len(proposer.requests)) == (reason, 1 if convincing else 2)

@@ -124,6 +124,12 @@ class _Speaker:
             case "record":
                 fields = [f"{key}: {arg}" for key, arg in zip(json.loads(expr.text), args)]
                 return Phrase("{" + "; ".join(fields) + "}", ATOM)
+            case "text" if any(arg.op == "const" for arg in expr.args):
+                parts = [
+                    literal(arg.value)[1:-1] if arg.op == "const" else f"{{{self.phrase(_bare(arg)).text}}}"
+                    for arg in expr.args
+                ]
+                return Phrase(f'the text "{"".join(parts)}"', WORDS)
             case "text":
                 return Phrase(", then ".join(args), CLAUSE)
         return Phrase(f"[{'; '.join(args)}]", ATOM)
@@ -191,6 +197,10 @@ class _Speaker:
         steps = f"as long as {head}" if expr.op == "while" else f"for each {_items(expr)} in {head}"
         when = "after each step" if expr.op == "scan" else "at the end"
         return Phrase(f"{result} {when} of a loop in which, {steps}, {_listed(states, ', and ')}", CLAUSE)
+
+
+def _bare(part: Expr) -> Expr:
+    return part.args[0] if part.op == "str" else part
 
 
 def _items(expr: Expr) -> str:

@@ -23,6 +23,7 @@ def each(body, test=TRUE):
         (call("square", call("negate", A)), "(-net)²"),
         (call("add", call("ceil", A), const(1)), "(net, rounded up) + 1"),
         (call("if", call("less", A, const(5)), const(0), B), "0 if net is below 5; otherwise tax"),
+        (call("text", call("str", A), const(" + VAT")), 'the text "{net} + VAT"'),
         (call("not", call("prime", A)), "net is not prime"),
         (call("any", each(call("greater", N, const(9)))), "n is above 9 for some n in x"),
         (
