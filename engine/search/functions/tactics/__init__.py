@@ -31,7 +31,15 @@ from engine.search.functions.tactics import (
     validity,
 )
 from engine.search.functions.tactics.cases import cases
-from engine.search.functions.tactics.loops import recurrences, running, stacks, stretches, tables, until
+from engine.search.functions.tactics.loops import (
+    recurrences,
+    running,
+    sequences,
+    stacks,
+    stretches,
+    tables,
+    until,
+)
 
 
 def _of(*kinds: str) -> Callable[[Goal], bool]:
@@ -90,7 +98,7 @@ TACTICS = (
     Tactic(slices.sliced, lambda goal: goal.kind == "str" or _list(goal), 3),
     Tactic(text.numbers_in_wording, _of("str"), 4),
     Tactic(text.other_base, _of("str"), 5),
-    Tactic(until.unfolded, _of("[int]", "[float]"), 10),
+    Tactic(sequences.unfolded, _of("[int]", "[float]"), 10),
     Tactic(elementwise.mapped, _list, 3),
     Tactic(elementwise.filtered, _list, 4),
     Tactic(elementwise.sorted_by_key, _list, 4),

@@ -1,5 +1,6 @@
 """Sequences in which the items that pass a test change places among themselves, and the rest stay put."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,7 +20,8 @@ def refilled(attempt: Attempt) -> Iterator[Expr]:
     for source in plain_sources(space)[:1] if attempt.level == 1 and not space.nesting else ():
         pairs = list(zip(goal.pick(source.items), goal.values))
         if not all(
-            type(given) is type(wanted) and sorted(given) == sorted(wanted) for given, wanted in pairs
+            type(given) is type(wanted) and Counter(map(repr, given)) == Counter(map(repr, wanted))
+            for given, wanted in pairs
         ):
             return
         if not (inside := scope(space, source, "context")):

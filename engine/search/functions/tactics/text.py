@@ -11,8 +11,8 @@ from engine.search.functions.kinds import NUMBERS
 from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.text.assembly import joined, programs
+from engine.search.functions.text.clues import shared_end, shared_start
 from engine.search.functions.text.columns import Column, link, result_of
-from engine.search.functions.text.cuts import shared_end, shared_start
 from engine.search.functions.text.numerals import styles
 
 MAX_SOURCES = 6

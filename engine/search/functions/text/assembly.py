@@ -17,7 +17,7 @@ from engine.search.functions.text.moments import (
     moments_in_text,
 )
 from engine.search.functions.text.numerals import numbers_in_other_notations, numbers_in_text, written_numbers
-from engine.search.functions.text.substrings import CASES, Substrings
+from engine.search.functions.text.substrings import CASES, Substrings, by_argument
 from engine.values import Json
 
 MAX_NUMBERS = 8
@@ -95,7 +95,9 @@ def _likeliest(spellings: Spellings, outputs: list[str], least_rows: int) -> lis
 def _formatted(
     texts: list[Column], numbers: list[Column], outputs: list[str], meter: Meter
 ) -> Iterator[Column]:
-    """The pieces that come of reading a date or a number, changing it and writing it."""
+    """The pieces that take a number, or that come of reading a date or a number and writing it anew."""
+    counts = [number for number in numbers if type(number.values[0]) is int]
+    yield from (piece for text in texts for piece in by_argument(text, counts, outputs[0]))
     moments = [moment for source in texts for moment in moments_in_text(source)]
     parsed = [number for source in texts for number in numbers_in_text(source)]
     moments += moments_in_numbers(numbers or parsed[: 0 if moments else 1])

@@ -19,7 +19,7 @@ MAX_PIECES = 60  # that start at one place
 DROPPED = -1
 DROP_PRICE = 14  # besides the length of the output
 INSIDE_TOKEN = 1.5  # for ending a piece in the middle of a word or number
-NEW_SOURCE = 0.4  # for turning from one input, date or number to another
+NEW_SOURCE = 0.4  # for turning from one input, date or number to another; less after longer wording
 ABSENT = 1  # for each example in which a piece is empty: it may only be patching the others
 OUT_OF_STEP = 3  # in the beam, for an example whose next character is not like the anchor's
 WORDING_PRICE = 0.5
@@ -81,7 +81,8 @@ def _extended(path: Path, piece: Column, outputs: list[str]) -> Path:
             places.append(DROPPED)
             price += DROP_PRICE + len(output)
     roots = [each.root for each in path.pieces if not _is_wording(each)]
-    price += NEW_SOURCE * (not _is_wording(piece) and roots[-1:] != [piece.root])
+    if roots and not _is_wording(piece) and roots[-1] != piece.root:
+        price += NEW_SOURCE / (len(path.pieces[-1].values[0]) if _is_wording(path.pieces[-1]) else 1)
     price += INSIDE_TOKEN * _is_inside_token(outputs[0], end)
     return Path(tuple(places), price, (*path.pieces, piece))
 

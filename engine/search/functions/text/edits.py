@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from engine.search.functions.language import patterns
 from engine.search.functions.language.patterns import any_of, escaped
+from engine.search.functions.text.clues import RUNS
 from engine.search.functions.text.columns import Link, Pattern, link
-from engine.search.functions.text.cuts import BRACKETS, RUNS
+from engine.search.functions.text.cuts import BRACKETS
 
 MAX_EDITS = 4  # in one example
 NEIGHBOURS = (r"\d", "[A-Z]", "[a-z]", "[A-Za-z]", r"\w", r"\s")

@@ -8,8 +8,8 @@ from engine.search.functions.bank import Entry
 from engine.search.functions.language.expressions import cost
 from engine.search.functions.language.patterns import escaped
 from engine.search.functions.space import Space
+from engine.search.functions.text.clues import MAX_SHAPE, RUNS, shape
 from engine.search.functions.text.columns import Column, Link, Pattern, link
-from engine.search.functions.text.cuts import MAX_SHAPE, RUNS, shape
 
 MAX_TEXTS = 3
 MAX_OF_A_KIND = 12

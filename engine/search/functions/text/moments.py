@@ -8,6 +8,7 @@ from itertools import islice, permutations
 from engine.search.functions.language.expressions import call, pattern
 from engine.search.functions.language.patterns import ORDINAL_ENDING
 from engine.search.functions.language.primitives import FAILED
+from engine.search.functions.text.clues import Clues
 from engine.search.functions.text.columns import (
     Column,
     Pattern,
@@ -18,7 +19,7 @@ from engine.search.functions.text.columns import (
     price_of,
     result_of,
 )
-from engine.search.functions.text.cuts import Clues, cuts
+from engine.search.functions.text.cuts import cuts
 from engine.search.functions.text.date_formats import Span, date_spans
 from engine.search.functions.text.substrings import in_each_case
 
@@ -27,12 +28,18 @@ MAX_MOMENTS = 4
 MAX_FORMATS = 4  # in one column
 PLAIN_FIRST = 5  # bias: where moving the fields about is enough, that cannot fail on a day like the 13th
 DOUBTFUL = 4  # bias for numbers that only may be a date
+RANGE_BIAS = -4  # the end of a range follows from its start
 SLOTS = (5, 10, 15, 20, 30, 60)  # minutes
 TIMESTAMPS, SERIALS, COMPACT_DATES = range(10**7, 5 * 10**9), range(15_000, 80_000), range(10**7, 3 * 10**7)
 YEARS = range(1500, 2500)
+NO_YEAR = 1900  # what `strptime` gives where a text has none
 DIRECTIVES = "YymdBbAaHIMSpjVfz"
 UNPADDED = {"d": "day_of", "m": "month_of", "H": "hour_of", "I": "clock_hour"}
 COUNTS = ("quarter_of", "week_of", "weekday_of", "day_in_year", "minute_of", "timestamp")
+RESPELLINGS = (
+    link("substitute", Pattern(r"(?<=[A-Za-z])\."), ""),
+    link("substitute", Pattern(r"([A-Z][a-z]{2})[a-z]*\.?"), Pattern(r"\1")),
+)
 MONTH_START = (link("strftime", Pattern("%Y-%m")), link("strptime", Pattern("%Y-%m")))
 
 
@@ -48,9 +55,20 @@ def moments_in_text(source: Column, *, only_evident: bool = False) -> list[Colum
             found.append((span, moment))
     readings = [moment for _, moment in found]
     if not any(FAILED not in moment.values for moment in readings):
-        readings[:0] = _in_several_formats(source)
+        readings[:0] = _in_several_formats(source) or _respelt(source, only_evident)
     readings.sort(key=lambda moment: moment.values.count(FAILED))
     return distinct(readings[:MAX_MOMENTS])
+
+
+def _respelt(source: Column, only_evident: bool) -> list[Column]:
+    """`strptime` reads neither `p.m.` nor `Sept.`, nor long and short names in one column."""
+    for respelling in RESPELLINGS if not source.links else ():
+        plain = source.then(respelling)
+        if plain.values != source.values:
+            readings = moments_in_text(plain, only_evident=only_evident)
+            if complete := [moment for moment in readings if FAILED not in moment.values]:
+                return complete
+    return []
 
 
 def _read(source: Column, span: Span) -> Column | None:
@@ -145,7 +163,10 @@ def _roundings(span: Span) -> Iterator[Step]:
         yield (link("in_utc"),)
         for slot in SLOTS:
             yield from ((link(op, slot),) for op in ("floor_minutes", "nearest_minutes", "ceil_minutes"))
-            yield from ((link("floor_minutes", slot), link("add_minutes", n)) for n in (slot, slot - 1))
+            yield from (
+                (link("floor_minutes", slot), link("add_minutes", n, bias=RANGE_BIAS))
+                for n in (slot, slot - 1)
+            )
 
 
 def _shifts(before: datetime, after: datetime, span: Span) -> Iterator[Step]:
@@ -163,7 +184,8 @@ def _shifts(before: datetime, after: datetime, span: Span) -> Iterator[Step]:
 def date_fields(moment: Column, outputs: list[str]) -> Iterator[Column]:
     """The fields of `moment` that the first output shows."""
     unpadded_bias = -1 if _prefers_unpadded(outputs) else 0.5
-    steps: list[Step] = [(link("strftime", Pattern(f"%{directive}")),) for directive in DIRECTIVES]
+    directives = DIRECTIVES if moment.values[0].year != NO_YEAR else DIRECTIVES.lstrip("Yy")
+    steps: list[Step] = [(link("strftime", Pattern(f"%{directive}")),) for directive in directives]
     for directive, op in UNPADDED.items():
         bias = unpadded_bias if directive != "H" else 0.5
         steps.append((link(op, bias=bias - price_of(link(op))), link("str", bias=0.5)))

@@ -107,7 +107,7 @@ def _changes(places: list[int]) -> Iterator[Step]:
     yield from ((link("round_to", n),) for n in places if n)
     for band in BANDS:
         yield from ((link(op, band),) for op in ("floor_to", "ceil_to", "nearest_to"))
-        yield from ((link("floor_to", band), link("add", extra, bias=-1)) for extra in (band - 1, band))
+        yield from ((link("floor_to", band), link("add", extra, bias=-3)) for extra in (band - 1, band))
         yield link("ceil_to", band), link("subtract", band - 1, bias=-1)
 
 

@@ -7,8 +7,8 @@ from string import ascii_lowercase
 
 from engine.search.functions.language.patterns import any_of
 from engine.search.functions.meter import Meter
+from engine.search.functions.text.clues import shared_start
 from engine.search.functions.text.columns import Column, Pattern, Step, link
-from engine.search.functions.text.cuts import shared_start
 from engine.search.functions.text.distance import Targets
 
 MAX_ENTRIES = 16  # in a table whose entries differ in length

@@ -6,8 +6,19 @@ from collections.abc import Iterator
 from itertools import chain, product
 
 from engine.search.functions.meter import Meter
-from engine.search.functions.text.columns import Column, Link, Step, distinct, link, price_of, result_of
-from engine.search.functions.text.cuts import Clues, cleanings, cuts, slices, splitters
+from engine.search.functions.text.clues import Clues
+from engine.search.functions.text.columns import (
+    Column,
+    Link,
+    Step,
+    combined,
+    distinct,
+    link,
+    price_of,
+    result_of,
+)
+from engine.search.functions.text.cuts import cleanings, cuts, splitters
+from engine.search.functions.text.positions import slices
 from engine.values import Json
 
 MAX_TEXT = 400  # characters; a longer text is left to the enumerator
@@ -133,6 +144,18 @@ def _is_in(part: str, clues: Clues) -> bool:
     return bool(part) and part.lower() in clues.output
 
 
+def by_argument(source: Column, counts: list[Column], output: str) -> Iterator[Column]:
+    """So many characters as an argument says, or the word or field that it names."""
+    marks = list(dict.fromkeys(char for char in source.values[0] if not char.isalnum() and char != " "))
+    lists = [source.then(link("words")), *(source.then(link("split", mark)) for mark in marks[:3])]
+    for count in counts:
+        found = [combined(op, source, count) for op in ("take", "drop", "take_last")]
+        found += [combined("take", source, count.then(link("negate")))]
+        indices = (count, count.then(link("subtract", 1)), count.then(link("negate")))
+        found += [combined("at", items, index) for items in (source, *lists) for index in indices]
+        yield from (piece for column in found for piece in in_each_case(column, output))
+
+
 def _masks(parts: list[Column], output: str) -> Iterator[Column]:
     """A run of one mark that is as long as a part of the input, or shorter by what is left readable."""
     for run in list(MASK.finditer(output))[:2]:
@@ -146,7 +169,9 @@ def _looped(source: Column, clues: Clues) -> Iterator[Column]:
     ranges = ((), (link("drop", 1),), (link("take", -1),), (link("reverse"),))
     for splitter in splitters(source.values[0], clues):
         tokens = splitter.of(source.values[0])
-        for kept, change in product(ranges if len(tokens) > 1 else (), ((), *zip(ITEM_CHANGES))):
+        for kept, change in product(
+            ranges if len(tokens) > 1 and any(tokens) else (), ((), *zip(ITEM_CHANGES))
+        ):
             items = result_of((*kept, *change), tokens)
             for glue in clues.glues if isinstance(items, list) else ():
                 if _is_in(glue.join(items), clues):

@@ -45,6 +45,13 @@ RULES = {
     "band": {"age 37": "30-39", "age 52": "50-59", "age 8": "0-9", "age 90": "90-99"},
     "half up": {"2.345": "2.35", "1.005": "1.01", "7.121": "7.12", "0.125": "0.13"},
     "between": {"Oslo (NO) 1": "NO", "Cape Town (South Africa) 22": "South Africa", "Lima (Peru) 3": "Peru"},
+    "label": {"id=4;to=Ann Li;at=9": "Ann Li", "to=Bo;id=77": "Bo", "at=1;id=2;to=Cy": "Cy"},
+    "dotted names": {
+        "Sept. 3, 2019": "03/09",
+        "March 14, 2020": "14/03",
+        "Oct. 30, 1987": "30/10",
+        "Dec. 1, 1999": "01/12",
+    },
     "initials": {"Mary Ann Evans": "M.A.E.", "Bo Li": "B.L.", "Jan van der Meer": "J.v.d.M."},
     "cleaned digits": {
         "55.512.39876": "(555) 123-9876",

@@ -1,13 +1,12 @@
-"""Loops that run until a condition holds."""
+"""Loops that change a number until a condition holds: the usual steps and tests are tried in turn."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import product
 from typing import NamedTuple
 
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.bank import Entry
-from engine.search.functions.goal import Goal, matches
+from engine.search.functions.goal import matches
 from engine.search.functions.kinds import NUMBERS
 from engine.search.functions.language.evaluate import Runner, Variables, runner
 from engine.search.functions.language.expressions import (
@@ -16,20 +15,17 @@ from engine.search.functions.language.expressions import (
     const,
     free_variables,
     negation,
-    substitute,
     var,
 )
 from engine.search.functions.language.primitives import ERRORS
-from engine.search.functions.space import Space, column
 from engine.search.functions.tactics.loops.shapes import ONE, ZERO, arguments, each, is_due, loop_while
 from engine.values import Json
 
-VALUE, STEPS, ITEMS = var("value"), var("steps"), var("items")
+VALUE, STEPS = var("value"), var("steps")
 MAX_ARGUMENTS = 3
 TRIAL_ROWS = 5
 TRIAL_FUEL = 150
 LARGEST = 1e30
-MAX_ITEMS = 200  # over all the examples of a sequence
 
 
 class Stop(NamedTuple):
@@ -137,64 +133,3 @@ def _program(start: Expr, step: Expr, stop: Stop) -> Expr:
     if any(STEPS.text in free_variables(part) for part in (step, stop.test, result)):
         state[STEPS] = (ZERO, call("add", STEPS, ONE))
     return loop_while(stop.test, result, state)
-
-
-def unfolded(attempt: Attempt) -> Iterator[Expr]:
-    """A list in which each item follows from those before it. The step and the test are ordinary goals."""
-    goal = attempt.goal
-    if not is_due(attempt) or any(leaf.kind not in (*NUMBERS, "dict") for leaf in attempt.space.leaves):
-        return
-    for width in (1, 2):
-        rows = [n for n, items in enumerate(goal.values) if len(items) >= width]
-        rows = rows[: max(3, MAX_ITEMS * len(rows) // (1 + sum(map(len, goal.values))))]
-        long = goal.only(rows)
-        prefixes = [
-            (row, items, size)
-            for row, items in zip(long.rows, long.values)
-            for size in range(width, len(items) + 1)
-        ]
-        going_on = [size < len(items) for _, items, size in prefixes]
-        starts = [
-            attempt.solve(long.wanting([items[n] for items in long.values]), level=0)[:1]
-            for n in range(width)
-        ]
-        if sum(going_on) < 2 * width + 2 or not all(starts):
-            return
-        inner = attempt.space.once(
-            ("unfolded", goal.key, width), partial(_with_prefixes, attempt.space, prefixes, width)
-        )
-        following = {n: items[size] for n, (_, items, size) in enumerate(prefixes) if size < len(items)}
-        for step in attempt.solve(Goal(tuple(following), list(following.values())), inner)[:1]:
-            for test in attempt.solve(Goal(tuple(range(len(prefixes))), list(going_on)), inner)[:1]:
-                first = call("list", *(found[0] for found in starts))
-                yield loop_while(_in_list(test), ITEMS, {ITEMS: (first, call("push", ITEMS, _in_list(step)))})
-                return
-
-
-_VIEWS = {
-    var("latest"): call("last", ITEMS),
-    var("size"): call("length", ITEMS),
-    var("older"): call("at", ITEMS, const(-2)),
-}
-
-
-def _with_prefixes(space: Space, prefixes: list[tuple[int, Json, int]], width: int) -> Space:
-    names = list(_VIEWS)[: width + 1]
-    views = [(items[size - 1], size, items[size - width]) for _, items, size in prefixes]
-    rows = [
-        space.rows[row] | {name.text: v for name, v in zip(names, view)}
-        for (row, *_), view in zip(prefixes, views)
-    ]
-    leaves = [column(name, list(values)) for name, values in zip(names, zip(*views))]
-    leaves += [
-        leaf._replace(values=[leaf.values[row] for row, *_ in prefixes])
-        for leaf in space.leaves
-        if leaf.kind in NUMBERS
-    ]
-    return Space(rows, leaves, space.literals, space.meter, space.nesting + 1)
-
-
-def _in_list(expr: Expr) -> Expr:
-    for name, meaning in _VIEWS.items():
-        expr = substitute(expr, name, meaning)
-    return expr
