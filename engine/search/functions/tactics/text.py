@@ -29,7 +29,7 @@ def concatenation(attempt: Attempt) -> Iterator[Expr]:
     sources, outputs = _sources(attempt), attempt.goal.values
     depth = 3 if attempt.depth == 0 else 2 if attempt.depth <= 2 else 1
     usable = [n for n, output in enumerate(outputs) if 0 < len(output) <= MAX_OUTPUT]
-    anchors = sorted(usable, key=lambda n: -len(outputs[n])) if sources else []
+    anchors = by_length = sorted(usable, key=lambda n: -len(outputs[n])) if sources else []
     unexplained, surprises, barren = list(range(len(outputs))), list[int](), 0
     for _ in range(MAX_ROUNDS if attempt.depth == 0 else 2):
         if not anchors or barren == MAX_BARREN:
@@ -45,11 +45,23 @@ def concatenation(attempt: Attempt) -> Iterator[Expr]:
         if all(hits):
             return
         barren += not found
+        missed = [n for n, hit in enumerate(hits) if not hit]
+        unexplained = [n for n in unexplained if not hits[n]]
         if all(hits[n] for n in rows):
-            surprises += [n for n, hit in enumerate(hits) if not hit][:2]
+            # The rule may only be too simple, so what it misses is in every later round.
+            surprises += missed[:2]
+            yield from _empty_fields(sources[0], [n for n in missed[:2] if not outputs[n]])
+            anchors = [n for n in by_length if not hits[n]] or anchors
         else:
-            unexplained = [n for n in unexplained if not hits[n]]
             anchors = [n for n in anchors[1:] if not hits[n]]
+
+
+def _empty_fields(source: Column, rows: list[int]) -> Iterator[Expr]:
+    """An empty output has no stretch to look for, but it may be a field of its input."""
+    for text in (text for n in rows if isinstance(text := source.values[n], str)):
+        marks = list(dict.fromkeys(char for char in text if not char.isalnum()))[:MAX_PARTS]
+        for field in (link("field_or_whole", mark, 1) for mark in marks):
+            yield from [field.on(source.expr)] * (not field.of(text))
 
 
 def _spread(rows: list[int]) -> list[int]:

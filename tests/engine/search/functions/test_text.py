@@ -132,6 +132,13 @@ def test_random_texts_give_the_rule(name):
     assert [text for text in draw(schema, 60, seed=1) if solve(text) != function(text)] == [], source
 
 
+def test_a_few_rare_examples_change_the_rule_for_all():
+    schema, function = BOXES["field"]
+    inputs = [*draw(texts("[a-z0-9]{1,9}"), 30), "q;r;s", ";;a", "x;", "U2;7up"]
+    solve = load(candidates(puzzle_of(function, inputs, schema))[0].source)
+    assert [solve(text) for text in ("one;two;three", "one")] == ["two", "one"]
+
+
 def test_a_date_is_written_as_a_person_would():
     *shown, _ = RULES["long date"].items()
     assert candidates(puzzle_from(shown))[0].source.endswith(
