@@ -51,16 +51,26 @@ def as_file(task: Task, disguise: random.Random | None) -> str:
     )
 
 
-def totals(checkout: Path, folder: Path, flags: Sequence[str]) -> dict[str, str]:
-    """Runs one checkout's command on a folder of tasks."""
+def run_jobs(
+    checkout: Path, tasks: Sequence[Task], effort: str, disguise: bool = False
+) -> tuple[list[dict[str, Any]], float]:
+    """The jobs of one run of a checkout's command, and the megabytes of its largest process."""
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-P", "-m", "app.cli.main", "run", str(folder), "--json", *flags]
+        folder, rng = Path(scratch, "tasks"), random.Random(0)
+        folder.mkdir()
+        for number, task in enumerate(tasks):
+            # Numbered, so that no progress line names an evaluation task.
+            (folder / f"{number}.json").write_text(as_file(task, rng if disguise else None))
+        command = [sys.executable, "-P", "-m", "app.cli.main", "run", "tasks", "--json", "--effort", effort]
         environment = os.environ | {"PYTHONPATH": str(checkout.resolve())}
         with open(Path(scratch, "result.json"), "w+") as result:
             child = subprocess.Popen(command, cwd=scratch, env=environment, stdout=result)
             _, _, usage = os.wait4(child.pid, 0)
             result.seek(0)
-            jobs: list[dict[str, Any]] = json.load(result)["jobs"]
+            return json.load(result)["jobs"], usage.ru_maxrss / 1024
+
+
+def totals(jobs: Sequence[dict[str, Any]], megabytes: float) -> dict[str, str]:
     seconds = [job["cpu_seconds"] for job in jobs]
     rows = {"solved in two attempts": f"{sum(bool(job['solved']) for job in jobs)} of {len(jobs)}"}
     for label, key in (("fits", "fitted"), ("convincing fits", "convincing")):
@@ -70,7 +80,7 @@ def totals(checkout: Path, folder: Path, flags: Sequence[str]) -> dict[str, str]
     return rows | {
         "jobs that did not finish": str(sum(job["solved"] is None for job in jobs)),
         "CPU-seconds a task, mean (most)": f"{sum(seconds) / len(jobs):.2f} ({max(seconds):.1f})",
-        "largest process, MB": f"{usage.ru_maxrss / 1024:.0f}",
+        "largest process, MB": f"{megabytes:.0f}",
     }
 
 
@@ -83,19 +93,16 @@ def main() -> None:
     parser.add_argument("--sample", type=int, help="a seeded sample of this many tasks")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--disguise", action="store_true", help="recolour and transpose every task")
+    parser.add_argument("--checkout", type=Path, default=PROJECT, metavar="DIR", help="the code to score")
     parser.add_argument("--beside", type=Path, metavar="DIR", help="another checkout, to run as well")
     options = parser.parse_args()
     rng = random.Random(options.seed)
     tasks = tasks_named(options.tasks)
     tasks = rng.sample(tasks, min(options.sample, len(tasks))) if options.sample else tasks
-    with tempfile.TemporaryDirectory() as folder:
-        for number, task in enumerate(tasks):
-            # Numbered, so that no progress line names an evaluation task.
-            Path(folder, f"{number}.json").write_text(as_file(task, rng if options.disguise else None))
-        for checkout in filter(None, (PROJECT, options.beside)):
-            print(checkout)
-            for label, value in totals(checkout, Path(folder), ["--effort", options.effort]).items():
-                print(f"  {label:34}{value}", flush=True)
+    for checkout in filter(None, (options.checkout, options.beside)):
+        print(checkout)
+        for label, value in totals(*run_jobs(checkout, tasks, options.effort, options.disguise)).items():
+            print(f"  {label:34}{value}", flush=True)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from engine.search.grids.frames import Frame, colour_frames
 from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.rules.enumeration import Map, Reach
 from engine.search.grids.rules.learner import Style
+from engine.search.grids.rules.pool import CANVAS_COST
 from engine.search.grids.strategies.canvases import canvas_rules, varied
 from engine.search.grids.strategies.cells import FEATURES, CellRules, features_of
 from engine.search.grids.strategies.chains import Chains, guesses_from
@@ -42,7 +43,7 @@ class Round:
     canvases: int = 1
 
 
-GLANCE = Round(Reach(2.9, 1_500_000))
+GLANCE = Round(Reach(3.1, 1_500_000))
 
 
 class Solver:
@@ -159,7 +160,7 @@ def _mended(context: Context, miss: Guess, work: Round) -> Iterator[Guess]:
     if not (inner and frame.problem.keeps_size):
         return _after(context.problem, miss.term, solve, cost)
     # Rules may consult the input as well as the miss's result.
-    maps = [Map(GRID, 0.2, Kind.COLOUR), *features_of(frame.problem, GRID)]
+    maps = [Map(GRID, CANVAS_COST, Kind.COLOUR), *features_of(frame.problem, GRID)]
     maps = [entry._replace(cost=entry.cost + SECOND_SOURCE_COST) for entry in maps]
     rules = CellRules(frame.problem, Guess(inner, cost, ""), maps).widen(work.reach)
     if work.leads:

@@ -16,9 +16,9 @@ from engine.search.grids.terms import GRID
 from engine.search.grids.vocabulary.basics import OUTSIDE, Grid, flip_columns, flip_rows
 
 SURE = 3.6  # a fit that is no longer ends the search
-CONVINCING = 6.0  # a rule that is no longer is seldom an accident
+CONVINCING = 5.0  # a rule that is no longer is seldom an accident
 CONVINCING_INEXACT = 8.0  # the same for a rule with an exception
-LONGEST = 26.0  # a longer fit is a list of the outputs, however large they are
+LONGEST = 20.0  # a longer fit is a list of the outputs, however large they are
 CELL_COST = 1.5
 PATCHINESS = 0.75  # cells come in patches, so listing n of them costs as much as n to this power
 INEXACT = 3.0  # for saying that a program is not the whole truth

@@ -49,10 +49,10 @@ BOLD = Style(cost_weight=0.1, starts=12, branches=(4, 2))
 FRUGAL = Style(cost_weight=0.45, budget=18)
 PATIENT = Style(starts=24, branches=(6, 3, 1))
 
-FIRST = Round(Reach(3.1, 2_800_000), (WARY,), chain_depth=1)
-SECOND = Round(Reach(3.4, 3_000_000), (BOLD, FRUGAL), leads=8, chain_depth=1, canvases=3)
-THIRD = Round(Reach(3.8, 8_000_000), (PATIENT, FRUGAL), leads=12, chain_depth=2, canvases=6)
-FOURTH = Round(Reach(4.4, 16_000_000), (PATIENT, BOLD), leads=16, chain_depth=2, canvases=10)
+FIRST = Round(Reach(3.5, 3_400_000), (WARY,), chain_depth=1)
+SECOND = Round(Reach(3.8, 3_400_000), (BOLD, FRUGAL), leads=8, chain_depth=1, canvases=3)
+THIRD = Round(Reach(4.2, 10_000_000), (PATIENT, FRUGAL), leads=12, chain_depth=2, canvases=6)
+FOURTH = Round(Reach(4.8, 20_000_000), (PATIENT, BOLD), leads=16, chain_depth=2, canvases=10)
 
 
 def thorough(problem: Problem) -> Iterable[Guess]:

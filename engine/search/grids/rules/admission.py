@@ -11,6 +11,7 @@ from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary.basics import count_cells
 
 UNLIKELY = 0.8  # the delay for moving what stays, or for copying when nothing is added
+PART_DELAY = 0.25  # there are many parts, so what is done to the whole grid goes first
 MOST_CELLS = {sorts.SPARSE: 160, sorts.OPEN: 320}
 LARGEST_MODEL = 60
 LARGEST_COUNT = 12
@@ -39,6 +40,8 @@ class Admission:
             return None
         if sort in (sorts.CHANGING, sorts.PLAIN, sorts.CONTAINERS) and not self._holds_changes(values):
             return None
+        if sort is sorts.PORTION:
+            return PART_DELAY
         if sort is sorts.MOVERS:
             return UNLIKELY * (2 * (not self._adds) + (not self._holds_changes(values)) / 2)
         return UNLIKELY * (sort in (sorts.SPRITES, sorts.MODEL) and not self._adds) / 2

@@ -22,14 +22,15 @@ from engine.search.grids.rules.admission import Admission
 from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import basics
 
-WORK_DELAY = 0.2  # how much later a call is tried for each doubling of its work
+WORK_DELAY = 0.08  # how much later a call is tried for each doubling of its work
 LEAST_TO_A_MAP = 1.2  # about the least that it costs to make a map of a value, so it is not needed sooner
-HORIZON = 4.5  # no allowance reaches this far
+HORIZON = 4.8  # no allowance reaches this far
 RANK_DELAY = 0.03  # between colours, and between leads, in the order of their promise
-LEAD_DELAY = 1.0
+LEAD_DELAY = 0.9
 LEAD_DISCOUNT = 0.3
 MOST_COLOURS = 5
 USUAL_SWEEP = 1400
+GROWTH = 0.75  # the allowance grows more slowly than the puzzle, so a large one is searched less deeply
 QUEUE_STEPS = 60
 
 
@@ -78,7 +79,7 @@ class Enumerator:
     def maps(self, reach: Reach) -> Iterator[Map]:
         """The next maps. The steps that the caller spends on running them count too."""
         problem = self._problem
-        limit = problem.steps + reach.steps * math.sqrt(problem.sweep / USUAL_SWEEP)
+        limit = problem.steps + reach.steps * (problem.sweep / USUAL_SWEEP) ** GROWTH
         while self._queue and self._queue[0][0] <= reach.cost and problem.steps < limit:
             _, _, sort, function, args, cost, delay = heapq.heappop(self._queue)
             problem.steps += QUEUE_STEPS

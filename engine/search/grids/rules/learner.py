@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.search.grids.measure import listing_cost
+from engine.search.grids.measure import LONGEST, listing_cost
 from engine.search.grids.rules.pool import Array, Pool
 from engine.search.grids.rules.strokes import RULE_COST, Rule, Stroke, make_stroke, symmetric_rules
 from engine.search.grids.terms import Term
@@ -31,7 +31,7 @@ class Style:
     cost_weight: float = 0.2  # how much a rule's cost counts against the logarithm of the cells that it mends
     starts: int = 8  # the paints that are refined by tests
     branches: tuple[int, ...] = (3, 1)  # the tests tried as a rule's first and second; one more may follow
-    budget: float = 24.0  # the most that a list may cost
+    budget: float = LONGEST  # the most that a list may cost
     seeks_exceptions: bool = False  # also for a short list that is right on all examples but one
 
 

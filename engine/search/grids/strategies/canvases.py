@@ -15,11 +15,13 @@ from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, features, objects, panels, resizing
 
 MOST_CANVASES = 150
+SIZE_WEIGHT = 0.08  # how much a step counts against a canvas's likeness to the output
 MOST_LAYERS = 500
 SUMMARISED = 6  # measures
 CARRIED = Reach(2.3, 600_000)
 CARRYING_COST = 0.5
 MOST_FITTED = 40
+MOST_DIGESTS = 3  # made by one step; they are many, and would crowd out what is cut from the input
 CARRIERS = (
     *(resizing.scale_to, resizing.tile_to, resizing.mirror_to, resizing.frame_to, resizing.half),
     *(resizing.trim, resizing.vote_to, objects.cut_out),
@@ -30,7 +32,8 @@ def varied(chains: Chains, count: int) -> list[Term]:
     """The best canvases, no two of which end in the same step."""
     best: dict[object, Term] = {}
     for term in sorted(
-        chains.canvases()[:MOST_CANVASES], key=lambda term: 0.08 * term.size - _likeness(chains.problem, term)
+        chains.canvases()[:MOST_CANVASES],
+        key=lambda term: SIZE_WEIGHT * term.size - _likeness(chains.problem, term),
     ):
         best.setdefault(term.function, term)
     return list(best.values())[:count]
@@ -52,10 +55,25 @@ def canvas_rules(chains: Chains, canvas: Term) -> CellRules:
     problem = chains.problem
     layers = sorted(chains.canvases(), key=lambda term: term.size)[:MOST_LAYERS]
     maps = [Map(term, _cost(term), Kind.COLOUR if _cost(term) < 2 else Kind.LAYER) for term in layers]
-    maps += _fitted(canvas, [GRID, *sorted(chains.parts, key=lambda term: term.size)[:MOST_FITTED]])
+    maps += _fitted(canvas, [GRID, *_simplest_parts(chains)])
     for carrier in dict.fromkeys([canvas, *layers[:2]]):
         maps += _carried(problem, carrier)
     return CellRules(problem, Guess(canvas, _cost(canvas) - 0.5, ""), maps)
+
+
+def _simplest_parts(chains: Chains) -> list[Term]:
+    made: Counter[object] = Counter()
+    parts = []
+    for part in sorted(chains.parts, key=lambda term: term.size):
+        made[part.function] += part.function not in (
+            basics.crop,
+            objects.cut_out,
+            objects.lift_out,
+            panels.nth,
+        )
+        if made[part.function] <= MOST_DIGESTS:
+            parts.append(part)
+    return parts[:MOST_FITTED]
 
 
 def _fitted(canvas: Term, parts: list[Term]) -> Iterator[Map]:

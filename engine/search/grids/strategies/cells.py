@@ -18,7 +18,7 @@ from engine.search.grids.strategies.sprites import sprite_maps
 from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import basics
 
-FEATURES = Reach(2.7, 1_200_000)
+FEATURES = Reach(2.7, 1_000_000)
 COSTLIEST_LEAD = 4.5
 LEAD_PRICE = 0.2  # how much a unit of cost counts against the logarithms of precision and recall
 LEAD_WEIGHTS = ((2, 0.3), (0.6, 2))  # of precision and recall
