@@ -1,24 +1,20 @@
-"""What the run screen and the job screen share: orders, steering, and the replay."""
+"""What the run screen and the job screen share: orders, and the replay."""
 
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 
 from textual.binding import Binding
 
 from app.dashboard.orders import would_pause
-from app.dashboard.page import Page, section
-from app.dashboard.steering.editor import EditScreen
-from app.dashboard.steering.orders import SteeringOrders
-from app.dashboard.steering.trying import TryScreen
+from app.dashboard.page import section
+from app.dashboard.steering.keys import Steerable
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Band
-from app.view.bench import rivals
 from app.view.feed import RunFeed
 from app.view.header import timeline
-from app.view.job import JobView, load_job
 from app.view.lines import Line
 from engine.errors import UserError
-from engine.state import LIVE, OPEN, JobState
+from engine.state import LIVE, OPEN
 
 LEAP = 20  # leaps in a whole run
 WATCH_SECONDS = 10
@@ -44,17 +40,9 @@ class Timeline(Band):
             self._page.seek(1 + round(share * (self._page.feed.last_seq - 1)))
 
 
-class Watching(Page):
+class Watching(Steerable):
     EXPORTS_PROGRAMS = False  # rather than a report, unless told otherwise
     BINDINGS = [
-        *section(
-            "Steer",
-            Binding("E", "edit", "Edit the program"),
-            Binding("H", "hint", "Give a hint in words"),
-            Binding("T", "try", "Try an input"),
-            Binding("M", "more", "More effort, or a model"),
-            Binding("A", "add", "Add tasks or a method"),
-        ),
         *section(
             "View",
             Binding("z", "zoom", "Zoom the pane"),
@@ -84,15 +72,9 @@ class Watching(Page):
     ]
 
     def __init__(self, feed: RunFeed) -> None:
-        super().__init__()
-        self.feed = feed
+        super().__init__(feed)
         self.timeline = Timeline(self)
         self._watched = (-1, 0.0)  # a job, and when to ask for it again
-
-    @property
-    def job(self) -> JobState | None:
-        """The one that orders are for."""
-        raise NotImplementedError
 
     def order_hints(self) -> Sequence[Hint]:
         view, job = self.feed.view, self.job
@@ -105,12 +87,6 @@ class Watching(Page):
         if view.run.status not in ("finished", "cancelled"):
             hints.append(("P", "pause run" if view.run.status == "running" else "resume run"))
         return hints
-
-    def steering_hints(self) -> Sequence[Hint]:
-        if self.feed.replaying or self.job is None or self.job.status == "cancelled":
-            return []
-        trying = [("T", "try")] if self.job.kind == "value" else []
-        return [("E", "edit"), *trying, ("H", "hint"), ("M", "more")]
 
     @property
     def busy(self) -> bool:
@@ -133,80 +109,29 @@ class Watching(Page):
         self.timeline.show()
         self.poll_soon()
 
-    def _in_the_present(self) -> bool:
-        """The past is no ground for an order: the same key might do the opposite now."""
-        if self.feed.replaying:
-            self.dashboard.tell("This is a replay. Leave it with R to control the run.")
-        return not self.feed.replaying
-
     def action_toggle_task(self) -> None:
-        if self.job and self._in_the_present():
+        if self.job and self.in_the_present():
             self.attempt(self.orders.toggle_task(self.feed.current.id, self.job.task))
 
     def action_toggle_run(self) -> None:
-        if self._in_the_present():
+        if self.in_the_present():
             self.attempt(self.orders.toggle_run(self.feed.current.id))
 
     def action_retry(self) -> None:
-        if self._in_the_present():
+        if self.in_the_present():
             self.attempt(self.orders.retry_failures(self.feed.current.id))
 
     def action_limits(self) -> None:
-        if self._in_the_present():
+        if self.in_the_present():
             self.attempt(self.orders.change_limits(self.feed.current.id))
 
     def action_cancel_task(self) -> None:
-        if self.job and self._in_the_present():
+        if self.job and self.in_the_present():
             self.attempt(self.orders.cancel(self.feed.current.id, self.job.task))
 
     def action_cancel_run(self) -> None:
-        if self._in_the_present():
+        if self.in_the_present():
             self.attempt(self.orders.cancel(self.feed.current.id))
-
-    def _steer(self, how: Callable[[JobState, JobView], Awaitable[None]]) -> None:
-        async def steer(job: JobState) -> None:
-            store, run = self.dashboard.store, self.feed.current
-            if run.order == "cancel" or job.status == "cancelled":
-                raise UserError(f"{job.task} was cancelled, which is final; start a new run")
-            detail = await load_job(store, run.id, job.index, self.feed.view.seq, None)
-            if self.is_active:  # the key may have been pressed twice
-                await how(job, detail)
-
-        if self.job and self._in_the_present():
-            self.attempt(steer(self.job))
-
-    def program_to_edit(self, detail: JobView) -> str | None:
-        return next((candidate.source for candidate in rivals(detail)), None)
-
-    def action_edit(self) -> None:
-        async def edit(job: JobState, detail: JobView) -> None:
-            self.app.push_screen(EditScreen(self.feed.current, job, detail, self.program_to_edit(detail)))
-
-        self._steer(edit)
-
-    def action_try(self) -> None:
-        async def open_bench(job: JobState, detail: JobView) -> None:
-            if job.kind == "grid":
-                return self.dashboard.tell("A grid task has no oracle to ask. E edits its program.")
-            self.app.push_screen(TryScreen(self.feed.current, job, detail))
-            return None
-
-        self._steer(open_bench)
-
-    def action_hint(self) -> None:
-        async def hint(job: JobState, detail: JobView) -> None:
-            orders, has_oracle = SteeringOrders(self.dashboard), detail.task.puzzle.has_oracle
-            if key := await orders.hint(self.feed.current.id, job, has_oracle):
-                {"E": self.action_edit, "T": self.action_try, "M": self.action_more}[key]()
-
-        self._steer(hint)
-
-    def action_more(self) -> None:
-        self._steer(lambda job, _: SteeringOrders(self.dashboard).more(self.feed.current.id, job))
-
-    def action_add(self) -> None:
-        if self._in_the_present():
-            self.attempt(SteeringOrders(self.dashboard).add(self.feed.current.id))
 
     def action_export(self) -> None:
         self.attempt(self.orders.export(self.feed.current.id, self.EXPORTS_PROGRAMS))

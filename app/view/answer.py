@@ -1,19 +1,19 @@
-"""What a job found: the verdict, what it rests on, the rule, the misses, and what to do next."""
+"""What a job found: the verdict, what it rests on, the rule, and the misses."""
 
 from app.view import cases, code
+from app.view.headline import LONGEST_SENTENCE, headline
 from app.view.job import JobView
 from app.view.lines import Line, heading, one_line, side_by_side, wrap, wrap_all
-from app.view.states import PEEKED, badge, job_state, past_verdict, verdict_sign
+from app.view.states import past_verdict
 from app.view.trials import grid_blocks, width_wanted
 from engine.events.lifecycle import Verdict
 from engine.reports import wording as words
-from engine.state import FAILED, JobState, RunState, job_settings
+from engine.state import JobState, RunState
 
 MISSES_FIRST = 6  # shown before the program, where it cannot stand beside them
 EXAMPLES_SHOWN = 30  # the Examples tab has them all
 ROWS_OF_MISSES = 4  # that a long program must leave in the task's pane
 ROOM_FOR_CODE = 50  # columns
-LONGEST_SENTENCE = 2000
 _LABEL = 10  # cells
 
 
@@ -63,68 +63,6 @@ def glimpse(run: RunState, job: JobState, view: JobView, width: int, height: int
 
 def _at_most(lines: list[Line], count: int) -> list[Line]:
     return lines if len(lines) <= count else [*lines[: count - 1], [*lines[count - 1], (" …", "muted")]]
-
-
-def headline(run: RunState, job: JobState, view: JobView) -> Line:
-    if (verdict := job.verdict) is not None:
-        outcome = words.outcome(job)
-        tone = badge(outcome)[0][1]
-        word = outcome.capitalize() + (" with help" if job.assisted else "")
-        peeked = [(" ", ""), *PEEKED] if verdict.peeked else []
-        return [
-            *verdict_sign(job),
-            (f" {word}", tone),
-            *peeked,
-            (f": {_because(verdict, outcome, view)}", ""),
-        ]
-    state = job_state(job, run)
-    if job.status in FAILED:
-        return [*badge(state, "Not judged"), (f": {one_line(job.reason, LONGEST_SENTENCE)}", "")]
-    if job.help_waits:
-        return [
-            *badge(state, state.capitalize()),
-            (": your help is stored, and the next attempt starts from it.", ""),
-        ]
-    tally = _tally(view)
-    so_far = f"{tally} right so far." if tally else "no program yet for these examples."
-    return [*badge(state, state.capitalize()), (f": {so_far}", "")]
-
-
-def _because(verdict: Verdict, outcome: str, view: JobView) -> str:
-    right, total = verdict.tests or (verdict.held_out_passed, verdict.held_out_total)
-    tests = "tests on the oracle" if verdict.tests else "held-out tests"
-    if outcome == "inconclusive":
-        return one_line(verdict.inconclusive, LONGEST_SENTENCE) + "."
-    if outcome == "unscored":
-        return f"its tests have no known answers. It {'fits' if verdict.fitted else 'misses'} the examples."
-    if outcome == "solved":
-        passed = f"it passed all {total:,} {tests}" if total > 1 else "it passed the held-out test"
-        # A verdict goes by the held-out tests alone, which a near miss or a direct answer can pass.
-        return f"{passed}." if verdict.fitted else f"{passed}, though {_shortfall(verdict, view)}."
-    failed = f"{total - right:,} of {total:,} {tests}" if total > 1 else "the held-out test"
-    if view.best is None:
-        return "no program was found."
-    if right == total:  # a test that the method was shown no longer counts, yet it still refutes
-        return "it gets a known case wrong."
-    if outcome == "overfitted":
-        return f"it fits the examples, but fails {failed}."
-    return f"{_shortfall(verdict, view)}, and it fails {failed}."
-
-
-def _shortfall(verdict: Verdict, view: JobView) -> str:
-    tally = _tally(view)
-    if view.best and view.best.source is None:
-        return "its direct answer missed the example that was withheld to check it"
-    if verdict.convincing:
-        return "it takes a few examples to be wrong"
-    if not tally or (view.best and view.best.fits):
-        return "it does not fit all that the job knew"
-    return f"it gets {tally} right"
-
-
-def _tally(view: JobView) -> str:
-    trials = view.best.trials if view.best else ()
-    return f"{sum(t.passed for t in trials):,} of {words.count(len(trials), 'example')}" if trials else ""
 
 
 def _rule(job: JobState, view: JobView) -> str:
@@ -178,31 +116,3 @@ def _value_evidence(view: JobView, width: int, most: int | None) -> tuple[list[L
         table("More misses", later)
         + table("Other examples" if misses else "Examples", others[:EXAMPLES_SHOWN]),
     )
-
-
-def next_step(run: RunState, job: JobState, view: JobView) -> Line:
-    """The one thing that is most likely to help, with its key."""
-    key, text = _advice(run, job, view)
-    return [("Next: ", "muted"), (key, "key"), (f" {text}", "")] if key else []
-
-
-def _advice(run: RunState, job: JobState, view: JobView) -> tuple[str, str]:
-    settings, outcome = job_settings(run.settings, job), words.outcome(job)
-    has_program = bool(view.best and view.best.source)
-    if run.order == "cancel" or job.status == "cancelled":
-        return ("w", "saves the program.") if has_program else ("", "")
-    if job.status in FAILED:
-        return "r", "tries it again, and pays for nothing twice."
-    if job.verdict is None and (job.held or run.status not in ("running", "pausing")):
-        return "p", "resumes the task."
-    if outcome in ("solved", "unscored"):
-        return "e", "exports the program with its tests." if has_program else "exports the answer."
-    if outcome == "inconclusive" and view.task.puzzle.has_oracle:
-        return "T", "tries an input of yours, to see what the oracle makes of it."
-    if outcome in ("overfitted", "inconclusive") and has_program:
-        return "E", "edits the program, and scores your version at once."
-    if settings.uses_model:
-        return "H", "gives the model a hint in words."
-    if job.verdict and settings.effort != "deep":
-        return "M", "searches harder, or brings in a model."
-    return "E", "edits the program, and scores your version at once."

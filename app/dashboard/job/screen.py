@@ -12,13 +12,13 @@ from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.table import Table
 from app.dashboard.widgets.text import Band, Document
 from app.view import job_header
-from app.view.answer import next_step
 from app.view.feed import RunFeed
 from app.view.job import JobView, load_job
 from app.view.job_tabs import OF_A_CANDIDATE, Focus, Tab, parents_of, tabs_for
 from app.view.lineage import Branch, lineage, lineage_columns, short_name
 from app.view.lines import Line, wrap
 from app.view.names import candidate_name
+from app.view.next_step import next_step
 from app.view.programs import save_program
 from engine.candidates import Candidate
 from engine.errors import UserError

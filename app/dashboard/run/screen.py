@@ -1,7 +1,6 @@
 """The run screen: every task, the selected one in detail, and whether the search is getting anywhere."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -13,20 +12,20 @@ from app.dashboard.compare.screen import CompareScreen
 from app.dashboard.job.screen import JobScreen
 from app.dashboard.page import section
 from app.dashboard.run.jobs import Jobs
+from app.dashboard.run.panels import Panels
 from app.dashboard.watching import Watching
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.search import Search
-from app.dashboard.widgets.table import Stream, Table
+from app.dashboard.widgets.table import Table
 from app.dashboard.widgets.text import Band, Document, Pane
-from app.view import header, held_out, streams
-from app.view.answer import glimpse, next_step
+from app.view import header
+from app.view.answer import glimpse
 from app.view.feed import RunFeed
 from app.view.job import JobView, load_job
 from app.view.lines import Line, wrap
 from app.view.matrix import row_key
 from app.view.names import job_name
-from app.view.run import Problem, Query
-from app.view.scores import scores
+from app.view.next_step import next_step
 from app.view.summary import worth_opening
 from engine.reports.figures import WELL_TESTED, Figures, figures
 from engine.state import JobState
@@ -75,11 +74,8 @@ class RunScreen(Watching):
         super().__init__(feed)
         self.top, self.notice = Band(id="top"), Band(id="notice")
         self.jobs = Jobs()
-        self.scores = Document("2 Scores", "scores")
-        self.queries = Stream[Query]("3 Oracle queries", lambda query: query.seq, "queries", "No query yet.")
-        self.results = Stream[JobState]("4 Held-out", lambda job: job.index, "results", "No verdict yet.")
-        self.glimpse, self.live = Document("5 Task", "glimpse"), Document("Model", "live")
-        self.problems = Stream[Problem]("6 Failures and retries", lambda each: each.seq, "problems", "None.")
+        self.panels = Panels()
+        self.glimpse = Document("5 Task", "glimpse")
         self.search = Search(lambda: self.jobs.table, "task, method or state; !word leaves out")
         self._detail: JobView | None = None
         self._glimpsed: object = None
@@ -87,11 +83,11 @@ class RunScreen(Watching):
         self._opened: set[int] = set()  # by `o`
 
     def compose(self) -> ComposeResult:
-        self.live.add_class("-idle")
+        panels = self.panels
         yield self.top
         with Container(id="panes"):
-            yield Vertical(self.jobs.grid, self.jobs.list, self.glimpse, self.live, id="main")
-            yield Container(self.scores, self.queries, self.results, self.problems, id="side")
+            yield Vertical(self.jobs.grid, self.jobs.list, self.glimpse, panels.live, id="main")
+            yield Container(panels.scores, panels.queries, panels.results, panels.problems, id="side")
         yield Vertical(self.search, self.notice, self.timeline, self.keys, id="bottom")
 
     @property
@@ -156,8 +152,8 @@ class RunScreen(Watching):
         self.notice.show(lambda width: self._notice(total, width))
         self.timeline.show()
         self._draw_jobs()
-        self._draw_streams(total)
-        self._draw_live()
+        self.panels.show_streams(view)
+        self.panels.show_reply(view, self._writing)
         self._draw_task()
 
     def _notice(self, total: Figures, width: int) -> list[Line]:
@@ -178,40 +174,12 @@ class RunScreen(Watching):
         self.jobs.table.styles.min_height = min(rows, FEW_ROWS) + 3
         self.jobs.table.styles.max_height = rows + 3 if rows else None  # the rest goes to the task
 
-    def _draw_streams(self, total: Figures) -> None:
-        view, results = self.feed.view, self.results
-        to_come = bool(total.open)
-        _make_room(self.queries, bool(view.queries), to_come and view.has_functions)
-        self.queries.feed(streams.query_columns(view, self.queries.room), list(reversed(view.queries)))
-        refuting = " · ✗ refuted" * any(query.refuted for query in view.queries)
-        self.queries.label("3 Oracle queries", _held(self.queries) or f"{total.queries:,}{refuting}")
-        verdicts = held_out.latest_verdicts(view)
-        _make_room(results, bool(verdicts), to_come)
-        results.preface = held_out.tallies(view, results.room, results.size.height)
-        results.feed(held_out.verdict_columns(verdicts, results.room), verdicts)
-        results.label("4 Held-out" + ", peeked" * view.run.settings.peek, _held(results))
-        self.problems.feed(streams.problem_columns(view), list(reversed(view.problems)))
-        self.problems.label("6 Failures and retries", _held(self.problems))
-
-    def _draw_live(self) -> None:
-        """Once a reply has been seen, the pane stays between calls, or the screen would jump at each."""
-        writing = self._writing
-        waiting = self.feed.view.waiting.get(writing.index) if writing else None
-        text = waiting.text if waiting else ""
-        if text or not writing:
-            self.live.set_class(not text, "-idle")
-        if writing:
-            self.live.label(f"Model · {job_name(writing)}")
-            self.live.show(lambda width, height: streams.text_in_flight(text, width, height))
-
     def _draw_task(self) -> None:
         detail, view, digits = self._detail, self.feed.view, self.dashboard.digits
         if detail is None or detail.index >= len(view.jobs):
             return
-        job, rounds = view.jobs[detail.index], view.run.settings.generations
-        rivals = [each for each in view.jobs_of(job.task) if each.repeat == job.repeat]
-        self.scores.label("2 Scores", job.task)
-        self.scores.show(lambda width, height: scores(rivals, view.solves, rounds, width, height))
+        job = view.jobs[detail.index]
+        self.panels.show_scores(view, job)
         shown = job.index, job.status, job.held, view.run.status, detail.best, detail.judged is None, digits
         if shown != self._glimpsed:
             self._glimpsed = shown
@@ -227,7 +195,7 @@ class RunScreen(Watching):
     def on_table_resized(self) -> None:
         """Panels come and go, and the columns of each depend on its room."""
         self._draw_jobs()
-        self._draw_streams(figures(self.feed.view.jobs))
+        self.panels.show_streams(self.feed.view)
 
     def on_input_changed(self, _: Input.Changed) -> None:
         self._draw_jobs()
@@ -254,7 +222,7 @@ class RunScreen(Watching):
     def on_table_chosen(self, event: Table.Chosen) -> None:
         row = self.job if event.table is self.jobs.table else event.table.selected
         if row is not None:
-            tab = {self.queries: "Queries", self.problems: "Log"}.get(event.table, "Answer")
+            tab = {self.panels.queries: "Queries", self.panels.problems: "Log"}.get(event.table, "Answer")
             self._open(row.index if isinstance(row, JobState) else row.job, tab)
 
     def _open(self, index: int, tab: str = "Answer") -> None:
@@ -320,12 +288,3 @@ class RunScreen(Watching):
             self.action_replay()
         else:
             super().action_back()
-
-
-def _make_room(pane: Pane, filled: bool, to_come: bool) -> None:
-    pane.set_class(not filled and to_come, "-waiting")
-    pane.set_class(not filled and not to_come, "-idle")
-
-
-def _held(stream: Stream[Any]) -> str:
-    return "held; g follows" if stream.held else ""

@@ -1,13 +1,14 @@
 import pytest
 
 from app.view import header, job_header, matrix, streams
-from app.view.answer import answer, glimpse, next_step
+from app.view.answer import answer, glimpse
 from app.view.columns import row_line, share
 from app.view.feed import RunFeed
 from app.view.history import run_columns
 from app.view.job import load_job
 from app.view.lines import plain, width_of
 from app.view.names import candidate_name
+from app.view.next_step import next_step
 from app.view.run import RunView
 from app.view.scores import solves
 from app.view.summary import closing

@@ -1,0 +1,63 @@
+"""The live panels beside a run's tasks."""
+
+from typing import Any
+
+from app.dashboard.widgets.table import Stream
+from app.dashboard.widgets.text import Document, Pane
+from app.view import held_out, streams
+from app.view.names import job_name
+from app.view.run import Problem, Query, RunView
+from app.view.scores import scores
+from engine.state import OPEN, JobState
+
+
+class Panels:
+    def __init__(self) -> None:
+        self.scores = Document("2 Scores", "scores")
+        self.queries = Stream[Query]("3 Oracle queries", lambda query: query.seq, "queries", "No query yet.")
+        self.results = Stream[JobState]("4 Held-out", lambda job: job.index, "results", "No verdict yet.")
+        self.problems = Stream[Problem]("6 Failures and retries", lambda each: each.seq, "problems", "None.")
+        self.live = Document("Model", "live")
+        self.live.add_class("-idle")
+
+    def show_scores(self, view: RunView, job: JobState) -> None:
+        """Of every method on this job's task."""
+        rivals = [each for each in view.jobs_of(job.task) if each.repeat == job.repeat]
+        rounds = view.run.settings.generations
+        self.scores.label("2 Scores", job.task)
+        self.scores.show(lambda width, height: scores(rivals, view.solves, rounds, width, height))
+
+    def show_streams(self, view: RunView) -> None:
+        queries, results = self.queries, self.results
+        to_come = any(job.status in OPEN for job in view.jobs)
+        _make_room(queries, bool(view.queries), to_come and view.has_functions)
+        queries.feed(streams.query_columns(view, queries.room), list(reversed(view.queries)))
+        refuting = " · ✗ refuted" * any(query.refuted for query in view.queries)
+        asked = sum(job.queries for job in view.jobs)
+        queries.label("3 Oracle queries", _held(queries) or f"{asked:,}{refuting}")
+        verdicts = held_out.latest_verdicts(view)
+        _make_room(results, bool(verdicts), to_come)
+        results.preface = held_out.tallies(view, results.room, results.size.height)
+        results.feed(held_out.verdict_columns(verdicts, results.room), verdicts)
+        results.label("4 Held-out" + ", peeked" * view.run.settings.peek, _held(results))
+        self.problems.feed(streams.problem_columns(view), list(reversed(view.problems)))
+        self.problems.label("6 Failures and retries", _held(self.problems))
+
+    def show_reply(self, view: RunView, writing: JobState | None) -> None:
+        """Once a reply has been seen, the pane stays between calls, or the screen would jump at each."""
+        waiting = view.waiting.get(writing.index) if writing else None
+        text = waiting.text if waiting else ""
+        if text or not writing:
+            self.live.set_class(not text, "-idle")
+        if writing:
+            self.live.label(f"Model · {job_name(writing)}")
+            self.live.show(lambda width, height: streams.text_in_flight(text, width, height))
+
+
+def _make_room(pane: Pane, filled: bool, to_come: bool) -> None:
+    pane.set_class(not filled and to_come, "-waiting")
+    pane.set_class(not filled and not to_come, "-idle")
+
+
+def _held(stream: Stream[Any]) -> str:
+    return "held; g follows" if stream.held else ""
