@@ -8,7 +8,6 @@ from app.view.run import RunView
 from app.view.states import ASSISTED, PEEKED, badge, run_state
 from app.view.summary import closing, purpose, worth_opening
 from engine.reports import wording as words
-from engine.reports.figures import Figures
 from engine.state import FAILED
 
 
@@ -16,7 +15,7 @@ def breadcrumbs(*names: str) -> Line:
     return join([[("rulehunt", "key")], *([(one_line(name), "title")] for name in names)], " › ")
 
 
-def run_header(view: RunView, total: Figures, width: int, replaying: bool = False) -> list[Line]:
+def run_header(view: RunView, width: int, replaying: bool = False) -> list[Line]:
     run = view.run
     peeked = PEEKED if run.settings.peek else []
     status = badge(run_state(run), f"replay: {run_state(run)}" if replaying else "")
@@ -30,13 +29,13 @@ def run_header(view: RunView, total: Figures, width: int, replaying: bool = Fals
     crumbs = breadcrumbs(run.name)
     choices = [join([each, peeked, status]) for each in setup]
     title = spread(crumbs, first_that_fits(choices, width - min(width_of(crumbs), 30) - 2), width)
-    return [title, _progress(view, total, width)]
+    return [title, _progress(view, width)]
 
 
-def _progress(view: RunView, total: Figures, width: int) -> Line:
+def _progress(view: RunView, width: int) -> Line:
     """Short of room it gives up the bar, then words, and never the count of failures."""
-    ended, left = total.jobs - total.open, view.seconds_left()
-    helped = sum(job.assisted for job in view.jobs)
+    total, left = view.total, view.seconds_left()
+    ended, helped = total.jobs - total.open, total.assisted
     assisted = (
         f" {total.assisted_solved:,} solved with help" if total.assisted_solved else f" {helped:,} assisted"
     )
@@ -45,7 +44,7 @@ def _progress(view: RunView, total: Figures, width: int) -> Line:
             [
                 [(f"{ended:,}/{total.jobs:,}", "title"), (" jobs" * roomy, "muted")],
                 badge("crashed", f"{total.failed:,} failed") if total.failed else [],
-                badge("solved", f"{total.solved.hits:,} solved") if total.solved.total else badge("unscored"),
+                badge("solved", f"{total.solved:,} solved") if total.scored else badge("unscored"),
                 badge("overfitted", f"{total.overfitted:,}{' overfitted' * roomy}")
                 if total.overfitted
                 else [],
@@ -53,44 +52,45 @@ def _progress(view: RunView, total: Figures, width: int) -> Line:
                 [] if left is None else [(f"~{words.duration(max(left, 10))} left", "muted")],
             ]
         )
-        spend = _spend(view, total, roomy)
+        spend = _spend(view, roomy)
         if (room := width - width_of(counts) - width_of(spend) - 3) >= -1:
             break
     bar = meter(ended, total.jobs, min(room, 40), "primary") if room >= 5 else []
     return spread(join([bar, counts], " "), spend, width)
 
 
-def _spend(view: RunView, total: Figures, roomy: bool) -> Line:
-    if not view.run.settings.uses_model and not total.model_calls:
+def _spend(view: RunView, roomy: bool) -> Line:
+    if not view.run.settings.uses_model and not any(job.model_calls for job in view.jobs):
         return [("free", "muted")]
-    settings, spend = view.run.settings, total.spend
+    settings, used = view.run.settings, sum(job.tokens for job in view.jobs)
+    paid = None if any(job.unpriced_calls for job in view.jobs) else sum(job.priced_cost for job in view.jobs)
 
-    def against(used: float | None, budget: float | None, text: str, limit: str) -> Line:
-        near = budget is not None and used is not None and used >= 0.9 * budget
+    def against(spent: float | None, budget: float | None, text: str, limit: str) -> Line:
+        near = budget is not None and spent is not None and spent >= 0.9 * budget
         return [
             (text, "warn" if near else ""),
             (f"{' of ' if roomy else '/'}{limit}" if budget else "", "muted"),
         ]
 
     tokens = against(
-        spend.tokens,
+        used,
         settings.budget_tokens,
-        words.tokens(spend.tokens),
+        words.tokens(used),
         words.tokens(settings.budget_tokens or 0),
     )
-    cost = "cost unknown" if spend.cost is None else words.cost(spend.cost)
-    dollars = against(spend.cost, settings.budget_cost, cost, words.cost(settings.budget_cost))
+    cost = "cost unknown" if paid is None else words.cost(paid)
+    dollars = against(paid, settings.budget_cost, cost, words.cost(settings.budget_cost))
     return join([[*tokens, (" tokens" if roomy else " tok", "muted")], dollars])
 
 
-def notice(view: RunView, total: Figures, width: int, replaying: bool = False) -> list[Line]:
+def notice(view: RunView, width: int, replaying: bool = False) -> list[Line]:
     """Why the run stands still, and what has gone wrong, if anything."""
     lines = wrap(stop, width, 2)[:3] if (stop := _stop(view, replaying)) else []
     if failed := [job for job in view.jobs if job.status in FAILED]:
         latest = max(failed, key=lambda job: job.last_event_at)
         retry = "" if replaying else " (r to retry)"
         why = f"{latest.task} {latest.label}: {latest.reason}"
-        text = f"{words.count(total.failed, 'job')} failed{retry}. {why}"
+        text = f"{words.count(len(failed), 'job')} failed{retry}. {why}"
         lines.append(badge("crashed", one_line(text)))
     if retried := [job for job in view.jobs if job.status == "running" and job.retries and job.reason]:
         latest = max(retried, key=lambda job: job.last_event_at)
@@ -104,10 +104,10 @@ def notice(view: RunView, total: Figures, width: int, replaying: bool = False) -
 def guidance(view: RunView, width: int) -> list[Line]:
     """What is going on or, at the end, what came of it and where to go from here."""
     if view.run.status == "running" and view.jobs:
-        return wrap([(one_line(purpose(view.jobs)), "muted")], width)
+        return wrap([(one_line(purpose(view.tasks, list(view.tallies))), "muted")], width)
     if view.run.status != "finished":
         return []
-    offers = [("i", "compares methods" if len(view.arms) > 1 else "gives the figures")]
+    offers = [("i", "compares methods" if len(view.tallies) > 1 else "gives the figures")]
     offers.append(("n", "starts your own"))
     if jobs := worth_opening(view.jobs):
         offers.insert(0, ("o", f"opens {one_line(jobs[0].task, 24)}, {words.outcome(jobs[0])}"))

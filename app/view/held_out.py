@@ -1,22 +1,24 @@
 """The held-out panel: how each method fares on tests that it never saw, and the latest verdicts."""
 
 import heapq
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from app.view.charts import meter
 from app.view.columns import Column, aligned, titles
 from app.view.lines import Line, join, one_line
-from app.view.run import TAIL, RunView
+from app.view.run import RunView
 from app.view.states import badge, verdict_badge, verdict_sign
-from engine.reports.figures import WELL_TESTED, Figures
+from app.view.tally import Tally
+from engine.reports.figures import WELL_TESTED
 from engine.state import JobState
 
+LATEST = 50
 ROOM_FOR_BARS, ROOM_FOR_UNSEEN = 50, 70  # columns
 FEWEST_VERDICTS = 3  # rows that the table of methods must leave
 
 
 def latest_verdicts(view: RunView) -> list[JobState]:
-    return heapq.nlargest(TAIL, (job for job in view.jobs if job.verdict), lambda job: job.last_event_at)
+    return heapq.nlargest(LATEST, (job for job in view.jobs if job.verdict), lambda job: job.last_event_at)
 
 
 def verdict_columns(jobs: Sequence[JobState], width: int) -> list[Column[JobState]]:
@@ -35,41 +37,33 @@ def verdict_columns(jobs: Sequence[JobState], width: int) -> list[Column[JobStat
 
 def tallies(view: RunView, width: int, height: int) -> list[Line]:
     """Of the judged jobs, how many fitted their examples and how many passed: by method, if there is room."""
-    methods = view.outcomes
-    if height >= len(methods) + FEWEST_VERDICTS + 3:
-        return [*_table(methods, width - 1), [], [("latest", "muted")]]
-    fitted = sum(figures.fitted for figures in methods.values())
-    passed = sum(figures.solved.hits for figures in methods.values())
-    scored = any(figures.solved.total for figures in methods.values())
-    outcome: Line = [(f"{passed:,} passed", "good" if passed else "")] if scored else badge("unscored")
-    return [join([[(f"{fitted:,} fitted", "")], outcome], ", ")]
+    if height >= len(view.tallies) + FEWEST_VERDICTS + 3:
+        return [*_table(view, width - 1), [], [("latest", "muted")]]
+    total = view.total
+    passed: Line = [(f"{total.solved:,} passed", "good" if total.solved else "")]
+    return [join([[(f"{total.fitted:,} fitted", "")], passed if total.scored else badge("unscored")], ", ")]
 
 
-def _judged(figures: Figures) -> int:
-    return figures.jobs - figures.open - sum(figures.unjudged.values())
-
-
-def _table(methods: Mapping[str, Figures], width: int) -> list[Line]:
-    digits = len(str(max((figures.jobs for figures in methods.values()), default=0)))
-    tested = width >= ROOM_FOR_UNSEEN and any(each.well_tested is not None for each in methods.values())
+def _table(view: RunView, width: int) -> list[Line]:
+    digits = len(str(max((tally.jobs for tally in view.tallies.values()), default=0)))
+    tested = width >= ROOM_FOR_UNSEEN and view.has_functions and not view.run.settings.peek
     bars = width >= ROOM_FOR_BARS
     size = max(3, min(20, (width - 42 - 4 * digits - 12 * tested) // 2))
 
-    def share(part: int, figures: Figures, tone: str) -> Line:
-        whole = _judged(figures)
-        bar = [*meter(part, whole, size, tone), (" ", "")] if bars else []
-        return [*bar, (f"{part:>{digits}}", ""), (f"/{whole}", "muted")]
+    def share(part: int, tally: Tally, tone: str) -> Line:
+        bar = [*meter(part, tally.judged, size, tone), (" ", "")] if bars else []
+        return [*bar, (f"{part:>{digits}}", ""), (f"/{tally.judged}", "muted")]
 
     heads = ("fitted examples", "passed held-out") if bars else ("fitted", "passed")
     rows = [titles("method", *heads, "overfit", f"≥{WELL_TESTED} unseen")]
-    for method, figures in methods.items():
+    for method, tally in view.tallies.items():
         rows.append(
             [
                 [(one_line(method), "")],
-                share(figures.fitted, figures, "primary"),
-                share(figures.solved.hits, figures, "good") if figures.solved.total else badge("unscored"),
-                badge("overfitted", str(figures.overfitted)) if figures.overfitted else [],
-                [] if figures.well_tested is None else [(str(figures.well_tested), "")],
+                share(tally.fitted, tally, "primary"),
+                share(tally.solved, tally, "good") if tally.scored else badge("unscored"),
+                badge("overfitted", str(tally.overfitted)) if tally.overfitted else [],
+                [(str(tally.well_tested), "")] if tally.well_tested else [],
             ]
         )
     return aligned([row[: 3 + bars + tested] for row in rows], width, right=(3, 4))

@@ -46,7 +46,7 @@ def matching(view: RunView, query: str) -> Sequence[JobState]:
 def job_columns(view: RunView) -> list[Column[JobState]]:
     jobs = view.jobs
     task = min(LONGEST_NAME, max((len(job.task) for job in jobs), default=0))
-    label = min(LONGEST_NAME, max((len(arm) for arm in view.arms), default=0))
+    label = min(LONGEST_NAME, max((len(arm) for arm in view.tallies), default=0))
     label += 4 * any(job.repeats > 1 for job in jobs)
     rounds = max((len(job.curve) for job in jobs), default=0)
     tests = len(str(max(map(_tests, jobs), default=1)))

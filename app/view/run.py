@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 from app.view.lines import one_line
 from app.view.scores import Solves, solves
+from app.view.tally import Tally
 from app.view.values import input_text, value_text
 from engine.events import Record
 from engine.events.calls import CallFailed
 from engine.events.lifecycle import AttemptStarted, Escalated, JobFailed
 from engine.events.progress import OracleQueried, ProgramRefuted
-from engine.reports.figures import Figures, by_method
 from engine.state import LIVE, OPEN, JobState, RunState, fold_job, fold_run
 from engine.store.reading import Waiting
 from engine.values import canonical, digest
@@ -47,15 +47,19 @@ class RunView:
     def __init__(self, run: RunState, jobs: Iterable[JobState] = ()) -> None:
         self.run = run
         self.jobs = list(jobs)
-        self.arms = list(dict.fromkeys(job.arm for job in self.jobs))
-        self.one_job_each = len({(job.task, job.repeat) for job in self.jobs}) == len(self.jobs)
+        self.arm_of = [job.arm for job in self.jobs]  # by index; it is slow to make, and never changes
+        self.tallies = {arm: Tally() for arm in self.arm_of}
+        for arm, job in zip(self.arm_of, self.jobs):
+            self.tallies[arm].count(job)
+        self.tasks = len({job.task for job in self.jobs})
+        self.rows = len({(job.task, job.repeat) for job in self.jobs})  # of the grid
+        self.has_functions = any(job.kind == "value" for job in self.jobs)
         self.waiting: Mapping[int, Waiting] = {}
         self.queries: deque[Query] = deque(maxlen=TAIL)
         self.problems: deque[Problem] = deque(maxlen=TAIL)
         self.seq = 0  # the latest event that it reflects
         self.now = 0.0  # the time that it shows
         self.last_words = ""  # of an engine that died
-        self._outcomes: dict[str, Figures] | None = None
         self._solves: Solves | None = None
 
     @property
@@ -63,15 +67,12 @@ class RunView:
         return self.run.status in LIVE
 
     @property
-    def has_functions(self) -> bool:
-        return any(job.kind == "value" for job in self.jobs)
+    def one_job_each(self) -> bool:
+        return self.rows == len(self.jobs)
 
     @property
-    def outcomes(self) -> dict[str, Figures]:
-        """By method, as of the last job to end, so their spend is out of date."""
-        if self._outcomes is None:
-            self._outcomes = by_method(self.jobs)
-        return self._outcomes
+    def total(self) -> Tally:
+        return sum(self.tallies.values(), Tally())
 
     @property
     def solves(self) -> Solves:
@@ -84,8 +85,11 @@ class RunView:
         """Take in jobs that changed."""
         for job in jobs:
             old, self.jobs[job.index] = self.jobs[job.index], job
+            tally = self.tallies[self.arm_of[job.index]]
+            tally.count(old, -1)
+            tally.count(job)
             if old.status not in OPEN or job.status not in OPEN:
-                self._outcomes = self._solves = None
+                self._solves = None
 
     def apply(self, record: Record) -> None:
         """Move on by one event."""

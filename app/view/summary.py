@@ -10,10 +10,9 @@ from engine.state import FAILED, JobState
 _NEEDS_A_LOOK = ("overfitted", "inconclusive", "unsolved")  # the nearest to solved first
 
 
-def purpose(jobs: Sequence[JobState]) -> str:
+def purpose(tasks: int, methods: Sequence[str]) -> str:
     """What a run is doing, for someone who has not seen one before."""
-    tasks, methods = len({job.task for job in jobs}), len({job.arm for job in jobs})
-    hunters = f"{methods} methods seek" if methods > 1 else f"{jobs[0].arm} seeks"
+    hunters = f"{len(methods)} methods seek" if len(methods) > 1 else f"{methods[0]} seeks"
     goal = "each task's inputs into its outputs" if tasks > 1 else "each input into its output"
     return f"{hunters} the program that turns {goal}."
 

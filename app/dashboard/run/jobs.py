@@ -47,7 +47,9 @@ class Jobs:
         table, jobs = self.table, job_table.matching(view, query)
         table.empty = "No job matches. Escape clears the filter." if query else ""
         if table is self.grid:
-            self.grid.show_jobs(((job.arm, job) for job in jobs), partial(job_table.state_of, view))
+            self.grid.show_jobs(
+                ((view.arm_of[job.index], job) for job in jobs), partial(job_table.state_of, view)
+            )
         else:
             self.list.show(job_table.job_columns(view), jobs)
         if table is not before:

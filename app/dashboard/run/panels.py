@@ -8,7 +8,7 @@ from app.view import held_out, streams
 from app.view.names import job_name
 from app.view.run import Problem, Query, RunView
 from app.view.scores import scores
-from engine.state import OPEN, JobState
+from engine.state import JobState
 
 
 class Panels:
@@ -19,17 +19,22 @@ class Panels:
         self.problems = Stream[Problem]("6 Failures and retries", lambda each: each.seq, "problems", "None.")
         self.live = Document("Model", "live")
         self.live.add_class("-idle")
+        self._charted: object = None
 
     def show_scores(self, view: RunView, job: JobState) -> None:
         """Of every method on this job's task."""
         rivals = [each for each in view.jobs_of(job.task) if each.repeat == job.repeat]
-        rounds = view.run.settings.generations
-        self.scores.label("2 Scores", job.task)
-        self.scores.show(lambda width, height: scores(rivals, view.solves, rounds, width, height))
+        rounds, solves = view.run.settings.generations, view.solves
+        if (
+            charted := ([(each.index, each.curve, each.fitted, each.queries) for each in rivals], solves)
+        ) != self._charted:
+            self._charted = charted
+            self.scores.label("2 Scores", job.task)
+            self.scores.show(lambda width, height: scores(rivals, solves, rounds, width, height))
 
     def show_streams(self, view: RunView) -> None:
         queries, results = self.queries, self.results
-        to_come = any(job.status in OPEN for job in view.jobs)
+        to_come = bool(view.total.open)
         _make_room(queries, bool(view.queries), to_come and view.has_functions)
         queries.feed(streams.query_columns(view, queries.room), list(reversed(view.queries)))
         refuting = " · ✗ refuted" * any(query.refuted for query in view.queries)

@@ -23,11 +23,10 @@ from app.view.answer import glimpse
 from app.view.feed import RunFeed
 from app.view.job import JobView, load_job
 from app.view.lines import Line, wrap
-from app.view.matrix import row_key
 from app.view.names import job_name
 from app.view.next_step import next_step
 from app.view.summary import worth_opening
-from engine.reports.figures import WELL_TESTED, Figures, figures
+from engine.reports.figures import WELL_TESTED
 from engine.state import JobState
 
 SETTLING_SECONDS = 0.3
@@ -146,19 +145,18 @@ class RunScreen(Watching):
 
     def draw(self) -> None:
         view = self.feed.view
-        total = figures(view.jobs)
         self.set_class(bool(view.problems), "-troubled")
-        self.top.show(lambda width: header.run_header(view, total, width, self.feed.replaying))
-        self.notice.show(lambda width: self._notice(total, width))
+        self.top.show(lambda width: header.run_header(view, width, self.feed.replaying))
+        self.notice.show(self._notice)
         self.timeline.show()
         self._draw_jobs()
         self.panels.show_streams(view)
         self.panels.show_reply(view, self._writing)
         self._draw_task()
 
-    def _notice(self, total: Figures, width: int) -> list[Line]:
+    def _notice(self, width: int) -> list[Line]:
         view, detail = self.feed.view, self._detail
-        trouble = header.notice(view, total, width, self.feed.replaying)
+        trouble = header.notice(view, width, self.feed.replaying)
         if self.feed.replaying or (trouble and view.run.status != "finished"):
             return trouble
         if len(view.jobs) == 1 and view.jobs[0].verdict and detail:
@@ -169,7 +167,7 @@ class RunScreen(Watching):
         view = self.feed.view
         self.jobs.show(view, self._query)
         self.keys.show()
-        rows = len({row_key(job) for job in view.jobs}) if self.jobs.grid.display else len(view.jobs)
+        rows = view.rows if self.jobs.grid.display else len(view.jobs)
         self.set_class(0 < rows <= FEW_ROWS and not view.run.settings.uses_model, "-few")
         self.jobs.table.styles.min_height = min(rows, FEW_ROWS) + 3
         self.jobs.table.styles.max_height = rows + 3 if rows else None  # the rest goes to the task

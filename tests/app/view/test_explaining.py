@@ -15,7 +15,6 @@ from app.view.summary import closing
 from engine.events.calls import CallFailed
 from engine.events.lifecycle import Miss
 from engine.events.progress import OracleQueried, ProgramRefuted
-from engine.reports.figures import figures
 from engine.settings import Settings
 from engine.state import JobState, RunState
 from engine.store.opening import open_store
@@ -131,7 +130,7 @@ def test_a_narrow_header_keeps_the_failures():
     jobs += [job(1000 + n, status="crashed") for n in range(3)] + [job(1003)]
     settings = Settings(model="m", budget_cost=2000, budget_tokens=10**10)
     view = RunView(RunState(id=1, name="r", settings=settings), jobs)
-    assert "! 3 failed" in text(header.run_header(view, figures(jobs), 78))
+    assert "! 3 failed" in text(header.run_header(view, 78))
 
 
 def test_every_run_of_the_history_has_a_bar():

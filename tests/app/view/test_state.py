@@ -10,7 +10,7 @@ from app.view.run import TAIL, RunView
 from app.view.scores import best_score
 from app.view.trials import trials
 from engine.errors import UserError
-from engine.events.lifecycle import AttemptStarted
+from engine.events.lifecycle import AttemptStarted, JobStarted, Steered
 from engine.events.progress import OracleQueried
 from engine.reports.figures import figures
 from engine.settings import GROUPS, Settings
@@ -40,7 +40,15 @@ async def feed_of(story, clock=lambda: NOW):
 
 
 def contents(view):
-    return view.run, view.jobs, list(view.queries), list(view.problems), view.solves.spent, view.seq
+    return (
+        view.run,
+        view.jobs,
+        list(view.queries),
+        list(view.problems),
+        view.solves.spent,
+        view.tallies,
+        view.seq,
+    )
 
 
 async def test_stepping_seeking_and_watching_live_agree(store):
@@ -53,6 +61,23 @@ async def test_stepping_seeking_and_watching_live_agree(store):
             await feed.refresh()
         assert contents(stepping.view) == contents(seeking.view)
     assert contents(stepping.view) == contents(live.view)
+
+
+async def test_the_running_counts_agree_with_the_figures_at_every_event(store):
+    story = await busy_run(store)
+    await story.add(2, Steered(hint="mind the sign"))
+    await story.add(
+        2, JobStarted(baseline=0), AttemptStarted(reason="", replays=False, recalls=True), judged(True)
+    )
+    feed = await feed_of(story)
+    for seq in range(1, feed.last_seq + 1):
+        feed.seek(seq)
+        await feed.refresh()
+        ours, theirs = feed.view.total, figures(feed.view.jobs)
+        names = ("jobs", "open", "failed", "fitted", "overfitted", "assisted_solved")
+        assert [getattr(ours, name) for name in names] == [getattr(theirs, name) for name in names]
+        assert (ours.solved, ours.scored) == (theirs.solved.hits, theirs.solved.total)
+    assert (ours.solved, ours.overfitted, ours.assisted_solved) == (1, 1, 1)
 
 
 async def test_playing_keeps_the_run_s_pace_skips_silences_and_stops_at_the_end(store):
@@ -96,7 +121,7 @@ async def test_a_dead_engine_s_last_words_are_its_error(store):
     store.locks.log_path(story.id).write_text(log)
     story.die()
     view = (await feed_of(story)).view
-    assert "Its last words: MemoryError" in text(header.notice(view, figures(view.jobs), 200))
+    assert "Its last words: MemoryError" in text(header.notice(view, 200))
 
 
 def test_time_left_waits_for_evidence_and_counts_unfinished_work():
@@ -112,7 +137,7 @@ async def test_an_unknown_cost_a_peek_and_a_lack_of_answers_are_all_said(store, 
     story = await Story.begin(store, [(grid_task("a", answers=False), "evolve")], model="m", peek=True)
     await story.add(0, called("call1", cost=0.5), called("call2", cost=None), judged(None, peeked=True))
     view = (await feed_of(story)).view
-    top = text(header.run_header(view, figures(view.jobs), width))
+    top = text(header.run_header(view, width))
     assert "cost unknown" in top and "$" not in top and "peeked" in top and "unscored" in top
     row = text(column.cell(view.jobs[0], 30) for column in job_table.job_columns(view))
     assert "unscored (peeked)" in row and "unknown" in row
