@@ -13,6 +13,7 @@ from app.view.ledger import ledger
 from app.view.lines import Line, heading, one_line, paragraph, side_by_side, wrap, wrap_all
 from app.view.log import call_summary, log
 from app.view.names import candidate_name
+from app.view.steps import step_lines
 from app.view.streams import text_in_flight
 from app.view.trials import trials, width_wanted
 from engine.candidates import Candidate, Helper
@@ -85,7 +86,7 @@ def _examples(focus: Focus, width: int, height: int) -> list[Line]:
     return side_by_side([trials(view, candidate, size, height, focus.digits), program], width, gap=3)
 
 
-def _code(focus: Focus, width: int, _: int) -> list[Line]:
+def _code(focus: Focus, width: int, height: int) -> list[Line]:
     if (candidate := focus.candidate) is None:
         return _say("No candidate yet.", width)
     if candidate.source is None:
@@ -96,6 +97,7 @@ def _code(focus: Focus, width: int, _: int) -> list[Line]:
     lines += [[], *_section("Errors", "" if candidate.problem else errors, width, "bad")]
     return (
         _section("Rule", candidate.explanation, width, "accent")
+        + step_lines(focus.view.task.puzzle, candidate, width, height, focus.digits)
         + lines
         + _section("Reasoning", candidate.reasoning, width)
     )
