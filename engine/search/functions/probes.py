@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from operator import add
 from random import Random
 
 from engine import domain
@@ -166,7 +167,7 @@ def relatives(value: Json, known: Sequence[Json], rng: Random) -> list[Json]:
                 part[:-1],
                 *(part[n : n + 1] for n in range(min(len(part), MAX_PARTS))),
             ]
-            alike += [part + other for other in others if type(other) is type(part)]
+            alike += [add(part, other) for other in others if type(other) is type(part)]
         else:
             continue
         found += [replaced(value, path, each) for each in alike]

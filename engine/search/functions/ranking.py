@@ -1,8 +1,8 @@
 """Measures programs on all of a puzzle's examples, by the puzzle's own rule for what counts as right."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median_low
@@ -19,7 +19,7 @@ from engine.search.functions.language.evaluate import Variables
 from engine.search.functions.language.expressions import INPUT, Expr, cost, free_variables, var
 from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.measure import Description, Measure, edit_cost
-from engine.search.functions.meter import Meter
+from engine.search.functions.meter import Meter, OutOfSteps
 from engine.search.functions.pruning import has_cases
 from engine.search.functions.regions import Region, region_of
 from engine.search.functions.sampling import first_sample
@@ -29,6 +29,7 @@ from engine.search.functions.variables import input_variables
 from engine.values import Json, canonical
 
 MAX_MISSES_SHOWN = 30  # to the search for a pattern among them
+REGION_STEPS = 2_000_000
 CLOSE = 2  # a rule that is at most this much longer than the best is a serious rival
 AMPLE_SAVING = 20  # an exact rule must save this or its own cost; one with misses, twice its cost
 LEAST_FOR_MISTAKES = 12  # with fewer examples, one that is missed may as well show a rare case
@@ -138,9 +139,11 @@ class Ranking:
 
     def _region(self, finding: Finding) -> Region | None:
         sample = sorted({*first_sample(self.puzzle.examples), *finding.wrong[:MAX_MISSES_SHOWN]})
-        space = space_for(self.puzzle, [self.rows[row] for row in sample], self.goal, Meter(sys.maxsize))
+        space = space_for(self.puzzle, [self.rows[row] for row in sample], self.goal, Meter(REGION_STEPS))
         hits = self.measure.hits(finding.expr)
-        return region_of([hits[row] for row in sample], space, 0)
+        with suppress(OutOfSteps):
+            return region_of([hits[row] for row in sample], space, 0)
+        return None
 
     def is_as_good(self, expr: Expr, other: Expr) -> bool:
         """Whether `expr` is right wherever `other` is, and no further off elsewhere."""

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from engine.puzzle import Puzzle
@@ -55,38 +56,44 @@ def _workspace() -> Iterator[None]:
 
 @_workspace()
 def search(ranking: Ranking, steps: int, levels: range, hints: Hints) -> Outcome:
-    """Searches a sample of the examples, and again with those that its best fit gets wrong."""
     earlier = ranking.ranked(hints.programs)
-    hints = replace(hints, programs=tuple(finding.expr for finding in earlier))
+    programs = tuple(finding.expr for finding in earlier)
     sample = first_sample(ranking.puzzle.examples, earlier[0].wrong if earlier else ())
     if solved := _from_more_rows(ranking, len(sample), min(steps // 4, MESSAGE_STEPS)):
-        hints, levels = replace(hints, programs=(*solved, *hints.programs)), range(1)
-    offered, suspects = [*hints.programs, *ranking.commonplace], 0
+        programs, levels = (*solved, *programs), range(1)
+    offered = [*programs, *ranking.commonplace]
+    for attempt, steps_left in _attempts(ranking, sample, steps, levels, replace(hints, programs=programs)):
+        offered = [*attempt.fits[:KEPT_FITS], *attempt.near_misses[:KEPT_MISSES], *offered]
+        has_paid, went_all_the_way = attempt.has_paid, steps_left <= 0 or attempt.level == levels[-1]
+    best, *others = ranking.ranked(offered)
+    neat = polished(best.expr, partial(ranking.is_as_good, other=best.expr), ranking.measure.run)
+    best = ranking.judged(replace(best, expr=neat, wrong=ranking.finding(neat).wrong), others)
+    is_found = has_paid and best.is_rule and not best.region
+    return Outcome([best, *(each for each in others if each.expr != neat)], went_all_the_way and not is_found)
+
+
+def _attempts(
+    ranking: Ranking, sample: list[int], steps: int, levels: range, hints: Hints
+) -> Iterator[tuple[Attempt, int]]:
+    """Searches `sample`, and again with the examples that the best fit misses; with the steps left."""
+    suspects = 0
     for _ in range(MAX_RESAMPLES):
-        attempt = _attempt(
-            ranking.puzzle, sample, [ranking.rows[row] for row in sample], Meter(steps), suspects
-        )
+        rows = [ranking.rows[row] for row in sample]
+        attempt = _attempt(ranking.puzzle, sample, rows, Meter(steps), suspects)
         with suppress(OutOfSteps):
             _use(hints, attempt)
             attempt.level = levels[0] - 1
             attempt.advance(levels[-1])
-        steps = attempt.space.meter.close()
-        offered = [*attempt.fits[:KEPT_FITS], *attempt.near_misses[:KEPT_MISSES], *offered]
+        yield attempt, (steps := attempt.space.meter.close())
         if attempt.best is None or steps <= 0 or (suspects and attempt.best.expr == hints.programs[0]):
-            break
+            return
         found = ranking.finding(attempt.best.expr)
         if not (unseen := sorted({*found.wrong} - {*sample})):
-            break
+            return
         unseen = unseen[:: 1 + len(unseen) // MAX_SURPRISES]
-        sample += unseen
+        sample = sample + unseen
         suspects += len(unseen) if found.is_rule else 0
         hints = replace(hints, programs=(found.expr,))
-    best, *others = ranking.ranked(offered)
-    has_paid = best.is_rule and attempt.has_paid
-    neat = polished(best.expr, lambda expr: ranking.is_as_good(expr, best.expr), ranking.measure.run)
-    best = ranking.judged(replace(best, expr=neat, wrong=ranking.finding(neat).wrong), others)
-    is_exhausted = (not has_paid or bool(best.region)) and (steps <= 0 or attempt.level == levels[-1])
-    return Outcome([best, *(finding for finding in others if finding.expr != neat)], is_exhausted)
 
 
 def _from_more_rows(ranking: Ranking, sampled: int, steps: int) -> list[Expr]:

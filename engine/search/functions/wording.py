@@ -5,11 +5,12 @@ import numpy as np
 from engine.puzzle import Puzzle
 from engine.search.functions.doubts import OpenThreshold
 from engine.search.functions.kinds import NUMBERS
-from engine.search.functions.language.expressions import Expr, free_variables
+from engine.search.functions.language.expressions import Expr, free_variables, substitute, var
 from engine.search.functions.language.phrases import in_words
 from engine.search.functions.measure import DOUBT, MARGIN
 from engine.search.functions.ranking import Finding, Ranking
 from engine.search.functions.relevance import telling_inputs
+from engine.search.functions.starts import START
 
 LONGEST_PHRASE = 600  # in characters; a longer rule is easier to read as a program
 CLOSE = 0.3  # an approximation's error is at most this share of the spread of the outputs
@@ -51,7 +52,7 @@ def reasoning(finding: Finding, total: int) -> str:
 
 
 def _statement(expr: Expr, ranking: Ranking, puzzle: Puzzle) -> str:
-    words = in_words(expr, puzzle.input_name)
+    words = in_words(substitute(expr, START, var("the starting program's result")), puzzle.input_name)
     subject = puzzle.output_name or "the result"
     if len(words) > LONGEST_PHRASE:
         return f"{subject} is what the program computes, which is too long to put in a sentence"

@@ -20,25 +20,14 @@ from engine.search.functions.language.expressions import (
 )
 from engine.search.functions.language.inline import inline, loop_header, misfits
 from engine.search.functions.language.names import POSITIONAL, fresh_name
-from engine.search.functions.language.operations import comparisons, sequences
-from engine.search.functions.language.operations import text as text_operations
-from engine.search.functions.language.patterns import pattern_noun
+from engine.search.functions.language.nouns import added_tables, noun_of, wishes
+from engine.search.functions.language.operations import comparisons
 from engine.search.functions.language.primitives import PRIMITIVES
 
 TEST_NAMES = {test.name for test in comparisons.PRIMITIVES}  # these read better repeated than named
 ITERATORS = ("zip", "neighbours", "pairs", "triples")  # in a variable, the first loop would use them up
-TEXT_AND_LISTS = {each.name for family in (sequences, text_operations) for each in family.PRIMITIVES}
 SHORT_CHOICE = 45
 LINE_LENGTH = 80  # before indentation
-NOUNS = {
-    "each": "items",
-    "if": "amount",
-    "scan": "result",
-    "fold": "result",
-    "while": "result",
-    "const": "rates",
-    "text": "text",
-}
 
 Sink = Callable[[str], str]  # the statement that delivers a value, given its code
 
@@ -123,37 +112,6 @@ def _needs_statements(expr: Expr) -> bool:
     return expr.op in (*LOOPS, "if")
 
 
-def _noun(step: Expr) -> str:
-    picked = step.args[0] if step.op in ("first", "last", "at") else step
-    if picked.op in ("matched_number", "strftime") or (picked.op == "find_all" and picked is not step):
-        return pattern_noun(picked.args[1].text) or ("match" if picked is not step else "text")
-    if step.op == "each" and (body := step.args[1]).op == "field":
-        return f"{body.text}_values" if body.text.endswith(("s", "y")) else f"{body.text}s"
-    if step.op == "each" and (body := step.args[1]).op == "part":
-        return f"column{body.text.partition('/')[0]}"
-    if step.op == "each" and step.args[2] != TRUE:
-        return "kept"
-    if step.op == "if" and (result := step.args[1]).op == "const" and isinstance(result.value, str):
-        return "label"
-    if step.op == "if" and (results := [arg for arg in step.args[1:] if arg.op in (*TEXT_AND_LISTS, "if")]):
-        return _noun(results[0])
-    return PRIMITIVES[step.op].noun if step.op in PRIMITIVES else NOUNS.get(step.op, "chosen")
-
-
-def _wishes(step: Expr) -> list[str]:
-    """Names for a step, best first: what it is, and then what it is of."""
-    noun, bound = _noun(step), {node.args[0] for node in walk(step) if node.op == "field"}
-    subjects = [node.text for node in walk(step) if node.op in ("var", "field") and node not in bound]
-    return [noun, *(f"{subject}_{noun}" for subject in subjects if len(subject) > 1 and noun not in subject)]
-
-
-def _added_tables(expr: Expr) -> set[Expr]:
-    """The tables whose values are added to something, and not multiplied by it."""
-    terms = [arg for node in walk(expr) if node.op == "add" for arg in node.args]
-    terms = [term.args[0] if term.op == "decimal" else term for term in terms]
-    return {term.args[0] for term in terms if term.op == "look_up"}
-
-
 def _is_short_choice(expr: Expr) -> bool:
     """An `if` that reads well inside another expression."""
     is_simple = not any(node.op in ("if", "raise", *LOOPS) for arg in expr.args for node in walk(arg))
@@ -173,7 +131,7 @@ class _Writer:
     def __init__(self, expr: Expr, taken: Sequence[str]) -> None:
         self.taken = {name for node in walk(expr) if node.op in BINDING for name in Binder.of(node).names}
         self.taken.update(taken)
-        self._added_tables = _added_tables(expr)
+        self._added_tables = added_tables(expr)
 
     def name(self, *wishes: str) -> str:
         free = (wish for wish in wishes if fresh_name(wish, ()) not in self.taken)
@@ -255,7 +213,7 @@ class _Writer:
         return max(long, key=lambda part: len(inline(part)), default=None)
 
     def _assign(self, step: Expr) -> tuple[list[str], Expr]:
-        noun = _noun(step)
+        noun = noun_of(step)
         if step.op != "if" and _needs_statements(step):
             lines, step = self._name_steps(step)
             loop, result = self._loop(step, noun)
@@ -264,7 +222,7 @@ class _Writer:
             # Left as a formula in the loop's state, it could be mistaken for one in another loop's.
             name = self.name(noun)
             return [*lines, *loop, *self.block(result, lambda code: f"{name} = {code}")], var(name)
-        name = self.name(*["fees"] * (step in self._added_tables), *_wishes(step))
+        name = self.name(*["fees"] * (step in self._added_tables), *wishes(step))
         return self.block(step, lambda code: f"{name} = {code}"), var(name)
 
     def _branches(self, expr: Expr, sink: Sink) -> list[str]:
