@@ -60,9 +60,13 @@ def totals(inside: Scope, matrix: Array, op: str = "sum") -> Array:
 def _scopes(space: Space, level: int) -> Iterator[tuple[Scope, int]]:
     """Each scope worth reducing over, and the level to search it at."""
     level -= 2 * space.nesting
+    derived = [] if space.nesting else derived_sources(space)
+    # A number has many items to count through, and counting from 0 seldom adds to counting from 1.
+    from_zero = [source for source in derived if source.expr.op == "range"]
     wanted: list[tuple[list[Source], View, int]] = [
         (plain_sources(space)[: 1 if space.nesting else 3], "item", level),
-        (derived_sources(space) if not space.nesting else [], "item", level - 1),
+        ([source for source in derived if source.expr.op != "range"], "item", level - 1),
+        (from_zero, "item", level - 2),
         (plain_sources(space)[: 0 if space.nesting else 2], "context", level - 1),
     ]
     for found, view, depth in wanted:

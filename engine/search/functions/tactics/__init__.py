@@ -84,7 +84,7 @@ TACTICS = (
     Tactic(linear.polynomial, _of(*NUMBERS), 6),
     Tactic(linear.modular, _exact("int"), 3),
     *ON_MESSAGES,
-    Tactic(curves, _of(*NUMBERS), 8),
+    Tactic(curves, _of("float"), 8),
     Tactic(structure.conversions, _exact("int", "float", "str"), 3),
     Tactic(structure.powers, _exact("int"), 5),
     Tactic(filters.conditional_totals, _exact(*NUMBERS), 9),
@@ -130,6 +130,7 @@ TACTICS = (
     Tactic(groups.by_category, _any, 5),
     Tactic(repairs.missing_case, _any, 8),
     Tactic(cases, _any, 4),
+    Tactic(curves, _of("int"), 16),  # slow, and whole numbers mostly follow the rules above
     # These make a goal of nearly any text, so they come after the cheaper ways to split the rows.
     Tactic(elementwise.joined_items, _of("str"), 5),
     Tactic(expansions.rewritten_characters, _of("str"), 8),
