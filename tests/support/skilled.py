@@ -22,7 +22,9 @@ def mirror_tasks(count):
 
 
 def task_number(call):
-    return next(n for n in range(100) if json.dumps([*map(int, f"{n:02}"), 0]) in call.prompt)
+    return next(
+        n for n in range(100) if json.dumps([*map(int, f"{n:02}"), 0], separators=(",", ":")) in call.prompt
+    )
 
 
 def dealing(chances, tries):

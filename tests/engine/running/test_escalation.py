@@ -1,5 +1,4 @@
 import asyncio
-import json
 import random
 import threading
 from unittest.mock import AsyncMock
@@ -9,6 +8,7 @@ import pytest
 from engine.candidates import Proposal
 from engine.errors import UserError
 from engine.events.lifecycle import Escalated, Steered
+from engine.proposers.showing import as_lists
 from engine.reports.comparison import load_comparison
 from engine.reports.tables import tables
 from engine.running import control, programs
@@ -46,7 +46,7 @@ def searched(monkeypatch):
 
 
 def is_about(call, task):
-    return json.dumps(task.puzzle.examples[0].input[0]) in call.prompt
+    return as_lists(task.puzzle.examples[0].input) in call.prompt
 
 
 def ladder(server, tasks, /, **settings):
