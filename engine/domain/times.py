@@ -24,9 +24,12 @@ class Times(Shape):
             return False
 
     def draw(self, rng: Random) -> Json:
+        return self.draw_on(Dates().draw(rng), rng)
+
+    def draw_on(self, day: str, rng: Random) -> str:
         unit = rng.choice(_UNITS)
         seconds = (rng.randrange(0, _DAY, unit) + rng.choice((-1, 0, 0, 1))) % _DAY
-        return self._written(datetime.fromisoformat(Dates().draw(rng)) + timedelta(seconds=seconds))
+        return self._written(datetime.fromisoformat(day) + timedelta(seconds=seconds))
 
     def boundaries(self) -> list[Json]:
         clocks = ["00:00:00", "23:59:59", "12:00:00"]

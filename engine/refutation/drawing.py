@@ -9,6 +9,7 @@ from engine.domain.numbers import Dates, Multiples, Reals
 from engine.domain.objects import Maps, Records
 from engine.domain.shape import Choice, Filtered, Shape, Union
 from engine.domain.strings import Strings
+from engine.domain.times import Times
 from engine.refutation import edges, texts
 from engine.refutation.clues import Clues
 from engine.refutation.places import Place
@@ -42,6 +43,10 @@ class Drawer:
         if isinstance(shape, Multiples | Reals):
             common = edges.common_numbers(shape)
             return [*self._named(shape), *rng.sample(common, len(common))]
+        if isinstance(shape, Dates):
+            return [*edges.named_dates(self._clues, rng), *shape.boundaries()]
+        if isinstance(shape, Times) and shape.dated:
+            return [shape.draw_on(day, rng) for day in self.sweep(Dates())]
         if not isinstance(shape, Strings):
             return shape.boundaries()
         usual = sorted(texts.usual_characters(shape), key=str.isalnum)
@@ -90,6 +95,8 @@ class Drawer:
                 return edges.round_number(numbers, self._clues, rng)
             case Dates(), 0 | 1 | 2:
                 return edges.edge_date(self._clues, rng)
+            case Times(dated=True) as times, 0 | 1:
+                return times.draw_on(edges.edge_date(self._clues, rng), rng)
             case Strings() as strings, 0 | 1 | 2 | 3:
                 return texts.aimed_text(strings, self._clues, self._unusual, rng)
         return shape.draw(rng)

@@ -12,6 +12,10 @@ from engine.values import Json
 
 Numbers = Multiples | Reals
 
+MOST_SPELT_DATES = 300
+_YEARS = range(1900, 2101)
+_DRAWN_YEARS = range(date.fromordinal(Dates.DRAWN[0]).year, date.fromordinal(Dates.DRAWN[-1]).year + 1)
+
 FEW_VALUES = 400  # a range up to this size is all edges
 CALENDAR = (52, 60, 90, 180, 360, 365, 366, 400, 1440, 3600, 86_400, 1600, 1700, 1900, 1970, 2000, 2100, 2400)
 REAL_STEPS = (1, 0.01, 0.001)
@@ -94,3 +98,13 @@ def edge_date(clues: Clues, rng: Random) -> str:
     month = rng.choice((1, 3, rng.randint(1, 12)))
     day = date(year, month, 1) + timedelta(rng.choice((-3, -2, -1, -1, 0, 0, 1, 2, 3)))
     return min(max(day, first), last).isoformat()
+
+
+def named_dates(clues: Clues, rng: Random) -> list[str]:
+    """Those that a program names, then some that its numbers spell, as `date(2026, 4, 3)` does."""
+    whole = [number for number in clues.numbers if isinstance(number, int)]
+    years = [number for number in whole if number in _YEARS] or [rng.choice(_DRAWN_YEARS)]
+    months, days = ([number for number in whole if 1 <= number <= most] for most in (12, 31))
+    spelt = [f"{year}-{month:02}-{day:02}" for year in years for month in months for day in days]
+    some = rng.sample(spelt, min(len(spelt), MOST_SPELT_DATES))
+    return [*filter(Dates().contains, [*(text[:10] for text in clues.texts), *some])]

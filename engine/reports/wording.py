@@ -137,7 +137,11 @@ def grounds(job: JobState) -> list[str]:
 
 def doubts(inconclusive: str, largest_error: float) -> list[str]:
     lines = [f"The tests cannot tell: {inconclusive}."] if inconclusive else []
-    return lines + [f"Not exact: an answer that passed was off by {largest_error:.3g}."] * bool(largest_error)
+    inexact = (
+        f"Not exact: an answer that passed was off by {largest_error:.3g}. "
+        "If that matters, give a smaller --abs-tolerance."
+    )
+    return lines + [inexact] * bool(largest_error)
 
 
 def miss_cells(miss: Miss) -> tuple[str, str, str, str]:

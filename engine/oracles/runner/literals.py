@@ -1,8 +1,9 @@
-"""The numbers and short texts that a function's code names. Tests are aimed at them."""
+"""The numbers, dates and short texts that a function's code names. Tests are aimed at them."""
 
 from __future__ import annotations
 
 import contextlib
+import datetime
 import inspect
 import itertools
 import math
@@ -30,6 +31,8 @@ def literals(function: Any) -> list[Any]:
         visited[id(item)] = item  # kept, so that no other object takes its id
         if type(item) is Decimal and item.is_finite():
             item = float(item)
+        elif type(item) in (datetime.date, datetime.datetime):
+            item = item.isoformat()[:10]
         if _is_literal(item):
             found.append(item)
         with contextlib.suppress(Exception):  # the user's objects may do anything when looked at

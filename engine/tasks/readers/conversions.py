@@ -100,7 +100,10 @@ class Converter:
             _name(node.target): node.annotation for node in defined.body if isinstance(node, ast.AnnAssign)
         }
         if "Enum" in bases or "Flag" in bases:
-            return f"{defined.name}({value})"
+            # A member travels as its name if JSON cannot hold its value, and a table may well hold names.
+            values = f"[member.value for member in {defined.name}]"
+            is_name = f"{value} in {defined.name}.__members__ and {value} not in {values}"
+            return f"({defined.name}[{value}] if {is_name} else {defined.name}({value}))"
         if "NamedTuple" in bases:
             items = (self.convert(hint, f"{value}[{at}]", depth) for at, hint in enumerate(fields.values()))
             return f"{defined.name}({', '.join(items)})"

@@ -28,6 +28,7 @@ def check(write, capsys):
         ("s: Annotated[str, 0, 30]", "html.escape(s)", "html.escape(s).replace('&#x27;', chr(39))", "'"),
         ("s: Annotated[str, 0, 30]", "s.strip()", r"s.strip(' \t\n\r')", None),
         ("n: Annotated[int, 0, 10**9]", "n + (n == 48_611)", "n", 48_611),
+        ("d: datetime.date", "d == datetime.date(2026, 4, 17)", "False", "2026-04-17"),
         (
             "w: Annotated[int, 0, 10**6], h: Annotated[int, 0, 10**6]",
             "3 * w - h > 71",
@@ -35,7 +36,13 @@ def check(write, capsys):
             None,
         ),
     ],
-    ids=["a character", "an unusual one", "a value that only the box names", "a threshold on neither input"],
+    ids=[
+        "a character",
+        "an unusual one",
+        "a value that only the box names",
+        "a date that its numbers spell",
+        "a threshold on neither input",
+    ],
 )
 def test_a_rare_difference_is_found_and_shrunk(check, write, parameters, right, wrong, smallest):
     write("box.py", f"{HEAD}def f({parameters}):\n    return {right}\n")
@@ -46,9 +53,17 @@ def test_a_rare_difference_is_found_and_shrunk(check, write, parameters, right, 
     assert smallest in (None, first["input"])
 
 
+def test_a_holiday_in_the_box_s_table_is_tried(check, write):
+    closed = "OFF = {{datetime.date(2031, 6, 9), {}}}\n"
+    closed += "def f(at: datetime.datetime):\n    return at.date() in OFF\n"
+    write("box.py", HEAD + closed.format("datetime.date(2027, 10, 14)"))
+    code, report = check(closed.format(""), "box.py:f")
+    assert (code, report["failures"][0]["input"][:10]) == (1, "2027-10-14")
+
+
 def test_a_box_agrees_with_itself_whatever_its_types(check):
     program = (
-        "class Tier(enum.Enum):\n    LOW = 'low'\n    HIGH = 'high'\n"
+        "class Tier(enum.Enum):\n    LOW = 'low'\n    HIGH = ('high', 2)\n"
         "def due(day: datetime.date, tier: Tier, owed: Annotated[decimal.Decimal, 0, 99], tags: set[bool]):\n"
         "    return day + datetime.timedelta(len(tags | {True})), tier, owed * decimal.Decimal('1.1')\n"
     )
