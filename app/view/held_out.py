@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from app.view.charts import meter
 from app.view.columns import Column, aligned, titles
 from app.view.lines import Line, join, one_line
+from app.view.names import arm_line, short_names
 from app.view.run import RunView
 from app.view.states import badge, verdict_badge, verdict_sign
 from app.view.tally import Tally
@@ -21,14 +22,19 @@ def latest_verdicts(view: RunView) -> list[JobState]:
     return heapq.nlargest(LATEST, (job for job in view.jobs if job.verdict), lambda job: job.last_event_at)
 
 
-def verdict_columns(jobs: Sequence[JobState], width: int) -> list[Column[JobState]]:
+def verdict_columns(view: RunView, jobs: Sequence[JobState], width: int) -> list[Column[JobState]]:
     def longest(texts: list[str]) -> int:
         return min(32, max(map(len, texts), default=0))
 
-    task, label = longest([job.task for job in jobs]), longest([job.label for job in jobs])
+    names = short_names(view.tallies)
+
+    def name(job: JobState) -> str:
+        return names[view.arm_of[job.index]] + f" #{job.repeat}" * (job.repeats > 1)
+
+    task, label = longest([job.task for job in jobs]), longest(list(map(name, jobs)))
     columns: list[Column[JobState]] = [
         Column("", min(task, 9), lambda job, _: [(one_line(job.task), "")], max(0, task - 9)),
-        Column("", min(label, 6), lambda job, _: [(one_line(job.label), "muted")], max(0, label - 6)),
+        Column("", min(label, 6), lambda job, size: arm_line(name(job), size, "muted"), max(0, label - 6)),
     ]
     if width < ROOM_FOR_BARS:
         return [Column("", 2, lambda job, _: verdict_sign(job)), *columns]
@@ -56,10 +62,11 @@ def _table(view: RunView, width: int) -> list[Line]:
 
     heads = ("fitted examples", "passed held-out") if bars else ("fitted", "passed")
     rows = [titles("method", *heads, "overfit", f"≥{WELL_TESTED} unseen")]
+    names, room = short_names(view.tallies), max(6, width - 17 - 2 * size * bars - 9 * bars - 12 * tested)
     for method, tally in view.tallies.items():
         rows.append(
             [
-                [(one_line(method), "")],
+                arm_line(names[method], room),
                 share(tally.fitted, tally, "primary"),
                 share(tally.solved, tally, "good") if tally.scored else badge("unscored"),
                 badge("overfitted", str(tally.overfitted)) if tally.overfitted else [],

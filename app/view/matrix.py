@@ -7,6 +7,7 @@ from functools import partial
 from app.view.charts import score
 from app.view.columns import GAP, Column
 from app.view.lines import Line, fit, join, one_line, plain, width_of
+from app.view.names import short_names
 from app.view.scores import best_score
 from app.view.states import ASSISTED, badge, outcome_rank, sign, verdict_badge, verdict_sign
 from engine.reports import wording as words
@@ -106,9 +107,8 @@ def legend(rows: Iterable[TaskRow], state: Callable[[JobState], str], width: int
 
 
 def _titles(names: Sequence[str]) -> dict[str, str]:
-    """Without the words that all of them share. Of a long one the end stays, where names tend to differ."""
-    shared = set.intersection(*(set(name.split()) for name in names)) if len(names) > 1 else set()
-    titles = {name: one_line(" ".join(w for w in name.split() if w not in shared) or name) for name in names}
+    """Of a long one the end stays, where names tend to differ."""
+    titles = short_names(names)
     short = {
         name: title if len(title) <= LONGEST_TITLE else "…" + title[1 - LONGEST_TITLE :]
         for name, title in titles.items()

@@ -12,6 +12,7 @@ from engine.events import Record
 from engine.events.calls import CallFailed
 from engine.events.lifecycle import AttemptStarted, Escalated, JobFailed
 from engine.events.progress import OracleQueried, ProgramRefuted
+from engine.methods import METHODS
 from engine.state import LIVE, OPEN, JobState, RunState, fold_job, fold_run
 from engine.store.reading import Waiting
 from engine.values import canonical, digest
@@ -54,6 +55,8 @@ class RunView:
         self.tasks = len({job.task for job in self.jobs})
         self.rows = len({(job.task, job.repeat) for job in self.jobs})  # of the grid
         self.has_functions = any(job.kind == "value" for job in self.jobs)
+        methods = filter(None, map(METHODS.get, {job.method for job in self.jobs}))
+        self.asks_oracles = any(method.needs_oracle for method in methods)
         self.waiting: Mapping[int, Waiting] = {}
         self.queries: deque[Query] = deque(maxlen=TAIL)
         self.problems: deque[Problem] = deque(maxlen=TAIL)

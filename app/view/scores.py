@@ -1,11 +1,12 @@
 """Whether a search is getting anywhere: one task's scores by round, and the run's solves against spend."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from app.view.charts import AXIS, area_chart, is_number, round_chart, score, sparkline
-from app.view.lines import Line, first_that_fits, fit, join, one_line, side_by_side, spread, width_of
+from app.view.lines import Line, first_that_fits, fit, join, side_by_side, spread, width_of
+from app.view.names import arm_line, short_names
 from engine.reports import wording as words
 from engine.state import OPEN, JobState
 
@@ -80,26 +81,30 @@ def scores(jobs: Sequence[JobState], progress: Solves, rounds: int, width: int, 
         else []
     )
     each = min(TALLEST, (height - len(below)) // down - 1)
-    if width < CHART_WIDTH or each < CHART_HEIGHT:
-        rows = _rows(jobs, width)
+    names = short_names(job.arm for job in jobs)
+    if width < CHART_WIDTH or each < CHART_HEIGHT or not any(job.curve for job in jobs):
+        rows = _rows(jobs, names, width)
         spare = min(height - len(rows) - 1, TALLEST)
         if below and spare >= CHART_HEIGHT - 1:
             return [*rows, [], *_solves(progress, width, spare)]
         return rows + below
     size = min(80, (width + 2) // across - 2)
-    charts = side_by_side([_chart(job, rounds, size, each) for job in jobs], width)
+    charts = side_by_side([_chart(job, names[job.arm], rounds, size, each) for job in jobs], width)
     return [*charts, first_that_fits([_LEGEND + _BASELINE, _LEGEND], width), *below]
 
 
-def _chart(job: JobState, rounds: int, width: int, height: int) -> list[Line]:
-    title = spread([(one_line(job.arm), "title")], [(score(best_score(job)), "primary")], width)
+def _chart(job: JobState, name: str, rounds: int, width: int, height: int) -> list[Line]:
+    title = spread(arm_line(name, width - 6, "title"), [(score(best_score(job)), "primary")], width)
     return [title, *round_chart(job.curve, job.baseline, rounds, width, height - 1)]
 
 
-def _rows(jobs: Sequence[JobState], width: int) -> list[Line]:
-    name = max(1, min(max((len(job.arm) for job in jobs), default=0), width - 11))
+def _rows(jobs: Sequence[JobState], names: Mapping[str, str], width: int) -> list[Line]:
+    size = max(1, min(max(map(len, names.values()), default=0), width - 11))
     return [
-        join([fit([(one_line(job.arm), "")], name), trend(job, width - name - 1) or [("   –", "muted")]], " ")
+        join(
+            [fit(arm_line(names[job.arm], size), size), trend(job, width - size - 1) or [("   –", "muted")]],
+            " ",
+        )
         for job in jobs
     ]
 

@@ -60,6 +60,8 @@ def gist(comparison: Comparison) -> str:
     if not any(pair.shared for pair in comparison.pairs):
         return "These cannot be compared: no task has a verdict on both sides."
     proved = [pair for pair in comparison.pairs if pair.winner]
+    if not top.figures.solved.hits:
+        return "None of them solved a task."
     if not proved:
         level = sum(arm.figures.solved.hits == top.figures.solved.hits for arm in scored) - 1
         leaders = top.label + (f" and {words.count(level, 'other')}" if level else "")

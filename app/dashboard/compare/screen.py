@@ -97,7 +97,7 @@ class CompareScreen(Page):
         self.grid.empty = "No task has differing results."
         self.grid.show_jobs(cells, lambda job: states[id(job)])
         self.grid.styles.max_height = max(1, len(self.grid.rows)) + 3
-        self.grid.label("Tasks", self.grid.note(words.count(len(self.grid.rows), "task")))
+        self.grid.label("Tasks", self.grid.note(words.count(len({job.task for _, job in cells}), "task")))
         self.keys.show()
 
     def on_resize(self) -> None:

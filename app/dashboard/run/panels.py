@@ -35,7 +35,7 @@ class Panels:
     def show_streams(self, view: RunView) -> None:
         queries, results = self.queries, self.results
         to_come = bool(view.total.open)
-        _make_room(queries, bool(view.queries), to_come and view.has_functions)
+        _make_room(queries, bool(view.queries), to_come and view.asks_oracles)
         queries.feed(streams.query_columns(view, queries.room), list(reversed(view.queries)))
         refuting = " · ✗ refuted" * any(query.refuted for query in view.queries)
         asked = sum(job.queries for job in view.jobs)
@@ -43,7 +43,7 @@ class Panels:
         verdicts = held_out.latest_verdicts(view)
         _make_room(results, bool(verdicts), to_come)
         results.preface = held_out.tallies(view, results.room, results.size.height)
-        results.feed(held_out.verdict_columns(verdicts, results.room), verdicts)
+        results.feed(held_out.verdict_columns(view, verdicts, results.room), verdicts)
         results.label("4 Held-out" + ", peeked" * view.run.settings.peek, _held(results))
         self.problems.feed(streams.problem_columns(view), list(reversed(view.problems)))
         self.problems.label("6 Failures and retries", _held(self.problems))

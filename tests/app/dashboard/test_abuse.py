@@ -60,7 +60,7 @@ async def test_text_stays_text_on_every_screen(store):
 async def test_every_screen_survives_any_size(store):
     await awkward_run(store)
     async with dashboard(store, NAME) as user:
-        for keys in (["R", "}"], ["R", "enter"], ["question_mark"], ["escape"] * 3, ["c"]):
+        for keys in (["R", "}"], ["R", "enter"], ["E"], ["f1"], ["escape"] * 4, ["n"], ["escape", "c"]):
             await user.press(*keys)
             for size in ((20, 5), (1, 1), (150, 9), (80, 24)):
                 await user.resize(*size)

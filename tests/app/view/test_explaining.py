@@ -1,6 +1,6 @@
 import pytest
 
-from app.view import header, job_header, matrix, streams
+from app.view import header, held_out, job_header, matrix, streams
 from app.view.answer import answer, glimpse
 from app.view.columns import row_line, share
 from app.view.feed import RunFeed
@@ -10,7 +10,7 @@ from app.view.lines import plain, width_of
 from app.view.names import candidate_name
 from app.view.next_step import next_step
 from app.view.run import RunView
-from app.view.scores import solves
+from app.view.scores import scores, solves
 from app.view.summary import closing
 from engine.events.calls import CallFailed
 from engine.events.lifecycle import Miss
@@ -163,6 +163,14 @@ def test_variants_are_columns_that_can_be_told_apart_and_the_chosen_one_is_in_si
         fitted = share(layout.columns, width)
         assert name in layout.shown and width_of(row_line(fitted, rows[0])) <= width
         assert any(column.title == name.split()[1] and size >= len(column.title) for column, size in fitted)
+
+
+@pytest.mark.parametrize("height", [4, 12])
+def test_narrow_panels_tell_variants_apart(height):
+    jobs = [job(n, variant={"single_parent_share": n}, solved=True, curve=((2, 2),)) for n in (0, 1)]
+    view = RunView(RunState(id=1, name="r"), jobs)
+    for shown in (scores(jobs, view.solves, 5, 26, height + 2), held_out.tallies(view, 26, 12)):
+        assert "share=0" in text(shown) and "share=1" in text(shown)
 
 
 def test_paths_read_as_words():
