@@ -22,7 +22,7 @@ from engine.values import Json
 
 ROWS = {"business": (200, 300), "checksums": (40, 60), "formulas": (60, 60)}  # visible, held out
 CORRUPT_SHARE = 0.01
-FIRST_LINE = 2  # the header is line 1
+TYPED = {"checksums"}  # the other sets are CSV files, with a header on line 1
 CLOSE = 1e-3  # a formula is close if no held-out error is above this share of the outputs' range
 
 
@@ -35,7 +35,7 @@ def corrupted(output: Any, others: list[Any], rng: Random) -> Any:
 
 
 def spoil(case: Case, rows: list[Row], visible: int, arguments: argparse.Namespace) -> set[int]:
-    """Changes `rows` as the options ask, and gives the lines that were corrupted."""
+    """Changes `rows` as the options ask, and gives the rows that were corrupted."""
     rng, outputs = Random(case.name), [row[-1] for row in rows]
     for row in rows[: visible if arguments.noise else 0]:
         row[-1] = float(row[-1]) * rng.gauss(1, arguments.noise)
@@ -46,7 +46,7 @@ def spoil(case: Case, rows: list[Row], visible: int, arguments: argparse.Namespa
     chosen = rng.sample(range(visible), seen) + rng.sample(range(visible, len(rows)), count - seen)
     for n in chosen:
         rows[n][-1] = corrupted(rows[n][-1], outputs, rng)
-    return {n + FIRST_LINE for n in chosen}
+    return set(chosen)
 
 
 def is_right(job: Json, wrong_lines: set[int]) -> bool:
@@ -71,11 +71,13 @@ def measure(name: str, arguments: argparse.Namespace, folder: Path) -> dict[str,
     tables = {case.name: case.rows(sum(ROWS[name])) for case in cases}
     visible = {key: len(rows) * ROWS[name][0] // sum(ROWS[name]) for key, rows in tables.items()}
     wrong = {case.name: spoil(case, tables[case.name], visible[case.name], arguments) for case in cases}
-    paths = {case.name: case.write(folder, tables[case.name], visible[case.name]) for case in cases}
+    write = Case.write_typed if name in TYPED else Case.write
+    paths = {case.name: write(case, folder, tables[case.name], visible[case.name]) for case in cases}
     jobs, megabytes = run([str(path) for path in paths.values()], ("--method", "fixed"), "process")
     if arguments.keep:
         (arguments.keep / f"{name}.json").write_text(json.dumps(jobs))
-    right = {job["task"]: is_right(job, wrong[job["task"]]) for job in jobs}
+    first_line = 1 if name in TYPED else 2
+    right = {job["task"]: is_right(job, {n + first_line for n in wrong[job["task"]]}) for job in jobs}
     convincing = [right[job["task"]] for job in jobs if job.get("convincing")]
     seconds = {job["task"]: job["cpu_seconds"] for job in jobs}
     summary = {"set": name}

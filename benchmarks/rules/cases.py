@@ -1,7 +1,8 @@
-"""A case is a function and a way to draw each of its arguments. Its table is written as a CSV file."""
+"""A case is a function and a way to draw each of its arguments."""
 
 import csv
 import importlib
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -36,6 +37,13 @@ class Case:
             if len(found) == count:
                 break
         return list(found.values())
+
+    def write_typed(self, folder: Path, rows: list[Row], visible: int) -> Path:
+        """As JSON Lines, for codes such as "007" that a table's reader would have to ask about."""
+        names, path = ["split", *self.columns, "output"], folder / f"{self.name}.jsonl"
+        records = (dict(zip(names, ["train" if n < visible else "test", *row])) for n, row in enumerate(rows))
+        path.write_text("".join(json.dumps(record) + "\n" for record in records))
+        return path
 
     def write(self, folder: Path, rows: list[Row], visible: int) -> Path:
         path = folder / f"{self.name}.csv"

@@ -199,10 +199,10 @@ def _blocks(node: Node, values: Array) -> Iterator[Moves]:
 
     def build(line: int) -> Iterator[Node]:
         mode, unit = list(BLOCKS)[line // len(units)], units[line % len(units)]
-        # Two modes can differ by a mere constant, and then only a fit can choose.
-        for each in dict.fromkeys((mode, "started")):
+        # Two modes can differ by little more than a constant, and then only a fit can choose.
+        for each in dict.fromkeys((mode, "started", "completed")):
             yield product(number(unit), apply(each, node, fixed(unit)))
-        yield total(node, product(number(0), apply(mode, node, fixed(unit))))
+            yield total(node, product(number(0), apply(each, node, fixed(unit))))
 
     yield Moves(Family(lines, np.repeat((2, 2, 4), len(units))), build)
 
