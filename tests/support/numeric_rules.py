@@ -1,5 +1,9 @@
 """Seeded tables for the numeric tactics, and a check of a rule on rows that the search has not seen."""
 
+import sys
+import pytest
+from engine.search.functions.search import search
+from engine.search.functions.tactics import TACTICS
 from decimal import ROUND_HALF_UP, Decimal
 from random import Random
 

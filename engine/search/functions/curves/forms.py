@@ -89,12 +89,13 @@ def price_of(model: Node, estimate: Estimate) -> float:
     nodes = list(walk(written(simplified(tape.tree(numbers, np.zeros(len(numbers), bool))))))
     constants = [each for node in nodes if node.op == "const" for each in scalars(node.value)]
     constants = sorted({each for each in constants if type(each) in (int, float)})
-    sizes = [abs(each) for each in constants if abs(each) not in (0, 1)]
+    sizes = [abs(each) for each in constants if abs(each) not in (0, 1, math.pi)]
     least = LEAST_PRICES[estimate.frames is CONSTANTS]
     digits = sum(max(least, simplest(size, 0, DECIMAL).price) for size in sizes)
     operations = sum(bool(node.args) or node.text.startswith("-") for node in nodes) + _oddness(
         model, estimate
     )
+    operations += 2 * sum(node.op == "pi" for node in nodes)
     return (
         digits + MAGNITUDE_PRICE * sum(abs(math.log10(size)) for size in sizes) + OPERATION_PRICE * operations
     )

@@ -101,9 +101,10 @@ def rearrangements(node: Node, *, is_formula: bool) -> Iterator[Node]:
 
 def other_functions(node: Node) -> Iterator[Node]:
     """The same logarithm or exponential in another base, or the same wave with another phase."""
-    if node.op == "log":
+    if node.op in ("log", "log2", "log10"):
         inverses = _distributed(node.args[0], -1)
-        yield from (product(fixed(-1), apply("log", inverse)) for inverse in inverses)
+        yield from (product(fixed(-1), apply(node.op, inverse)) for inverse in inverses)
+    if node.op == "log":
         yield from (product(number(math.log(base)), apply(f"log{base}", *node.args)) for base in (10, 2))
     if node.op == "exp":
         for base in (0.5, 2, 10):

@@ -33,6 +33,7 @@ EFFORTS = (
 TARIFFS = 0  # in place of a formula's link
 LEAST_PRECISION = 0.7  # in nats: a growth is given up unless its first moves halve the errors
 WIDER_PRECISION = 1.5  # and no more are tried unless one has explained this much
+EXACT_PRECISION = 5  # with less, the outputs are so coarse that many models are within a step
 LEAST_SAVING = 8  # in nats, for a fit to be written down
 ROWS_PER_UNKNOWN = 8  # an exact fit with more unknowns than this allows may be a patchwork
 FEW_UNKNOWNS = 4
@@ -70,9 +71,17 @@ class CurveSearch:
         for n, link in enumerate(links):
             if link not in self._growths and (n < 2 or self._is_promising()):
                 yield link, EFFORTS[0]
+                if link == TARIFFS and self._is_partly_right(self._growths[link].best):
+                    yield link, EFFORTS[1]
         effort = EFFORTS[self._level]
         if self._is_promising():
             yield from ((link, effort) for link in sorted(self._growths, key=self._length)[: effort.growths])
+
+    def _is_partly_right(self, fit: Fit) -> bool:
+        """A simple model that is exact on most rows is of the right kind, and only lacks a part."""
+        is_exact = np.abs(fit.errors) <= self._table.grid.step / 2
+        is_simple = fit.unknowns <= max(FEW_UNKNOWNS, len(is_exact) / ROWS_PER_UNKNOWN)
+        return is_simple and is_exact.mean() > 0.5 and fit.precision > EXACT_PRECISION
 
     def _is_promising(self) -> bool:
         return max(growth.best.precision for growth in self._growths.values()) >= WIDER_PRECISION

@@ -21,7 +21,7 @@ DIGITS = np.arange(1, 13)
 LEAST_ERROR = 3e-13  # relative
 REFIT_ROUNDS = 6
 SURE = -4  # numbers with less doubt than this are fixed together
-PI = call("pi")
+PI = call("pi", const(math.pi))
 
 
 class Frame(NamedTuple):

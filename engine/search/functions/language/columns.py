@@ -45,7 +45,7 @@ class Columns:
         parts = [self._column(arg) for arg in expr.args]
         columns, may_raise = [part.values for part in parts], any(part.may_raise for part in parts)
         if expr.op in PRIMITIVES:
-            return None if may_raise or not parts else Column(PRIMITIVES[expr.op].over(*columns), False)
+            return None if may_raise else Column(PRIMITIVES[expr.op].over(*columns), False)
         if parts[0].may_raise:
             return None
         tests, last = columns[0], columns[-1]

@@ -16,6 +16,7 @@ The last four rows bind variables, which `text` lists (see Binder).
 """
 
 import json
+import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -152,7 +153,7 @@ def literal_cost(value: Json) -> int:
         return 3
     if type(value) is int and value >= 255 and 1 in (value.bit_count(), (value + 1).bit_count()):
         return 4  # a power of two, or a mask
-    return 2 if value in (-1, 3, 4, 5, 10, 100, 0.5) else 2 + significant_digits(value)
+    return 2 if value in (-1, 3, 4, 5, 10, 100, 0.5, math.pi) else 2 + significant_digits(value)
 
 
 @lru_cache(maxsize=32768)

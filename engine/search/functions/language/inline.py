@@ -2,6 +2,7 @@
 
 import ast
 import json
+import math
 import re
 from functools import lru_cache
 
@@ -66,7 +67,7 @@ def inline(expr: Expr) -> str:
     if expr.op in ("text", "format"):
         return _text(expr.args if expr.op == "text" else (expr,))
     if expr.op in PRIMITIVES or expr.op in FORM_TEMPLATES:
-        return (expr.args and _idiom(expr)) or _fill(_template(expr.op), *map(inline, expr.args))
+        return _idiom(expr) or _fill(_template(expr.op), *map(inline, expr.args))
     args = [inline(arg) for arg in expr.args]
     match expr.op:
         case "const":
@@ -116,6 +117,8 @@ def _idiom(expr: Expr) -> str | None:
     first, last = expr.args[0], expr.args[-1]
     if expr.op == "decimal" and first.op == "const":
         return f'Decimal("{first.value}")'
+    if expr.op == "pi" and first.text == repr(math.pi):
+        return "math.pi"
     if expr.op == "hexadecimal" and first.op == "const" and first.value >= 0:
         return f"0x{first.value:02X}"
     if expr.op in CONSUMERS:

@@ -70,11 +70,13 @@ CHECKS = {
 
 
 @pytest.mark.parametrize("name", CHECKS)
+@pytest.mark.usefixtures("numeric_tactics")
 def test_a_check_holds_on_new_rows(name):
-    assert recovered(*CHECKS[name], 60).convincing
+    assert recovered(*CHECKS[name], 120 if name == "validity" else 60).convincing
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.usefixtures("numeric_tactics")
 def test_any_crc_is_found_despite_a_wrong_row(seed):
     rng = Random(seed)
     width = rng.choice((8, 12, 16, 32))

@@ -45,6 +45,7 @@ FORMULAS = {
 
 
 @pytest.mark.parametrize("name", FORMULAS)
+@pytest.mark.usefixtures("numeric_tactics")
 def test_a_formula_holds_on_new_rows(name):
     rule, columns, shown = FORMULAS[name]
     best = recovered(rule, columns, 40)
@@ -52,6 +53,7 @@ def test_a_formula_holds_on_new_rows(name):
     assert shown in best.source
 
 
+@pytest.mark.usefixtures("numeric_tactics")
 def test_measurements_get_the_form_and_the_size_of_their_error():
     rng = Random(3)
     rows = examples(lambda a, b: 6 * a**2 / math.sqrt(b) * rng.gauss(1, 0.02), PAIR, 40)

@@ -71,6 +71,7 @@ TARIFFS = {
 
 
 @pytest.mark.parametrize("name", TARIFFS)
+@pytest.mark.usefixtures("numeric_tactics")
 def test_a_tariff_holds_on_new_rows(name):
     rule, columns, shown = TARIFFS[name]
     best = recovered(rule, columns, 90)
@@ -78,6 +79,7 @@ def test_a_tariff_holds_on_new_rows(name):
     assert shown in best.source
 
 
+@pytest.mark.usefixtures("numeric_tactics")
 def test_wrong_rows_are_named_and_leave_the_rule_alone():
     best = recovered(royalty, between(100, 20000), 90, wrong={7: 98765.43, 40: 0.0, 41: 512.1})
     assert best.exceptions == (7, 40, 41)

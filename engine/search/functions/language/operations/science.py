@@ -10,7 +10,7 @@ def round_significant(value: float, digits: int) -> float:
 
 
 PRIMITIVES = (
-    P("pi", "math.pi", "π", cost=2),
+    P("pi", "{0}", "π", cost=0),  # marks the constant, to be written by its name
     P(
         "raised",
         "{0} ** {1}",

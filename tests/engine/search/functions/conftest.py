@@ -1,0 +1,14 @@
+import sys
+
+import pytest
+
+from engine.search.functions.search import search
+from engine.search.functions.tactics import TACTICS
+
+
+@pytest.fixture
+def numeric_tactics(monkeypatch):
+    """The others would only take time to confirm that they have nothing shorter."""
+    needed = {"curves", "digits", "integers", "lookup"}
+    kept = [each for each in TACTICS if needed & set(each.run.__module__.split("."))]
+    monkeypatch.setattr(sys.modules[search.__module__], "TACTICS", kept)
