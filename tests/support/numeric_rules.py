@@ -1,9 +1,5 @@
 """Seeded tables for the numeric tactics, and a check of a rule on rows that the search has not seen."""
 
-import sys
-import pytest
-from engine.search.functions.search import search
-from engine.search.functions.tactics import TACTICS
 from decimal import ROUND_HALF_UP, Decimal
 from random import Random
 
@@ -33,7 +29,9 @@ def examples(rule, columns, count, seed=0):
     """`columns` is one way to draw an input, or one for each field."""
     rng, found = Random(seed), []
     for _ in range(count):
-        given = {name: draw(rng) for name, draw in columns.items()} if isinstance(columns, dict) else columns(rng)
+        given = (
+            {name: draw(rng) for name, draw in columns.items()} if isinstance(columns, dict) else columns(rng)
+        )
         output = rule(**given) if isinstance(columns, dict) else rule(given)
         found.append(Example(input=given, output=float(output) if isinstance(output, Decimal) else output))
     return found

@@ -6,7 +6,7 @@ from itertools import islice
 
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.decimals import in_decimals
-from engine.search.functions.language.expressions import Expr, call, const, rewrite
+from engine.search.functions.language.expressions import Expr, call, const, cost, rewrite
 from engine.search.functions.spellings import respelt
 
 MAX_RESPELLINGS = 4
@@ -25,18 +25,14 @@ def spelt_roundings(attempt: Attempt, expr: Expr, *, prefers_decimals: bool) -> 
         return int in map(type, values) and float not in map(type, values)
 
     exact, binary = in_decimals(expr, is_whole), rewrite(expr, _in_floats)
-    for program in (exact, binary) if prefers_decimals else (binary, exact):
-        yield program
-        if all(attempt.hits[program]):
-            return
-        if (
-            program == exact
-            and prefers_decimals
-            and attempt.hits[exact].count(False) > len(attempt.goal.rows) / 2
-        ):
-            return
-    if sum(attempt.hits[binary]) > len(attempt.goal.rows) / 2:
-        yield from spelt_right(attempt, binary)
+    preferred, other = (exact, binary) if prefers_decimals else (binary, exact)
+    right = {program: sum(attempt.measure.hits(program)) for program in (preferred, other)}
+    yield max(right, key=right.__getitem__)
+    if len(attempt.goal.rows) / 2 < max(right.values()) < len(attempt.goal.rows):
+        # A program in floats may have written the same arithmetic in another order.
+        *_, closest = spelt_right(attempt, binary)
+        if sum(attempt.measure.hits(closest)) > max(right.values()):
+            yield closest
 
 
 def _in_floats(expr: Expr) -> Expr:
@@ -55,13 +51,15 @@ def _in_floats(expr: Expr) -> Expr:
 
 
 def spelt_right(attempt: Attempt, expr: Expr) -> Iterator[Expr]:
-    """`expr`, and if it rounds some ties the wrong way, rewritings of it that get more of them right."""
+    """`expr`, and then rewritings of it that round ever more of the ties the right way."""
     yield expr
     for _ in range(MAX_RESPELLINGS):
-        if all(attempt.hits[expr]):
+        if all(attempt.measure.hits(expr)):
             return
-        yield from (others := list(islice(respelt(expr), RESPELLINGS_AT_ONCE)))
-        best = max([expr, *others], key=lambda other: sum(attempt.hits[other]))
+        others = islice(respelt(expr), RESPELLINGS_AT_ONCE)
+        best = max(
+            [expr, *others], key=lambda other: (sum(attempt.measure.hits(other)), other == expr, -cost(other))
+        )
         if best == expr:
             return
-        expr = best
+        yield (expr := best)
