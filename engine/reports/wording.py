@@ -102,6 +102,8 @@ def verdict(job: JobState) -> str:
     if judged is None or judged.solved is None:
         return outcome(job) + marks
     passed, total = judged.tests or (judged.held_out_passed, judged.held_out_total)
+    if judged.tests and passed == total and not (judged.solved or judged.inconclusive):
+        return outcome(job) + marks  # it is wrong on the evidence, so a full score would mislead
     return f"{outcome(job)} {passed}/{total}{marks}"
 
 

@@ -157,6 +157,14 @@ def test_solved_against_spend_falls_back_on_cpu_time_where_every_solve_was_free(
     assert compare([(run(), free), (run("b", 2), paid)]).measure == "cpu_seconds"
 
 
+def test_a_program_that_is_wrong_only_on_the_evidence_shows_no_full_score():
+    job = job_state(passed=0, fitted=False)
+    job.verdict = job.verdict.model_copy(update={"tests": (299, 300)})
+    assert wording.verdict(job) == "unsolved 299/300"
+    job.verdict = job.verdict.model_copy(update={"tests": (300, 300)})
+    assert wording.verdict(job) == "unsolved"
+
+
 def test_rounding_never_misleads():
     assert [wording.cost(c) for c in (None, 0, 1e-7, 0.0123, 1234.5)] == [
         *("unknown", "$0", "<$0.0001", "$0.0123", "$1,234.50")
