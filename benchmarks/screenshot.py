@@ -7,6 +7,7 @@ from pathlib import Path
 
 from app.dashboard.application import Dashboard
 from app.dashboard.run.screen import RunScreen
+from app.view.names import job_name
 from app.view.run import RunView
 from engine.running import control
 from engine.running.demo import demo_plan
@@ -14,7 +15,7 @@ from engine.state import LIVE, OPEN
 from engine.store.opening import open_store
 
 OUT = Path(__file__).parents[1] / "docs" / "screenshot.svg"
-SIZE = (176, 56)
+SIZE = (176, 52)
 SHARE_ENDED = 0.35  # of the jobs, when the picture is taken
 
 
@@ -33,11 +34,12 @@ async def photograph(app: Dashboard) -> str:
             screen.jobs.table.touched = True
             while not far_enough(screen.feed.view):
                 await asyncio.sleep(0.5)
-            # A near miss shows the most: its wrong cells are marked.
+            # A grid that took several rounds shows the most: a rule, its pictures, and curves that rise.
             grids = [job for job in screen.feed.view.jobs if job.kind == "grid" and job.curve]
-            chosen = next((job for job in grids if not job.fitted), grids[0])
+            chosen = max(grids, key=lambda job: (job.method == "evolve" and bool(job.solved), len(job.curve)))
             screen.jobs.select(chosen)
-            while chosen.task not in str(screen.glimpse.border_title):
+            screen.poll_soon()
+            while job_name(chosen) not in str(screen.glimpse.border_title):
                 await pilot.pause(0.1)
             await pilot.pause(0.1)
             return app.export_screenshot(simplify=True)
