@@ -39,14 +39,18 @@ def main() -> None:
     parser.add_argument("size", type=int, help="how many of the part's functions, in their seeded order")
     parser.add_argument("--effort", default="normal")
     parser.add_argument("--list", action="store_true")
-    parser.add_argument("--keep", type=Path, help="a file to which each job is added as a line of JSON")
+    parser.add_argument("--keep", type=Path, help="a file of jobs as JSON lines, from which a run goes on")
     arguments = parser.parse_args()
     functions = list(sample(arguments.part, arguments.size))
     left_out = Counter(function.excluded for function in functions if function.excluded)
+    lines = arguments.keep.read_text().splitlines() if arguments.keep and arguments.keep.exists() else []
+    kept = {int(job["task"]): job for job in map(json.loads, lines)}
     jobs = []
     for function in (function for function in functions if not function.excluded):
         if arguments.list:
             print(function.path)
+        elif function.number in kept:
+            jobs.append(kept[function.number])
         elif job := job_for(function, arguments.effort):
             jobs.append(job)
             if arguments.keep:

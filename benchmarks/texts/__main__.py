@@ -9,6 +9,7 @@ import argparse
 import json
 import tempfile
 from pathlib import Path
+from random import Random
 
 from benchmarks.function_search import run
 from benchmarks.outcomes import outcomes
@@ -18,6 +19,8 @@ from benchmarks.texts.sets import PUBLIC, format_tasks, public_tasks
 
 def measure(name: str, arguments: argparse.Namespace, folder: Path) -> dict[str, str]:
     tasks = public_tasks(name) if name in PUBLIC else format_tasks(set_aside=arguments.set_aside)
+    chosen = Random(0).sample(list(tasks), min(len(tasks), arguments.sample or len(tasks)))
+    tasks = {key: task for key, task in tasks.items() if key in chosen}
     for key, task in tasks.items():
         shown = task | {"train": task["train"][: arguments.examples]}
         (folder / f"{key}.json").write_text(json.dumps(shown))
@@ -34,6 +37,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="+", choices=(*PUBLIC, "formats"))
     parser.add_argument("--set-aside", action="store_true", help="the third that development does not use")
     parser.add_argument("--examples", type=int, metavar="N", help="show only the first N examples of a task")
+    parser.add_argument("--sample", type=int, metavar="N", help="a seeded sample of each set")
     parser.add_argument("--cvc4", action="store_true")
     parser.add_argument("--keep", type=Path, help="a folder in which to write each set's jobs as JSON")
     arguments = parser.parse_args()

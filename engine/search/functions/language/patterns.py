@@ -57,6 +57,7 @@ TOKENS = {
     r"(.)\1+": Token("a repeated character", 2),
     ".": Token("any character"),
     ".*": Token("anything"),
+    "^.*": Token("anything"),
     ".*?": Token("anything"),
     "^": Token("the start"),
     "$": Token("the end"),
@@ -134,7 +135,7 @@ def match_phrase(pattern: str, which: str) -> str:
         )
     lead, start, tail = stretch.groups()
     origin = pattern_phrase(start or lead).removeprefix("a " if start else "")
-    origin = {".*": f"from the last {origin}", ".": f"from the next {origin} after the start"}.get(
+    origin = {"^.*": f"from the last {origin}", ".": f"from the next {origin} after the start"}.get(
         lead, f"after {origin}"
     )
     text = "the text" if which == "first" else f"the {which} text"

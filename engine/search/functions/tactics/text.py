@@ -107,7 +107,9 @@ def numbers_in_wording(attempt: Attempt) -> Iterator[Expr]:
 
 def _formatted(attempt: Attempt, texts: list[str]) -> Expr | None:
     values = [(float if "." in text else int)(text.replace(",", "")) for text in texts]
-    for style in styles(texts):
+    # Where a fixed count of decimals would do too, it is the likelier: the next result may have more.
+    is_whole = not any("." in text for text in texts)
+    for style in sorted(styles(texts), key=lambda style: not is_whole and "." not in str(style[0].args)):
         if [result_of(style, value) for value in values] == texts:
             places = {len(text.partition(".")[2]) for text in texts}
             slack = 0.5 * 10.0 ** -max(places) if len(places) == 1 and max(places) else 0.0

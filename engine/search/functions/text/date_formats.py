@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engine.search.functions.language.patterns import LETTERS, escaped
 
-MAX_TEXT = 200
+MAX_TEXT = 400
 NAMES = {
     "B": calendar.month_name[1:],
     "b": calendar.month_abbr[1:],
@@ -79,7 +79,7 @@ class Span(NamedTuple):
 @lru_cache(maxsize=512)
 def date_spans(text: str) -> list[Span]:
     """The longest first, and of those the most usual."""
-    starts = [run.start() for run in re.finditer(r"\d+|[A-Za-z]+", text[:MAX_TEXT])]
+    starts = [run.start() for run in re.finditer(r"\d+|[A-Za-z]+", text if len(text) <= MAX_TEXT else "")]
     found = [span for start in starts for span in _continued(text, Span(start, start), "")]
     found = [s for s in found if s.is_evident or "%Y" in s.format or s.end - s.start == len(text)]
     return sorted(found, key=lambda s: (s.start - s.end, not s.is_evident, "%y" in s.format, RANKS[s.layout]))

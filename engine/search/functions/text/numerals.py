@@ -17,6 +17,7 @@ UNITS = (7, 10, 12, 24, 60, 100, 1000, 1024, 1440, 3600, 86400)
 NESTED_UNITS = ((60, 60), (3600, 24), (60, 24), (1000, 60), (1000, 1000))
 BANDS = (5, 10, 20, 25, 50, 100, 500, 1000)
 CLOCK_BIAS = -2.5  # minutes and seconds are padded, though no example may show it
+LOOSE_BIAS = 2.5  # for as many decimals as a number has, where every output has the same count
 UNIT = re.compile(r"(?<![\d.])\d+( ?)([A-Za-z]+)")
 
 
@@ -115,6 +116,7 @@ def written_numbers(numbers: list[Column], outputs: list[str]) -> Iterator[Colum
     """Each number, changed and written so that the first output has it."""
     output, ways = outputs[0], styles(outputs)
     places = sorted({0, *(len(digits) for digits in re.findall(r"\d\.(\d{1,8})", output))})
+    has_fixed_places = len(set(map(len, re.findall(r"\d\.(\d+)", "\n".join(outputs))))) == 1
     changes = [(), *_changes(places)] if re.search(r"\d", output) else []
     for number in numbers:
         for change in changes:
@@ -125,7 +127,9 @@ def written_numbers(numbers: list[Column], outputs: list[str]) -> Iterator[Colum
                 if text is not FAILED and text in output and (not change or _stands_alone(text, output)):
                     is_on_clock = style[0].args == ("02d",) and f":{text}" in output
                     written = number.then(*change, *style)
-                    yield written._replace(price=written.price + CLOCK_BIAS * is_on_clock)
+                    is_loose = isinstance(value, float) and "." not in str(style[0].args)
+                    bias = CLOCK_BIAS * is_on_clock + LOOSE_BIAS * (is_loose and has_fixed_places)
+                    yield written._replace(price=written.price + bias)
         for style in _other_notations(output) if type(number.values[0]) is int else ():
             if (text := result_of(style, number.values[0])) is not FAILED and text.lower() in output.lower():
                 yield from in_each_case(number.then(*style), output)

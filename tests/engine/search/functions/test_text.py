@@ -8,7 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.puzzle import Example, Puzzle
+from engine.search.functions.attempt import Attempt
+from engine.search.functions.goal import Goal
 from engine.search.functions.language.patterns import any_of, escaped
+from engine.search.functions.language.render import render
+from engine.search.functions.meter import Meter
+from engine.search.functions.ranking import space_for
+from engine.search.functions.tactics.rewrites import encoded, replaced, substituted
+from engine.search.functions.tactics.text import concatenation
 from engine.search.functions.text.date_formats import date_spans
 from engine.search.functions.text.distance import Targets
 from tests.support.function_search import candidates, draw, load, puzzle_of, texts
@@ -42,6 +49,13 @@ RULES = {
     "later date": {"2020-02-20": "05/03/2020", "2011-12-25": "08/01/2012", "2015-06-01": "15/06/2015"},
     "duration": {"2 hrs 5 mins": "2:05", "45 mins": "0:45", "1 hr 30 mins": "1:30", "3 hrs": "3:00"},
     "grouping": {"1234567.5": "1.234.567,50", "18.25": "18,25", "9000": "9.000,00", "54321.1": "54.321,10"},
+    "fixed places": {
+        "2 kg": "4.4 lb",
+        "5 kg": "11.0 lb",
+        "10 kg": "22.0 lb",
+        "4 kg": "8.8 lb",
+        "3 kg": "6.6 lb",
+    },
     "band": {"age 37": "30-39", "age 52": "50-59", "age 8": "0-9", "age 90": "90-99"},
     "half up": {"2.345": "2.35", "1.005": "1.01", "7.121": "7.12", "0.125": "0.13"},
     "between": {"Oslo (NO) 1": "NO", "Cape Town (South Africa) 22": "South Africa", "Lima (Peru) 3": "Peru"},
@@ -161,6 +175,27 @@ def test_readings_that_the_examples_cannot_tell_apart_are_rivals():
     best, *rivals = candidates(puzzle_from(names.items()), rivals=True, count=6)
     assert {load(each.source)("SeanOBrien#5") for each in (best, *rivals)} >= {"Brien", "OBrien"}
     assert 'from the last capital up to "#"' in best.explanation
+
+
+AWKWARD = st.one_of(
+    st.text("aZ9 -.%\\([*İß٣²\n", max_size=8),
+    st.sampled_from(["3 May 2020 " + "x" * 3000, "31/02/2021", "1e999", "9" * 5000, "12:30 p.m.", "Ab=C;"]),
+)
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(AWKWARD, AWKWARD), min_size=2, max_size=3, unique_by=lambda pair: pair[0]))
+def test_no_text_upsets_the_deductions(pairs):
+    inputs, wanted = [text for text, _ in pairs], [text[1:6] + extra[:9] for text, extra in pairs]
+    goal = Goal(tuple(range(len(pairs))), wanted)
+    puzzle = puzzle_from(zip(inputs, wanted))
+    space = space_for(puzzle, [{"x": text} for text in inputs], goal, Meter(10**9))
+    attempt = Attempt(space, goal, ())
+    for tactic in (concatenation, encoded, replaced, substituted):
+        for program in tactic(attempt):  # the attempt would hide a tactic's error
+            attempt.offer(program)
+            solve = load(render(program))
+            assert all(solve(t) == w for t, w, hit in zip(inputs, wanted, attempt.hits[program]) if hit)
 
 
 FORMATS = ("%Y-%m-%d", "%d/%m/%Y %H:%M", "%b %d, %Y", "%a %d %B %Y", "%I:%M %p", "%Y%m%dT%H%M%S", "%m.%d.%y")
