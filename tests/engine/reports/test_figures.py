@@ -158,11 +158,9 @@ def test_solved_against_spend_falls_back_on_cpu_time_where_every_solve_was_free(
 
 
 def test_a_program_that_is_wrong_only_on_the_evidence_shows_no_full_score():
-    job = job_state(passed=0, fitted=False)
-    job.verdict = job.verdict.model_copy(update={"tests": (299, 300)})
-    assert wording.verdict(job) == "unsolved 299/300"
-    job.verdict = job.verdict.model_copy(update={"tests": (300, 300)})
-    assert wording.verdict(job) == "unsolved"
+    judged = job_state(passed=0, fitted=False).verdict
+    jobs = [job_state(verdict=judged.model_copy(update={"tests": (passed, 300)})) for passed in (299, 300)]
+    assert list(map(wording.verdict, jobs)) == ["unsolved 299/300", "unsolved"]
 
 
 def test_rounding_never_misleads():
