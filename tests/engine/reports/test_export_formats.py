@@ -7,9 +7,10 @@ from html.parser import HTMLParser
 
 import pytest
 
+from engine.candidates import Candidate
 from engine.errors import UserError
 from engine.events import Event
-from engine.events.progress import Decided, GenerationScored, OracleQueried
+from engine.events.progress import CandidateScored, Decided, GenerationScored, OracleQueried
 from engine.reports.exports import export_run
 from engine.reports.exports.html.pictures import picture
 from engine.reports.formats import FORMATS
@@ -174,6 +175,17 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         self.text += data
+
+
+async def test_the_report_shows_a_grid_after_each_step_of_a_searched_program(store):
+    task = small_grid_task("steps")
+    steps = [["flip_columns", {"step": 0}], ["recolour", {"step": 1}, [[1, 2]]]]
+    scored = CandidateScored(candidate=Candidate(id="gen1/slot1", recipe={"steps": steps, "doubt": 2}))
+    run = await store_run(store, "run", [(task, "evolve", scored, judged(task, explanation="The rule."))])
+    html = (await exported(store, run, "html")).read_text()
+    assert "The rule." in html
+    assert "<li>Take the result, with blue turned red.</li>" in html
+    assert html.index(picture("", [[0, 1]]).png) < html.index(picture("", [[0, 2]]).png)
 
 
 async def test_the_report_stands_alone_and_text_stays_text(store):

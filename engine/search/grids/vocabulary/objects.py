@@ -248,7 +248,7 @@ def commonest(objects: Objects, measure: Measure) -> Objects:
     return highest(objects, lambda item: counts[measure(item)])
 
 
-@primitive("the number of {objects:bare}", COUNT(0.6, BODIES))
+@primitive("the number of {objects:several}", COUNT(0.6, BODIES))
 def count_objects(objects: Objects) -> int:
     """How many objects there are."""
     return len(objects)

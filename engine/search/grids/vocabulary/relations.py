@@ -77,7 +77,7 @@ def ranked(grid: Grid, objects: Objects, measure: Measure, order: int) -> Grid:
 
 
 @primitive(
-    "the number of {objects:bare} with the same {measure} as its own",
+    "the number of {objects:several} with the same {measure} as its own",
     NUMBERS(1.6, SCENE, CHANGING, (shape, picture)),
 )
 def twins(grid: Grid, objects: Objects, measure: Measure) -> Grid:

@@ -16,10 +16,22 @@ from typing import Any
 from engine.search.grids.declarations import DECLARED, Kind
 from engine.search.grids.terms import GRID, Routine, Term
 from engine.search.grids.vocabulary.analogy import anything
-from engine.search.grids.vocabulary.basics import AROUND, DIAGONAL, STRAIGHT, Way, swap_colours
+from engine.search.grids.vocabulary.basics import AROUND, DIAGONAL, STRAIGHT, Way, only_colour, swap_colours
 from engine.values import COLOURS
 
 COLOUR_NAMES = (*COLOURS, "outside the grid")
+_PICTURE_PARAMETERS = (
+    "grid",
+    "part",
+    "patch",
+    "table",
+    "tile",
+    "plan",
+    "magnet",
+    "anchor",
+    "pivot",
+    "mirror",
+)
 _COLOUR_PARAMETERS = ("colour", "colours", "hole", "lines", "value")
 _WAY_SETS: dict[tuple[Way, ...], tuple[str, str]] = {  # as directions, and as neighbours
     STRAIGHT: ("up, down, left and right", "beside it"),
@@ -85,10 +97,14 @@ class Phrases:
             term = term.args[0]
         if term in self.names:
             return self.names[term]
-        parts = Formatter().parse(DECLARED[term.function].phrase)
-        return "".join(
-            text + (self.field(term, name, form or "") if name else "") for text, name, form, _ in parts
-        )
+        phrase = ""
+        for text, name, form, _ in Formatter().parse(DECLARED[term.function].phrase):
+            words = self.field(term, name, form or "") if name else ""
+            # In "the left part of the input, mirrored", nobody could tell what is mirrored.
+            is_unclear = name in _PICTURE_PARAMETERS and bool(phrase + text) and ", " in words
+            lead = form[1:] if form and form.startswith("?") else ""
+            phrase += text + (f"{lead}({words.removeprefix(lead)})" if is_unclear else words)
+        return phrase
 
     def is_at_hand(self, value: Any) -> bool:
         while isinstance(value, Term) and value.function is swap_colours:
@@ -109,23 +125,17 @@ class Phrases:
         if "|" in form:
             return form.split("|")[value]
         if form.startswith("?"):
-            return (
-                ""
-                if value is anything or self.is_at_hand(value)
-                else form[1:] + self._plain(call, value, name)
-            )
+            is_understood = value is anything or self.is_at_hand(value)
+            return "" if is_understood else form[1:] + self._plain(call, value, name)
         if form.startswith("+"):
             return form[1:] if value > 1 else ""
+        if self.hides_ways and name in ("way", "ways"):
+            return "some way"
         if form:
-            return (
-                "some way"
-                if self.hides_ways and form in ("side", "line", "steps")
-                else self._FORMS[form](self, call, value)
-            )
+            return self._FORMS[form](self, call, value)
         if name == "maps":
-            return listed(
-                ["its old colour" if self.is_at_hand(each) else self.of(each) for each in call.args[place:]]
-            )
+            maps = call.args[place:]
+            return listed(["its old colour" if self.is_at_hand(each) else self.of(each) for each in maps])
         if name in ("values", "first", "second") and self.is_at_hand(value):
             return "its own colour"
         if isinstance(value, int) and is_colour(call, name):
@@ -139,8 +149,6 @@ class Phrases:
             return f"({self._tell(value.term, [*self._outer, *exchanges(call)])})"
         if callable(value):
             return DECLARED[value].phrase.replace("{grid}", "itself").replace("itself, ", "itself ")
-        if name in ("way", "ways") and self.hides_ways:
-            return "some way"
         if name == "way":
             return (
                 way_words(value, ("upward", "downward"), " and ")
@@ -153,7 +161,12 @@ class Phrases:
         return "the coloured cells" if self.is_at_hand(part) else self.of(part)
 
     def _bare(self, call: Term, part: Term) -> str:
-        return self._cells(call, part).removeprefix("the ")
+        words = self._cells(call, part)
+        is_plural = self.is_at_hand(part) or part.function is only_colour
+        return words.removeprefix("the ") if is_plural else f"cells of {words}"
+
+    def _several(self, _: Term, objects: Term) -> str:
+        return self.of(objects).removeprefix("the ")
 
     def _coloured(self, call: Term, colour: Term | int) -> str:
         if isinstance(colour, Term):
@@ -202,6 +215,7 @@ class Phrases:
     _FORMS: dict[str, Callable[..., str]] = {
         "cells": _cells,
         "bare": _bare,
+        "several": _several,
         "coloured": _coloured,
         "own": _own,
         "formula": _formula,

@@ -91,7 +91,7 @@ def _sentence(phrases: Phrases, term: Term) -> str:
     inked = Term(painting.differs, paint, 0)
     cells = _cells(phrases, [test for test in tests if test is not inked])
     if kind_of(paint) is Kind.COLOUR and paint is not GRID and paint.function not in _MOVED_PICTURES:
-        return f"Give {cells} {phrases.of(paint)}{', if any' * (inked in tests)}."
+        return f"Give {phrases.of(paint)}{', if any,' * (inked in tests)} to {cells}."
     verb = "Draw" if inked in tests else "Copy"
     return f"{verb} {phrases.of(paint)}{'' if cells == 'the cells' else f', onto {cells}'}."
 
