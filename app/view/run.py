@@ -15,7 +15,7 @@ from engine.events.progress import OracleQueried, ProgramRefuted
 from engine.methods import METHODS
 from engine.state import LIVE, OPEN, JobState, RunState, fold_job, fold_run
 from engine.store.reading import Waiting
-from engine.values import canonical, digest
+from engine.values import Json, canonical, digest
 
 TAIL = 200  # of queries, and of problems
 PROBLEM_TYPES = (CallFailed, JobFailed, AttemptStarted)
@@ -114,10 +114,13 @@ class RunView:
         match record.event:
             case OracleQueried() as query:
                 output = one_line(query.failure) or value_text(query.output)
-                shown = one_line(query.source), input_text(query.input), output
-                self.queries.append(Query(record.seq, job, *shown, bool(query.failure), _key(query)))
+                given = input_text(query.input)
+                shown = one_line(query.source), given, output
+                self.queries.append(
+                    Query(record.seq, job, *shown, bool(query.failure), _key(query.input, given))
+                )
             case ProgramRefuted() as refutation:
-                self._mark_refuting(job, _key(refutation), record.seq)
+                self._mark_refuting(job, _key(refutation.input, input_text(refutation.input)), record.seq)
             case CallFailed(reason=reason, retry_in=wait):
                 problem("call failed" if wait is None else f"retry in {wait:.0f}s", reason)
             case JobFailed(status=status, reason=reason):
@@ -145,5 +148,5 @@ class RunView:
         return [job for job in self.jobs if job.task == task]
 
 
-def _key(event: OracleQueried | ProgramRefuted) -> str:
-    return digest(canonical(event.input))
+def _key(value: Json, shown: str) -> str:
+    return digest(canonical(value)) if shown.endswith("…") else shown

@@ -1,8 +1,9 @@
 """The live panels beside a run's tasks."""
 
+from collections.abc import Callable
 from typing import Any
 
-from app.dashboard.widgets.table import Stream
+from app.dashboard.widgets.table import Stream, Table
 from app.dashboard.widgets.text import Document, Pane
 from app.view import held_out, streams
 from app.view.names import job_name
@@ -20,6 +21,11 @@ class Panels:
         self.live = Document("Model", "live")
         self.live.add_class("-idle")
         self._charted: object = None
+        self._streams: dict[Table[Any], Callable[[RunView], None]] = {
+            self.queries: self._show_queries,
+            self.results: self._show_results,
+            self.problems: self._show_problems,
+        }
 
     def show_scores(self, view: RunView, job: JobState) -> None:
         """Of every method on this job's task."""
@@ -33,18 +39,29 @@ class Panels:
             self.scores.show(lambda width, height: scores(rivals, solves, rounds, width, height))
 
     def show_streams(self, view: RunView) -> None:
-        queries, results = self.queries, self.results
-        to_come = bool(view.total.open)
-        _make_room(queries, bool(view.queries), to_come and view.asks_oracles)
+        for table in self._streams:
+            self.show_stream(table, view)
+
+    def show_stream(self, table: Table[Any], view: RunView) -> None:
+        if show := self._streams.get(table):
+            show(view)
+
+    def _show_queries(self, view: RunView) -> None:
+        queries = self.queries
+        _make_room(queries, bool(view.queries), view.asks_oracles and bool(view.total.open))
         queries.feed(streams.query_columns(view, queries.room), list(reversed(view.queries)))
         refuting = " · ✗ refuted" * any(query.refuted for query in view.queries)
         asked = sum(job.queries for job in view.jobs)
         queries.label("3 Oracle queries", _held(queries) or f"{asked:,}{refuting}")
-        verdicts = held_out.latest_verdicts(view)
-        _make_room(results, bool(verdicts), to_come)
+
+    def _show_results(self, view: RunView) -> None:
+        results, verdicts = self.results, held_out.latest_verdicts(view)
+        _make_room(results, bool(verdicts), bool(view.total.open))
         results.preface = held_out.tallies(view, results.room, results.size.height)
         results.feed(held_out.verdict_columns(view, verdicts, results.room), verdicts)
         results.label("4 Held-out" + ", peeked" * view.run.settings.peek, _held(results))
+
+    def _show_problems(self, view: RunView) -> None:
         self.problems.feed(streams.problem_columns(view), list(reversed(view.problems)))
         self.problems.label("6 Failures and retries", _held(self.problems))
 

@@ -188,12 +188,17 @@ class RunScreen(Watching):
             self.notice.show()
 
     def on_screen_resume(self) -> None:
-        self.draw()
+        if self.feed.view.jobs:  # or panels would be put away, only to come back with the first reading
+            self.draw()
 
-    def on_table_resized(self) -> None:
-        """Panels come and go, and the columns of each depend on its room."""
-        self._draw_jobs()
-        self.panels.show_streams(self.feed.view)
+    def on_table_resized(self, event: Table.Resized) -> None:
+        """Panels come and go, and what each table shows depends on its room."""
+        if not self.feed.view.jobs:
+            return
+        if event.table is self.jobs.table:
+            self._draw_jobs()
+        else:
+            self.panels.show_stream(event.table, self.feed.view)
 
     def on_input_changed(self, _: Input.Changed) -> None:
         self._draw_jobs()

@@ -35,10 +35,9 @@ class Table(Pane, Generic[Row]):
     class Chosen(Message):
         table: "Table[Any]"
 
+    @dataclass
     class Resized(Message):
-        def can_replace(self, message: Message) -> bool:
-            """Several tables change size at once, and one answer does for all."""
-            return isinstance(message, Table.Resized)
+        table: "Table[Any]"
 
     def __init__(self, title: str, key: Callable[[Row], Hashable], id: str, empty: str = "") -> None:
         super().__init__(title, id)
@@ -153,7 +152,7 @@ class Table(Pane, Generic[Row]):
         self._fitted = self._share()
         self._reveal()
         self.redraw()
-        self.post_message(self.Resized())
+        self.post_message(self.Resized(self))
 
     def line_at(self, y: int) -> tuple[Line, str]:
         row = y - self._head + self.scroll_offset.y
