@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from engine.puzzle import Comparison, Puzzle
 from engine.quoting import brief
 from engine.refutation.cases import Case
-from engine.refutation.places import is_number
+from engine.refutation.places import is_number, parts
 from engine.values import Json, canonical, raised_type
 
 NEARLY_ALL = 0.95
 TELLING_TESTS = 30  # so many that a trivial program fails are enough, whatever their share
 FEW_TESTS = 5  # fewer may all be alike by chance, so the examples count too
+NEARLY_A_CENT = 0.009
 _EXACT = Comparison()
 
 
@@ -36,6 +37,18 @@ def trivial_doubt(puzzle: Puzzle, tests: Sequence[Case]) -> str:
                 f"{len(counted):,} tests; lower it, or give --abs-tolerance, which is not relative"
             )
     return ""
+
+
+def cents_doubt(puzzle: Puzzle, cases: Sequence[Case]) -> str:
+    """The default tolerance is relative, so it forgives a cent from 10,000 up. Nobody asked for that."""
+    amounts = [part for case in cases for _, part in parts(case.expected) if type(part) is float]
+    in_cents = all(round(amount, 2) == amount for amount in amounts) and any(amount % 1 for amount in amounts)
+    if not (puzzle.comparison == _EXACT and in_cents and (error := largest_error(cases)) > NEARLY_A_CENT):
+        return ""
+    return (
+        f"the outputs are in cents, and only the default tolerance, which is relative, forgives an error of "
+        f"{error:.3g}; give --abs-tolerance 0.005 to count it, or a larger one to accept it"
+    )
 
 
 def largest_error(cases: Sequence[Case]) -> float:

@@ -36,7 +36,7 @@ def table_findings(task: Task, known: Sequence[Case], held_out: Sequence[Case]) 
         findings.pattern = patterns.pattern(cases)
         findings.largest_error = doubts.largest_error(cases)
         if passed and task.suite == SUITE:
-            findings.inconclusive = doubts.trivial_doubt(task.puzzle, held_out)
+            findings.inconclusive = _doubt(task, held_out, cases)
             findings.solved = not findings.inconclusive
     return findings
 
@@ -47,7 +47,7 @@ def box_findings(task: Task, known: Sequence[Case], result: Refutation) -> Findi
     misses = [*result.misses, *(case for case in known if not case.passed)]
     fault = "" if misses else _fault_of_box(task, result)
     is_proof = result.whole and not doubts.largest_error(result.tests)
-    inconclusive = fault or ("" if misses or is_proof else doubts.trivial_doubt(task.puzzle, result.tests))
+    inconclusive = fault or ("" if misses or is_proof else _doubt(task, result.tests, cases))
     findings = Findings(
         solved=not (misses or inconclusive),
         misses=misses,
@@ -65,6 +65,10 @@ def box_findings(task: Task, known: Sequence[Case], result: Refutation) -> Findi
             f"the box failed on {len(result.unanswered):,} of {asked:,} tests; for {brief(value)}: {failure}"
         )
     return findings
+
+
+def _doubt(task: Task, tests: Sequence[Case], cases: Sequence[Case]) -> str:
+    return doubts.trivial_doubt(task.puzzle, tests) or doubts.cents_doubt(task.puzzle, cases)
 
 
 def _fault_of_box(task: Task, result: Refutation) -> str:

@@ -36,7 +36,9 @@ def function_task(function, schema, shown=(), held_out=(), rule="standard"):
         comparison=Comparison(rule=rule),
     )
     outputs = [function(x) for x in held_out]
-    return Task(id="made-up", suite="own", puzzle=puzzle, held_out_inputs=held_out, held_out_outputs=outputs)
+    return Task(
+        id="made-up", suite="made-up", puzzle=puzzle, held_out_inputs=held_out, held_out_outputs=outputs
+    )
 
 
 def fresh_inputs(request):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from app.cli.main import main
 from app.cli.parser import parse
 from engine import __version__
-from engine.settings import Settings, as_arguments, flag, make_settings
+from engine.settings import WITHOUT_FLAGS, Settings, as_arguments, flag, make_settings
 from engine.store import schema
 
 
@@ -158,4 +158,6 @@ def test_the_help_of_run_leads_with_a_dozen_options_and_still_has_them_all(capsy
     first, rest = capsys.readouterr().out.split("all other options")
     assert len([line for line in first.splitlines() if line.startswith("  -")]) <= 12
     assert "--model" in first and "--budget-cost" in first and "--rea" not in first
-    assert all(flag(name) in first + rest for name in Settings.model_fields.keys() - {"tasks"})
+    assert all(
+        flag(name) in first + rest for name in Settings.model_fields.keys() - {"tasks", *WITHOUT_FLAGS}
+    )

@@ -96,6 +96,13 @@ async def test_a_tolerance_that_hides_the_rule_solves_nothing(hunt, source, verd
     assert ("--abs-tolerance" in job["inconclusive"]) == (source == "x")
 
 
+@pytest.mark.parametrize(("error", "verdict"), [(0.01, "inconclusive"), (0.001, "solved")])
+async def test_a_cent_is_not_forgiven_by_default(hunt, error, verdict):
+    table = "net,gross\n" + "".join(f"{n},{2 * n}.25\n" for n in range(20_000, 20_020))
+    job, _ = await hunt("t.csv", table, solve(f"2 * x + 0.25 + {error}"))
+    assert (job["verdict"], job["held_out_passed"]) == (verdict, 6)
+
+
 async def test_rival_fits_of_a_table_are_shown_where_they_differ(hunt):
     table = "n,fee\n" + "".join(
         f"{n},{n + 9 * (n > 150)}\n" for n in (*range(1, 100, 7), *range(200, 300, 7))
