@@ -16,7 +16,7 @@ MAIN = {
 _LABELS = {"rea": "all five disciplines", "budget_cost": "budget in dollars", "base_url": "model's address"}
 _BLANKS = {
     "tasks": "type, or choose with ↓",
-    "methods": "the best for each task",
+    "methods": "each task's default",
     "model": "none: the built-in search, which is free",
     "sample": "all tasks",
 }

@@ -45,6 +45,7 @@ def run_columns(listings: Sequence[RunListing], marked: Collection[int]) -> list
     longest = max((len(each.run.name) for each in listings), default=0) + 2
     peeked = any(each.run.settings.peek for each in listings)
     least = min(max(longest, 6), 23 if peeked else 30)  # names differ in their last characters
+    failures = any(each.failed for each in listings)
     digits = len(str(max((each.jobs for each in listings), default=0)))
     return [
         Column("  run", least, name, min(max(longest - least, 0), 40), order=lambda each: each.run.name),
@@ -58,7 +59,15 @@ def run_columns(listings: Sequence[RunListing], marked: Collection[int]) -> list
             order=lambda each: each.solved,
             descending=True,
         ),
-        Column("failed", 6, _failed, spare=1, align="right", order=lambda each: each.failed, descending=True),
+        Column(
+            "failed",
+            6,
+            _failed,
+            spare=1 if failures else 7,
+            align="right",
+            order=lambda each: each.failed,
+            descending=True,
+        ),
         Column("tokens", 7, lambda each, _: muted(words.tokens(each.tokens)), spare=4, align="right"),
         Column("cost", 8, lambda each, _: [(words.cost(each.cost), "")], 0, 0, "right", _cost, True),
         Column(
