@@ -1,9 +1,9 @@
 """Fits the costs of the search's primitives to the programs that solved tasks, and rewrites costs.json.
 
-python -m benchmarks.costs               solves the development functions and IO2Code first (IO2CODE_ROOT)
+python -m benchmarks.costs               solves IO2Code first; needs IO2CODE_ROOT
 python -m benchmarks.costs RUNS.db...    uses the solved jobs of earlier runs
 
-The declared costs are the prior. A primitive competes with those that take the same type, and moves by one
+The declared costs are the prior. A primitive competes with those of the same first slot, and moves by one
 unit if the programs use it several times more or less often than its share.
 """
 
@@ -19,14 +19,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.functions import targets
 from engine.search.functions.language.expressions import BITS_PER_COST, Expr, from_json, walk
 from engine.search.functions.language.operations import comparisons
 from engine.search.functions.language.primitives import COSTS_FILE, DECLARED
 
 PRIOR_USES = 4  # added to what was expected and to what was seen, so that a few programs move nothing
-NUMBER_SLOTS = ("num", "int", "float", "plain", "real", "count", "wide", "variable")
-TEXT_SLOTS = ("str", "letters", "char", "strs", "date")
 
 
 def solved_programs(database: Path) -> Iterator[Expr]:
@@ -50,10 +47,7 @@ def fitted_costs(programs: Iterable[Expr]) -> dict[str, int]:
     rivals = defaultdict(list)
     for each in DECLARED.values():
         if each.slots and each.name not in tests:
-            slot = each.slots.split()[0]
-            rivals["number" if slot in NUMBER_SLOTS else "text" if slot in TEXT_SLOTS else "other"].append(
-                each
-            )
+            rivals[each.slots.split()[0]].append(each)
     costs = {}
     for group in rivals.values():
         priors = {each.name: 2 ** (-BITS_PER_COST * each.cost) for each in group}
@@ -67,8 +61,8 @@ def fitted_costs(programs: Iterable[Expr]) -> dict[str, int]:
 
 
 def solve(database: Path) -> None:
-    command = [str(Path(sys.executable).with_name("rulehunt")), "run", "io2code", *targets("development")]
-    command += ["--method", "duel", "--max-queries", "60", "--fresh-tests", "0", "--sandbox", "process"]
+    command = [str(Path(sys.executable).with_name("rulehunt")), "run", "io2code"]
+    command += ["--method", "duel", "--max-queries", "60", "--sandbox", "process"]
     subprocess.run([*command, "--json", "--db", str(database)], stdout=subprocess.DEVNULL, check=False)
 
 

@@ -179,4 +179,4 @@ def _dependent_slot(slot: str, first_kind: str) -> str:
         return comparable(first_kind)
     if slot == "item":
         return comparable(item_kind(first_kind))
-    return f"symbol {item_kind(first_kind)}" if slot == "symbol" else slot
+    return slot

@@ -38,8 +38,6 @@ class Literals:
     types: frozenset[str]  # `float` if the examples hold any; `str` if the outputs do
     marks: tuple[str, ...]  # punctuation in the inputs
     glues: tuple[str, ...]  # punctuation in the outputs
-    symbols: tuple[Json, ...]  # the values of the inputs, if there are only a few
-
     wording: str  # all the text of the outputs, in lower case
 
     def are_labels(self, values: list[Json]) -> bool:
@@ -54,12 +52,8 @@ class Literals:
         types |= {"str" for value in wanted if isinstance(value, str)}
         if any(isinstance(value, str) and "." in value for value in wanted):
             types.add("float")
-        alphabet = dict.fromkeys(
-            symbol for value in given for symbol in (value if isinstance(value, str) else [value])
-        )
-        symbols = sorted(alphabet, key=repr) if len(alphabet) <= 4 else []
         wording = " ".join(dict.fromkeys(value.lower() for value in wanted if isinstance(value, str)))
-        return Literals(frozenset(types), _punctuation(given), _punctuation(wanted), tuple(symbols), wording)
+        return Literals(frozenset(types), _punctuation(given), _punctuation(wanted), wording)
 
     def by_slot(self) -> Iterator[tuple[Json, list[str]]]:
         """Each constant with the argument slots that it may fill."""
@@ -70,8 +64,6 @@ class Literals:
         for text in dict.fromkeys(("", *self.marks, *self.glues)):
             slots = ["mark", "text"] * (text in self.marks) + ["glue"] * (text in ("", *self.glues))
             yield text, slots
-        for symbol in self.symbols:
-            yield symbol, [f"symbol {type(symbol).__name__}"]
         for spec in NUMBER_FORMATS:
             yield spec, ["spec"]
 

@@ -123,14 +123,6 @@ PRIMITIVES = (
     P("running_max", "list(accumulate({0}, max))", "the running maximum of {0}", "nums", 3, noun="peaks"),
     P("running_min", "list(accumulate({0}, min))", "the running minimum of {0}", "nums", 3, noun="troughs"),
     P(
-        "balance",
-        "list(accumulate(1 if v == {1} else -1 for v in {0}))",
-        "the running lead of {1} over the other items of {0}",
-        "flat symbol",
-        2,
-        noun="balance",
-    ),
-    P(
         "steps",
         "[w - v for v, w in pairwise({0})]",
         "the differences between neighbours in {0}",
