@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.codearc.functions import ENTRY, Function, sample
 from benchmarks.function_search import run
-from benchmarks.outcomes import outcomes
+from benchmarks.outcomes import is_right, outcomes
 from engine.values import Json
 
 # Fresh tests would hand the search counterexamples beyond its queries.
@@ -30,7 +30,7 @@ def job_for(function: Function, effort: str) -> Json | None:
             (job,), _ = run([f"{function.path}:{ENTRY}"], options, "process")
         except SystemExit:
             return None
-    return job | {"task": str(function.number), "solved": job["solved"] and job["fitted"]}
+    return job | {"task": str(function.number)}
 
 
 def main() -> None:
@@ -59,7 +59,8 @@ def main() -> None:
         else:
             left_out["refused by rulehunt"] += 1
     if jobs:
-        summary = outcomes(jobs) | {reason: str(count) for reason, count in left_out.items()}
+        right = [is_right(job) and job["fitted"] for job in jobs]  # fitted: the authors' inputs too
+        summary = outcomes(jobs, right) | {reason: str(count) for reason, count in left_out.items()}
         print("".join(f"{key}: {value}\n" for key, value in summary.items()))
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.function_search import run
-from benchmarks.outcomes import outcomes
+from benchmarks.outcomes import is_right, outcomes
 from benchmarks.texts import cvc4
 from benchmarks.texts.sets import PUBLIC, format_tasks, public_tasks
 
@@ -28,7 +28,9 @@ def measure(name: str, arguments: argparse.Namespace, folder: Path) -> dict[str,
     if arguments.keep:
         (arguments.keep / f"{name}.json").write_text(json.dumps(jobs))
     return (
-        {"set": name} | outcomes(jobs) | (cvc4.summary(tasks) if arguments.cvc4 and name == "sygus" else {})
+        {"set": name}
+        | outcomes(jobs, list(map(is_right, jobs)))
+        | (cvc4.summary(tasks) if arguments.cvc4 and name == "sygus" else {})
     )
 
 
