@@ -19,5 +19,7 @@ def test_work_that_overruns_its_share_leaves_the_rest():
 
 def test_a_cost_follows_many_programs_and_not_a_few():
     programs = [call("gcd", INPUT, const(n)) for n in range(30)]
-    assert fitted_costs(programs) == {"gcd": 1}
+    costs = fitted_costs(programs)
+    assert (costs["gcd"], costs["xor"]) == (1, 3)  # both are declared at 2, and take the same arguments
+    assert "sorted" not in costs
     assert fitted_costs(programs[:2]) == {}
