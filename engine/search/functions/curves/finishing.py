@@ -19,7 +19,7 @@ from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.roundings import spelt_roundings
 
 OUTLIER_ERRORS = 7  # in median errors
-LEAST_RIGHT = 0.6  # of the rows; with fewer, the outputs count as measurements
+MOST_MISSES = 0.6  # of the rows; with more, the outputs count as measurements
 HOPEFUL_STEPS = 10  # errors of a rounded line grow with what multiplies it, but not beyond this
 SHIFT_PRICE = 2  # in nats
 STEPS_PER_UNKNOWN = 8  # the outputs must spread over this many units of rounding
@@ -29,30 +29,35 @@ LEAST_ERROR = 1e-14  # relative
 
 def programs(fit: Fit, attempt: Attempt, *, is_tariff: bool) -> Iterator[Expr]:
     """Programs for `fit`, until one is right on all the rows that the fit is near."""
-    table, grid = fit.table, fit.table.grid
     estimate = _estimate(fit, FRACTIONS if is_tariff else CONSTANTS)
-    rows, far = len(table.target), int((estimate.weights == 0).sum())
-    is_near = is_hopeful(fit)
-    for shifted in _shifts(fit.model, estimate) if is_near and is_tariff else [estimate]:
+    far = int((estimate.weights == 0).sum())
+    for shifted in _shifts(fit.model, estimate) if is_hopeful(fit) and is_tariff else [estimate]:
         model = simplified(snapped(best_form(shifted.refit(fit.model), shifted), shifted))
-        misses = int((~(np.abs(values_of(model) - table.target) <= table.floor / 100)).sum())
-        is_money = is_tariff and grid.places == 2 and attempt.goal.spare > 0
-        if grid.digits and is_near and misses > far:
-            yield call("significant", written(model), const(grid.digits))
-        if grid.places is None or not is_near or attempt.goal.slack or (misses <= far and not is_money):
-            yield written(model)
-            if grid.places is None or not is_near or misses <= far:
+        for program in _spellings(model, fit, attempt, far, is_tariff):
+            yield program
+            if attempt.hits[program].count(False) <= far:
                 return
-        if table.spread < STEPS_PER_UNKNOWN * (fit.unknowns - 1) * np.median(grid.step / table.shape):
-            return  # so coarse a rounding would hide the errors of a wrong model
+
+
+def _spellings(model: Node, fit: Fit, attempt: Attempt, far: int, is_tariff: bool) -> Iterator[Expr]:
+    """`model` as it is, or rounded as the outputs were. `far` rows are not expected to fit."""
+    table, grid = fit.table, fit.table.grid
+    is_exact = (~(np.abs(values_of(model) - table.target) <= table.floor / 100)).sum() <= far
+    is_money = is_tariff and grid.places == 2 and attempt.goal.spare > 0
+    if (is_exact and not is_money) or attempt.goal.slack:
+        yield written(model)
+    if is_hopeful(fit) and grid.digits:
+        yield call("significant", written(model), const(grid.digits))
+    # Too coarse a rounding would hide the errors of a wrong model.
+    is_fine = table.spread >= STEPS_PER_UNKNOWN * (fit.unknowns - 1) * np.median(grid.step / table.shape)
+    if is_hopeful(fit) and grid.places is not None and is_fine:
         rounded, misses = with_roundings(model, table, has_lines=is_tariff)
-        if misses < LEAST_RIGHT * rows:
+        if misses < MOST_MISSES * len(table.target):
             has_lines = sum(node.op in ROUNDINGS for _, node in places(rounded)) > 1
             yield from spelt_roundings(attempt, written(rounded), prefers_decimals=is_money or has_lines)
-            if misses <= far:
-                return
-        elif attempt.goal.is_noisy:
-            yield written(model)
+            return
+    if attempt.goal.is_noisy or grid.places is None:
+        yield written(model)
 
 
 def is_hopeful(fit: Fit) -> bool:

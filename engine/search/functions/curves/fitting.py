@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.search.functions.curves.model import Node, Tape, replaced
+from engine.search.functions.curves.model import Node, replaced
 from engine.search.functions.curves.table import Table
+from engine.search.functions.curves.tape import Tape
 from engine.search.functions.features import Array
 
 NARROWING = (0.9, 0.7)  # a fit attends to these shares of the rows before it settles on the table's own

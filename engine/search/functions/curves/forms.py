@@ -17,7 +17,6 @@ from engine.search.functions.curves.algebra import (
 )
 from engine.search.functions.curves.model import (
     Node,
-    Tape,
     fixed,
     parts,
     places,
@@ -34,6 +33,7 @@ from engine.search.functions.curves.snapping import (
     Spelling,
     simplest,
 )
+from engine.search.functions.curves.tape import Tape
 from engine.search.functions.curves.writing import written
 from engine.search.functions.language.expressions import walk
 

@@ -21,9 +21,10 @@ from engine.search.functions.curves.fitting import (
     fitted,
     with_best_edges,
 )
-from engine.search.functions.curves.model import Node, Path, Tape, replaced
+from engine.search.functions.curves.model import Node, Path, replaced
 from engine.search.functions.curves.pruning import pruned
 from engine.search.functions.curves.table import Table
+from engine.search.functions.curves.tape import Tape
 from engine.search.functions.features import Array
 
 MAX_SIZE = 40

@@ -8,8 +8,9 @@ import numpy as np
 
 from engine.search.functions.constants import tidy
 from engine.search.functions.curves.fitting import decomposed, fitted
-from engine.search.functions.curves.model import Node, Tape
+from engine.search.functions.curves.model import Node
 from engine.search.functions.curves.table import Table
+from engine.search.functions.curves.tape import Tape
 from engine.search.functions.features import Array
 from engine.search.functions.language.expressions import Expr, call, const
 

@@ -1,14 +1,13 @@
 """The moves that business rules are made of: rates, fees, tiers, brackets, limits and started units."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial, reduce
-from itertools import combinations, islice, permutations
-from operator import or_
-from typing import cast
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from engine.search.functions.curves.algebra import regrouped
+from engine.search.functions.curves.amounts import Amounts, quantiles
 from engine.search.functions.curves.fitting import Fit
 from engine.search.functions.curves.growth import Family, Moves, Site
 from engine.search.functions.curves.model import (
@@ -17,26 +16,18 @@ from engine.search.functions.curves.model import (
     apply,
     fixed,
     number,
-    places,
     power,
     product,
     total,
     values_of,
-    variable,
 )
-from engine.search.functions.curves.quantities import Quantities, active_columns, difference, family_of
-from engine.search.functions.curves.table import Column, Key, Table, bands
-from engine.search.functions.curves.writing import written
+from engine.search.functions.curves.quantities import active_columns
+from engine.search.functions.curves.table import Column, Key, Table
 from engine.search.functions.features import Array
-from engine.search.functions.language.expressions import walk
 
-KNOTS = (0.02, 0.05, 0.1, 0.16, 0.24, 0.32, 0.41, 0.5, 0.59, 0.68, 0.76, 0.84, 0.9, 0.95, 0.975)  # quantiles
-CROSSINGS = (0.15, 0.5, 0.85)
 UNITS = (0.1, 0.25, 0.5, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 24, 25, 30, 50, 60, 100, 200, 250, 500, 1000)
 LARGE_UNITS = (1024, 1440, 3600, 5000, 10000)
 SPLIT_WIDTHS = (0.03, 0.06, 0.1, 0.17, 0.28)  # of an amount's range
-FAR = 10  # in typical errors
-MAX_RUNS = 2
 MAX_BLOCKS = 3000
 MAX_CELLS = 40  # in a table with two keys
 
@@ -46,7 +37,7 @@ class Tariffs:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self._libraries: dict[tuple[Column, ...], _Library] = {}
+        self._libraries: dict[tuple[Column, ...], Amounts] = {}
         self._groups = [
             Family(1.0 * number(0, key).members, 2 * key.size, is_one_move=True) for key in table.keys
         ]
@@ -66,7 +57,7 @@ class Tariffs:
             return
         columns = active_columns(self.table, fit.model)
         if columns not in self._libraries:
-            self._libraries[columns] = _Library(self.table, columns)
+            self._libraries[columns] = Amounts(self.table, columns)
         library = self._libraries[columns]
         library.aim_at(fit)
         # No tariff multiplies a column by itself. Squares would fit the bend of a tier, and hide it.
@@ -92,7 +83,7 @@ class Tariffs:
         if node.op in ("column", "larger", "excess"):
             yield from _blocks(node, site.values)
 
-    def _additions(self, node: Node, library: "_Library", taken: int) -> Iterator[Moves]:
+    def _additions(self, node: Node, library: Amounts, taken: int) -> Iterator[Moves]:
         def plus(*factors: Node) -> list[Node]:
             return [total(node, product(number(0), *factors))]
 
@@ -108,7 +99,7 @@ class Tariffs:
             yield Moves(library.steps, lambda n: plus_table(library.step(n)))
             yield from self._by_keys(plus_table)
 
-    def _factors(self, node: Node, library: "_Library", taken: int) -> Iterator[Moves]:
+    def _factors(self, node: Node, library: Amounts, taken: int) -> Iterator[Moves]:
         def by_quantity(line: int) -> Iterator[Node]:
             quantity = library.terms.nodes[line]
             share = total(number(1), product(number(0), quantity))
@@ -131,7 +122,7 @@ class Tariffs:
         for key, groups in zip(self.table.keys, self._groups):
             yield Moves(groups, partial(lambda key, _: build(key), key))
 
-    def _splits(self, node: Node, library: "_Library") -> Iterator[Moves]:
+    def _splits(self, node: Node, library: Amounts) -> Iterator[Moves]:
         """A number becomes a table, and a table gains a band or a second key."""
 
         def by(key: Key) -> Iterator[Node]:
@@ -151,23 +142,6 @@ class Tariffs:
         yield from self._by_keys(by)
 
 
-def _knots(values: Array) -> Array:
-    ordered = np.sort(values)
-    knots = np.unique(ordered[(np.array(KNOTS) * len(ordered)).astype(int)])
-    result: Array = knots[knots < ordered[-1]]
-    return result
-
-
-def _ends(values: Array, is_far: Array) -> list[float]:
-    """The last value before, and the last within, each of the longest runs of far rows."""
-    order = np.argsort(values, kind="stable")
-    starts, stops = np.flatnonzero(np.diff(is_far[order], prepend=False, append=False)).reshape(-1, 2).T
-    runs = [n for n in np.argsort(starts - stops, kind="stable")[:MAX_RUNS] if stops[n] - starts[n] > 1]
-    return [
-        float(values[order[end - 1]]) for n in runs for end in (starts[n], stops[n]) if 0 < end < len(values)
-    ]
-
-
 def _two_thresholds(node: Node) -> Iterator[Moves]:
     """One threshold between two true ones fits the rows outside them exactly, and so looks right."""
     amount, threshold = values_of(node.args[0]), values_of(node.args[1])
@@ -184,10 +158,14 @@ def _two_thresholds(node: Node) -> Iterator[Moves]:
 
 def _limits(node: Node, values: Array) -> Iterator[Moves]:
     """A minimum, or a cap."""
-    knots = _knots(values)
-    for op, limit in (("larger", np.maximum), ("smaller", np.minimum)):
-        family = Family(limit(values, knots[:, None]) - values, 1 + 1e-3 * (op == "larger"))
-        yield Moves(family, lambda n, op=op: [apply(op, node, number(knots[n]))])  # type: ignore[misc]
+    knots = quantiles(values)
+
+    def limited(op: str, line: int) -> list[Node]:
+        return [apply(op, node, number(knots[line]))]
+
+    # The two differ by a straight line, and so score alike. Unequal sizes keep both on trial.
+    yield Moves(Family(np.maximum(values, knots[:, None]) - values, 1.001), partial(limited, "larger"))
+    yield Moves(Family(np.minimum(values, knots[:, None]) - values, 1), partial(limited, "smaller"))
 
 
 def _blocks(node: Node, values: Array) -> Iterator[Moves]:
@@ -205,81 +183,3 @@ def _blocks(node: Node, values: Array) -> Iterator[Moves]:
             yield total(node, product(number(0), apply(each, node, fixed(unit))))
 
     yield Moves(Family(lines, np.repeat((2, 2, 4), len(units))), build)
-
-
-class _Library:
-    """What a rule may depend on: the columns, and the simplest things made of a few of them."""
-
-    def __init__(self, table: Table, columns: tuple[Column, ...]) -> None:
-        singles, active = list(map(variable, table.columns)), list(map(variable, columns))
-        pairs = [product(*pair) for pair in combinations(active, 2)]
-        gaps = [variable(difference(*pair)) for pair in combinations(columns, 2)]
-        sums = [total(*pair) for pair in combinations(active, 2)]
-        ratios = [product(a, power(b, -1)) for a, b in permutations(active, 2)]
-        triples = [product(*triple) for triple in combinations(active, 3)]
-        inverses = [power(column, -1) for column in active]
-        shares = [product(pair, c) for pair in pairs for c in inverses if c.args[0] not in pair.args]
-        compounds = [*pairs, *gaps, *ratios, *triples]
-        self.terms = family_of([number(1), *singles, *compounds, *inverses, *shares], table)
-        self._rivals = family_of([*active, *pairs, *triples], table)
-        self._subjects = family_of([*singles, *pairs, *gaps, *sums], table)
-        self._knots = [
-            (n, knot) for n, line in enumerate(self._subjects.family.lines) for knot in _knots(line)
-        ]
-        self._table, self._aim = table, cast(Fit | None, None)
-        self._bits = {column.expr: 1 << n % 62 for n, column in enumerate(table.columns)}
-        self.term_columns, self._rival_columns, self._subject_columns = (
-            np.array([self.columns_in(node) for node in each.nodes], int)
-            for each in (self.terms, self._rivals, self._subjects)
-        )
-
-    def aim_at(self, fit: Fit) -> None:
-        """Thresholds are tried at quantiles, and at the ends of each stretch of rows that `fit` misses."""
-        if fit is self._aim:
-            return
-        lines, is_far = self._subjects.family.lines, np.abs(fit.errors) > FAR * fit.scale(0.4)
-        ends = [
-            (n, end) for n, line in enumerate(lines if is_far.any() else ()) for end in _ends(line, is_far)
-        ]
-        self._aim, self._cuts = fit, list(dict.fromkeys(self._knots + ends))
-        self._table.meter.spend(len(self._cuts) * (5 + len(is_far) // 20) + 150 * len(lines))
-        subjects, knots = (
-            np.array([n for n, _ in self._cuts], int),
-            np.array([knot for _, knot in self._cuts]),
-        )
-        sizes = np.asarray(self._subjects.family.sizes)[subjects] + 2
-        self.excesses = Family(np.maximum(lines[subjects] - knots[:, None], 0), sizes)
-        self.steps = Family(1.0 * (self.excesses.lines > 0), sizes)
-        self.cut_columns = self._subject_columns[subjects]
-
-    def columns_in(self, *nodes: Node) -> int:
-        """A bit for each of the table's columns that `nodes` vary with smoothly."""
-        leaves = [leaf.column.expr for node in nodes for _, leaf in places(node) if leaf.column]
-        return reduce(or_, (self._bits.get(part, 0) for leaf in leaves for part in walk(leaf)), 0)
-
-    def excess(self, line: int) -> Node:
-        subject, knot = self._cuts[line]
-        return apply("excess", self._subjects.nodes[subject], number(knot))
-
-    def step(self, line: int) -> Key:
-        subject, knot = self._cuts[line]
-        values = self._subjects.family.lines[subject]
-        return bands(written(self._subjects.nodes[subject]), values, (float(knot),))
-
-    def rivals(self, node: Node, taken: int) -> Iterator[Moves]:
-        """The greater or lesser of a column and another quantity, as of actual and volumetric weight."""
-        others: Quantities = self._rivals
-        values = values_of(node)
-        ratios = np.sort(values / others.family.lines, axis=1)
-        factors = ratios[:, (np.array(CROSSINGS) * len(values)).astype(int)].ravel()
-        rivals = np.repeat(others.family.lines, len(CROSSINGS), axis=0) * factors[:, None]
-        sizes = np.repeat(others.family.sizes, len(CROSSINGS)) + 2
-        barred = np.repeat(self._rival_columns & taken > 0, len(CROSSINGS))
-
-        def build(line: int) -> list[Node]:
-            rival = product(number(factors[line]), others.nodes[line // len(CROSSINGS)])
-            return [apply("larger", node, rival), apply("smaller", node, rival)]
-
-        for limit in (np.maximum, np.minimum):
-            changes = limit(values, rivals) - values
-            yield Moves(Family(np.where(np.abs(changes) > 1e-9, changes, 0), sizes), build, barred=barred)

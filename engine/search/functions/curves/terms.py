@@ -79,11 +79,7 @@ class Terms:
             for count in (4, 5)
             for chosen, signs in all_of(combinations(self._singles, count), all_of((1, -1), repeat=count))
         ]
-        monomials = [
-            each
-            for each in _monomials(self._singles, 3, MAX_DEGREE)
-            if not each.args[0].column or each.args[1:]
-        ]
+        monomials = [each for each in _monomials(self._singles, 3, MAX_DEGREE) if each.size > 1]
         lone = [power(column, exponent) for column in self._singles for exponent in LONE_EXPONENTS]
         gaps = [power(gap, exponent) for gap in self._gaps for exponent in (1, 2)]
         return self._of([*self.plain.nodes, *monomials, *wide, *lone, *gaps])

@@ -9,7 +9,7 @@ from string import ascii_uppercase, digits, hexdigits
 from typing import NamedTuple, TypeAlias
 
 from engine.search.functions.attempt import Attempt
-from engine.search.functions.digits.messages import LEAST_SHARE, sources
+from engine.search.functions.digits.messages import ENDS, LEAST_SHARE, sources
 from engine.search.functions.language.expressions import Expr, call, const
 from engine.values import Json
 
@@ -99,9 +99,8 @@ def _of_bytes(rows: list[bytes | None], size: int, spell: Writer) -> Iterator[Nu
             return lambda number: call("list", number)
         return lambda number: spell(call("to_bytes", number, const(size), const(end)))
 
-    yield [row and int.from_bytes(row) for row in rows], writer("big"), 8 * size  # type: ignore[misc]
-    if size > 1:
-        yield [row and int.from_bytes(row, "little") for row in rows], writer("little"), 8 * size  # type: ignore[misc]
+    for end in ENDS[:size]:
+        yield [int.from_bytes(row, end) if row else None for row in rows], writer(end), 8 * size
 
 
 def _of_texts(texts: list[str]) -> Iterator[Numeral]:

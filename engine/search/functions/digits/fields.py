@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,12 +11,11 @@ from engine.search.functions.attempt import Attempt
 from engine.search.functions.curves.table import Column, grid_of
 from engine.search.functions.curves.tactics import line_through
 from engine.search.functions.digits.crc import hexadecimal
-from engine.search.functions.digits.messages import BYTES, LEAST_WORD, MAX_SOURCES, messages, sources
+from engine.search.functions.digits.messages import BYTES, ENDS, LEAST_WORD, MAX_SOURCES, messages, sources
 from engine.search.functions.features import Array, as_floats
 from engine.search.functions.language.expressions import Expr, call, const, cost
 
 ENCODINGS = ("", "twos_complement", "sign_and_magnitude")
-ENDS: tuple[Literal["big", "little"], ...] = ("big", "little")
 MAX_ROWS = 32
 MAX_BITS = 64
 MAX_FIELD_BYTES = 4

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from string import hexdigits
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.bank import Entry
@@ -11,6 +11,7 @@ from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.language.primitives import FAILED
 
 BYTES, DIGITS, LETTERS = 256, 10, 36
+ENDS: tuple[Literal["big", "little"], ...] = ("big", "little")
 MAX_SOURCES = 4
 MAX_LENGTH = 600
 MAX_MARKS = 3

@@ -10,7 +10,6 @@ import pytest
 from engine.puzzle import Example, Puzzle
 from engine.search.functions.curves.algebra import flattened, simplified
 from engine.search.functions.curves.model import (
-    Tape,
     apply,
     number,
     places,
@@ -23,6 +22,7 @@ from engine.search.functions.curves.model import (
 )
 from engine.search.functions.curves.rewrites import determined, other_functions, rearrangements
 from engine.search.functions.curves.table import Column, bands, grid_of
+from engine.search.functions.curves.tape import Tape
 from engine.search.functions.language.expressions import var
 from tests.support.function_search import candidates, load
 from tests.support.numeric_rules import between, examples, recovered
