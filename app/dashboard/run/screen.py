@@ -135,9 +135,9 @@ class RunScreen(Watching):
     async def poll(self) -> bool:
         if await self.feed.refresh() or not self.jobs.table.rows:
             self.draw()
-        if self.job and not self._settling:
-            run, seq = self.feed.current.id, self.feed.view.seq
-            self._detail = await load_job(self.dashboard.store, run, self.job.index, seq, self._detail)
+        job, seq, known = self.job, self.feed.view.seq, self._detail
+        if job and not self._settling and (known is None or (known.index, known.seq) != (job.index, seq)):
+            self._detail = await load_job(self.dashboard.store, self.feed.current.id, job.index, seq, known)
             self._draw_task()
         if writing := self._writing:
             await self.ask_for_text_in_flight(writing.index)
