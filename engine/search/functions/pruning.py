@@ -1,5 +1,6 @@
 """A program with one part left out, which shows how many rows that part serves."""
 
+import re
 from collections.abc import Iterator
 
 from engine.search.functions.language.expressions import TRUE, Expr, const, cost, is_plain, substitute, walk
@@ -7,6 +8,7 @@ from engine.search.functions.language.primitives import PRIMITIVES
 
 FREE_BRANCH = 3  # a part that costs no more than naming a row cannot have been made to measure
 MAX_ENTRIES = 40
+CLASSES = re.compile(r"\\.|\w-\w")  # in a pattern, these name no particular letter or digit
 BRANCHING = ("if", "and", "or")
 TABLES = ("look_up", "get_or")  # whose entries are counted by their keys, which is quicker
 
@@ -26,10 +28,11 @@ def prunings(expr: Expr) -> Iterator[tuple[Expr, bool]]:
 
 def _particulars(expr: Expr) -> set[Expr]:
     """The constants that could have been taken from a row, unlike 0, 1, None or a punctuation mark."""
-    constants = {node for node in walk(expr) if node.op == "const" and node.value not in (0, 1, None, [])}
-    return {
-        node for node in constants if not isinstance(node.value, str) or any(map(str.isalnum, node.value))
-    }
+    nodes = set(walk(expr))
+    constants = {node for node in nodes if node.op == "const" and node.value not in (0, 1, None, [])}
+    texts = {node: node.value for node in constants if isinstance(node.value, str)}
+    texts |= {node: CLASSES.sub("", node.text) for node in nodes if node.op == "pattern"}
+    return (constants - texts.keys()) | {node for node, text in texts.items() if any(map(str.isalnum, text))}
 
 
 def _lesser(node: Expr) -> Iterator[Expr]:
@@ -38,9 +41,9 @@ def _lesser(node: Expr) -> Iterator[Expr]:
     elif node.op == "each" and node.args[2] != TRUE:
         yield node._replace(args=(*node.args[:2], TRUE))
     elif node.op in PRIMITIVES and node.op not in TABLES and len(node.args) > 1:
-        first, *others = node.args
-        if node.op == "subtract" or all(other.op in ("const", "pattern") for other in others):
-            yield first
+        operands = [arg for arg in node.args if arg.op not in ("const", "pattern")]
+        if node.op == "subtract" or len(operands) == 1:
+            yield from operands[:1]
         for table in filter(_is_mapping, node.args):
             for key in list(table.value)[:MAX_ENTRIES]:
                 yield substitute(node, table, const({k: v for k, v in table.value.items() if k != key}))

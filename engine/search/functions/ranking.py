@@ -32,7 +32,7 @@ MAX_MISSES_SHOWN = 30  # to the search for a pattern among them
 REGION_STEPS = 2_000_000
 CLOSE = 2  # a rule that is at most this much longer than the best is a serious rival
 AMPLE_SAVING = 20  # an exact rule must save this or its own cost; one with misses, twice its cost
-LEAST_FOR_MISTAKES = 12  # with fewer examples, one that is missed may as well show a rare case
+LEAST_FOR_MISTAKES = 30  # with fewer examples, one that is missed may as well show a rare case
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class Ranking:
             saving -= self._copied
         needed = 2 * cost(found.expr) if found.wrong else min(cost(found.expr), AMPLE_SAVING)
         if found.wrong and len(self.rows) < LEAST_FOR_MISTAKES:
-            needed = max(needed, 2 * AMPLE_SAVING)
+            needed = max(needed, 3 * AMPLE_SAVING)
         return self.measure.pays(found) and saving >= needed
 
     @cached_property
