@@ -79,6 +79,7 @@ PASSES = (
     Pass("odd example", 0.7, "quick", without_odd_example),
     Pass("backgrounds", 0.8, "normal", lambda c: within(c.frames[1:], solve, BACKGROUND_COST)),
     Pass("backgrounds", 0.8, "deep", lambda c: within(c.frames[1:], thorough, BACKGROUND_COST)),
+    Pass("turns", 0.9, "normal", lambda c: within(turned_frames(c.frames[0])[1:], chains, FRAME_COST)),
     Pass("turns", 0.9, "normal", lambda c: within(turned_frames(c.frames[0])[:1], solve, FRAME_COST)),
     Pass("turns", 0.9, "deep", lambda c: within(turned_frames(c.frames[0])[:3], thorough, FRAME_COST)),
     Pass("refinement", 0.95, "deep", partial(refine, count=3, work=SECOND)),
