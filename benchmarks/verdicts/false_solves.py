@@ -42,6 +42,7 @@ def main() -> None:
         wrong = difference(job["task"], job["programs"][0], arguments.seed) if job["solved"] else []
         verdicts[verdict := "FALSELY SOLVED" if wrong else job["verdict"] or job["status"]] += 1
         print(job["task"], verdict, *map(ascii, wrong), job["inconclusive"] or job["reason"], flush=True)
+        print(*job["programs"][:1] if wrong else (), end="")
     print(f"{len(jobs)} functions: " + ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()))
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from engine import domain
 from engine.values import Json
 
-SECONDS_FOR_A_CALL = 0.2
+SECONDS_FOR_A_CALL = 3  # of CPU; long enough that no pause to collect garbage is taken for a hang
 
 
 def strategy(schema: Json) -> st.SearchStrategy[Json]:

@@ -19,6 +19,7 @@ _DRAWN_YEARS = range(date.fromordinal(Dates.DRAWN[0]).year, date.fromordinal(Dat
 FEW_VALUES = 400  # a range up to this size is all edges
 CALENDAR = (52, 60, 90, 180, 360, 365, 366, 400, 1440, 3600, 86_400, 1600, 1700, 1900, 1970, 2000, 2100, 2400)
 REAL_STEPS = (1, 0.01, 0.001)
+NEXT_TO_ZERO = (-0.0, 1e-9, -1e-9, 1e-30, -1e-30)
 TIES = (0.5, 0.25, 0.125, 0.05, 0.005, 0.015, 0.0005)  # where the ways of rounding part
 ROUND_UNITS = (5, 10, 25, 50, 100, 500, 1000)
 
@@ -50,7 +51,8 @@ def around(shape: Numbers, number: float) -> list[Json]:
 def named_numbers(shape: Numbers, clues: Clues) -> list[Json]:
     """The bounds, zero, and what the program or the box names."""
     centres = [*span(shape), 0, *clues.numbers, *(-number for number in clues.numbers)]
-    return list(dict.fromkeys(member for centre in centres for member in around(shape, centre)))
+    named = list(dict.fromkeys(member for centre in centres for member in around(shape, centre)))
+    return named + ([*filter(shape.contains, NEXT_TO_ZERO)] if isinstance(shape, Reals) else [])
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from random import Random
 
+from engine.refutation.clues import LARGEST_NUMBER
 from engine.refutation.places import is_number, parts, replaced
 from engine.values import Json
 
@@ -23,7 +24,7 @@ def related(value: Json, rng: Random) -> Json:
 
 def _made_from(model: Json, old: Json, rng: Random) -> Json:
     """Something of the kind of `old`."""
-    if is_number(old) and is_number(model):
+    if is_number(old) and is_number(model) and abs(model) < LARGEST_NUMBER:
         new = rng.choice(
             (model, model, model, model + 1, model - 1, -model, 2 * model, model // 2, 3 * model)
         )

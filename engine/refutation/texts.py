@@ -16,6 +16,26 @@ LATIN_1 = tuple("".join(map(chr, range(code, code + 4))) for code in range(0x80,
 SCRIPTS = ((0x80, 0xFF), (0x100, 0x52F), (0x530, 0x33FF), (0x3400, 0xD7FF), (0x10000, 0x1FAFF))
 WORDS = ("a", "I", "the", "of", "word", "Word", "WORD", "twoWords", "it's", "x1", "true", "False", "None")
 NUMERALS = ("0", "1", "7", "10", "42", "007", "255", "256", "-1", "+1", "1.5", "1e3", "1,000", "1_0", "0x1f")
+# Everyday notations that take several characters in the right order, which chance does not supply.
+NOTATIONS = (
+    *("%41", "%2f", "&amp;", "&lt;", "&#65;", "\\n", "\\x41", "\\u0041", "=41", "%s", "${a}", "{0}", "{{a}}"),
+    *(
+        "<a>",
+        "</a>",
+        "(a)",
+        "[a]",
+        '"a"',
+        "'a'",
+        "`a`",
+        "*a*",
+        "__a__",
+        "/*a*/",
+        "--a",
+        "../",
+        "a@b.c",
+        "a://b",
+    ),
+)
 SEPARATORS = "      ..,,--__//::;=@"
 CLASSES = (string.digits, string.ascii_lowercase, string.ascii_uppercase)
 
@@ -38,6 +58,7 @@ def settings_of(scrap: str, shape: Strings, rng: Random) -> list[str]:
     letters = [c for c in usual_characters(shape) if c.isalpha()] or usual_characters(shape)
     a, b, c = ("".join(rng.choices(letters, k=rng.randint(1, 2))) for _ in range(3))
     texts = [scrap, scrap * 2, scrap + a, a + scrap, a + scrap + b, a + scrap + b + scrap + c]
+    texts.append(rng.choice(("", a)) + scrap + str(rng.randint(10, 99)))
     return [fitted(text, shape, rng) for text in texts]
 
 
@@ -66,7 +87,9 @@ def aimed_text(shape: Strings, clues: Clues, unusual: bool, rng: Random) -> str:
             text = "".join(scrap() for _ in range(rng.randint(1, 5)))
         case 2:
             gap = rng.choice(SEPARATORS) if rng.random() < 0.7 else scrap()
-            words = rng.choice((WORDS, NUMERALS, WORDS + NUMERALS, clues.texts or WORDS))
+            words = rng.choice(
+                (WORDS, NUMERALS, NOTATIONS, WORDS + NUMERALS + NOTATIONS, clues.texts or WORDS)
+            )
             text = gap.join(rng.choices(words, k=rng.randint(1, 5)))
             text = rng.choice((text, text, text, gap + text, text + gap, text.replace(gap, gap * 2, 1)))
         case 3:

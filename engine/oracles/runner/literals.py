@@ -11,10 +11,11 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from decimal import Decimal
-from types import CodeType, FunctionType, ModuleType
+from types import BuiltinMethodType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 MOST_VISITS = 2000
+MOST_DOTS = 3  # in a name such as xml.sax.saxutils.escape
 MOST_ITEMS = 64  # of one table
 LONGEST_TEXT = 12  # anything longer may be a secret, and is seldom a case of the rule
 
@@ -53,14 +54,25 @@ def _inside(item: Any) -> Iterator[Any]:
         yield from item[:MOST_ITEMS]
     elif type(item) in (set, frozenset):
         yield from sorted(item, key=repr)[:MOST_ITEMS]
+    elif isinstance(item, re.Pattern):
+        yield from re.findall(r"\\.|\w+|\W", item.pattern)[:MOST_ITEMS]
+    elif isinstance(item, BuiltinMethodType):  # such as a set's `__contains__`, or a pattern's `sub`
+        yield item.__self__
     elif callable(item) and isinstance(function := inspect.unwrap(item), FunctionType):
         codes = list(_codes(function.__code__))
         names = list(dict.fromkeys(name for code in codes for name in code.co_names))
         yield from (constant for code in codes for constant in code.co_consts)
         yield from function.__defaults__ or ()
-        for named in map(function.__globals__.get, names):
-            yield from map(vars(named).get, names) if isinstance(named, ModuleType) else [named]
+        yield from _named(function.__globals__, names, MOST_DOTS)
         yield from (cell.cell_contents for cell in function.__closure__ or ())
+
+
+def _named(namespace: dict[str, Any], names: list[str], dots: int) -> Iterator[Any]:
+    for named in map(namespace.get, names):
+        if not isinstance(named, ModuleType):
+            yield named
+        elif dots:
+            yield from _named(vars(named), names, dots - 1)
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

@@ -27,6 +27,7 @@ def check(write, capsys):
     [
         ("s: Annotated[str, 0, 30]", "html.escape(s)", "html.escape(s).replace('&#x27;', chr(39))", "'"),
         ("s: Annotated[str, 0, 30]", "s.strip()", r"s.strip(' \t\n\r')", None),
+        ("x: Annotated[float, -9, 9]", "math.copysign(1, x)", "-1 if x < 0 else 1", None),
         ("n: Annotated[int, 0, 10**9]", "n + (n == 48_611)", "n", 48_611),
         ("d: datetime.date", "d == datetime.date(2026, 4, 17)", "False", "2026-04-17"),
         (
@@ -39,6 +40,7 @@ def check(write, capsys):
     ids=[
         "a character",
         "an unusual one",
+        "negative zero",
         "a value that only the box names",
         "a date that its numbers spell",
         "a threshold on neither input",

@@ -1,3 +1,7 @@
+import html
+import re
+import urllib.parse
+import xml.sax.saxutils
 from random import Random
 
 import pytest
@@ -5,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.domain.schema import shape_of
+from engine.oracles.runner.literals import literals
 from engine.puzzle import Example
 from engine.refutation.aiming import Aim
+from engine.refutation.doubts import TELLING_TESTS
 from engine.refutation.shrinking import complexity, simpler
 from engine.refutation.whole import members
 from engine.values import canonical
@@ -63,9 +69,9 @@ VALUES = st.recursive(
 )
 
 
-def aimed(schema, box=lambda value: 0, literals=(), known=(), count=4000):
+def aimed(schema, box=lambda value: 0, named=(), known=(), count=4000):
     aim, drawn = (
-        Aim(shape_of(schema), [Example(input=x, output=box(x)) for x in known], literals, (), Random(1)),
+        Aim(shape_of(schema), [Example(input=x, output=box(x)) for x in known], named, (), Random(1)),
         [],
     )
     for wave in range(4):
@@ -78,8 +84,8 @@ def aimed(schema, box=lambda value: 0, literals=(), known=(), count=4000):
 
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(SCHEMAS, st.lists(st.sampled_from([0, 7, -2.5, 1e-320, 1e29, "", "&amp;", "9"]), max_size=3))
-def test_aimed_inputs_are_different_members_of_any_domain(schema, literals):
-    drawn = aimed(schema, lambda value: [value], literals, count=120)
+def test_aimed_inputs_are_different_members_of_any_domain(schema, named):
+    drawn = aimed(schema, lambda value: [value], named, count=120)
     assert drawn and all(map(shape_of(schema).contains, drawn))
     assert len(set(map(canonical, drawn))) == len(drawn)
 
@@ -107,6 +113,12 @@ def test_every_character_comes_alone_doubled_and_in_company():
     assert {"\t", "\n", "ж", *map(chr, range(0xA0, 0x100))} <= set("".join(drawn))
 
 
+def test_escapes_of_several_characters_are_met():
+    drawn = aimed(TEXT, count=2000)
+    for unescape in (urllib.parse.unquote, html.unescape):
+        assert any(unescape(text) != text for text in drawn)
+
+
 def test_a_pattern_keeps_other_scripts_out():
     assert "".join(aimed({"type": "string", "pattern": r"^\w{0,8}$"}, count=800)).isascii()
 
@@ -128,7 +140,7 @@ def test_a_rare_output_is_sought_out():
     def anagrams(x):
         return sorted(x["a"]) == sorted(x["b"]) and x["a"] != x["b"]
 
-    assert sum(map(anagrams, aimed(record(a=TEXT, b=TEXT), anagrams, count=2000))) > 50
+    assert sum(map(anagrams, aimed(record(a=TEXT, b=TEXT), anagrams, count=2000))) >= TELLING_TESTS
 
 
 def test_what_the_box_adds_to_its_output_is_fed_back():
@@ -138,3 +150,14 @@ def test_what_the_box_adds_to_its_output_is_fed_back():
 def test_samples_are_changed_within_their_format():
     drawn = aimed({**TEXT, "minLength": 8}, known=["AB-12:30", "XY-07:45"], count=2000)
     assert sum(text[2] + text[5] == "-:" and text[3:5].isdigit() for text in drawn) > 40
+
+
+def test_a_functions_constants_are_found_through_modules_sets_and_patterns_but_no_long_text():
+    pattern, is_known = re.compile(r"\bzyx\b"), frozenset({"sku"}).__contains__
+
+    def box(text):
+        return xml.sax.saxutils.unescape(text), pattern.sub("a key of many characters", text), is_known(text)
+
+    found = literals(box)
+    assert {"&lt;", "sku", "zyx"} <= set(found)
+    assert "a key of many characters" not in found
