@@ -5,6 +5,7 @@ import inspect
 import time
 from contextlib import asynccontextmanager
 
+from textual._context import visible_screen_stack
 from textual.events import Key
 
 from app.dashboard.application import Dashboard
@@ -27,6 +28,8 @@ class User:
         """Rendering is most of what a test costs, so the text is kept until something is painted."""
         if self._text is None or self._screen is not self.app.screen:
             self._screen = self.app.screen
+            # Or a dialog that is read before its first paint keeps a blank background.
+            visible_screen_stack.set(self.app._background_screens)
             self._text = "\n".join(strip.text.rstrip() for strip in self._screen._compositor.render_strips())
         return self._text
 
@@ -48,7 +51,7 @@ class User:
         return len(before), len(above)
 
     async def click(self, text):
-        await self.sees(text)
+        await self.picture(text)  # what is still being laid out may move from under the pointer
         await self.pilot.click(offset=self.place_of(text))
 
     async def resize(self, width, height):

@@ -27,7 +27,7 @@ async def test_runs_are_searched_marked_and_compared(store):
         await user.sees("2 of 4 runs")
         await user.press("space", "space", "c")
         await user.sees("No difference is proved", "1 pair proves nothing: they differ on 2 tasks")
-        assert re.search(r"first +second .*\n.*alpha +✓ solved +▲ overfitted", user.text)
+        await user.until(lambda: re.search(r"first +second .*\n.*alpha +✓ solved +▲ overfitted", user.text))
         await user.press("j", "l", "enter")
         await user.sees("second › beta · evolve", "Solved")
 
@@ -121,7 +121,8 @@ async def test_a_comparison_leads_with_what_is_proved_and_folds_the_rest(store):
         await user.sees("3 runs")
         await user.press(*["space"] * 3, "c")
         await user.sees("Only strong: evolve: t0, t1", "1 other pair proves nothing")
-        assert user.text.splitlines()[1].startswith(" strong: evolve solves more than weaker: evolve")
+        first = " strong: evolve solves more than weaker: evolve"
+        await user.until(lambda: user.text.splitlines()[1].startswith(first))
         assert "weak: evolve against weaker" not in user.text
 
 

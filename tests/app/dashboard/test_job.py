@@ -75,7 +75,7 @@ async def test_a_long_prompt_does_not_bury_the_reply(store):
     await story.add(0, called("call1", "It is a mirror.", prompt="A row.\n" * 200 + "The last word."))
     async with dashboard(store, "story") as user:
         await user.press("enter")
-        await user.click("Model")
+        await user.click("5 Model")
         await user.sees("It is a mirror.", "198 more lines")
         await user.press("f", "tab", "G")
         await user.sees("The last word.")
