@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import string
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +13,9 @@ MOST_BYTES = 64 * 1024**2
 _CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")  # by their form or their byte-order mark
 # A few short words cannot tell one legacy code page from another, so only the commonest is ever inferred.
 _INFERRED = ("utf-16-le", "utf-16-be", "cp1252")
-# For a colour code or DOS's end-of-file mark, a short file would be taken as binary.
-_NO_CONTROLS = bytes.maketrans(b"\x1a\x1b", b"  ")
+# chardet expects prose: it takes columns of digits for Chinese, and a colour code for binary data.
+_ASCII = string.printable.encode() + b"\x1a\x1b"
+_AS_PROSE = bytes.maketrans(_ASCII, b"a" * len(_ASCII))
 _UTF_8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\x82][\x80-\xbf]")  # Latin, or a sign such as €
 _NOT_TEXT = {
     (b"PK\x03\x04",): "is a workbook or an archive; name it .xlsx, save it as CSV, or unpack it",
@@ -45,7 +47,7 @@ def decode(
 
     data = _read_bytes(path)
     chosen = encoding or chardet.detect(
-        data.translate(_NO_CONTROLS),
+        data.translate(_AS_PROSE),
         include_encodings=_CERTAIN + _INFERRED,
         max_bytes=MOST_BYTES,
         compat_names=False,

@@ -18,7 +18,7 @@ from engine.tasks.readers.json_text import with_plain_keys
 from engine.tasks.readers.samples import read_samples
 from engine.tasks.readers.schemas import checked_schema
 from engine.tasks.task import Task
-from engine.text import read_text
+from engine.text import decode
 from engine.values import Json
 
 # The key that names each kind of box, and the others that go with it.
@@ -28,8 +28,9 @@ _KNOWN = list(dict.fromkeys([*KEYS, *(key for keys in KEYS.values() for key in k
 
 
 def load_black_box(path: Path, options: TaskOptions) -> Task:
-    text = read_text(path)
+    text, doubts = decode(path, options.encoding)
     samples, warnings = read_samples(options)
+    warnings += doubts
     folder = os.path.abspath(path.parent)
     with blaming(path):
         settings = _parse(text)
@@ -56,7 +57,7 @@ def _parse(text: str) -> dict[str, Json]:
     if len(kinds) != 1:
         choices = 'oracle = "FILE.py:FUNCTION", command = ["./program"] or url = "https://..."'
         raise UserError(f"needs exactly one of {choices}, above [input]")
-    # The release let `python` stand beside a command, where it does nothing.
+    # Beside a command `python` does nothing, but files that have it there must keep working.
     for key in sorted(settings.keys() - {*kinds, *KEYS[kinds[0]], *_SHARED, "python"}):
         raise UserError(
             f"{key} goes with {' or '.join(k for k in KEYS if key in KEYS[k])}, not with {kinds[0]}"

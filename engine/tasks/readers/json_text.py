@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import UserError
@@ -14,6 +15,8 @@ MOST_COMMAS = 4_000_000
 MOST_BRACKETS = 1_000_000
 MOST_STRINGS = 1_800_000
 _SPACE = re.compile(r"\s*")
+_EXAMPLES = re.compile(r"\s*+(?:\[|\{[^[{]{,10000}\[(?=\s*\{))\s*")  # a list, or one of objects under a key
+_COMMA = re.compile(r"\s*,\s*")
 
 
 def looks_like_json(path: Path, text: str) -> bool:
@@ -45,13 +48,26 @@ def documents(text: str) -> list[tuple[int, Json]]:
 
 def check_values(text: str) -> None:
     """Before parsing, after which each value takes up to 30 times its room in the file."""
-    if text.count(",") > MOST_COMMAS or text.count("[") + text.count("{") > MOST_BRACKETS:
+    commas = text.count(",")
+    if commas > MOST_COMMAS or text.count("[") + text.count("{") > MOST_BRACKETS:
         raise UserError(
             f"has more than the limit of {MOST_COMMAS:,} values or {MOST_BRACKETS:,} lists and objects"
         )
     if text.count('"') // 2 - text.count('":') > MOST_STRINGS:  # a key is stored once
         raise UserError(f"has more than the limit of {MOST_STRINGS:,} strings")
     check_count(text.count("}\n{") + text.count("}\r\n{"))
+    if commas >= MOST_CASES:
+        check_count(_listed_examples(text))
+
+
+def _listed_examples(text: str) -> int:
+    """Counted as far as the limit, and none is kept."""
+    decoder, found, examples = json.JSONDecoder(), _EXAMPLES.match(text), 0
+    with suppress(ValueError, RecursionError):  # `documents` names the cause
+        while found and examples <= MOST_CASES:
+            found = _COMMA.match(text, decoder.raw_decode(text, found.end())[1])
+            examples += 1
+    return examples
 
 
 def check_count(examples: int) -> None:

@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from app.cli.main import main
 from engine.errors import UserError
@@ -147,6 +149,8 @@ def test_what_cannot_be_read_is_refused(read, text, message):
         ("", "North subtotal,9\n5,15\nGrand Total,5670\n\nSigned,\n", [62, 64, 66]),
         ("", "\nband,rate\n100,7\n200,8\n", [63, 64, 65]),
         ("", "\nkg,price\n5,15\n", [63]),
+        ("", "1890,5670\n", [62]),
+        ("", "Gesamt,5670\n", [62]),
         ("Account,12345\nYear,2031\n\n", "", [1, 2]),
     ],
 )
@@ -164,6 +168,25 @@ def test_rows_after_a_blank_one_that_could_be_examples_are_kept(read):
     )
     assert rows(read(ORDERS + "\n0070,210"))[-1] == ("0070", 210)
     assert "stands among numbers" in read((ORDERS + "x,1").replace("\n", "\n\n")).reading.set_aside[0].reason
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("n,output\n1,2\n2,4\n3,6\n4,8\n10,20", 'line 6: "10, 20" holds the sum of a column'),
+        (
+            "s,output\nab,AB\ncd,CD\nef,EF\nExported on,Monday\nPage,one",
+            'line 5: "Exported on, Monday" looks',
+        ),
+        ("s,output\nab,AB\ncd,CD\nef,EF\nOwner:,A Clerk", 'line 5: "Owner:, A Clerk" looks like a note'),
+        ("s,output\na:,A\nb,B\nc,C\nd,D\ne:,E", ""),
+        ("n,output\n1,0\n2,1\n4,0\n9,0\n5,1", ""),
+    ],
+)
+def test_a_last_row_that_may_be_no_example_is_kept_with_a_warning(read, text, said):
+    task = read(text)
+    assert len(rows(task)) == text.count("\n")
+    assert [warning[: len(said)] for warning in task.warnings] == ([said] if said else [])
 
 
 def test_the_accounting_format_and_a_database_shell_s_rules_are_read(read):
@@ -206,6 +229,8 @@ def test_amounts_are_not_taken_for_dates(read):
         ("t.csv", "ab," * 2_700_000, "line 1: is longer than"),
         ("t.jsonl", "{}\n" * 101_000, "100,000 examples"),
         ("t.json", "[" + '"a",' * 1_800_001, "1,800,000 strings"),
+        ("t.json", "[" + "[1,2]," * 100_001, "100,000 examples"),
+        ("t.json", '{"name": "t", "train": [' + '{"a": 1},\n' * 100_001, "100,000 examples"),
     ],
     ids=lambda value: value[:12],
 )
@@ -259,12 +284,21 @@ def test_a_dry_run_shows_the_reading_and_no_test(write, capsys):
     assert json.loads(printed.out)["readings"]["t"]["columns"][0]["type"] == "dates"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("text", ["n,output\n1,£5\n2,£10\n", "a,b\nSøren,é\n", "a,b\n±§,\x1b[0m\n"])
-def test_short_files_are_decoded_and_an_inferred_encoding_is_stated(write, encoding, text):
+INFERRED = ["utf-16-le", "utf-16-be", "cp1252"]
+CELLS = st.sampled_from(["output", "£5", "Søren", "±§", "“q”", "\x1b[0m", "n"]) | st.integers(-99, 9999).map(
+    str
+)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", *INFERRED])
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.tuples(CELLS, CELLS), min_size=2, max_size=8))
+def test_short_files_are_decoded_and_an_inferred_encoding_is_stated(write, encoding, cells):
+    text = "".join(f"{given};{output}\n" for given, output in cells)
     decoded = decode(write("t.csv", text.encode(encoding)))
     assert decoded.text == text
-    assert [encoding in said for said in decoded.warnings] == [True] * (encoding in ("utf-16-be", "cp1252"))
+    is_inferred = encoding in INFERRED and text.encode(encoding) != text.encode()
+    assert [encoding in said for said in decoded.warnings] == [True] * is_inferred
 
 
 def test_sample_inputs_state_and_take_an_encoding(write, load):

@@ -55,12 +55,8 @@ def find_table(sheet: Sheet) -> Table:
     if not body:
         fault = (table.faults or table.skipped)[0]
         raise UserError(f"{fault.place}: {fault.reason}")
-    if apart := margins.detached(body):
-        opening = brief(", ".join(apart[0].filled), 40)
-        table.warnings.append(
-            f"line {apart[0].line}: {opening} follows a blank row, and is read as part of the table; "
-            "remove it and what is below, if they are notes"
-        )
+    if doubt := margins.doubt(body):
+        table.warnings.append(doubt)
     _add_columns(table, Row(first.line, header), body, strict=bool(sheet.delimiter))
     return table
 

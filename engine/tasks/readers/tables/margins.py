@@ -7,12 +7,22 @@ or fills only one cell.
 import re
 from itertools import pairwise, takewhile
 
+from engine.quoting import brief
 from engine.tasks.readers.tables.cells import is_data, is_text, is_word
+from engine.tasks.readers.tables.numerals import readings
 from engine.tasks.readers.tables.sheet import Row
 
 ROWS_COMPARED = 20  # in telling a row from its neighbours
 _MOST_FOOTNOTES = 3  # with no blank row above them; more are likelier to be rows that lack their outputs
 _TOTAL = re.compile(r"\s*((\w+ )?(sub-?)?totals?|sum):?\s*", re.IGNORECASE)
+_NOTE = re.compile(
+    r"\s*([*©]|[^:]+:\s*$|(sources?|notes?|page|totals?|count|average|mean|end of|\w+ed (by|on|at|from))\b)",
+    re.IGNORECASE,
+)
+_FEWEST_ADDENDS = 3
+_FEWEST_ROWS_SUMMED = 8  # for a total with no label; among fewer, 1, 2, 3, 4, 10 may be someone's examples
+_LARGEST_SUM = 2**53
+_HALF_A_CENT = 0.005
 
 
 def preamble_length(rows: list[Row]) -> int:
@@ -44,9 +54,13 @@ def footer_length(rows: list[Row], header: Row) -> int:
 
 
 def total_lines(rows: list[Row]) -> set[int]:
-    """Rows with such a label and a number. One that could be an example must be the last and only one."""
+    """Rows with such a label and a number, or a last row of sums.
+
+    A labelled row that could be an example must be the last and only one.
+    """
     labelled = [row for row in rows if _TOTAL.fullmatch(row.filled[0]) and any(map(is_data, row.cells))]
-    if len(rows) > 2 and labelled == rows[-1:]:
+    is_summed = not labelled and len(rows) > _FEWEST_ROWS_SUMMED and _ends_in_sum(rows)
+    if is_summed or (len(rows) > 2 and labelled == rows[-1:]):
         return {rows[-1].line}
     columns = _data_columns(rows)
     return {
@@ -56,10 +70,36 @@ def total_lines(rows: list[Row]) -> set[int]:
     }
 
 
-def detached(rows: list[Row]) -> list[Row]:
-    """The rows after the only blank row, if they are fewer than those before. They may be no examples."""
+def doubt(rows: list[Row]) -> str:
+    """A warning about closing rows that are read as examples, but may be none."""
     runs = _runs(rows)
-    return runs[1] if len(runs) == 2 and len(runs[1]) < len(runs[0]) else []
+    labelled = [row for row in rows if _NOTE.match(row.filled[0])]
+    if len(runs) == 2 and len(runs[1]) < len(runs[0]):
+        row, sign = runs[1][0], "follows a blank row"
+    elif labelled and labelled[0] in rows[1:][-_MOST_FOOTNOTES:]:
+        row, sign = labelled[0], "looks like a note"
+    elif _ends_in_sum(rows):
+        row, sign = rows[-1], "holds the sum of a column"
+    else:
+        return ""
+    return (
+        f"line {row.line}: {brief(', '.join(row.filled), 40)} {sign}, and is read as part of the table; "
+        "remove it and what is below, if they are notes or totals"
+    )
+
+
+def _ends_in_sum(rows: list[Row]) -> bool:
+    columns = zip(*(row.cells for row in rows))
+    return any(_is_sum(above, last, mark) for *above, last in columns for mark in readings(last.strip()))
+
+
+def _is_sum(above: list[str], last: str, mark: str) -> bool:
+    """Of several different numbers, all smaller than it. So a long column is seldom read to its end."""
+    total = readings(last.strip())[mark]
+    numbers = (readings(cell.strip()).get(mark, 0) for cell in above)
+    addends = list(takewhile(lambda number: abs(number) < abs(total) < _LARGEST_SUM, numbers))
+    is_varied = len(addends) == len(above) and len(set(addends) - {0}) >= _FEWEST_ADDENDS
+    return is_varied and abs(sum(addends) - total) < _HALF_A_CENT
 
 
 def _runs(rows: list[Row]) -> list[list[Row]]:
