@@ -6,7 +6,9 @@ BIN := .venv/bin
 run: .venv/runs
 	$(BIN)/rulehunt demo
 
+# Compiled first, or under PYTHONDONTWRITEBYTECODE every process that a test starts would compile it anew.
 test: setup
+	$(BIN)/python -m compileall -q app engine rulehunt sandbox
 	$(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal
 
 check: setup
