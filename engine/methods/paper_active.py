@@ -56,18 +56,22 @@ async def _iterate(evidence: Evidence, archive: list[Candidate]) -> str:
     ruling, streak = Ruling(), 0
     for iteration in range(1, (job.settings.iterations or ITERATIONS) + 1):
         path = f"iteration{iteration}"
-        if ruling.grants_batch and (trouble := await batches.grant(writer.lead, program)):
+        saves_calls = not (job.settings.rewrite_fits or writer.lead.traits.free)
+        to_come = EARLY_STOP - streak - 1  # batches after this one, if nothing goes wrong
+        ahead = to_come if saves_calls and streak else 0
+        if ruling.grants_batch and (trouble := await batches.grant(writer.lead, program, ahead)):
             return trouble
-        provisional = streak + 1 < EARLY_STOP
         program = await evidence.recheck(program) if program else None
-        worth_asking = job.settings.rewrite_fits or writer.lead.traits.free or ruling.advice
-        if worth_asking or not (program and program.fits):
-            program = await writer.converse(path, iteration, program, ruling.advice, provisional=provisional)
+        if not (saves_calls and program and program.fits) or ruling.advice:
+            batches.drop_plan()
+            program = await writer.converse(path, iteration, program, ruling.advice, provisional=to_come > 0)
         archive += [program] if program else []
         await job.close_generation(path, iteration, [program] if program else [])
         passes = program is not None and program.fits
         ruling = await gates.rule(path, program) if program and passes else _failed(program)
         streak = 0 if ruling.objection else 1 if ruling.restarts_streak else streak + 1
+        if ruling.objection:
+            batches.drop_plan()
         await job.decide(path, _promotion(program, ruling, streak))
         if streak == EARLY_STOP:
             return "early_stop"

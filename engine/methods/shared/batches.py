@@ -1,4 +1,8 @@
-"""How paper-active gets a batch of new examples: a random share first, then the proposer's inputs."""
+"""How paper-active gets a batch of new examples: a random share first, then the proposer's inputs.
+
+A model can be asked for the inputs of later batches too. They stay good while its program predicts every
+answer, since it has then learnt nothing that would change its choice.
+"""
 
 from collections.abc import Sequence
 
@@ -21,9 +25,16 @@ class Batches:
         self._evidence = evidence
         self._rules = rules
         self._granted = 0
+        self._planned: list[Json] = []  # inputs that were chosen ahead of their batch
 
-    async def grant(self, proposer: Proposer, guess: Candidate | None) -> str | None:
-        """Add the next batch to the evidence: 2 examples, then 4, 6 and so on. Else, the reason to stop."""
+    def drop_plan(self) -> None:
+        self._planned = []
+
+    async def grant(self, proposer: Proposer, guess: Candidate | None, ahead: int = 0) -> str | None:
+        """Add the next batch to the evidence: 2 examples, then 4, 6 and so on. Else, the reason to stop.
+
+        If the proposer has to be asked, it chooses for `ahead` further batches as well.
+        """
         evidence = self._evidence
         self._granted += 1
         path, before = f"batch{self._granted}", len(evidence.examples)
@@ -33,12 +44,16 @@ class Batches:
             await self._supply_missing_kinds(path, before + size - len(evidence.examples))
         else:
             guess = None  # in the protocol, a model chooses its inputs without seeing the program
+        while self._planned and len(evidence.examples) < before + size:
+            await evidence.learn([self._planned.pop(0)], "agent")
+        later = [STEP * (self._granted + n) for n in range(1, ahead + 1)]
+        spare = sum(each - self._rules.random_part(each) for each in later)
         rejections: tuple[str, ...] = ()
         for attempt in range(1, ATTEMPTS + 1):
             count = self._room(before + size - len(evidence.examples))
             if not count:
                 break
-            fault = await self._attempt(proposer, f"{path}/try{attempt}", count, guess, rejections)
+            fault = await self._attempt(proposer, f"{path}/try{attempt}", count, spare, guess, rejections)
             if not fault:
                 return None
             rejections += (f"Your last list was rejected: {fault}.",)
@@ -59,9 +74,16 @@ class Batches:
         return self._evidence.available(min(count, self._evidence.queries_left))
 
     async def _attempt(
-        self, proposer: Proposer, path: str, count: int, guess: Candidate | None, rejections: tuple[str, ...]
+        self,
+        proposer: Proposer,
+        path: str,
+        count: int,
+        spare: int,
+        guess: Candidate | None,
+        rejections: tuple[str, ...],
     ) -> str | None:
-        request = self._evidence.input_request(path, count, guess).model_copy(
+        """Only the first `count` inputs can get a list rejected. A slip among the `spare` costs no call."""
+        request = self._evidence.input_request(path, self._room(count + spare), guess).model_copy(
             update={
                 "reveal_range": self._rules.reveals_range,
                 "wanted": self._rules.missing(self._evidence.examples),
@@ -69,16 +91,19 @@ class Batches:
             }
         )
         inputs = await proposer.choose_inputs(path, request)
-        is_last = len(rejections) == ATTEMPTS - 1
-        fault = self._fault(inputs, count) or await self._ask(inputs, is_last)
+        batch, rest = inputs[:count], inputs[count:]
+        if len(batch) < count or (rest and not spare):
+            fault: str | None = f"it had {len(inputs)} inputs, not {request.count}"
+        else:
+            fault = self._fault(batch) or await self._ask(batch, is_last=len(rejections) == ATTEMPTS - 1)
+        if not fault:
+            self._planned = [value for value in rest if is_plain(value) and self._rules.allows(value)]
         await self._job.decide(
             path, Decided(subject="proposal", accepted=not fault, reason=fault or f"{count} new inputs")
         )
         return fault
 
-    def _fault(self, inputs: Sequence[Json], count: int) -> str | None:
-        if len(inputs) != count:
-            return f"it had {len(inputs)} inputs, not {count}"
+    def _fault(self, inputs: Sequence[Json]) -> str | None:
         if not all(map(is_plain, inputs)):
             return "an input is not plain JSON"
         keys = [canonical(value) for value in inputs]
@@ -90,7 +115,7 @@ class Batches:
                 return f"{shown(value)} is outside the range"
         return None
 
-    async def _ask(self, inputs: Sequence[Json], is_last: bool) -> str | None:
+    async def _ask(self, inputs: Sequence[Json], *, is_last: bool) -> str | None:
         """One failed query rejects the whole list, except the last list: its other answers stand."""
         queries, fault = [], None
         for value in inputs:

@@ -30,18 +30,42 @@ async def paper_active(proposer, task=TASK, oracle=double, rewrite_fits=True, **
 
 
 async def test_by_default_a_model_is_asked_only_when_its_program_is_refuted():
-    proposer = Scripted([solve("2 * x if x < 9 else 0"), RIGHT], [[1, 2], [3, 4, 5, 6], fresh_inputs])
+    proposer = Scripted([solve("2 * x if x < 9 else 0"), RIGHT], [[1, 2], [*range(3, 31)], fresh_inputs])
     result = await paper_active(proposer, rewrite_fits=False)
     assert [len(request.puzzle.examples) for request in proposer.asked_for()] == [2, 12]
     assert result.streaks == [1, 2, 3, 4, 5]
     assert (len(result.of(OracleQueried)), result.verdict.solved) == (30, True)
+    chosen = [(len(request.puzzle.examples), request.count) for request in proposer.asked_for(InputRequest)]
+    assert chosen == [(0, 2), (2, 4 + 6 + 8 + 10), (12, 8 + 10)]
 
 
-@pytest.mark.parametrize(("rewrite_fits", "calls"), [(False, 5 + 1), (True, 5 + 5 * 2)])
+async def test_a_slip_among_the_inputs_chosen_ahead_costs_only_that_input():
+    ahead = [3, 4, 5, 6, 1, 9000, float("nan"), 13, 7, 7, 8, 9, 10, 11, 12, 14]
+    proposer = Scripted([RIGHT], [[1, 2], ahead, [*range(20, 37)]])
+    result = await paper_active(proposer, oracle=fussy, rewrite_fits=False, domain_check=True)
+    assert all(each.accepted for each in result.decisions("proposal"))
+    assert [request.count for request in proposer.asked_for(InputRequest)] == [2, 28, 17]
+    assert [query.input for query in result.of(OracleQueried) if not query.failure] == [
+        *range(1, 13),
+        14,
+        *range(20, 37),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("settings", "counts"), [({"random_share": 0.5}, [1, 14]), ({"max_queries": 9}, [2, 7])]
+)
+async def test_no_more_inputs_are_chosen_ahead_than_can_be_used(settings, counts):
+    proposer = Scripted([RIGHT], lambda request: [-len(request.used) - n for n in range(request.count)])
+    await paper_active(proposer, rewrite_fits=False, **settings)
+    assert [request.count for request in proposer.asked_for(InputRequest)] == counts
+
+
+@pytest.mark.parametrize(("rewrite_fits", "calls"), [(False, 2 + 1), (True, 5 + 5 * 2)])
 async def test_by_default_a_check_that_passes_ends_the_conversation(tmp_path, rewrite_fits, calls):
     def reply(call):
         if asked := re.search(r"Choose exactly (\d+)", call.prompt):
-            return json.dumps({"inputs": [20 * call.number + n for n in range(int(asked[1]))]})
+            return json.dumps({"inputs": [30 * call.number + n for n in range(int(asked[1]))]})
         return program(RIGHT) if call.tool_results else Say(tools=[("check_candidate", {"code": RIGHT})])
 
     (box := tmp_path / "box.py").write_text("def f(x: int) -> int:\n    return 2 * x\n")
