@@ -19,7 +19,7 @@ from engine.settings import Settings
 _USUAL_MODULES = ("numpy",)  # what the sandbox offers is not known until it starts
 # In bytes, of which a character takes up to four.
 _MOST_RETURNED = 4 * LONGEST_QUOTE + 200  # a value, an error or wrong cells, and the words around them
-_MOST_TRIED = TRIED_SHOWN * (4 * LONGEST_TRIED + 100)
+_MOST_TRIED = (TRIED_SHOWN + 1) * (4 * LONGEST_TRIED + 100)
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,20 @@
 """Earlier attempts as a prompt shows them: each thing once, and only as much as a model may know."""
 
+import io
+import tokenize
 from collections.abc import Iterable, Sequence
 
 from engine.candidates import Candidate, Helper
 from engine.proposers import feedback, showing
 from engine.puzzle import Puzzle
-from engine.syntax import spans
+from engine.syntax import parse, spans
 from engine.values import Frozen, Json, canonical
 
 FAILURES_SHOWN = 10
-TRIED_SHOWN = 6
-# In characters. A program says most of what its reasoning did, but a grid says little.
-LONGEST_IDEA, LONGEST_IDEA_OF_AN_ANSWER, LONGEST_TRIED = 400, 1500, 200
-LONGEST_PROGRAM = 20_000
+TRIED_SHOWN = 3  # beside the parents
+LONGEST_IDEA, LONGEST_TRIED, LONGEST_PROGRAM = 300, 150, 20_000  # characters
+# Characters, nearest miss first. A near miss takes few, and the places of a wild one teach little.
+ROOM_FOR_PLACES = 200
 
 
 class Failure(Frozen):
@@ -44,7 +46,7 @@ class Tried(Frozen):
 
     idea: str
     times: int
-    passed: int | None  # examples; None for direct answers
+    passed: int  # examples
 
 
 def reports(
@@ -55,16 +57,19 @@ def reports(
         distinct.setdefault(parent.source or canonical(parent.answers), parent)
     found: list[Report] = []
     for parent in distinct.values():
+        idea = _idea(parent, LONGEST_IDEA)
         if parent.source is None:
-            idea = _idea(parent, LONGEST_IDEA_OF_AN_ANSWER)
             found.append(Report(idea=idea, answers=_answers(parent, puzzle, peek)))
             continue
         trials, failures = parent.trials[: len(puzzle.examples)], _failures(parent, puzzle)
         alike = (n for n, each in enumerate(found, 1) if failures and each.failures == failures)
+        # A model's comments retell its idea. A person's may say more, and an error counts their lines.
+        keeps_comments = parent.call is None or any(trial.error for trial in trials)
+        source = own_code(parent.source, library)
         found.append(
             Report(
-                idea=_idea(parent, LONGEST_IDEA),
-                source=own_code(parent.source, library),
+                idea=idea,
+                source=source if keeps_comments else _uncommented(source),
                 tried=len(trials),
                 passed=sum(trial.passed for trial in trials),
                 failures=failures,
@@ -74,21 +79,25 @@ def reports(
     return found
 
 
-def tried(candidates: Sequence[Candidate]) -> list[Tried]:
-    """The latest of the different things that were tried, oldest first."""
+def tried(candidates: Sequence[Candidate], parents: Sequence[Candidate]) -> list[Tried]:
+    """The latest of the different things that were tried, oldest first, and how often the parents were."""
     groups: dict[str, list[Candidate]] = {}
     for each in candidates:
         if each.source is not None or each.answers is not None:
-            results = canonical(each.answers or [(trial.passed, trial.output) for trial in each.trials])
+            results = _results(each)
             groups[results] = [*groups.pop(results, []), each]
-    return [
+    shown = [groups.pop(_results(parent), []) for parent in parents]
+    found = [
         Tried(
-            idea=" ".join(_idea(group[-1], LONGEST_TRIED).split()),
+            idea=_idea(group[-1], LONGEST_TRIED),
             times=len(group),
-            passed=None if group[-1].source is None else sum(trial.passed for trial in group[-1].trials),
+            passed=sum(trial.passed for trial in group[-1].trials),
         )
         for group in list(groups.values())[-TRIED_SHOWN:]
     ]
+    if (repeats := sum(map(len, shown))) > len(parents):
+        found.append(Tried(idea="the very results that are shown above", times=repeats, passed=0))
+    return found
 
 
 def library_code(library: Sequence[Helper]) -> str:
@@ -105,6 +114,19 @@ def own_code(source: str, library: Sequence[Helper]) -> str:
     return showing.shortened(source.strip(), LONGEST_PROGRAM)
 
 
+def _results(candidate: Candidate) -> str:
+    return canonical(candidate.answers or [(trial.passed, trial.output) for trial in candidate.trials])
+
+
+def _uncommented(source: str) -> str:
+    """Without the lines that are blank or only a comment. Those inside a string stay."""
+    lines = io.StringIO(source).readlines()
+    for token in tokenize.generate_tokens(io.StringIO(source).readline) if parse(source) else ():
+        if token.type in (tokenize.COMMENT, tokenize.NL) and not token.line[: token.start[1]].strip():
+            lines[token.start[0] - 1] = ""
+    return "".join(lines).rstrip()
+
+
 def _statements(sources: Iterable[str]) -> list[str]:
     return [text.strip() for source in sources for _, text in spans(source)]
 
@@ -113,7 +135,7 @@ def _idea(candidate: Candidate, most: int) -> str:
     """Its rule, or else the end of its reasoning, where the conclusion stands."""
     if candidate.explanation:
         return showing.shortened(candidate.explanation, most)
-    reasoning = candidate.reasoning.strip()
+    reasoning = " ".join(candidate.reasoning.split())
     return reasoning if len(reasoning) <= most else "... " + reasoning[-most:].partition(" ")[2]
 
 
@@ -123,13 +145,15 @@ def _failures(program: Candidate, puzzle: Puzzle) -> tuple[Failure, ...]:
     ]
     if puzzle.kind == "value":
         return tuple(Failure(text=feedback.value_failure(e, t)) for _, e, t in failed[:FAILURES_SHOWN])
-    return tuple(
-        Failure(
-            text=feedback.grid_failure(number, example, trial),
-            marked=showing.marked(grid, example.output) if (grid := showing.small_grid(trial.output)) else "",
+    found, room = {}, ROOM_FOR_PLACES
+    for number, example, trial in sorted(failed[:FAILURES_SHOWN], key=lambda each: -each[2].closeness):
+        text, grid = (
+            feedback.grid_failure(number, example, trial, places=room > 0),
+            showing.small_grid(trial.output),
         )
-        for number, example, trial in failed[:FAILURES_SHOWN]
-    )
+        found[number] = Failure(text=text, marked=showing.marked(grid, example.output) if grid else "")
+        room -= len(text)
+    return tuple(found[number] for number in sorted(found))
 
 
 def _answers(parent: Candidate, puzzle: Puzzle, peek: bool) -> tuple[Answer, ...]:

@@ -39,7 +39,7 @@ class Prompts:
             statement=statement,
             library=parents.library_code(request.library),
             reports=parents.reports(request.parents, puzzle, request.library, peek=self._peek),
-            tried=parents.tried(request.tried),
+            tried=parents.tried(request.tried, request.parents),
             with_tools=with_tools,
             slot=slot,
         )

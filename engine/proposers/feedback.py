@@ -25,7 +25,7 @@ def value_failure(example: Example, trial: Trial) -> str:
     return f"input {quoted(example.input)}: expected {expected}, got {got}"
 
 
-def grid_failure(number: int, example: Example, trial: Trial) -> str:
+def grid_failure(number: int, example: Example, trial: Trial, *, places: bool = True) -> str:
     got = as_grid(trial.output)
     if trial.error:
         fault = f"it fails: {shortened(trial.error, LONGEST_QUOTE)}"
@@ -34,29 +34,30 @@ def grid_failure(number: int, example: Example, trial: Trial) -> str:
     elif got == example.input:
         fault = "it returns the input unchanged"
     elif size(got) != size(example.output):
-        fault = f"it returns {size(got)}, not {size(example.output)}{_in_digits(got)}"
+        fault = f"it returns {size(got)}, not {size(example.output)}{_in_digits(got) if places else ''}"
     else:
-        fault = wrong_cells(got, example.output)
+        fault = wrong_cells(got, example.output, places=places)
     return f"Example {number}: {fault}"
 
 
-def wrong_cells(got: Grid, expected: Grid) -> str:
+def wrong_cells(got: Grid, expected: Grid, *, places: bool = True) -> str:
     """Such as "5 of 36 cells are wrong: 0 should be 8 at r1-2 c3-4; 8 should be 0 at r5 c0"."""
     mistakes: dict[tuple[int, int], list[Cell]] = defaultdict(list)
     for r, rows in enumerate(zip(got, expected)):
         for c, colours in enumerate(zip(*rows)):
             if colours[0] != colours[1]:
                 mistakes[colours].append((r, c))
+    wrong = sum(map(len, mistakes.values()))
+    count = f"{wrong} of {len(got) * len(got[0])} cells {'is' if wrong == 1 else 'are'} wrong"
+    if not places:
+        return count
     commonest = sorted(mistakes.items(), key=lambda mistake: -len(mistake[1]))
     parts = [
         f"{was} should be {right} at {_places(cells)}" for (was, right), cells in commonest[:MISTAKES_SHOWN]
     ]
     if others := [cell for _, cells in commonest[MISTAKES_SHOWN:] for cell in cells]:
         parts.append(f"{len(others)} of other colours within {_box(others)}")
-    wrong = sum(map(len, mistakes.values()))
-    return (
-        f"{wrong} of {len(got) * len(got[0])} cells {'is' if wrong == 1 else 'are'} wrong: {'; '.join(parts)}"
-    )
+    return f"{count}: {'; '.join(parts)}"
 
 
 def _places(cells: list[Cell]) -> str:

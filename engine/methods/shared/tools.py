@@ -53,8 +53,8 @@ class Workbench:
 
     def _python_tool(self, extras: str = "") -> Tool:
         about = (
-            "Run Python, and see what it prints and its last expression. Variables are kept between calls, "
-            f"and each call has {self._job.settings.timeout:g} seconds. "
+            f"Run Python for up to {self._job.settings.timeout:g} seconds, and see what it prints and its "
+            "last expression. Variables are kept. "
             "`examples` holds the known (input, output) pairs."
         )
         return Tool("run_python", about + extras, CODE, self._in_turn(taking_code(self._run_python)))

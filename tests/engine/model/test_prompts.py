@@ -57,6 +57,24 @@ def test_a_parent_comes_with_its_results_and_stays_text():
     assert text.startswith(shown().partition("# Your task")[0])  # so that a provider can cache it
 
 
+def test_near_misses_are_all_placed_and_of_wild_ones_the_nearest():
+    blank = [[0] * 9 for _ in range(9)]
+    puzzle = PUZZLE.model_copy(update={"examples": (Example(input=[[1]], output=blank),) * 3})
+
+    def placed(*wrong_cells):
+        grids = [
+            [[(r + c) % 4 + 1 if 9 * r + c < n else 0 for c in range(9)] for r in range(9)]
+            for n in wrong_cells
+        ]
+        trials = [Trial(passed=False, closeness=1 - n / 81, output=g) for n, g in zip(wrong_cells, grids)]
+        text = shown(puzzle=puzzle, parents=[ECHO.model_copy(update={"trials": trials})])
+        assert all(f"{n} of 81 cells" in text for n in wrong_cells)
+        return ["should be" in line for line in text.splitlines() if line.startswith("- Example")]
+
+    assert placed(2, 1, 2) == [True, True, True]
+    assert placed(80, 40, 60) == [False, True, False]
+
+
 def test_terse_feeds_back_code_alone():
     text = shown({"terse": True}, parents=[ECHO])
     assert ECHO.source in text
@@ -171,7 +189,22 @@ def test_nothing_is_printed_twice():
 
 def test_a_stuck_line_never_gets_the_same_prompt_twice():
     texts = [shown(parents=[ECHO], tried=[ECHO] * times) for times in (2, 3)]
-    assert texts[0] != texts[1] and "3 times, passing 0 of the examples: Nothing moves." in texts[1]
+    assert texts[0] != texts[1] and "3 times: the very results that are shown above" in texts[1]
+
+
+def test_a_stuck_line_is_told_the_other_ideas_and_its_parents_only_once():
+    other = ECHO.model_copy(update={"explanation": "Turn it.", "trials": (RIGHT, ECHO.trials[1])})
+    text = shown(parents=[ECHO], tried=[other, other, ECHO])
+    assert "2 times, passing 1: Turn it." in text and text.count("Nothing moves.") == 1
+
+
+def test_a_models_comments_are_left_out_unless_an_error_counts_lines():
+    source = 'def transform(grid):\n    # Keep it.\n\n    return grid or """\n\n# text\n"""  # as it is\n'
+    crashed = ECHO.model_copy(update={"source": source, "call": "gen1/slot1/call1"})
+    wrong = crashed.model_copy(update={"trials": (RIGHT, ECHO.trials[1])})
+    assert source.replace("    # Keep it.\n\n", "") in shown(parents=[wrong])
+    assert source in shown(parents=[crashed])
+    assert source in shown(parents=[wrong.model_copy(update={"call": None})])
 
 
 def test_a_prompt_states_the_time_limit_and_a_persons_hint():
