@@ -12,8 +12,9 @@ from engine.events import Record
 from engine.events.calls import CallFailed
 from engine.events.lifecycle import AttemptStarted, Escalated, JobFailed
 from engine.events.progress import OracleQueried, ProgramRefuted
+from engine.fold import fold_job, fold_run
 from engine.methods import METHODS
-from engine.state import LIVE, OPEN, JobState, RunState, fold_job, fold_run
+from engine.state import LIVE, OPEN, JobState, RunState
 from engine.store.reading import Waiting
 from engine.values import Json, canonical, digest
 

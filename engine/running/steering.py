@@ -10,7 +10,7 @@ from engine.errors import UserError
 from engine.events.lifecycle import Commanded, SettingsChanged, Steered
 from engine.quoting import brief
 from engine.running import box_requests, control
-from engine.running.planning import Plan, make_plan
+from engine.running.planning import Plan, ask_boxes, draft_plan, make_plan
 from engine.running.remarks import WORDS_CANNOT_HELP
 from engine.running.resources import check_resources
 from engine.settings import revised
@@ -115,9 +115,14 @@ def check_input(task: Task, value: Json) -> None:
 
 
 async def plan_more(
-    store: Reader, run: RunState, tasks: Sequence[str] = (), methods: Sequence[str] = ()
+    store: Reader,
+    run: RunState,
+    tasks: Sequence[str] = (),
+    methods: Sequence[str] = (),
+    *,
+    draft: bool = False,
 ) -> Plan:
-    """The jobs that more tasks, or more methods, would add to a run."""
+    """The jobs that more tasks or methods would add. A `draft` asks no box, and serves to state the cost."""
     jobs = await store.jobs(run)
     known = {job.task: job.index for job in jobs}
     had = {(job.task, job.label) for job in jobs}
@@ -130,8 +135,9 @@ async def plan_more(
     if tasks:
         unset = TaskOptions().model_dump(exclude=_OF_ANY_TASK)
         changes = {**unset, **_UNHELPED, "tasks": tuple(tasks), "methods": methods or run.settings.methods}
-        more = await asyncio.to_thread(make_plan, revised(run.settings, changes))
-        for task in (task for task in more.tasks if task.id in known):
+        more = await asyncio.to_thread(draft_plan, revised(run.settings, changes))
+        more = more if draft else await ask_boxes(more)
+        for task in (task for task in more.tasks if task.id in known and not task.draft):
             if (await store.task(run.id, known[task.id])).data_version != task.data_version:
                 raise UserError(
                     f"the run has another task called {task.id!r}; rename one, or start a new run"

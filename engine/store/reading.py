@@ -10,8 +10,9 @@ import aiosqlite
 
 from engine.errors import UserError
 from engine.events import Event, Record
+from engine.fold import fold_job, fold_run
 from engine.journal import Effect
-from engine.state import FAILED, LIVE, OPEN, JobPlan, JobState, RunState, fold_job, fold_run, without_engine
+from engine.state import FAILED, LIVE, OPEN, JobPlan, JobState, RunState, without_engine
 from engine.store.locks import Locks
 from engine.tasks.task import Task
 from engine.values import storable
@@ -160,8 +161,13 @@ class Reader:
                 yield record
             after = page[-1].seq
 
-    async def state_at(self, run: RunState, seq: int) -> tuple[RunState, list[JobState]]:
-        """The run as it stood after event `seq`, at a cost that does not grow with its length."""
+    async def state_at(
+        self, run: RunState, seq: int, *, known_at: int | None = None
+    ) -> tuple[RunState, list[JobState]]:
+        """The run as it stood after event `seq`, at a cost that does not grow with its length.
+
+        With `known_at`, jobs are left out if they stood the same after that event.
+        """
         then = RunState(id=run.id, name=run.name)
         for row in await self.rows(
             f"""SELECT {_RECORD} FROM events INDEXED BY events_by_job
@@ -170,24 +176,26 @@ class Reader:
         ):
             then = fold_run(then, _record(row))
         latest = "(SELECT max(seq) FROM snapshots s WHERE s.run = j.run AND s.job = j.job AND s.seq <= ?2)"
-        jobs = []
-        for current, snapshot in await self.rows(
-            f"""SELECT j.state, iif(j.last_seq <= ?2, j.state,
+        wanted = """j.run = ?1 AND (?3 IS NULL OR EXISTS (
+            SELECT 1 FROM events INDEXED BY events_by_job
+            WHERE run = j.run AND job = j.job AND seq > min(?2, ?3) AND seq <= max(?2, ?3)))"""
+        jobs = {}
+        for index, current, snapshot in await self.rows(
+            f"""SELECT j.job, j.state, iif(j.last_seq <= ?2, j.state,
                        (SELECT state FROM snapshots WHERE run = j.run AND job = j.job AND seq = {latest}))
-                FROM jobs j WHERE j.run = ?1 ORDER BY j.job""",
-            *(run.id, seq),
+                FROM jobs j WHERE {wanted} ORDER BY j.job""",
+            *(run.id, seq, known_at),
         ):
-            plan = None if snapshot else JobPlan.model_validate_json(current)
-            jobs.append(JobState(**dict(plan)) if plan else JobState.model_validate_json(snapshot))
+            jobs[index] = JobState.model_validate_json(snapshot) if snapshot else _unstarted(current)
         for row in await self.rows(
             f"""SELECT e.seq, e.at, e.job, e.attempt, e.type, e.body
                 FROM jobs j CROSS JOIN events e INDEXED BY events_by_job
-                WHERE j.run = ?1 AND j.last_seq > ?2 AND e.run = j.run AND e.job = j.job
+                WHERE {wanted} AND j.last_seq > ?2 AND e.run = j.run AND e.job = j.job
                   AND e.seq > coalesce({latest}, 0) AND e.seq <= ?2""",
-            *(run.id, seq),
+            *(run.id, seq, known_at),
         ):
             jobs[row[2]] = fold_job(jobs[row[2]], _record(row))
-        return then, jobs
+        return then, list(jobs.values())
 
     async def effects(self, run: int, job: JobState) -> list[Effect]:
         rows = await self.rows(
@@ -219,6 +227,10 @@ class Reader:
 def _record(row: Sequence[Any]) -> Record:
     seq, at, job, attempt, type_name, body = row
     return Record(seq, at, job, attempt, Event.types[type_name].model_validate_json(body))
+
+
+def _unstarted(state: str) -> JobState:
+    return JobState.model_validate(vars(JobPlan.model_validate_json(state)))
 
 
 def _sql_list(names: Iterable[str]) -> str:

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from engine.events import Event, Record
+from engine.fold import fold_job, fold_run
 from engine.journal import Effect
-from engine.state import JobPlan, JobState, RunState, fold_job, fold_run
+from engine.state import JobPlan, JobState, RunState
 from engine.store.reading import Reader, Waiting
 from engine.store.schema import TABLES_BY_RUN
 from engine.tasks.task import Task

@@ -1,7 +1,6 @@
 """The ways to steer that take a question or two. Whatever can cost money says how much first."""
 
 import asyncio
-from collections.abc import Sequence
 from functools import partial
 
 from app.dashboard.orders import Orders
@@ -13,12 +12,9 @@ from app.view.names import job_name
 from engine.errors import UserError
 from engine.reports import wording as words
 from engine.running import steering
-from engine.running.planning import draft_plan
 from engine.running.steering import Steering
-from engine.settings import Settings, revised
 from engine.settings.model import SEARCH
 from engine.state import JobState, job_settings
-from engine.tasks.suites import SUITES
 
 KEPT = "Its earlier attempts and verdicts stay, and it is marked as assisted."
 
@@ -101,27 +97,16 @@ class SteeringOrders(Orders):
             if not (wanted := read_fields(typed)):
                 raise UserError("name tasks, methods or both")
             now = await self._store.run(run_id)
-            if not await self._may_ask_services(now.settings, wanted.get("tasks", ())):
-                return False
             self._app.tell("Reading them…")
-            plan = await steering.plan_more(self._store, now, **wanted)
+            plan = await steering.plan_more(self._store, now, **wanted, draft=True)
             lines = [await asyncio.to_thread(outlook.estimate, plan), *map(plain, outlook.details(plan))]
             if now.status in ("paused", "pausing", "interrupted"):
                 lines.insert(1, "The rest of the run is resumed with them.")
             if not await self.confirm(f"Add to {run.name}?", "\n".join(lines), "Add"):
                 return False
+            plan = await steering.plan_more(self._store, await self._store.run(run_id), **wanted)
             self.take_up(run_id, await steering.add(self._store, run_id, plan))
             return True
 
         text = "New tasks get the run's methods, and a new method gets all the run's tasks that suit it."
         await self.ask_until_done(f"Add to {run.name}", text, blanks, "Next", add)
-
-    async def _may_ask_services(self, settings: Settings, tasks: Sequence[str]) -> bool:
-        """Planning asks a new box for its tests, and a web service may charge for that."""
-        if not (files := [task for task in tasks if task.partition(":")[0] not in SUITES]):
-            return True
-        draft = await asyncio.to_thread(
-            draft_plan, revised(settings, {"tasks": files, "start": None, "hint": None})
-        )
-        requests = outlook.requests(draft)
-        return not requests or await self.confirm("Ask this service?", "\n".join(requests), "Ask it")

@@ -10,8 +10,9 @@ import pytest
 from engine.errors import UserError
 from engine.events.lifecycle import JobStarted
 from engine.events.progress import Computed, GenerationScored, OracleQueried
+from engine.fold import fold_job
 from engine.running import control
-from engine.state import JobState, fold_job
+from engine.state import JobState
 from engine.store import schema
 from engine.store.opening import open_store
 from engine.store.writing import Entry
@@ -135,6 +136,8 @@ async def test_seeking_gives_the_state_that_folding_from_the_start_does(tmp_path
                 jobs[record.job] = fold_job(jobs[record.job], record)
             _, then = await store.state_at(run, record.seq)
             assert list(map(JobState.model_dump, then)) == list(map(JobState.model_dump, jobs))
+            _, changed = await store.state_at(run, record.seq, known_at=record.seq - 1)
+            assert changed == [job for job in then if job.index == record.job]
 
 
 @pytest.mark.parametrize("broken", [False, True])
