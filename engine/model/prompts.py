@@ -54,12 +54,15 @@ class Prompts:
         )
 
     def inputs(self, request: InputRequest) -> Prompt:
+        latest = request.puzzle.examples[-LATEST_EXAMPLES:]
+        shown = [example.input for example in latest]
+        others = [value for value in request.used[-LATEST_INPUTS:] if value not in shown]
         text = self._render(
             "inputs",
             request=request,
             hint=_domain(request.puzzle, ranges=request.reveal_range) or "a JSON value",
-            examples=showing.example_lines(request.puzzle.examples[-LATEST_EXAMPLES:], showing.as_json),
-            used=showing.bounded([*map(showing.as_json, request.used[-LATEST_INPUTS:])]),
+            examples=showing.example_lines(latest, showing.as_json),
+            used=showing.bounded([*map(showing.as_json, others)]),
             programs=[parents.own_code(each.source, ()) for each in request.programs if each.source],
         )
         return Prompt(text=text)

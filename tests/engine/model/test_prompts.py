@@ -136,12 +136,12 @@ def test_the_range_of_inputs_is_shown_only_if_it_may_be():
     def asking(**fields):
         return (
             prompts()
-            .inputs(InputRequest(puzzle=NUMBERS, count=4, used=[-5], wanted=["a zero"], **fields))
+            .inputs(InputRequest(puzzle=NUMBERS, count=4, used=[-5, 14], wanted=["a zero"], **fields))
             .text
         )
 
     assert "-777" in asking() and "777" not in asking(reveal_range=False)
-    assert asking().count(" -> ") == 12
+    assert asking().count(" -> ") == 12 and "\n14\n" not in asking()
     assert all(part in asking(programs=[ECHO]) for part in ("exactly 4", "\n-5\n", "a zero", ECHO.source))
 
 
