@@ -163,7 +163,7 @@ class Call:
         throttle, live = self._shared.throttle, self._journal.activities[self._path].text
         at, started, started_in_round = datetime.now(UTC), time.monotonic(), throttle.round
         try:
-            reply = await line.connection.send(sent, line.settings, live, throttle.open_up)
+            reply = await line.connection.send(sent, line.settings, live, throttle.accepted)
             throttle.succeeded()
         except Failure as failure:
             if failure.trouble is Trouble.RATE:

@@ -24,7 +24,7 @@ from engine.values import Json
 CONNECT_SECONDS = 30
 LONGEST_MESSAGE = 300
 # Chunks cost a tenth as much in blocks as one by one, so the more streams there are, the longer each naps.
-NAP_PER_STREAM, LONGEST_NAP = 0.001, 0.2
+NAP_PER_STREAM, LONGEST_NAP = 0.0005, 0.1
 BACKLOG_BYTES = 8192  # a block this large means that more is waiting
 # Far more than a token comes to: past these, a server is ignoring the cap, and would fill our memory.
 TEXT_PER_TOKEN, SPARE_TEXT = 16, 4096

@@ -81,21 +81,16 @@ def reports(
 
 def tried(candidates: Sequence[Candidate], parents: Sequence[Candidate]) -> list[Tried]:
     """The latest of the different things that were tried, oldest first, and how often the parents were."""
-    groups: dict[str, list[Candidate]] = {}
-    for each in candidates:
-        if each.source is not None or each.answers is not None:
-            results = _results(each)
-            groups[results] = [*groups.pop(results, []), each]
-    shown = [groups.pop(_results(parent), []) for parent in parents]
-    found = [
-        Tried(
-            idea=_idea(group[-1], LONGEST_TRIED),
-            times=len(group),
-            passed=sum(trial.passed for trial in group[-1].trials),
-        )
-        for group in list(groups.values())[-TRIED_SHOWN:]
-    ]
-    if (repeats := sum(map(len, shown))) > len(parents):
+    usable = [each for each in candidates if each.source is not None or each.answers is not None]
+    results, shown = [*map(_results, usable)], [*map(_results, parents)]
+    repeats = sum(each in shown for each in results)
+    found: list[Tried] = []
+    for candidate, result in zip(usable[::-1], results[::-1]):
+        if result not in shown and len(found) < TRIED_SHOWN:
+            shown.append(result)
+            idea, passed = _idea(candidate, LONGEST_TRIED), sum(trial.passed for trial in candidate.trials)
+            found.insert(0, Tried(idea=idea, times=results.count(result), passed=passed))
+    if repeats > len(parents):
         found.append(Tried(idea="the very results that are shown above", times=repeats, passed=0))
     return found
 
@@ -114,8 +109,8 @@ def own_code(source: str, library: Sequence[Helper]) -> str:
     return showing.shortened(source.strip(), LONGEST_PROGRAM)
 
 
-def _results(candidate: Candidate) -> str:
-    return canonical(candidate.answers or [(trial.passed, trial.output) for trial in candidate.trials])
+def _results(candidate: Candidate) -> object:
+    return candidate.answers or [(trial.passed, trial.output) for trial in candidate.trials]
 
 
 def _uncommented(source: str) -> str:

@@ -1,6 +1,7 @@
 """How many calls may be in flight: fewer when the endpoint pushes back, none once it has refused the run."""
 
 import asyncio
+import math
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,6 +9,8 @@ from contextlib import asynccontextmanager
 from engine.errors import RunHalted
 
 SCOUT_SECONDS = 0.5  # a refusal comes quickly, and a slow first reply must not hold up the others
+# Calls that start together also end together, and then each waits while the others' replies are handled.
+STAGGER_SECONDS = 0.005
 _GROWTH = 0.25  # slots regained by each call that succeeds
 
 
@@ -17,8 +20,9 @@ class Throttle:
         self._limit = float(most)
         self._in_flight = 0
         self._queue: deque[asyncio.Future[None]] = deque()
-        self._scouting = True  # one call goes ahead alone, so that a bad key costs one request
-        self._scout_timer: asyncio.TimerHandle | None = None
+        # Until a call succeeds. One goes ahead alone, so that a bad key costs one request; the rest in file.
+        self._opening: float = 1
+        self._timer: asyncio.TimerHandle | None = None
         self._refusal: str | None = None
         self.round = 0  # counts the times that the limit was lowered
         self.successes = 0
@@ -27,7 +31,7 @@ class Throttle:
         if most != self._most:
             self._most, self._limit = most, float(most)
         if self._refusal is not None:  # a resume may have mended the cause
-            self._refusal, self._scouting = None, True
+            self._refusal, self._opening = None, 1
         self._admit()
 
     @asynccontextmanager
@@ -45,17 +49,15 @@ class Throttle:
                 self._in_flight -= 1
                 self._admit()
 
-    def open_up(self) -> None:
-        """The endpoint takes our calls, or at least has not refused them."""
-        if self._scout_timer:
-            self._scout_timer.cancel()
-        self._scouting, self._scout_timer = False, None
-        self._admit()
+    def accepted(self) -> None:
+        """The endpoint has begun to answer a call, so it is not refusing the run."""
+        if self._opening == 1:
+            self._widen(1)
 
     def succeeded(self) -> None:
         self.successes += 1
         self._limit = min(self._most, self._limit + _GROWTH)
-        self.open_up()
+        self._widen(math.inf)
 
     def slow_down(self, started_in_round: int) -> None:
         """Halve the limit, once for all the calls that were sent under it."""
@@ -69,13 +71,20 @@ class Throttle:
 
     def refuse(self, reason: str) -> None:
         self._refusal = self._refusal or reason
-        self.open_up()
+        self._widen(math.inf)
+
+    def _widen(self, by: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._opening, self._timer = self._opening + by, None
+        self._admit()
 
     def _admit(self) -> None:
-        while self._queue and self._in_flight < (1 if self._scouting else int(self._limit)):
+        while self._queue and self._in_flight < min(self._opening, int(self._limit)):
             turn = self._queue.popleft()
             if not turn.cancelled():
                 self._in_flight += 1
                 turn.set_result(None)
-        if self._scouting and self._in_flight and self._scout_timer is None:
-            self._scout_timer = asyncio.get_running_loop().call_later(SCOUT_SECONDS, self.open_up)
+        if self._in_flight >= self._opening and self._timer is None:
+            wait = SCOUT_SECONDS if self._opening == 1 else STAGGER_SECONDS
+            self._timer = asyncio.get_running_loop().call_later(wait, self._widen, 1)

@@ -50,7 +50,8 @@ class Chat(Wire):
             self.take_usage(event["usage"], "prompt", "completion")
         if event.get("error") or event.get("object") == "error":
             raise complaint(event.get("error") or event)
-        for choice in objects(event.get("choices"))[:1]:
+        if choices := objects(event.get("choices")):
+            choice = choices[0]
             self._take_delta(as_object(choice.get("delta") or choice.get("message")))
             if choice.get("error"):
                 raise complaint(choice["error"])
@@ -88,10 +89,12 @@ class Chat(Wire):
                 self._texts[key].append(chunk)
                 if chunk and chunk != shown:  # some servers send reasoning under both keys
                     self.written.append(shown := chunk)
-        for detail in objects(delta.get("reasoning_details")):
-            self._take_detail(detail)
-        for fragment in objects(delta.get("tool_calls")):
-            self._take_call(fragment)
+        if "reasoning_details" in delta:
+            for detail in objects(delta["reasoning_details"]):
+                self._take_detail(detail)
+        if "tool_calls" in delta:
+            for fragment in objects(delta["tool_calls"]):
+                self._take_call(fragment)
 
     def _take_detail(self, detail: Object) -> None:
         """A block of reasoning streams in chunks, and its signature holds only for the whole."""

@@ -2,6 +2,9 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
+
+from pydantic_core import from_json
 
 from engine.model.failures import Failure, complaint
 from engine.model.wires.base import Object
@@ -60,9 +63,11 @@ class EventReader:
 
 def _decode(data: bytes) -> Object:
     try:
-        value = json.loads(data.decode())
-    except (ValueError, RecursionError):
+        value = from_json(data)
+    except ValueError:  # the quick parser refuses half of a character, with which a chunk may end
         value = None
+        with suppress(ValueError, RecursionError):
+            value = json.loads(data.decode())
     if not isinstance(value, dict):
         raise Failure(f"the reply is not JSON: {data[:5000].decode(errors='replace')}")
     return value

@@ -144,6 +144,25 @@ async def test_a_refusal_of_the_run_costs_one_request(wire, refusal, advice, mon
         assert len(await bench.propose(count=3)) == 3
 
 
+async def test_the_first_calls_go_out_in_file_until_one_succeeds(monkeypatch):
+    monkeypatch.setattr(throttle, "SCOUT_SECONDS", 60)
+    monkeypatch.setattr(throttle, "STAGGER_SECONDS", 60)
+    gate, sent = throttle.Throttle(10), []
+
+    async def call():
+        async with gate.slot():
+            sent.append(None)
+            await asyncio.Future()
+
+    calls = [asyncio.create_task(call()) for _ in range(12)]
+    for news, count in [(lambda: None, 1), (gate.accepted, 2), (gate.accepted, 2), (gate.succeeded, 10)]:
+        news()
+        await asyncio.sleep(0.01)
+        assert len(sent) == count
+    for each in calls:
+        each.cancel()
+
+
 async def test_a_request_refused_for_no_known_reason_fails_only_its_job():
     async with bench_for([error(400, "No."), GOOD]) as bench:
         with pytest.raises(InfrastructureError, match="HTTP 400: No"):
