@@ -10,6 +10,7 @@ from engine.values import Json
 _ALPHABETS = ("01", "0-9", "a-z", "A-Z", "a-z ", "A-Za-z", "A-Za-z ", "a-z0-9", "A-Z0-9", "A-Za-z0-9 ")
 _KINDS = {bool: "boolean", int: "number", float: "number", str: "string", list: "array", dict: "object"}
 _MOST_CATEGORIES = 12
+_MOST_EXAMPLES = 12
 
 
 def infer_schema(values: Sequence[Json]) -> Schema:
@@ -44,6 +45,7 @@ def _strings(values: list[str]) -> Schema:
     if len(different) <= _MOST_CATEGORIES and len(values) >= 2 * len(different):
         return {"enum": different}
     schema: Schema = {"minLength": min(map(len, values)), "maxLength": max(map(len, values))}
+    schema["examples"] = list(dict.fromkeys(values))[:_MOST_EXAMPLES]
     text = "".join(different)
     alphabet = next((alphabet for alphabet in _ALPHABETS if re.fullmatch(f"[{alphabet}]*", text)), None)
     return {**schema, "pattern": f"^[{alphabet}]*$"} if alphabet else schema

@@ -154,7 +154,7 @@ def _strings(schema: Schema, place: str) -> Shape:
         return shape
     alphabet, least, most = (pattern and pattern.as_run()) or ("", 0, None)
     lengths = _lengths(place, [least, schema.get("minLength", 0)], [most, schema.get("maxLength")])
-    return Strings(lengths, pattern, alphabet)
+    return Strings(lengths, pattern, alphabet, tuple(schema.get("examples", ())))
 
 
 def _arrays(schema: Schema, place: str) -> Shape:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from engine.domain.lengths import Lengths
+from engine.domain.lookalikes import lookalike
 from engine.domain.patterns import PRINTABLE, Pattern
 from engine.domain.shape import Shape, first_that, noun
 from engine.values import Json
@@ -12,6 +13,7 @@ from engine.values import Json
 _LOWER = string.ascii_lowercase
 # Even draws over all of ASCII would almost never look like a word, a sentence or a number.
 _STYLES = (_LOWER, _LOWER + " " * 6, string.ascii_letters + " " * 8, _LOWER + string.digits * 2, PRINTABLE)
+_LOOKALIKE_SHARE = 0.6  # of the draws, if there are samples
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Strings(Shape):
     lengths: Lengths
     pattern: Pattern | None = None
     alphabet: str = ""  # set where the pattern allows any run of these characters
+    samples: tuple[str, ...] = ()
 
     def contains(self, value: Json) -> bool:
         return (
@@ -28,6 +31,9 @@ class Strings(Shape):
         )
 
     def draw(self, rng: Random) -> Json:
+        is_due = self.samples and rng.random() < _LOOKALIKE_SHARE
+        if is_due and self.contains(text := lookalike(self.samples, rng)):
+            return text
         pattern = self.pattern
         if pattern is None or self.alphabet:
             return "".join(rng.choices(self._style(rng), k=self.lengths.draw(rng)))

@@ -59,7 +59,7 @@ def _prime_below(n: int) -> int:
 
 
 def _related_parts(parts: Items, rng: Random) -> Items:
-    """Some parts made regular, or one made equal to another, next to it, or a multiple or power of it."""
+    """Some parts made regular, or one made equal to another, or a neighbour, multiple or piece of it."""
     if len(parts) < 2 or rng.random() < 0.35:
         return [regularised(part, rng) if rng.random() < 0.7 else part for part in parts]
     at, other = rng.sample(range(len(parts)), 2)
@@ -69,7 +69,8 @@ def _related_parts(parts: Items, rng: Random) -> Items:
         power = rng.randint(2, 5) ** model if 0 <= model <= 16 else model * model
         related += [model + 1, model - 1, -model, model * rng.randint(2, 5), power]
     elif isinstance(model, list | str):
-        related.append(model[::-1])
+        start = rng.randint(0, len(model))
+        related += [model[::-1], model[start : start + rng.randint(1, 3)], model[start:] + model[:start]]
     return [rng.choice(related) if i == at else part for i, part in enumerate(parts)]
 
 
