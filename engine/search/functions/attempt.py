@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from engine.search.functions.goal import Goal
+from engine.search.functions.language.evaluate import with_errors
 from engine.search.functions.language.expressions import Expr, cost
 from engine.search.functions.language.primitives import ERRORS
 from engine.search.functions.measure import MARGIN, Description, Measure
 from engine.search.functions.pruning import has_cases
 from engine.search.functions.regions import region_of
 from engine.search.functions.space import Space
+from engine.values import Json
 
 # By level: an exact fit that costs no more ends the search, if it pays and if it does not.
 SHORT_ENOUGH = {True: (8, 18), False: (4, 8)}
@@ -35,11 +37,16 @@ class Tactic:
     once: bool = False  # it would find nothing new at a higher level, so it runs only at the first
 
 
+def _results(space: Space, goal: Goal, expr: Expr) -> list[Json]:
+    raising = {n: space.rows[goal.rows[n]] for n in goal.raising}
+    return with_errors(expr, space.evaluate(expr, goal.rows), raising)
+
+
 class Attempt:
     def __init__(self, space: Space, goal: Goal, tactics: Sequence[Tactic], depth: int = 0) -> None:
         self.space, self.goal, self.depth = space, goal, depth
         self.level = -1
-        self.measure = Measure(goal, partial(space.evaluate, rows=goal.rows))
+        self.measure = Measure(goal, partial(_results, space, goal))
         self.hits: dict[Expr, list[bool]] = {}  # everything offered, and the rows that it gets right
         self.best: Description | None = None  # of the fits
         self._fits: dict[Expr, float] = {}

@@ -42,6 +42,11 @@ class Goal:
         return "mixed" if kind in NUMBERS and not np.isfinite(self.target).all() else kind
 
     @cached_property
+    def raising(self) -> list[int]:
+        """The positions of the values that stand for an error."""
+        return [n for n, value in enumerate(self.values) if raised_type(value)]
+
+    @cached_property
     def key(self) -> Hashable:
         return self.rows, fingerprint(self.values), self.slack, self.spare
 

@@ -15,7 +15,7 @@ from engine.search.functions.doubts import OpenThreshold, disputing, open_thresh
 from engine.search.functions.goal import Goal, allowed_mistakes
 from engine.search.functions.kinds import NUMBERS, is_sequence
 from engine.search.functions.language.columns import Columns
-from engine.search.functions.language.evaluate import Variables
+from engine.search.functions.language.evaluate import Variables, with_errors
 from engine.search.functions.language.expressions import INPUT, Expr, cost, free_variables, var
 from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.measure import Description, Measure, edit_cost
@@ -83,7 +83,10 @@ class Ranking:
         self.puzzle, self.rows = puzzle, rows
         goal = goal_for(puzzle.examples, puzzle)
         self.goal = replace(goal, is_noisy=goal.kind in NUMBERS)  # of two misses, the nearer is the better
-        self.measure = Measure(self.goal, Columns(rows).of, self._check)
+        columns, raising = Columns(rows), {row: rows[row] for row in goal.raising}
+        self.measure = Measure(
+            self.goal, lambda expr: with_errors(expr, columns.of(expr), raising), self._check
+        )
         self._findings: dict[Expr, Finding] = {}
 
     @cached_property

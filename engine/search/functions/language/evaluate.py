@@ -1,11 +1,11 @@
 """Runs an expression, within the limits that its primitives set."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import takewhile
 
 from engine.search.functions.language.expressions import KEYED, LOOPS, Binder, Expr
-from engine.search.functions.language.primitives import ERRORS, FAILED, PRIMITIVES
+from engine.search.functions.language.primitives import ERRORS, FAILED, PRIMITIVES, Primitive
 from engine.values import Json, raises
 
 Variables = dict[str, Json]
@@ -19,6 +19,10 @@ class _Raised(Exception):
     """The program raised an error on purpose."""
 
 
+class _Refused(ValueError):
+    """A primitive's `when` did not hold. The text is its `error`."""
+
+
 def evaluate(expr: Expr, rows: list[Variables]) -> list[Json]:
     """The value of `expr` for each set of variables, or FAILED."""
     run = runner(expr)
@@ -30,6 +34,23 @@ def evaluate(expr: Expr, rows: list[Variables]) -> list[Json]:
             results.append(raises(str(error)))
         except ERRORS:
             results.append(FAILED)
+    return results
+
+
+def with_errors(expr: Expr, results: list[Json], rows: Mapping[int, Variables]) -> list[Json]:
+    """`results`, in which a failure on one of `rows` becomes the error that Python would raise there.
+
+    So `x[0]` needs no guard to match a function that raises IndexError on an empty list.
+    """
+    if not (failed := [place for place in rows if results[place] is FAILED]):
+        return results
+    run, results = runner(expr), list(results)
+    for place in failed:
+        try:
+            run(rows[place])
+        except (_Raised, *ERRORS) as error:
+            name = str(error) if isinstance(error, _Raised | _Refused) else type(error).__name__
+            results[place] = raises(name) if name else FAILED
     return results
 
 
@@ -52,7 +73,7 @@ def bind(binder: Binder, items: Json, variables: Variables) -> Iterator[Variable
 def runner(expr: Expr) -> Runner:
     args = [runner(arg) for arg in expr.args]
     if expr.op in PRIMITIVES:
-        return _primitive(PRIMITIVES[expr.op].apply, args)
+        return _primitive(PRIMITIVES[expr.op], args)
     if expr.op == "each":
         binder, (source, body, test) = Binder.of(expr), args
         return lambda env: [body(inner) for inner in bind(binder, source(env), env) if test(inner)]
@@ -65,11 +86,13 @@ def runner(expr: Expr) -> Runner:
     return _plain_form(expr, args)
 
 
-def _primitive(apply: Callable[..., Json], args: list[Runner]) -> Runner:
+def _primitive(primitive: Primitive, args: list[Runner]) -> Runner:
+    apply = primitive.apply
+
     def run(env: Variables) -> Json:
         result = apply(*[arg(env) for arg in args])
         if result is FAILED:
-            raise ValueError("outside the primitive's limits")
+            raise _Refused(primitive.error)
         return result
 
     return run

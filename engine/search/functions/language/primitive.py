@@ -39,6 +39,7 @@ class Primitive:
     symmetric: bool = False
     needs: Literal["", "float", "str"] = ""  # unlikely to matter unless the examples hold this type
     noun: str = "value"  # what to call a variable that holds the result
+    error: str = ""  # what Python raises where `when` does not hold, unless `when` is only a limit
     namespace: Mapping[str, object] = field(default_factory=dict, compare=False, repr=False)  # of its file
 
     @cached_property

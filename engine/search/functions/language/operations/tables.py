@@ -24,7 +24,7 @@ PRIMITIVES = (
     ),
     P("keys", "list({0})", "the keys of {0}", "table", noun="keys"),
     P("values", "list({0}.values())", "the values of {0}", "table", noun="values"),
-    P("lookup", "{0}[{1}]", "the value of {1} in {0}", "table text", when="{1} in {0}"),
+    P("lookup", "{0}[{1}]", "the value of {1} in {0}", "table text", when="{1} in {0}", error="KeyError"),
     P(
         "top_key",
         "max({0}, key={0}.get)",
@@ -33,6 +33,7 @@ PRIMITIVES = (
         2,
         when="{0}",
         noun="best",
+        error="ValueError",
     ),
     P(
         "bottom_key",
@@ -42,6 +43,7 @@ PRIMITIVES = (
         2,
         when="{0}",
         noun="least",
+        error="ValueError",
     ),
     P(
         "ranked_keys",
