@@ -69,7 +69,7 @@ def decode(
         ) from None
     del data, mixed  # each step below may make a copy
     if "\0" in text:
-        raise UserError(f"{path}: is not a text file")
+        raise UserError(f"{path}: is not a text file: character {text.index(chr(0)) + 1} is a NUL")
     text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     pasted = re.fullmatch(r"\s*```\w*(\n.*\n)```\s*", text, re.DOTALL)  # from a chat or a README
     doubt = f"the file is not UTF-8, and is read as {chosen}; --encoding names another, such as cp1251"

@@ -9,6 +9,8 @@ from engine.domain.lengths import Lengths
 from engine.domain.shape import TRIES, DomainError, Shape, distinct, listed, noun
 from engine.values import Json, canonical
 
+MOST_REPEATS = 6  # in a row, after which a list of different items stays shorter than was meant
+
 
 @dataclass(frozen=True)
 class Arrays(Shape):
@@ -34,10 +36,14 @@ class Arrays(Shape):
         if not self.unique:
             return [self._item(i).draw(rng) for i in range(length)]
         items: dict[str, Json] = {}
+        repeats = 0
         for _ in range(TRIES + 50 * length):
-            if len(items) < length:
-                item = self._item(len(items)).draw(rng)
-                items.setdefault(_identity(item), item)
+            # Few values may be left, and in a set of sets the search for them multiplies.
+            if len(items) == length or (len(items) >= self.lengths.least and repeats == MOST_REPEATS):
+                break
+            item = self._item(len(items)).draw(rng)
+            repeats = min(repeats + 1, MOST_REPEATS) if (key := _identity(item)) in items else 0
+            items.setdefault(key, item)
         if len(items) < self.lengths.least:
             raise DomainError(f"cannot find {self.lengths.least} different items for a list with uniqueItems")
         return list(items.values())

@@ -209,6 +209,11 @@ def test_the_accounting_format_and_a_database_shell_s_rules_are_read(read):
         ("t.jsonl", '{"n": "1.50", "output": 1}\n{"n": 2, "output": 2}', '"1.50" stays text for its quotes'),
         ("t.json", '{"rate": 3, "cases": [[1, 3], [2, 6]]}', 'the key "rate" is ignored'),
         ("t.csv", 'sum,output\nUSD 9.00,1\n"9,82,000",2\n4.00 CR,3', "not a number (and 2 more like it)"),
+        (
+            "t.csv",
+            "zone,n,output\nEU,1,1\nEU,2,2\nEU,3,3\neu.,4,4",
+            'line 5, column "zone": "eu." stays apart from "EU"',
+        ),
         ("t.csv", "order_id,n,output\n1,1,2\n2,2,4", "'order_id' is taken as part of the input"),
         ("t.csv", "a,output\nnaïve,1\n".encode("cp1252") + "café,2".encode(), "line 3 looks like UTF-8"),
     ],

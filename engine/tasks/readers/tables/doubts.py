@@ -1,7 +1,11 @@
 """Saying what became of a column's cells, wherever they may have been meant otherwise."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from operator import eq
+from unicodedata import normalize
 
 from engine.quoting import brief
 from engine.tasks.readers.cases import date_serials
@@ -51,6 +55,8 @@ def doubts(column: Column, values: list[Json], delimiter: str, faulty: Collectio
             "stays text as written, not a date": lambda value: value and _LOCAL_DATE.fullmatch(value),
             "stays text as written, not a number": lambda value: value and _QUANTITY.fullmatch(value),
         }
+        for stray, usual in _stray_spellings(values)[:1]:
+            checks[f"stays apart from {brief(usual, 30)}, its usual spelling"] = partial(eq, stray)
     for outcome, applies in checks.items():
         if rows := [i for i, value in enumerate(values) if applies(value) and i not in faulty]:
             more = f" (and {len(rows) - 1} more like it)" if rows[1:] else ""
@@ -63,6 +69,17 @@ def doubts(column: Column, values: list[Json], delimiter: str, faulty: Collectio
     signs = {sign for sign in CURRENCY_SIGNS if any(sign in text for text in column.readings)}
     if len(signs) > 1:
         yield f"column {brief(column.name)} mixes {' and '.join(sorted(signs))}, and the signs are dropped"
+
+
+def _stray_spellings(values: list[Json]) -> list[tuple[str, str]]:
+    """In a column of categories, each that differs from a commoner one only in case, width or a full stop."""
+    counts = Counter(filter(None, values))
+    if 2 * len(counts) > len(values):
+        return []
+    usual: dict[str, str] = {}
+    plain = ((text, normalize("NFKC", text).casefold().rstrip(".")) for text, _ in counts.most_common())
+    pairs = [(text, usual.setdefault(key, text)) for text, key in plain]
+    return [(text, other) for text, other in pairs if 2 * counts[text] <= counts[other]]
 
 
 def _perhaps_text(column: Column, values: list[Json], delimiter: str) -> Iterator[int]:
