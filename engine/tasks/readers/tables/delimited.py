@@ -13,7 +13,8 @@ from engine.tasks.readers.tables.sheet import MOST_COLUMNS, Row, Sheet, check_co
 
 MOST_LINES = 1_100_000  # a spreadsheet may save all of its 1,048,576 rows, blank or not
 MOST_ROW_LENGTH = 2_000_000
-_MOST_BYTES_PER_CHARACTER = 4  # lines are also checked before they are decoded
+_MOST_LINE_BYTES = 4 * MOST_ROW_LENGTH  # lines are also checked before they are decoded
+_LINE = re.compile(rf'["\w][^\r\n]{{,{_MOST_LINE_BYTES}}}')
 _DELIMITERS = ";\t|,"  # the comma last, as it loses a tie: it also turns up inside numbers and lists
 _NAMES = {";": "semicolons", "\t": "tabs", "|": "bars", ",": "commas", " ": "spaces"}
 _EVEN_SHARE = 0.5
@@ -52,8 +53,8 @@ def check_lines(text: str) -> None:
     if text.count("\n") > MOST_LINES:
         raise UserError(f"has more than the limit of {MOST_LINES:,} lines")
     rows = quotes = 0
-    for line in re.finditer(r'["\w][^\r\n]*', text):
-        if line.end() - line.start() > _MOST_BYTES_PER_CHARACTER * MOST_ROW_LENGTH:
+    for line in _LINE.finditer(text):
+        if line.end() - line.start() > _MOST_LINE_BYTES:
             raise _too_long(text.count("\n", 0, line.start()) + 1)
         quotes += text.count('"', *line.span())
         rows += quotes % 2 == 0 and bool(line[0].strip('",; \t'))
