@@ -95,6 +95,12 @@ class Evidence:
         self._programs[program.id] = program
         return program
 
+    def explained(self, program: Candidate, reply: Proposal) -> Candidate:
+        """A program that was checked in a conversation, with what its author said of it at the end."""
+        words = reply.model_dump(include={"reasoning", "explanation", "doubt"})
+        self._programs[program.id] = self._programs[program.id].model_copy(update=words)
+        return self._programs[program.id]
+
     async def recheck(self, candidate: Candidate) -> Candidate:
         """The program with a trial for every example known now. Records the query that refutes it."""
         program = self._programs[candidate.id]

@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import inspect
 import json
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
@@ -199,6 +200,9 @@ class JobHunt:
         return rulehunt.Program(source, failures, candidate.fitness, penalty(source, tried), candidate.id)
 
     def _candidate(self, program: object) -> Candidate:
+        if inspect.iscoroutine(program):
+            program.close()
+            raise TypeError(f"hunt.{program.__name__} was called without `await`")
         if not isinstance(program, rulehunt.Program):
             raise TypeError(
                 f"expected a Program from hunt.propose or hunt.score, not a {type(program).__name__}"

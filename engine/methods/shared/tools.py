@@ -45,7 +45,7 @@ class Workbench:
         about = (
             f"Run a whole program that defines `{entry}` on the known examples, and see where it is wrong."
         )
-        about += " One that passes them all is taken as your answer." if self._ends_at_a_pass else ""
+        about += " One that passes is your answer, so state its rule first." if self._ends_at_a_pass else ""
         check = Tool(
             "check_candidate", about, CODE, self._in_turn(taking_code(self._check_whole)), self.is_done
         )

@@ -51,7 +51,7 @@ class Writer:
         final = proposals[0] if proposals else Proposal(problem="nothing was proposed")
         is_whole = final.source and parse(final.source)  # there may be none, or one cut off halfway
         if bench.is_done() or (bench.checked and not is_whole):
-            return await self._evidence.recheck(bench.checked[-1])
+            return await self._evidence.recheck(self._evidence.explained(bench.checked[-1], final))
         program = await self._evidence.score(f"{path}/program", final, turn)
         if program.source is not None:
             return program

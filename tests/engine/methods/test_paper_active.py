@@ -66,7 +66,9 @@ async def test_by_default_a_check_that_passes_ends_the_conversation(tmp_path, re
     def reply(call):
         if asked := re.search(r"Choose exactly (\d+)", call.prompt):
             return json.dumps({"inputs": [30 * call.number + n for n in range(int(asked[1]))]})
-        return program(RIGHT) if call.tool_results else Say(tools=[("check_candidate", {"code": RIGHT})])
+        rule = "<rule>Double it.</rule>\n"
+        check = Say(rule, tools=[("check_candidate", {"code": RIGHT})])
+        return rule + program(RIGHT) if call.tool_results else check
 
     (box := tmp_path / "box.py").write_text("def f(x: int) -> int:\n    return 2 * x\n")
     task = TASK.model_copy(update={"oracle": FunctionBox(path=str(box), function="f", folder=str(tmp_path))})
@@ -74,6 +76,7 @@ async def test_by_default_a_check_that_passes_ends_the_conversation(tmp_path, re
         plan = plan_of([task], methods=["paper-active"], rewrite_fits=rewrite_fits, **server.settings)
         [job] = (await run_plan(tmp_path / "runs.db", plan))["jobs"]
     assert (job["model_calls"], job["reason"], job["programs"]) == (calls, "early_stop", [RIGHT])
+    assert job["explanation"] == "Double it."
 
 
 async def test_batches_grow_by_two_and_the_fifth_promotion_stops():
