@@ -75,7 +75,7 @@ async def test_an_outlook_that_is_cut_says_so_and_a_column_goes_with_its_table(s
         await user.sees("more; pgdn scrolls", "output column")
         assert "rulehunt run" not in user.text
         await user.fill("output_column", "c3")
-        await user.sees("'c4' is taken as part of the input")
+        await user.sees("'c4'", "part of the input")
         await user.press(*["pagedown"] * 5)
         await user.sees("rulehunt run wide.csv --output-column c3")
         assert "pgdn scrolls" not in user.text

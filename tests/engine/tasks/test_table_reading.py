@@ -223,6 +223,16 @@ def test_a_value_that_may_have_been_meant_otherwise_is_pointed_out(read, name, t
     assert said in " ".join([*task.warnings, *task.reading.describe()])
 
 
+def test_many_grouped_numbers_beside_small_plain_ones_are_thousands(read):
+    grouped = "units,output\n" + "".join(f'"{n},{n}25",-{n}\n' for n in range(1, 6))
+    task = read(grouped + "582,0\n")
+    assert [units for units, _ in rows(task)] == [1125, 2225, 3325, 4425, 5525, 582]
+    assert '"1,125" is read as the number 1125' in task.reading.columns[0].remark
+    for doubtful in (grouped, grouped + "1582,0\n"):
+        with pytest.raises(UserError, match="1,125 could be 1125 or"):
+            read(doubtful)
+
+
 def test_amounts_are_not_taken_for_dates(read):
     assert read("salary,output\n45000,1\n46000,2").warnings == ()
 

@@ -107,6 +107,9 @@ def test_a_formula_gives_its_saved_value_or_a_clear_message(load):
     assert rows(load(saved(7))[0]) == {2: (1, 7), 3: (2, 7)}
     with pytest.raises(UserError, match="every formula has the saved value 0"):
         load(saved(0))
+    workbook(table)
+    with pytest.raises(UserError, match="the formula in B2 has no saved value"):
+        load(repacked(SHEET, lambda xml: xml.replace(b"><f>", b' t="str"><f>')))
 
 
 def test_a_cover_sheet_and_a_footer_are_passed_over(load):

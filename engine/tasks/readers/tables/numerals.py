@@ -20,6 +20,7 @@ _ACCOUNTING_ZERO = re.compile(rf"[{CURRENCY_SIGNS}]\s*-|-\s*[{CURRENCY_SIGNS}]")
 _BRACKETED = re.compile(rf"(?:[{CURRENCY_SIGNS}]\s*)?\((.+)\)|(.+)-")
 _TELEPHONE = re.compile(r"\+\d{8,15}")
 _PLAIN = re.compile(r"-?\d+(\.(0|\d*[1-9]))?(e[+-]\d+)?")
+_FEWEST_GROUPED = 5
 _LONGEST = 4000  # Python refuses to read much longer integers
 
 Readings = dict[str, int | float]
@@ -62,6 +63,8 @@ def resolved(
     texts: dict[int, str], found: dict[str, Readings], marks: set[str], delimiter: str
 ) -> dict[int, Json]:
     """The value of each cell of a column, given the decimal marks that are known to be in use."""
+    if not marks and delimiter != ";" and _has_thousands(set(texts.values()), found):
+        marks = {"."}
     values = {}
     for index, text in texts.items():
         options = found[text]
@@ -76,6 +79,13 @@ def resolved(
     # Spreadsheets write 3.0 as 3, and pandas writes 3 as 3.0, so the values decide and not their spelling.
     kind = float if any(value % 1 for value in values.values()) else int
     return {index: kind(value) if abs(value) < 2**53 else to_plain(value) for index, value in values.items()}
+
+
+def _has_thousands(texts: set[str], found: dict[str, Readings]) -> bool:
+    """Whether cells like 19,582 stand beside ones like 582. Decimals would not be always three or none."""
+    grouped = {text for text in texts if "," in text}
+    whole = [abs(found[text]["."]) for text in texts - grouped]
+    return len(grouped) >= _FEWEST_GROUPED and 0 < max(whole, default=0) < 1000
 
 
 def is_plain(text: str) -> bool:

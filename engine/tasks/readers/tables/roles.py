@@ -15,6 +15,8 @@ from engine.tasks.readers.tables.sheet import Sheet, quoted
 from engine.tasks.reading import ColumnReading, Role, SetAside
 from engine.values import Json
 
+_MOST_NAMED = 8
+
 
 def table_cases(sheet: Sheet, options: TaskOptions) -> Cases:
     table = find_table(sheet)
@@ -125,6 +127,8 @@ def _guesses(table: Table, inputs: list[str], output: str, options: TaskOptions)
             yield f"for its name, the column {output!r} {advice}"
     # Such a column may give the answer away, as "actual" does beside "expected".
     trailing = names[names.index(output) :] if names[0] != output else []
-    for name in inputs:
-        if len(inputs) > 1 and (name in trailing or word(name).split("_")[-1] == "id"):
-            yield f"the column {name!r} is taken as part of the input; --ignore-column leaves it out"
+    doubtful = [name for name in inputs if name in trailing or word(name).split("_")[-1] == "id"]
+    if len(inputs) > 1 and doubtful:
+        named = ", ".join(map(repr, doubtful[:_MOST_NAMED])) + (", …" if doubtful[_MOST_NAMED:] else "")
+        subject = f"the columns {named} are" if doubtful[1:] else f"the column {named} is"
+        yield f"{subject} taken as part of the input; --ignore-column leaves one out"

@@ -64,12 +64,12 @@ def _read(path: Path, name: str) -> Sheet:
         if not (name or filled):
             raise UserError("is empty")
         title = chosen(name, list(pages), "sheet") if name else max(filled, key=lambda t: _length(pages[t]))
-        cells, blank = {}, set()
+        cells, blank = {}, {}
         for cell in _cells(pages[title]):
             if cell.value is not None:
                 cells[cell.row, cell.column] = _Cell(cell.value, cell.number_format or "")
-            elif cell.data_type == "n":  # a formula that gave empty text is marked as text
-                blank.add((cell.row, cell.column))
+            else:
+                blank[cell.row, cell.column] = cell.data_type
         with pages[title]._get_source() as source:  # a read-only sheet does not list its merged cells
             xml = source.read()
     sheet = Sheet(f"the sheet {brief(title)}")
@@ -100,14 +100,18 @@ def _length(page: Any) -> int:
     return len(list(islice(wide, _TABLE_LENGTH)))
 
 
-def _check_formulas(path: Path, title: str, cells: _Cells, blank: set[tuple[int, int]]) -> None:
-    """Programs that write workbooks compute nothing: they save no value for a formula, or 0."""
+def _check_formulas(path: Path, title: str, cells: _Cells, blank: dict[tuple[int, int], str]) -> None:
+    """Programs that write workbooks compute nothing: they save no value for a formula, or 0.
+
+    `blank` has the type of each cell with no value. A formula that gave empty text has the type of text.
+    """
     zeros = {place for place, cell in cells.items() if cell.value == 0 and cell.value is not False}
     if not (blank or zeros):
         return
     with closing(load_workbook(path, read_only=True, keep_links=False)) as book:
         formulas = [(cell.row, cell.column) for cell in _cells(book[title]) if cell.data_type == "f"]
-    if unsaved := next((place for place in formulas if place in blank), None):
+    none_saved = all(place in blank for place in formulas)
+    if unsaved := next((place for place in formulas if none_saved or blank.get(place) == "n"), None):
         raise UserError(f"the formula in {_address(unsaved)} has no saved value; {_RECALCULATE}")
     if len(formulas) > 1 and zeros.issuperset(formulas):
         raise UserError(f"every formula has the saved value 0, as in {_address(formulas[0])}; {_RECALCULATE}")
