@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from app.dashboard.application import Dashboard
+from app.dashboard.orders import Orders
 from app.dashboard.run.screen import RunScreen
 from app.view.names import job_name
 from app.view.run import RunView
@@ -26,7 +27,7 @@ def far_enough(view: RunView) -> bool:
 
 async def photograph(app: Dashboard) -> str:
     async with app.run_test(size=SIZE) as pilot:
-        run = await app.orders.start(await asyncio.to_thread(demo_plan, "demo"))
+        run = await Orders(app).start(await asyncio.to_thread(demo_plan, "demo"))
         try:
             app.open_run(run)
             screen = app.screen

@@ -14,16 +14,15 @@ from textual.screen import Screen
 
 from app.dashboard.help import Commands, HelpScreen, sections, typed
 from app.dashboard.history.screen import HistoryScreen
-from app.dashboard.new_run.screen import NewRunScreen
-from app.dashboard.orders import Orders
 from app.dashboard.page import Page
 from app.dashboard.run.screen import RunScreen
 from app.dashboard.shell import EXPECTED, ProgramDraft, Shell
 from app.dashboard.themes import DARK, LIGHT
 from app.dashboard.widgets.dialogs import Choice
 from app.view.lines import text_lines
+from app.view.names import uses_model
 from engine.errors import UserError
-from engine.running import control
+from engine.settings import Settings
 from engine.state import LIVE, RunState
 from engine.store.store import Store
 
@@ -43,11 +42,9 @@ class Dashboard(Shell):
         self, store: Store, run: RunState | None = None, clock: Callable[[], float] = time.time
     ) -> None:
         super().__init__(store, clock)
-        self.orders = Orders(self)
         self.animation_level = "none"
         self._first_run = run
         self._leaving: Choice | None = None
-        self._demo_starting = False
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = DARK.name
@@ -64,6 +61,7 @@ class Dashboard(Shell):
         if isinstance(history := self.screen, HistoryScreen):  # so that its keys act on this run afterwards
             history.runs.select(run.id)
         self.attended.add(run.id)
+        self.message = []
         feed = self.feed_of(run)
         if replay:
             feed.seek(1)
@@ -73,23 +71,17 @@ class Dashboard(Shell):
         super().show_history()
         self._leaving = None
 
+    def new_run(self, like: Settings | None = None) -> None:
+        from app.dashboard.new_run.screen import NewRunScreen  # it loads the readers of every kind of task
+
+        self.push_screen(NewRunScreen(like))
+
+    def action_new_run(self) -> None:
+        self.new_run()
+
     def action_help(self) -> None:
         if isinstance(self.screen, Page):
             self.push_screen(HelpScreen(self.screen))
-
-    def action_new_run(self) -> None:
-        self.push_screen(NewRunScreen())
-
-    def action_demo(self) -> None:
-        async def start() -> None:
-            try:
-                await self.orders.start_demo()
-            finally:
-                self._demo_starting = False
-
-        if not self._demo_starting:
-            self._demo_starting = True
-            self.attempt(start())
 
     def action_flip_theme(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
@@ -101,7 +93,7 @@ class Dashboard(Shell):
                 yield SystemCommand(name, "", partial(screen.run_action, binding.action))
         if not isinstance(screen, HistoryScreen):
             yield SystemCommand("History", "", self.show_history)
-            yield SystemCommand("New run", "", self.action_new_run)
+            yield SystemCommand("New run", "", self.new_run)
         yield SystemCommand("Light or dark", "", self.action_flip_theme)
         yield SystemCommand("Theme", "", self.action_change_theme)
         yield SystemCommand("Help  (?)", "", self.action_help)
@@ -126,18 +118,22 @@ class Dashboard(Shell):
     async def _leave(self) -> None:
         try:
             running = [run for run in await self.live_runs() if run.status == "running"]
+            spending = any([uses_model(run, await self.store.jobs(run)) for run in running])
         except EXPECTED:  # a database that cannot be read must not keep anyone here
-            running = []
+            running, spending = [], False
         if self._leaving:
             return
         answer: str | None = "l"
         edited = any(isinstance(key, ProgramDraft) for key in self.drafts)
         if running or edited:
-            self._leaving = _question_on_leaving(running, edited)
+            self._leaving = _question_on_leaving(running, spending, edited)
             answer = await self.push_screen_wait(self._leaving)
             self._leaving = None
-        for run in running if answer == "p" else ():
-            await control.pause(self.store, run.id)
+        if answer == "p":
+            from engine.running import control  # watching does without it
+
+            for run in running:
+                await control.pause(self.store, run.id)
         if answer in ("p", "l"):
             self.exit()
 
@@ -152,12 +148,11 @@ class Dashboard(Shell):
         self.panic(Text("\n".join([*text_lines(report), "The dashboard crashed. No run was harmed."])))
 
 
-def _question_on_leaving(running: list[RunState], edited: bool) -> Choice:
+def _question_on_leaving(running: list[RunState], spending: bool, edited: bool) -> Choice:
     loss = "A program that you edited has not been handed in, and quitting loses it. " * edited
     if not running:
         return Choice("Quit?", loss, [("s", "Stay"), ("l", "Quit anyway")])
     title = f"{running[0].name} is running" if len(running) == 1 else f"{len(running)} runs are running"
-    spending = ", and goes on spending" if any(run.settings.uses_model for run in running) else ""
     text = loss + "A pause keeps all work, and can be resumed. "
-    text += f"A run that is left running goes on without this window{spending}."
+    text += f"A run that is left running goes on without this window{', and goes on spending' * spending}."
     return Choice(title, text, [("p", "Pause and quit"), ("l", "Leave running"), ("s", "Stay")])

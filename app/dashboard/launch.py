@@ -66,9 +66,8 @@ def _theme_file() -> Path:
 
 def _recall_theme(app: Dashboard) -> str:
     with suppress(OSError, ValueError, RuntimeError):
-        if (
-            name := os.environ.get("TEXTUAL_THEME") or _theme_file().read_text().strip()
-        ) in app.available_themes:
+        name = os.environ.get("TEXTUAL_THEME") or _theme_file().read_text().strip()
+        if name in app.available_themes:
             app.theme = name
     return app.theme
 

@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from app.dashboard.shell import Shell
-from app.dashboard.widgets.dialogs import Blank, Choice, Questions
+from app.dashboard.widgets.dialogs import Blank, Choice, Questions, setting_blank
 from app.view import outlook
-from app.view.form import choices_of, read_fields, text_of
+from app.view.form import read_fields
+from app.view.names import uses_model
+from app.view.states import would_pause
 from engine.errors import RunHalted, UserError
 from engine.reports import wording as words
 from engine.reports.exports import export_run, formats_for
@@ -17,10 +19,11 @@ from engine.running import control, planning, process
 from engine.running.demo import demo_plan
 from engine.running.resources import check_resources
 from engine.settings import Settings
-from engine.state import FAILED, LIVE, OPEN, JobState, RunState
+from engine.state import FAILED, LIVE, OPEN, RunState
 from engine.tasks.readers import SUITE as OWN_SUITE
 
-LIMITS = ("budget_cost", "budget_tokens", "concurrency")
+BUDGETS = ("budget_cost", "budget_tokens")
+LIMITS = (*BUDGETS, "concurrency")
 ENDPOINT = ("model", "base_url", "wire")  # a refusal of one of these pauses a run
 
 
@@ -34,8 +37,7 @@ class Orders:
         """A plan that can cost money, by a model or a web service, is put to the person first."""
         if not outlook.can_cost(plan):
             return True
-        text = "\n".join([await asyncio.to_thread(outlook.estimate, plan), *outlook.requests(plan)])
-        return await self.confirm(title, text, "Start")
+        return await self.confirm(title, await asyncio.to_thread(outlook.question, plan), "Start")
 
     async def prepare(self, plan: planning.Plan, progress: Callable[[str], None]) -> planning.Plan:
         await control.check_name(self._store, plan.settings.name)
@@ -52,15 +54,18 @@ class Orders:
     async def start_demo(self) -> None:
         self._app.tell("Starting the demo…")
         plan = await asyncio.to_thread(demo_plan, await control.unused_name(self._store, "demo"))
+        await self._start_and_open(plan)
+
+    async def _start_and_open(self, plan: planning.Plan) -> None:
         self._app.open_run(await self.start(await self.prepare(plan, self._app.tell)))
 
     async def run_again(self, run_id: int) -> None:
         run = await self._store.run(run_id)
         plan = await planning.again(self._store, run)
-        cost = [await asyncio.to_thread(outlook.estimate, plan), *outlook.requests(plan)]
-        text = "\n".join(["A new run with the same tasks, seed and settings.", *cost])
+        cost = await asyncio.to_thread(outlook.question, plan)
+        text = f"A new run with the same tasks, seed and settings.\n{cost}"
         if await self.confirm(f"Run {run.name} again?", text, "Start"):
-            self._app.open_run(await self.start(await self.prepare(plan, self._app.tell)))
+            await self._start_and_open(plan)
 
     async def toggle_run(self, run_id: int) -> None:
         run = await self._store.run(run_id)
@@ -68,7 +73,7 @@ class Orders:
             await control.pause(self._store, run.id)
         elif run.status in ("finished", "cancelled"):
             self._app.tell(f"{run.name} is {run.status}: there is nothing to pause or resume.")
-        elif run.status == "pausing" or not run.settings.uses_model:
+        elif run.status == "pausing" or not uses_model(run, await self._store.jobs(run)):
             await self._resume(run)
         elif (changes := await self._ask_limits(run)) is not None:
             await self._resume(run, changes=changes)
@@ -194,16 +199,7 @@ class Orders:
         resuming = run.status != "running"
         names = LIMITS + ENDPOINT if resuming and run.settings.uses_model else LIMITS
         defaults = {name: Settings.model_fields[name].default for name in names}
-        blanks = [
-            Blank(
-                name,
-                name.replace("_", " "),
-                text_of(getattr(run.settings, name)),
-                text_of(default) or ("no limit" if name in LIMITS else "not set"),
-                choices_of(name),
-            )
-            for name, default in defaults.items()
-        ]
+        blanks = [setting_blank(name, getattr(run.settings, name)) for name in names]
 
         def read(typed: dict[str, str]) -> dict[str, Any]:
             changes = control.settings_changes(run.settings, defaults | read_fields(typed))
@@ -216,8 +212,3 @@ class Orders:
 
         title, verb = (f"Resume {run.name}?", "Resume") if resuming else (f"Limits of {run.name}", "Apply")
         return await self._app.push_screen_wait(Questions(title, text, blanks, verb, read))
-
-
-def would_pause(run: RunState, open_jobs: list[JobState]) -> bool:
-    """Whether `p` on the task of these jobs pauses it, rather than resumes it."""
-    return run.status == "running" and not any(job.held for job in open_jobs)

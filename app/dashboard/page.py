@@ -4,17 +4,22 @@ import asyncio
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, ClassVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from textual import events
 from textual.binding import Binding
+from textual.containers import Vertical
 from textual.screen import Screen
+from textual.widget import Widget
 
-from app.dashboard.orders import Orders
 from app.dashboard.shell import EXPECTED, Shell
 from app.dashboard.widgets.keys import Hint, KeyBar
 from app.dashboard.widgets.search import Search
-from app.dashboard.widgets.text import Pane
+from app.dashboard.widgets.text import Band, Pane
+from app.view.lines import wrap_all
+
+if TYPE_CHECKING:
+    from app.dashboard.orders import Orders
 
 POLL_SECONDS = 0.3
 IDLE_POLL_SECONDS = 1.0
@@ -45,15 +50,24 @@ class Page(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.keys = KeyBar(self._key_bar)
+        self._message = Band(lambda width: wrap_all(self.dashboard.message, width, 2), id="message")
         self._due = asyncio.Event()
+        # Textual sets these only after the first layout, and then styles and paints everything again.
+        for size, breakpoints in zip(self.app.size, (self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS)):
+            self.add_class(max(each for each in breakpoints or () if each[0] <= size)[1], update=False)
 
     @property
     def dashboard(self) -> Shell:
         return cast(Shell, self.app)
 
     @property
-    def orders(self) -> Orders:
+    def orders(self) -> "Orders":
+        from app.dashboard.orders import Orders  # it loads much of the engine, which watching does not need
+
         return Orders(self.dashboard)
+
+    def footer(self, *widgets: Widget) -> Widget:
+        return Vertical(self._message, *widgets, self.keys, id="bottom")
 
     def hints(self) -> Sequence[Hint]:
         return ()
@@ -86,6 +100,7 @@ class Page(Screen[None]):
         self.dashboard.attempt(then_poll())
 
     def on_mount(self) -> None:
+        self.watch(self.app, "message", lambda: self._message.show(), init=False)
         self.run_worker(self.keep_polling())
 
     def on_screen_resume(self) -> None:
@@ -115,7 +130,9 @@ class Page(Screen[None]):
         self.dashboard.complain(error)
 
     def action_back(self) -> None:
-        if len(self.app.screen_stack) > 1 and self.is_active:
+        if self.maximized:
+            self.action_zoom()
+        elif len(self.app.screen_stack) > 1 and self.is_active:
             self.app.pop_screen()
 
     def action_zoom(self) -> None:

@@ -5,14 +5,19 @@ from collections.abc import Callable, Coroutine, Hashable
 from dataclasses import dataclass
 from typing import Any
 
+from textual.message import Message
+from textual.reactive import var
+
 from app.dashboard.typing_ahead import OrderedKeys
 from app.view.feed import RunFeed
-from app.view.lines import one_line, text_lines
+from app.view.lines import Line, one_line, paragraph
 from engine.errors import RunHalted, UserError
+from engine.settings import Settings
 from engine.state import RunState
 from engine.store.store import Store
 
 EXPECTED = (UserError, RunHalted, sqlite3.Error, OSError)  # their messages say all there is to say
+LONGEST_MESSAGE = 2000  # characters
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,13 @@ class ProgramDraft:
 
 
 class Shell(OrderedKeys):
+    @dataclass
+    class Told(Message):
+        lines: list[Line]
+        seconds: float
+
+    message = var[list[Line]](list, always_update=True)
+
     def __init__(self, store: Store, clock: Callable[[], float]) -> None:
         super().__init__()
         self.store = store
@@ -38,16 +50,29 @@ class Shell(OrderedKeys):
     def open_run(self, run: RunState, replay: bool = False) -> None:
         raise NotImplementedError
 
+    def new_run(self, like: Settings | None = None) -> None:
+        raise NotImplementedError
+
     def show_history(self) -> None:
         while len(self.screen_stack) > 1:
             self.pop_screen()
 
-    def tell(self, text: str, seconds: float = 4) -> None:
-        self.notify("\n".join(text_lines(text[:2000])), timeout=seconds, markup=False)
+    def tell(self, text: str, seconds: float = 5, tone: str = "") -> None:
+        """On a line above the keys, in place of the last message. Any thread may call it."""
+        self.post_message(self.Told(paragraph(text[:LONGEST_MESSAGE], tone) if text else [], seconds))
+
+    def on_shell_told(self, event: Told) -> None:
+        self.message = event.lines
+
+        def expire() -> None:
+            if self.message is event.lines:
+                self.message = []
+
+        self.set_timer(event.seconds, expire)
 
     def complain(self, error: Exception) -> None:
         reason = str(error) if isinstance(error, EXPECTED) else f"{type(error).__name__}: {error}"
-        self.notify(one_line(reason), title="That did not work", severity="error", timeout=12, markup=False)
+        self.tell(f"✗ {one_line(reason)}", seconds=12, tone="bad")
 
     def attempt(self, work: Coroutine[Any, Any, object]) -> None:
         """In the background. A failure is reported, and the dashboard goes on."""

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from textual.binding import Binding
 
-from app.dashboard.orders import would_pause
 from app.dashboard.page import section
 from app.dashboard.steering.keys import Steerable
 from app.dashboard.widgets.keys import Hint
@@ -13,6 +12,7 @@ from app.dashboard.widgets.text import Band
 from app.view.feed import RunFeed
 from app.view.header import timeline
 from app.view.lines import Line
+from app.view.states import would_pause
 from engine.errors import UserError
 from engine.state import LIVE, OPEN
 

@@ -10,7 +10,8 @@ from engine.events.lifecycle import Verdict
 from engine.reports import wording as words
 from engine.state import JobState, RunState
 
-MISSES_FIRST = 6  # shown before the program, where it cannot stand beside them
+FEWEST_MISSES = 3  # shown before the program, where it cannot stand beside them
+TABLE_FRAME = 3  # rows: a heading, the titles and a gap
 EXAMPLES_SHOWN = 30  # the Examples tab has them all
 ROWS_OF_MISSES = 4  # that a long program must leave in the task's pane
 ROOM_FOR_CODE = 50  # columns
@@ -28,7 +29,8 @@ def answer(run: RunState, job: JobState, view: JobView, width: int, height: int,
         blocks = grid_blocks(view, size, max(height - len(top), height // 2), digits)
         first, rest = blocks[0] + [[]], [line for block in blocks[1:] for line in (*block, [])]
     else:
-        first, rest = _value_evidence(view, size, None if beside else MISSES_FIRST)
+        most = max(FEWEST_MISSES, height - len(top) - len(program) - TABLE_FRAME)
+        first, rest = _value_evidence(view, size, None if beside else most)
     body = side_by_side([first + rest, program], width, gap=3) if beside else first + program + rest
     return top + body + _further_grounds(job, width)
 
@@ -46,7 +48,7 @@ def glimpse(run: RunState, job: JobState, view: JobView, width: int, height: int
     """The answer in a few rows. The puzzle or the program is always among them."""
     rule = [(one_line(_rule(job, view), LONGEST_SENTENCE), "accent")]
     said = [*wrap(headline(run, job, view), width, 2), *(wrap(rule, width) if rule[0][0] else [])]
-    top = _at_most(said, max(2, height // 3))
+    top = _at_most(said, max(3, height // 3))
     if job.kind == "grid":
         blocks = grid_blocks(view, width, height - len(top), digits)
         return top + side_by_side(blocks[:6], width, gap=5)
@@ -58,7 +60,8 @@ def glimpse(run: RunState, job: JobState, view: JobView, width: int, height: int
         program = _at_most(
             code.listing(code.definition(source, view.task.puzzle.entry), width, dense=True), room
         )
-    return top + program + misses + examples
+    lines = top + program + misses
+    return lines + examples if height - len(lines) >= TABLE_FRAME else lines
 
 
 def _at_most(lines: list[Line], count: int) -> list[Line]:
@@ -69,7 +72,7 @@ def _rule(job: JobState, view: JobView) -> str:
     if (best := view.best) is None:
         return ""
     if view.only_returns_input(best):
-        return "It only returns its input" + ("." if best.fits else ": no rule was found.")
+        return "It only returns its input" + ("." if best.fits or not job.verdict else ": no rule was found.")
     return job.verdict.explanation if job.verdict and job.verdict.explanation else best.explanation
 
 

@@ -14,7 +14,7 @@ from app.view.lines import Line, heading, one_line, paragraph, wrap, wrap_all
 from app.view.names import candidate_name
 from app.view.values import input_text, value_text
 from engine import domain, scoring
-from engine.candidates import Candidate, fittest
+from engine.candidates import Candidate
 from engine.oracles.oracle import OracleReply
 from engine.puzzle import Puzzle
 from engine.refutation.cases import Case
@@ -23,7 +23,6 @@ from engine.tasks.task import Task
 from engine.values import Json
 from sandbox.results import Outcome
 
-MOST_RIVALS = 6
 MOST_GRIDS = 6
 LONGEST_INPUT = 5000  # characters that a field starts with
 WHOLE = ""  # the name of the one field, where the input has no named parts
@@ -63,18 +62,6 @@ class Try:
     input: Json
     reply: OracleReply | None  # None where there is no oracle
     answers: Sequence[tuple[Candidate, Outcome]]
-
-
-def rivals(view: JobView) -> list[Candidate]:
-    """The job's best programs, each once. Those that a query has refuted come last."""
-    ranked = sorted(
-        fittest((view.candidates or view.past).values()), key=lambda each: each.id in view.refutations
-    )
-    by_source: dict[str, Candidate] = {}
-    for candidate in filter(None, [view.best, *ranked]):
-        if candidate.source is not None:
-            by_source.setdefault(candidate.source, candidate)
-    return list(by_source.values())[:MOST_RIVALS]
 
 
 def invitation(task: Task, programs: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import compress, zip_longest
 
 from app.view.columns import aligned, titles
 from app.view.job import JobView
@@ -78,26 +78,19 @@ def table(rows: Sequence[Case], puzzle: Puzzle, width: int) -> list[Line]:
     if not rows:
         return [[("None yet.", "muted")]]
     shown = sorted(rows, key=lambda case: case.passed is not False)[:MOST_ROWS]
-    heads = [
-        "",
-        "line",
-        one_line(puzzle.input_name) or "input",
-        one_line(puzzle.output_name) or "expected",
-        "got",
-    ]
-    cells = [titles(*heads)]
-    for case in shown:
-        sign = _SIGNS[case.passed]
-        line: Line = [(str(case.line or ""), "muted")]
-        cells.append(
-            [[sign], line, [(input_text(case.input), "")], [(case.expected, "")], [(case.got, sign[1])]]
-        )
-    kept = [
-        0,
-        *([1] if any(case.line for case in shown) else []),
-        2,
-        3,
-        *([4] if any(case.got for case in shown) else []),
-    ]
+    names = one_line(puzzle.input_name) or "input", one_line(puzzle.output_name) or "expected"
+    cells = [titles("", "line", *names, "got"), *map(_row, shown)]
+    kept = True, any(case.line for case in shown), True, True, any(case.got for case in shown)
     more: list[Line] = [[(f"… {len(rows) - MOST_ROWS:,} more", "muted")]] if len(rows) > MOST_ROWS else []
-    return aligned([[row[column] for column in kept] for row in cells], width) + more
+    return aligned([list(compress(row, kept)) for row in cells], width) + more
+
+
+def _row(case: Case) -> list[Line]:
+    sign, tone = _SIGNS[case.passed]
+    spans = [
+        (str(case.line or ""), "muted"),
+        (input_text(case.input), ""),
+        (case.expected, ""),
+        (case.got, tone),
+    ]
+    return [[span] for span in ((sign, tone), *spans)]

@@ -2,14 +2,13 @@
 
 import ast
 import os
-import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from app.view.options import Option, starting_with
 from engine.errors import UserError
 from engine.methods import METHODS
 from engine.tasks.readers.files import SUFFIXES
@@ -19,28 +18,6 @@ from engine.tasks.suites import SUITES
 MOST_ENTRIES = 2000  # of a folder, for one prefix
 LARGEST_SOURCE = 2_000_000  # bytes of Python that are searched for functions
 _KINDS = {".py": "its functions", ".toml": "a black box", ".json": "examples", ".jsonl": "examples"}
-
-
-@dataclass(frozen=True)
-class Option:
-    text: str
-    about: str = ""
-    final: bool = True  # or else it leads to further options, as a folder does
-
-
-def split_words(text: str) -> list[str]:
-    """As a shell would, if the last quote were closed. After a space comes an empty word."""
-    for ending in ("", "'", '"', " "):
-        with suppress(ValueError):
-            *words, last = shlex.split(text + "\0" + ending)  # the mark keeps an empty last word
-            return [*words, last.rstrip("\0")]
-    return [text]
-
-
-def starting_with(word: str, options: Iterable[Option]) -> list[Option]:
-    """Whatever their case. The word itself comes first, if it is one of them."""
-    found = (option for option in options if option.text.lower().startswith(word.lower()))
-    return sorted(found, key=lambda option: option.text != word)
 
 
 def methods(word: str) -> list[Option]:

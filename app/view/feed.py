@@ -111,7 +111,10 @@ class RunFeed:
             for record in await self._store.events(self.current.id, after=self.view.seq, until=seq):
                 self.view.apply(record)
             return
-        view = RunView(*await self._store.state_at(self.current, seq))
+        run, jobs = await self._store.state_at(self.current, seq, known_at=None if stale else self.view.seq)
+        # Jobs that were added just now come with the next reading.
+        known = (job for job in jobs if job.index < len(self.view.jobs))
+        view = RunView(run, jobs) if stale else self.view.jump(run, known)
         await self._read_tails(view, seq)
         for record in await self._store.events(self.current.id, until=seq, last=1):
             view.now = record.at

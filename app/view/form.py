@@ -10,15 +10,24 @@ from engine.settings import GROUPS, Settings, as_arguments, flag, make_settings
 
 # What most runs need comes first. Every other setting is folded away, in its own group.
 MAIN = {
-    "What to explain": ("tasks", "output_column", "range", "sample"),
+    "What to explain": ("tasks", "output_column", "ignore_column", "range", "sample"),
     "How": ("methods", "effort", "model", "base_url", "budget_cost"),
 }
-_LABELS = {"rea": "all five disciplines", "budget_cost": "budget in dollars", "base_url": "model's address"}
+_LABELS = {
+    "rea": "all five disciplines",
+    "budget_cost": "budget in dollars",
+    "budget_tokens": "budget in tokens",
+    "base_url": "model's address",
+    "ignore_column": "columns to ignore",
+}
 _BLANKS = {
     "tasks": "type, or choose with ↓",
     "methods": "each task's default",
     "model": "none: the built-in search, which is free",
     "sample": "all tasks",
+    "ignore_column": "none",
+    "budget_cost": "no limit",
+    "budget_tokens": "no limit",
 }
 
 
@@ -71,9 +80,7 @@ def read_fields(typed: Mapping[str, Any]) -> dict[str, Any]:
                 try:
                     value = shlex.split(value)
                 except ValueError as error:
-                    raise UserError(
-                        f"{'tasks' if name == 'tasks' else flag(name)}: {str(error).lower()}"
-                    ) from None
+                    raise UserError(f"{label_of(name)}: {str(error).lower()}") from None
         if value not in ("", []):
             values[name] = value
     return values

@@ -3,7 +3,7 @@
 from app.view.charts import meter
 from app.view.feed import RunFeed
 from app.view.lines import Line, first_that_fits, join, one_line, spread, width_of, wrap
-from app.view.names import proposer_name
+from app.view.names import breadcrumbs, proposer_name
 from app.view.run import RunView
 from app.view.states import ASSISTED, PEEKED, badge, run_state
 from app.view.summary import closing, purpose, worth_opening
@@ -11,21 +11,14 @@ from engine.reports import wording as words
 from engine.state import FAILED
 
 
-def breadcrumbs(*names: str) -> Line:
-    return join([[("rulehunt", "key")], *([(one_line(name), "title")] for name in names)], " › ")
-
-
 def run_header(view: RunView, width: int, replaying: bool = False) -> list[Line]:
     run = view.run
     peeked = PEEKED if run.settings.peek else []
     status = badge(run_state(run), f"replay: {run_state(run)}" if replaying else "")
-    sandbox = run.sandbox.kind if run.sandbox else "–"
-    model = proposer_name(run)
-    setup = [
-        [("model " * run.settings.uses_model, "muted"), (model, ""), ("  sandbox ", "muted"), (sandbox, "")],
-        [(f"{one_line(model, 18)} · {sandbox}", "muted")],
-        [],
-    ]
+    model = proposer_name(run, view.jobs)
+    proposer: Line = [("model " * run.settings.uses_model, "muted"), (model, "")]
+    sandbox: Line = [("sandbox ", "muted"), (run.sandbox.kind, "")] if run.sandbox else []
+    setup = [join([proposer, sandbox]), proposer, [(one_line(model, 18), "")], []]
     crumbs = breadcrumbs(run.name)
     choices = [join([each, peeked, status]) for each in setup]
     title = spread(crumbs, first_that_fits(choices, width - min(width_of(crumbs), 30) - 2), width)
@@ -60,7 +53,7 @@ def _progress(view: RunView, width: int) -> Line:
 
 
 def _spend(view: RunView, roomy: bool) -> Line:
-    if not view.run.settings.uses_model and not any(job.model_calls for job in view.jobs):
+    if not view.uses_model and not any(job.model_calls for job in view.jobs):
         return [("free", "muted")]
     settings, used = view.run.settings, sum(job.tokens for job in view.jobs)
     paid = None if any(job.unpriced_calls for job in view.jobs) else sum(job.priced_cost for job in view.jobs)
@@ -73,19 +66,18 @@ def _spend(view: RunView, roomy: bool) -> Line:
         ]
 
     tokens = against(
-        used,
-        settings.budget_tokens,
-        words.tokens(used),
-        words.tokens(settings.budget_tokens or 0),
+        used, settings.budget_tokens, words.tokens(used), words.tokens(settings.budget_tokens or 0)
     )
     cost = "cost unknown" if paid is None else words.cost(paid)
     dollars = against(paid, settings.budget_cost, cost, words.cost(settings.budget_cost))
-    return join([[*tokens, (" tokens" if roomy else " tok", "muted")], dollars])
+    reused = sum(job.reused.calls for job in view.jobs)
+    saved: Line = [(f"{words.count(reused, 'call') if roomy else reused} reused", "accent")] if reused else []
+    return join([saved, [*tokens, (" tokens" if roomy else " tok", "muted")], dollars])
 
 
 def notice(view: RunView, width: int, replaying: bool = False) -> list[Line]:
     """Why the run stands still, and what has gone wrong, if anything."""
-    lines = wrap(stop, width, 2)[:3] if (stop := _stop(view, replaying)) else []
+    lines = standstill(view, width, replaying)
     if failed := [job for job in view.jobs if job.status in FAILED]:
         latest = max(failed, key=lambda job: job.last_event_at)
         retry = "" if replaying else " (r to retry)"
@@ -118,6 +110,10 @@ def guidance(view: RunView, width: int) -> list[Line]:
 def _broken_tries(tokens: int, cost: float) -> str:
     dollars = f" ({words.cost(cost)})" if cost else ""
     return f"about {words.tokens(tokens)} tokens{dollars} in tries that broke off; budgets count them"
+
+
+def standstill(view: RunView, width: int, replaying: bool) -> list[Line]:
+    return wrap(stop, width, 2)[:3] if (stop := _stop(view, replaying)) else []
 
 
 def _stop(view: RunView, replaying: bool) -> Line:

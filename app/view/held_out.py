@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from app.view.charts import meter
 from app.view.columns import Column, aligned, titles
 from app.view.lines import Line, join, one_line
-from app.view.names import arm_line, short_names
+from app.view.names import arm_line, name_widths, short_names
 from app.view.run import RunView
 from app.view.states import badge, verdict_badge, verdict_sign
 from app.view.tally import Tally
@@ -23,18 +23,16 @@ def latest_verdicts(view: RunView) -> list[JobState]:
 
 
 def verdict_columns(view: RunView, jobs: Sequence[JobState], width: int) -> list[Column[JobState]]:
-    def longest(texts: list[str]) -> int:
-        return min(32, max(map(len, texts), default=0))
-
     names = short_names(view.tallies)
 
     def name(job: JobState) -> str:
         return names[view.arm_of[job.index]] + f" #{job.repeat}" * (job.repeats > 1)
 
-    task, label = longest([job.task for job in jobs]), longest(list(map(name, jobs)))
+    task, more_task = name_widths(job.task for job in jobs)
+    label, more_label = name_widths(map(name, jobs))
     columns: list[Column[JobState]] = [
-        Column("", min(task, 9), lambda job, _: [(one_line(job.task), "")], max(0, task - 9)),
-        Column("", min(label, 6), lambda job, size: arm_line(name(job), size, "muted"), max(0, label - 6)),
+        Column("", task, lambda job, _: [(one_line(job.task), "")], more_task),
+        Column("", label, lambda job, size: arm_line(name(job), size, "muted"), more_label),
     ]
     if width < ROOM_FOR_BARS:
         return [Column("", 2, lambda job, _: verdict_sign(job)), *columns]
@@ -46,8 +44,12 @@ def tallies(view: RunView, width: int, height: int) -> list[Line]:
     if height >= len(view.tallies) + FEWEST_VERDICTS + 3:
         return [*_table(view, width - 1), [], [("latest", "muted")]]
     total = view.total
+    if not total.judged:  # every verdict so far was reached with help, which no figure counts
+        return []
     passed: Line = [(f"{total.solved:,} passed", "good" if total.solved else "")]
-    return [join([[(f"{total.fitted:,} fitted", "")], passed if total.scored else badge("unscored")], ", ")]
+    alone: Line = [(" alone", "muted")] if total.assisted else []
+    counts = [[(f"{total.fitted:,} fitted", "")], [*passed, *alone] if total.scored else badge("unscored")]
+    return [join(counts, ", ")]
 
 
 def _table(view: RunView, width: int) -> list[Line]:
@@ -61,7 +63,7 @@ def _table(view: RunView, width: int) -> list[Line]:
         return [*bar, (f"{part:>{digits}}", ""), (f"/{tally.judged}", "muted")]
 
     heads = ("fitted examples", "passed held-out") if bars else ("fitted", "passed")
-    rows = [titles("method", *heads, "overfit", f"≥{WELL_TESTED} unseen")]
+    rows = [titles("alone" if view.total.assisted else "method", *heads, "overfit", f"≥{WELL_TESTED} unseen")]
     names, room = short_names(view.tallies), max(6, width - 17 - 2 * size * bars - 9 * bars - 12 * tested)
     for method, tally in view.tallies.items():
         rows.append(

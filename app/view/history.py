@@ -5,6 +5,7 @@ from functools import partial
 
 from app.view.charts import meter
 from app.view.columns import Column
+from app.view.filtering import filtered
 from app.view.lines import Line, one_line
 from app.view.names import proposer_name
 from app.view.states import ASSISTED, badge, run_state
@@ -15,24 +16,21 @@ SHORTEST_BAR = 4
 
 
 def matching_runs(listings: Sequence[RunListing], query: str) -> list[RunListing]:
-    """Each word must occur in the name, status, model, methods, tasks or date; `!word` must not."""
+    return filtered(listings, query, lambda listing, word: word in _searchable(listing))
 
-    def text(listing: RunListing) -> str:
-        run, settings = listing.run, listing.run.settings
-        flags = (
-            ["peeked"] * settings.peek
-            + ["failed"] * bool(listing.failed)
-            + ["assisted"] * bool(listing.assisted)
-        )
-        facts = [run.name, run.status, run.model, words.moment(run.created_at)]
-        return " ".join([*facts, *settings.methods, *settings.tasks, *flags]).lower()
 
-    terms = [term for term in query.lower().split() if term != "!"]
-    return [
-        listing
-        for listing in listings
-        if all((term.removeprefix("!") in text(listing)) != term.startswith("!") for term in terms)
+def _searchable(listing: RunListing) -> str:
+    run, settings = listing.run, listing.run.settings
+    flags = {"peeked": settings.peek, "failed": listing.failed, "assisted": listing.assisted}
+    facts = [
+        run.name,
+        run.status,
+        run.model,
+        words.moment(run.created_at),
+        *settings.methods,
+        *settings.tasks,
     ]
+    return " ".join([*facts, *(flag for flag, holds in flags.items() if holds)]).lower()
 
 
 def run_columns(listings: Sequence[RunListing], marked: Collection[int]) -> list[Column[RunListing]]:
@@ -77,7 +75,7 @@ def run_columns(listings: Sequence[RunListing], marked: Collection[int]) -> list
             spare=2,
             order=lambda e: e.run.id,
         ),
-        Column("model", 15, lambda each, _: muted(proposer_name(each.run)), grow=10, spare=3),
+        Column("model", 16, lambda each, _: muted(_proposer(each)), grow=10, spare=3),
         Column("methods", 14, lambda each, _: muted(" ".join(each.run.settings.methods) or "default"), 22, 5),
         Column("tasks", 14, lambda each, _: muted(" ".join(each.run.settings.tasks)), grow=100, spare=6),
     ]
@@ -95,6 +93,11 @@ def _solved(each: RunListing, _: int) -> Line:
     if each.assisted:
         count = [*ASSISTED, (f"{each.assisted} ", "keyword"), *count]
     return [("peeked ", "warn"), *count] if each.run.settings.peek else count
+
+
+def _proposer(each: RunListing) -> str:
+    steered = each.tokens and not each.run.settings.uses_model
+    return "search + a model" if steered else proposer_name(each.run)
 
 
 def _failed(each: RunListing, _: int) -> Line:

@@ -119,6 +119,16 @@ class JobView:
             (each for each in ranked if each.id not in self.refutations), ranked[0] if ranked else None
         )
 
+    @property
+    def rivals(self) -> list[Candidate]:
+        """Each program once, the best first. Those that a query has refuted come last."""
+        ranked = fittest((self.candidates or self.past).values())
+        by_source: dict[str, Candidate] = {}
+        for candidate in (self.best, *sorted(ranked, key=lambda each: each.id in self.refutations)):
+            if candidate and candidate.source is not None:
+                by_source.setdefault(candidate.source, candidate)
+        return list(by_source.values())
+
     def examples_of(self, candidate: Candidate | None) -> list[Example]:
         """The examples that the candidate's trials stand for, in their order."""
         if candidate is None or candidate.id not in self._tried_on:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from app.view.charts import score
-from app.view.header import breadcrumbs
 from app.view.job import JobView
 from app.view.job_table import activity, state_of
 from app.view.job_tabs import OF_A_CANDIDATE
 from app.view.lineage import standing
-from app.view.lines import Line, join, plain, spread, width_of
-from app.view.names import candidate_name, job_name
+from app.view.lines import Line, first_that_fits, join, plain, spread, width_of
+from app.view.names import breadcrumbs, candidate_name, job_name
 from app.view.run import RunView
 from app.view.states import ASSISTED, PEEKED, badge, verdict_badge
 from engine.candidates import Candidate
@@ -25,15 +24,15 @@ def job_header(view: RunView, job: JobState, width: int) -> list[Line]:
     cost = "cost unknown" if job.cost is None else words.cost(job.cost)
     spend = [
         f"attempt {job.attempt}" * (job.attempt > 1),
-        f"streak {job.streak}" * (job.streak is not None),
         words.count(job.queries, "query", "queries") * bool(job.queries),
-        words.count(job.test_queries, "test") * bool(job.test_queries),
+        f"{words.count(job.reused.calls, 'call')} reused" * bool(job.reused.calls),
         f"{words.tokens(job.tokens)} tokens  {cost}" * bool(job.model_calls),
         words.duration(_seconds(view, job)),
     ]
+    figures: Line = [("  ".join(filter(None, spend)), "muted")]
     return [
         spread(breadcrumbs(view.run.name, job_name(job)), join([peeked, helped, state]), width),
-        spread(_story(view, job), [("  ".join(filter(None, spend)), "muted")], width),
+        spread(_story(view, job, width - width_of(figures) - 2), figures, width),
     ]
 
 
@@ -43,11 +42,11 @@ def _seconds(view: RunView, job: JobState) -> float:
     return job.seconds + max(0.0, waited)
 
 
-def _story(view: RunView, job: JobState) -> Line:
+def _story(view: RunView, job: JobState, width: int) -> Line:
     if waiting := activity(view, job):
         return [("waiting for ", "muted"), *waiting] if job.status in OPEN else waiting
     method = METHODS.get(job.method)
-    return [(f"{job.method}: {method.summary}", "muted")] if method else []
+    return first_that_fits([[(f"{job.method}: {method.summary}", "muted")], []], width) if method else []
 
 
 def tab_line(names: Sequence[str], chosen: str, width: int) -> tuple[Line, list[range]]:

@@ -1,16 +1,17 @@
 """The list of a run's jobs: its columns, their orders, and the filter."""
 
+import re
 from collections.abc import Sequence
 
 from app.view.columns import Column
+from app.view.filtering import filtered
 from app.view.lines import Line, join, one_line
+from app.view.names import name_widths
 from app.view.run import RunView
 from app.view.scores import best_score, trend
 from app.view.states import ASSISTED, badge, job_state, outcome_rank, verdict_badge
 from engine.reports import wording as words
 from engine.state import FAILED, JobState
-
-SHORT_NAME, LONGEST_NAME = 9, 32
 
 
 def state_of(view: RunView, job: JobState) -> str:
@@ -19,10 +20,7 @@ def state_of(view: RunView, job: JobState) -> str:
 
 
 def matching(view: RunView, query: str) -> Sequence[JobState]:
-    """Jobs for which each word of the query begins a state or method, or is part of a name. `!` negates."""
-    terms = query.lower().split()
-    if not terms:
-        return list(view.jobs)
+    """A word matches the start of a state or method, or any part of a name."""
 
     def has(job: JobState, term: str) -> bool:
         flags = {
@@ -36,34 +34,26 @@ def matching(view: RunView, query: str) -> Sequence[JobState]:
         name = f"{job.task} {job.suite} {job.group}".lower()
         return term in name or any(label.startswith(term) for label in labels)
 
-    return [
-        job
-        for job in view.jobs
-        if all(term == "!" or has(job, term.removeprefix("!")) != term.startswith("!") for term in terms)
-    ]
+    return filtered(view.jobs, query, has)
 
 
 def job_columns(view: RunView) -> list[Column[JobState]]:
     jobs = view.jobs
-    task = min(LONGEST_NAME, max((len(job.task) for job in jobs), default=0))
-    label = min(LONGEST_NAME, max((len(arm) for arm in view.tallies), default=0))
-    label += 4 * any(job.repeats > 1 for job in jobs)
+    task, more_task = name_widths((job.task for job in jobs), len("▴task"))
+    repeat = " #10" if any(job.repeats > 1 for job in jobs) else ""
+    label, more_label = name_widths((arm + repeat for arm in view.tallies), len("▴method"))
     rounds = max((len(job.curve) for job in jobs), default=0)
     tests = len(str(max(map(_tests, jobs), default=1)))
     ended = all(job.verdict for job in jobs)
     return [
         Column(
-            "task",
-            max(5, min(task, SHORT_NAME)),
-            lambda job, _: [(one_line(job.task), "")],
-            max(0, task - SHORT_NAME),
-            order=lambda job: job.task,
+            "task", task, lambda job, _: [(one_line(job.task), "")], more_task, order=lambda job: job.task
         ),
         Column(
             "method",
-            max(7, min(label, SHORT_NAME)),
+            label,
             lambda job, _: [(one_line(job.label), "")],
-            max(0, label - SHORT_NAME),
+            more_label,
             spare=int(view.one_job_each) * 2,
             order=lambda job: job.label,
         ),
@@ -97,10 +87,10 @@ def activity(view: RunView, job: JobState) -> Line:
     if job.status != "running" or not (waiting := view.waiting.get(job.index)):
         return []
     line: Line = [
-        (one_line(waiting.doing), ""),
+        (one_line(re.sub(r" x(\d)", r" ×\1", waiting.doing).replace("retry", "next try")), ""),
         (f" {words.duration(max(0, view.now - waiting.since))}", "muted"),
     ]
-    return [*line, (f" ↻{job.retries}", "warn")] if job.retries else line
+    return [*line, (f", {words.count(job.retries, 'retry', 'retries')}", "warn")] if job.retries else line
 
 
 def _spend_columns(view: RunView) -> list[Column[JobState]]:
@@ -113,7 +103,7 @@ def _spend_columns(view: RunView) -> list[Column[JobState]]:
         return Column(title, width, cell, 0, spare, "right", lambda job: getattr(job, figure) or 0, True)
 
     columns = [column("queries", 8, 6, "queries")] if view.queries else []
-    if view.run.settings.uses_model:
+    if view.uses_model:
         columns += [column("tokens", 7, 5, "tokens"), column("cost", 8, 4, "cost")]
     return [*columns, column("time", 7, 7, "seconds")]
 

@@ -13,6 +13,12 @@ from engine.reports import wording as words
 from engine.state import JobState
 from engine.values import canonical
 
+_NO_QUERY: Line = [
+    ("The method has asked the oracle nothing. ", "muted"),
+    ("T", "key"),
+    (" tries an input of yours.", "muted"),
+]
+
 
 def ledger(job: JobState, view: JobView, limit: int | None, width: int) -> list[Line]:
     """In the order in which it happened, so that a ruling follows the queries that led to it."""
@@ -25,7 +31,8 @@ def ledger(job: JobState, view: JobView, limit: int | None, width: int) -> list[
         width,
         (0,),
     )
-    lines = [*wrap_all(_summary(job, view, queries, limit), width, 10), [], heading("Ledger", width), head]
+    lines = [*wrap_all(_summary(job, view, queries, limit), width, 10), []]
+    lines += [heading("Ledger", width), head] if queries else wrap(_NO_QUERY, width)
     remaining, indent = iter(rows), " " * (len(str(len(queries))) + 2)
     for event in view.events:
         if isinstance(event, OracleQueried):
@@ -77,6 +84,7 @@ def _summary(job: JobState, view: JobView, queries: list[OracleQueried], limit: 
     facts = {
         "input": "" if schema is None else domain.describe(schema),
         "queries": f"{len(queries)}{f' of {limit}' if limit else ''}{f': {sources}' if sources else ''}",
+        "tests": f"{job.test_queries:,} more, put to it by the judge" if job.test_queries else "",
         "refuted": words.count(len(view.refutations), "program") if view.refutations else "",
         "streak": ""
         if streak is None

@@ -29,7 +29,9 @@ from engine.state import JobState
 
 def log(job: JobState, view: JobView, width: int) -> list[Line]:
     lines: list[Line] = []
-    for record in view.records:
+    for before, record in zip([None, *view.records], view.records):
+        if before and isinstance(before.event, Steered) and record.event == Commanded(action="resume"):
+            continue  # it goes without saying
         stamp = f"{words.duration(max(0.0, record.at - view.records[0].at)):>7}  "
         for entry in _entries(job, record.event):
             lines += wrap([(stamp, "muted"), *entry], width, len(stamp))
@@ -50,9 +52,13 @@ def call_summary(call: ModelCalled) -> Line:
 def _entries(job: JobState, event: Event) -> Iterator[Line]:
     match event:
         case JobStarted():
-            yield [("started", ""), (f"; returning the input scores {score(event.baseline)}", "muted")]
+            yield [
+                ("started", ""),
+                (f"; just returning the input would score {score(event.baseline)}", "muted"),
+            ]
         case GenerationScored():
-            text = f"round {event.generation}: best {score(event.best)}, mean {score(event.mean)}"
+            which = f"round {event.generation}" if event.generation else "starting programs"
+            text = f"{which}: best {score(event.best)}, mean {score(event.mean)}"
             yield [(text, ""), (" ✓ fits" * event.fitted, "good")]
         case ModelCalled():
             yield call_summary(event)

@@ -7,14 +7,13 @@ from functools import partial
 from app.view.charts import score
 from app.view.columns import GAP, Column
 from app.view.lines import Line, fit, join, one_line, plain, width_of
-from app.view.names import short_names
+from app.view.names import name_widths, short_names
 from app.view.scores import best_score
 from app.view.states import ASSISTED, badge, outcome_rank, sign, verdict_badge, verdict_sign
 from engine.reports import wording as words
 from engine.state import JobState
 
 RowKey = tuple[str, str, int]  # suite, task and repeat
-SHORT_NAME, LONGEST_NAME = 9, 32
 SHORT_TITLE, LONGEST_TITLE = 6, 24
 SIGN_WIDTH, WORD_WIDTH = 5, 13  # "● 96%", "▲✎ overfitted"
 ROOM_FOR_RULE = 24
@@ -63,13 +62,13 @@ def lay_out(
     is_chosen: Callable[[TaskRow, str], bool],
 ) -> Layout:
     """Words where all columns have room for them, or else signs; failing that, the columns up to `wanted`."""
-    longest = min(LONGEST_NAME, max((len(row.name) for row in rows), default=0))
-    short = max(4, min(longest, SHORT_NAME))
+    short, more = name_widths((row.name for row in rows), len("task"))
     titles = _titles(names)
     clippable = len({title[: SHORT_TITLE - 1] for title in titles.values()}) == len(titles)
     longer = 2 * any(job.verdict and job.verdict.inconclusive for row in rows for job in row.jobs.values())
     roomy = {name: max(WORD_WIDTH + longer, len(title)) for name, title in titles.items()}
-    signs_only = longest + sum(size + len(GAP) for size in roomy.values()) > width
+    left_over = width - short - more - sum(size + len(GAP) for size in roomy.values())
+    signs_only = left_over < 0
     sizes = roomy
     if signs_only:
         least = SHORT_TITLE if clippable else LONGEST_TITLE
@@ -81,16 +80,15 @@ def lay_out(
         return [(plain(fit(line, size)), "chosen")] if is_chosen(row, name) else line
 
     columns: list[Column[TaskRow]] = [
-        Column("task", short, lambda row, _: [(one_line(row.name), "")], longest - short, order=_name)
+        Column("task", short, lambda row, _: [(one_line(row.name), "")], more, order=lambda row: row.name)
     ]
     for name in shown:
         grow = max(0, len(titles[name]) - sizes[name])
         columns.append(
             Column(titles[name], sizes[name], partial(cell, name), grow, order=partial(_rank, name))
         )
-    taken = max(longest, short) + sum(size + len(GAP) for size in roomy.values()) + len(GAP)
-    if width - taken >= ROOM_FOR_RULE:
-        columns.append(Column("rule found", width - taken, _rule))
+    if (room := left_over - len(GAP)) >= ROOM_FOR_RULE:
+        columns.append(Column("rule found", room, _rule))
     return Layout(columns, shown, signs_only)
 
 
@@ -136,10 +134,6 @@ def _cell(job: JobState, state: str, signs_only: bool) -> Line:
         gap = "" if signs_only and job.fitted else " "  # "●100%" is as wide as "● 96%"
         return join([[*sign(state), (gap + score(best_score(job)), "primary")], mark], " ")
     return join([sign(state) if signs_only else badge(state), mark], " ")
-
-
-def _name(row: TaskRow) -> str:
-    return row.name
 
 
 def _rank(name: str, row: TaskRow) -> float:

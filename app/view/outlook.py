@@ -20,6 +20,11 @@ def requests(plan: Plan) -> list[str]:
     return list(box_requests.statements(plan.settings, plan.jobs))
 
 
+def question(plan: Plan) -> str:
+    """All that it could cost, for a yes or no."""
+    return "\n".join([estimate(plan), *requests(plan)])
+
+
 def estimate(plan: Plan) -> str:
     return f"{words.count(len(plan.tasks), 'task')}, {words.count(len(plan.jobs), 'job')}. {price(plan)}"
 

@@ -1,9 +1,8 @@
 """The figures of one run or several, as `show` and `compare` give them."""
 
-import math
 from collections.abc import Sequence
 
-from app.view.charts import meter
+from app.view.charts import meter, sparkline
 from app.view.columns import aligned, titles
 from app.view.lines import Line, heading, one_line, side_by_side, width_of, wrap, wrap_all
 from engine.reports import findings, tables
@@ -13,7 +12,6 @@ from engine.reports.record import RunRecord
 
 MOST_TASKS_NAMED = 200
 ROOM_FOR_TWO_COLUMNS = 170
-_HEIGHTS = " ▁▂▃▄▅▆▇"
 
 
 def report(comparison: Comparison, records: Sequence[tuple[str, RunRecord]], width: int) -> list[Line]:
@@ -71,7 +69,7 @@ def _curves(comparison: Comparison, width: int) -> list[Line]:
     for label, curve in curves:
         caps = [top_spend * (step + 1) / size for step in range(size - 1)] + [top_spend]
         counts = [max((count for spend, count in curve if spend <= cap), default=0) for cap in caps]
-        bars = "".join(_HEIGHTS[math.ceil(7 * (count / top))] for count in counts)
+        bars = sparkline([count or None for count in counts], size, top)
         rows.append([[(one_line(label), "")], [(bars, "good")], [(words.mean(counts[-1]), "")]])
     axis: Line = [("0".ljust(size - len(say(top_spend))) + say(top_spend), "muted")]
     return [
@@ -103,7 +101,7 @@ def _named(tasks: Sequence[str]) -> str:
 def _pair(pair: Pair, width: int) -> list[Line]:
     lines: list[Line] = [
         [(findings.tally(pair), "")],
-        [(one_line(findings.conclusion(pair)), "good" if pair.winner else "muted")],
+        [(one_line(findings.conclusion(pair)), "good")],
     ]
     for arm, tasks in ((pair.first, pair.only_first), (pair.second, pair.only_second)):
         if tasks:

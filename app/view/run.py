@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 
 from app.view.lines import one_line
+from app.view.names import uses_model
 from app.view.scores import Solves, solves
 from app.view.tally import Tally
-from app.view.values import input_text, value_text
 from engine.events import Record
 from engine.events.calls import CallFailed
 from engine.events.lifecycle import AttemptStarted, Escalated, JobFailed
@@ -16,7 +17,7 @@ from engine.fold import fold_job, fold_run
 from engine.methods import METHODS
 from engine.state import LIVE, OPEN, JobState, RunState
 from engine.store.reading import Waiting
-from engine.values import Json, canonical, digest
+from engine.values import canonical
 
 TAIL = 200  # of queries, and of problems
 PROBLEM_TYPES = (CallFailed, JobFailed, AttemptStarted)
@@ -27,11 +28,7 @@ JOBS_TO_ESTIMATE = 3
 class Query:
     seq: int
     job: int
-    source: str
-    input: str
-    output: str
-    failed: bool
-    key: str  # of the whole input, which `input` may show only in part
+    asked: OracleQueried
     refuted: int = 0  # programs
 
 
@@ -49,8 +46,8 @@ class RunView:
     def __init__(self, run: RunState, jobs: Iterable[JobState] = ()) -> None:
         self.run = run
         self.jobs = list(jobs)
-        self.arm_of = [job.arm for job in self.jobs]  # by index; it is slow to make, and never changes
-        self.tallies = {arm: Tally() for arm in self.arm_of}
+        self.arm_of = [job.arm for job in self.jobs]  # by index; a variant's is slow to make
+        self.tallies = {arm: Tally() for arm in dict.fromkeys(self.arm_of)}
         for arm, job in zip(self.arm_of, self.jobs):
             self.tallies[arm].count(job)
         self.tasks = len({job.task for job in self.jobs})
@@ -69,6 +66,10 @@ class RunView:
     @property
     def live(self) -> bool:
         return self.run.status in LIVE
+
+    @property
+    def uses_model(self) -> bool:
+        return uses_model(self.run, self.jobs)
 
     @property
     def one_job_each(self) -> bool:
@@ -104,6 +105,15 @@ class RunView:
         self.note(record)
         self.seq, self.now = record.seq, record.at
 
+    def jump(self, run: RunState, changed: Iterable[JobState]) -> "RunView":
+        """The view of a moment at which these jobs differ, as yet without queries or problems."""
+        other = copy(self)
+        other.run, other.jobs, other.seq = run, list(self.jobs), 0
+        other.tallies = {arm: copy(tally) for arm, tally in self.tallies.items()}
+        other.queries, other.problems = deque(maxlen=TAIL), deque(maxlen=TAIL)
+        other.put(changed)
+        return other
+
     def note(self, record: Record) -> None:
         """Add an event to the latest queries or problems, if it is one."""
         if (job := record.job) is None or job >= len(self.jobs):
@@ -114,14 +124,9 @@ class RunView:
 
         match record.event:
             case OracleQueried() as query:
-                output = one_line(query.failure) or value_text(query.output)
-                given = input_text(query.input)
-                shown = one_line(query.source), given, output
-                self.queries.append(
-                    Query(record.seq, job, *shown, bool(query.failure), _key(query.input, given))
-                )
+                self.queries.append(Query(record.seq, job, query))
             case ProgramRefuted() as refutation:
-                self._mark_refuting(job, _key(refutation.input, input_text(refutation.input)), record.seq)
+                self._mark_refuting(job, canonical(refutation.input), record.seq)
             case CallFailed(reason=reason, retry_in=wait):
                 problem("call failed" if wait is None else f"retry in {wait:.0f}s", reason)
             case JobFailed(status=status, reason=reason):
@@ -129,9 +134,9 @@ class RunView:
             case AttemptStarted(reason=reason, recalls=False) if not isinstance(record.event, Escalated):
                 problem("started over", reason)
 
-    def _mark_refuting(self, job: int, key: str, seq: int) -> None:
+    def _mark_refuting(self, job: int, refuting: str, seq: int) -> None:
         for back, query in enumerate(reversed(self.queries), 1):
-            if (query.job, query.key) == (job, key) and query.seq < seq:
+            if query.job == job and query.seq < seq and canonical(query.asked.input) == refuting:
                 self.queries[-back] = replace(query, refuted=query.refuted + 1)
                 return
 
@@ -147,7 +152,3 @@ class RunView:
 
     def jobs_of(self, task: str) -> list[JobState]:
         return [job for job in self.jobs if job.task == task]
-
-
-def _key(value: Json, shown: str) -> str:
-    return digest(canonical(value)) if shown.endswith("…") else shown

@@ -112,7 +112,7 @@ def _rows(jobs: Sequence[JobState], names: Mapping[str, str], width: int) -> lis
 def _solves(progress: Solves, width: int, height: int) -> list[Line]:
     solved, end = len(progress.spent), progress.say(progress.total)
     if height == 1:
-        left: Line = [(f"{solved:,} solved ", "good" if solved else "muted")]
+        left: Line = [(f"✓ {words.count(solved, 'task')} ", "good" if solved else "muted")]
         right: Line = [(f" {end}", "muted")]
         counts = progress.counts(max(1, width - width_of(left) - width_of(right)))
         return [[*left, (sparkline(counts, len(counts), max(solved, 1)), "good"), *right]]

@@ -1,5 +1,7 @@
 """A sign, a word and a tone for each state, so that none is told by colour alone."""
 
+from collections.abc import Iterable
+
 from app.view.lines import Line, join
 from engine.events.lifecycle import Verdict
 from engine.reports import wording as words
@@ -53,6 +55,11 @@ def job_state(job: JobState, run: RunState, doing: str = "") -> str:
     if job.status == "paused" and not job.held:  # it only waits for its run
         return {"interrupted": "interrupted", "running": "queued"}.get(run.status, "paused")
     return "infra error" if job.status == "infrastructure_error" else job.status
+
+
+def would_pause(run: RunState, open_jobs: Iterable[JobState]) -> bool:
+    """Whether `p` on the task of these jobs pauses it, rather than resumes it."""
+    return run.status == "running" and not any(job.held for job in open_jobs)
 
 
 def outcome_rank(job: JobState) -> int:

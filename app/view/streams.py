@@ -8,6 +8,7 @@ from app.view.lines import Line, clip, heading, one_line, paragraph, width_of, w
 from app.view.names import candidate_name, query_source
 from app.view.run import Problem, Query, RunView
 from app.view.states import badge
+from app.view.values import input_text, value_text
 
 ROOM_FOR_REFUTED = 60  # columns; below it, a sign does for the column
 FEWEST_ROWS = 3  # of one call's text, with its heading
@@ -18,7 +19,7 @@ def query_columns(view: RunView, width: int) -> list[Column[Query]]:
         return [(one_line(view.jobs[query.job].task), "")]
 
     def source(query: Query, _: int) -> Line:
-        return [(query_source(query.source, view.jobs[query.job]), "muted")]
+        return [(query_source(query.asked.source, view.jobs[query.job]), "muted")]
 
     def marked(query: Query, width: int) -> Line:
         return [("✗ ", "bad"), *_exchange(query, width - 2)] if query.refuted else _exchange(query, width)
@@ -36,10 +37,11 @@ def query_columns(view: RunView, width: int) -> list[Column[Query]]:
 
 
 def _exchange(query: Query, width: int) -> Line:
-    room = max(width // 2 - 2, width - 3 - len(query.input))
-    output = clip([(query.output, "bad" if query.failed else "accent")], room)
-    arrow = (" ! ", "bad") if query.failed else (" → ", "muted")
-    return [*clip([(query.input, "")], width - 3 - width_of(output)), arrow, *output]
+    given, failure = input_text(query.asked.input), one_line(query.asked.failure)
+    answer = (failure, "bad") if failure else (value_text(query.asked.output), "accent")
+    output = clip([answer], max(width // 2 - 2, width - 3 - len(given)))
+    arrow = (" ! ", "bad") if failure else (" → ", "muted")
+    return [*clip([(given, "")], width - 3 - width_of(output)), arrow, *output]
 
 
 def problem_columns(view: RunView) -> list[Column[Problem]]:

@@ -24,14 +24,11 @@ def closing(jobs: Sequence[JobState]) -> str:
         return "No answers are known for these tasks, so nothing is scored."
     alone = sum(any(job.unaided.solved for job in each) for each in tasks)
     helped = sum(any(job.solved or job.unaided.solved for job in each) for each in tasks) - alone
-    by = " by at least one method" if len({job.arm for job in jobs}) > 1 and any(map(_several, tasks)) else ""
+    rivalry = any(len({job.arm for job in each}) > 1 for each in tasks if len(each) > 1)
+    by = " by at least one method" if rivalry else ""
     more = f", and {helped:,} more with help" if helped else ""
     peeked = ", after peeking" if any(job.verdict and job.verdict.peeked for job in jobs) else ""
     return f"{alone:,} of {words.count(len(tasks), 'task')} solved{by}{more}{peeked}."
-
-
-def _several(jobs: Sequence[JobState]) -> bool:
-    return len(jobs) > 1
 
 
 def worth_opening(jobs: Sequence[JobState]) -> list[JobState]:

@@ -15,12 +15,14 @@ def welcome(width: int) -> list[Line]:
         [
             ("enter  ", "key"),
             ("Watch the demo. ", "title"),
-            ("It is free, needs no key or network, ", "muted"),
+            (
+                "It is free, needs no key or network, and solves real ARC puzzles and hidden functions.",
+                "muted",
+            ),
         ],
         [("    n  ", "key"), ("Explain a table or a function of your own.", "title")],
         [("    ?  ", "key"), ("See every key.", "title")],
     ]
-    offers[0].append(("and solves real ARC puzzles and hidden functions.", "muted"))
     blocks = [
         picture,
         [[("Find the program behind input/output examples.", "title")]],

@@ -1,17 +1,27 @@
-"""Driving the dashboard with Textual's pilot, and reading its screen as text."""
+"""Driving the dashboard with Textual's pilot, and reading its screen as text.
+
+Every step ends only when the dashboard is at rest, so no test reads a screen that is half drawn.
+"""
 
 import asyncio
 import inspect
+import itertools
 import time
 from contextlib import asynccontextmanager
 
 from textual._context import visible_screen_stack
 from textual.events import Key
+from textual.keys import _character_to_key, key_to_character
 
 from app.dashboard.application import Dashboard
+from app.dashboard.watching import Watching
 from tests.support.stories import NOW
 
 PATIENCE = 60  # seconds; only a failing test waits this long
+PENDING = (
+    *("_typed", "_next_callbacks", "_callbacks", "_dirty_widgets"),
+    *("_layout_required", "_repaint_required", "_scroll_required", "_refresh_styles_required"),
+)
 
 
 class User:
@@ -20,8 +30,8 @@ class User:
         self.messages = []
         self._text = self._screen = None
         app.post_display_hook = self._painted
-        notify = app.notify
-        app.notify = lambda text, **options: (self.messages.append(text), notify(text, **options))
+        tell = app.tell
+        app.tell = lambda text, **options: (self.messages.append(text), tell(text, **options))
 
     @property
     def text(self):
@@ -38,12 +48,13 @@ class User:
 
     async def press(self, *keys):
         for key in keys:
-            await self.pilot.press(key)
+            self.type_ahead(key)
+            await self.until(lambda: True)
 
     def type_ahead(self, *keys):
         """Keys or other events all at once, as they arrive over a slow line or on a busy machine."""
         for key in keys:
-            self.app.post_message(Key(key, key if len(key) == 1 else None) if isinstance(key, str) else key)
+            self.app.post_message(_key_event(key) if isinstance(key, str) else key)
 
     def place_of(self, text):
         """The first cell of its last occurrence."""
@@ -51,7 +62,7 @@ class User:
         return len(before), len(above)
 
     async def click(self, text):
-        await self.picture(text)  # what is still being laid out may move from under the pointer
+        await self.sees(text)
         await self.pilot.click(offset=self.place_of(text))
 
     async def resize(self, width, height):
@@ -61,37 +72,60 @@ class User:
     async def fill(self, name, text):
         field = next(each for each in self.app.screen.query("Input") if each.name == name)
         field.value = text
-        await self.pilot.pause()
+        await self.until(lambda: True)
+
+    @property
+    def at_rest(self):
+        """No key, message, layout or repaint is pending, and the screen shows the moment that it should."""
+        screen = self.app.screen
+        nodes = [self.app, *screen.walk_children(with_self=True)]
+        busy = [node for node in nodes if node.message_queue_size or any(map(vars(node).get, PENDING))]
+        for node in busy:
+            node.check_idle()  # a hidden widget keeps its request until something wakes it
+        return not busy and screen.is_mounted and _caught_up(screen)
 
     async def until(self, condition):
         deadline = time.monotonic() + PATIENCE
-        while not (await result if inspect.isawaitable(result := condition()) else result):
+        for tries in itertools.count(1):
+            await asyncio.sleep(min(0.002 * tries, 0.05))
+            ended = self.app.return_code is not None
+            if (ended or self.at_rest) and (await it if inspect.isawaitable(it := condition()) else it):
+                return
             assert time.monotonic() < deadline and self.app.return_code in (None, 0), self.text
-            await asyncio.sleep(0.02)
 
     async def sees(self, *texts):
         await self.until(lambda: all(text in self.text for text in texts))
 
     async def is_told(self, text):
-        """A toast may come and go unseen on a busy machine, so what it said is kept."""
+        """A message may come and go unseen on a busy machine, so what it said is kept."""
         await self.until(lambda: any(text in message for message in self.messages))
 
     async def no_longer_sees(self, text):
         await self.until(lambda: text not in self.text)
 
     async def picture(self, *texts):
-        """The screen, once it shows `texts` and has stopped changing."""
         await self.sees(*texts)
-        before = None
-        while before != (before := self.text):
-            await self.pilot.pause(0.1)
-        return before
+        return self.text
+
+
+def _key_event(key):
+    """From a character, or from a name such as "enter" or "slash"."""
+    return Key(_character_to_key(key), key) if len(key) == 1 else Key(key, key_to_character(key))
+
+
+def _caught_up(screen):
+    if not isinstance(screen, Watching):
+        return True
+    feed, job, detail = screen.feed, screen.job, screen._detail
+    if feed._stale or feed.position != feed.view.seq or getattr(screen, "_settling", None):
+        return False
+    return job is None or (detail is not None and (detail.index, detail.seq) == (job.index, feed.view.seq))
 
 
 @asynccontextmanager
-async def dashboard(store, run=None, size=(80, 24), toasts=False):
+async def dashboard(store, run=None, size=(80, 24)):
     app = Dashboard(store, await store.run_named(run) if run else None, clock=lambda: NOW)
-    async with app.run_test(size=size, notifications=toasts) as pilot:
+    async with app.run_test(size=size) as pilot:
         user = User(app, pilot)
         await user.sees("▌" if run else "rulehunt")
         yield user

@@ -11,8 +11,8 @@ from app.dashboard.page import Page, section
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.matrix import Matrix
 from app.dashboard.widgets.text import Band, Document
-from app.view.header import breadcrumbs
 from app.view.lines import one_line, wrap
+from app.view.names import breadcrumbs
 from app.view.report import report
 from app.view.states import job_state
 from app.view.summary import gist
@@ -62,7 +62,7 @@ class CompareScreen(Page):
         title = [" · ".join(self._names), "comparison" if len(self._names) > 1 else "figures"]
         yield Vertical(Band(lambda _: [breadcrumbs(*title)], id="top"), self.gist, id="heading")
         yield from (self.grid, self.figures)
-        yield Vertical(self.keys, id="bottom")
+        yield self.footer()
 
     def hints(self) -> Sequence[Hint]:
         rows = ("d", "all tasks" if self._only_differences else "differences")
@@ -116,9 +116,6 @@ class CompareScreen(Page):
     def action_differences(self) -> None:
         self._only_differences = not self._only_differences
         self._draw_grid()
-
-    def action_back(self) -> None:
-        self.action_zoom() if self.maximized else super().action_back()
 
 
 def _columns(run: RunState, jobs: Sequence[JobState], alone: bool) -> list[str]:

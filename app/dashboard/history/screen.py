@@ -5,18 +5,16 @@ from typing import Any
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
 
 from app.dashboard.compare.screen import CompareScreen, show_report
-from app.dashboard.new_run.screen import NewRunScreen
 from app.dashboard.page import Page, section
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.search import Search
 from app.dashboard.widgets.table import Table
 from app.dashboard.widgets.text import Band, Document
-from app.view.header import breadcrumbs
 from app.view.history import matching_runs, run_columns
 from app.view.lines import one_line, spread
+from app.view.names import breadcrumbs
 from app.view.welcome import welcome
 from engine.reports import wording as words
 from engine.state import LIVE
@@ -34,7 +32,7 @@ class HistoryScreen(Page):
         *section(
             "Start",
             Binding("n", "app.new_run", "New run"),
-            Binding("D", "app.demo", "Start the demo"),
+            Binding("D", "demo", "Start the demo"),
             Binding("a", "again", "Run again"),
             Binding("N", "adapt", "New run like this one"),
         ),
@@ -68,10 +66,11 @@ class HistoryScreen(Page):
         self._listings: list[RunListing] = []
         self._version: object = None
         self._reported: RunListing | None = None
+        self._demo_starting = False
 
     def compose(self) -> ComposeResult:
         yield from (self.top, self.welcome, self.runs, self.figures)
-        yield Vertical(self.search, self.keys, id="bottom")
+        yield self.footer(self.search)
 
     def hints(self) -> Sequence[Hint]:
         if (listing := self.runs.selected) is None:
@@ -125,9 +124,20 @@ class HistoryScreen(Page):
         if self.runs.selected and self.is_active:
             self.dashboard.open_run(self.runs.selected.run)
 
-    async def key_enter(self) -> None:
+    def key_enter(self) -> None:
         if self.has_class("-empty"):
-            await self.run_action("app.demo")
+            self.action_demo()
+
+    def action_demo(self) -> None:
+        async def start() -> None:
+            try:
+                await self.orders.start_demo()
+            finally:
+                self._demo_starting = False
+
+        if not self._demo_starting:
+            self._demo_starting = True
+            self.attempt(start())
 
     def _order(self, order: Callable[[int], Coroutine[Any, Any, None]]) -> None:
         if self.runs.selected:
@@ -153,9 +163,7 @@ class HistoryScreen(Page):
 
     def action_adapt(self) -> None:
         if self.runs.selected:
-            self.app.push_screen(
-                NewRunScreen(self.runs.selected.run.settings.model_copy(update={"name": None}))
-            )
+            self.dashboard.new_run(self.runs.selected.run.settings.model_copy(update={"name": None}))
 
     def action_replay(self) -> None:
         if self.runs.selected:

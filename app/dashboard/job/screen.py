@@ -13,6 +13,7 @@ from app.dashboard.widgets.table import Table
 from app.dashboard.widgets.text import Band, Document
 from app.view import job_header
 from app.view.feed import RunFeed
+from app.view.header import standstill
 from app.view.job import JobView, load_job
 from app.view.job_tabs import OF_A_CANDIDATE, Focus, Tab, parents_of, tabs_for
 from app.view.lineage import Branch, lineage, lineage_columns, short_name
@@ -22,7 +23,7 @@ from app.view.next_step import next_step
 from app.view.programs import save_program
 from engine.candidates import Candidate
 from engine.errors import UserError
-from engine.state import JobState
+from engine.state import OPEN, JobState
 
 
 class TabBar(Band):
@@ -88,7 +89,7 @@ class JobScreen(Watching):
     def compose(self) -> ComposeResult:
         yield Vertical(self.top, self.tab_bar, id="heading")
         yield Horizontal(self.candidates, self.page)
-        yield Vertical(self.next_step, self.timeline, self.keys, id="bottom")
+        yield self.footer(self.next_step, self.timeline)
 
     @property
     def job(self) -> JobState:
@@ -105,9 +106,12 @@ class JobScreen(Watching):
         return (self.candidate and self.candidate.source) or super().program_to_edit(detail)
 
     def _next_step(self, width: int) -> list[Line]:
-        if self._detail is None or self.tab != "Answer" or self.feed.replaying:
+        view, replaying = self.feed.view, self.feed.replaying
+        if self.job.status in OPEN and (stop := standstill(view, width, replaying)):
+            return stop
+        if self._detail is None or self.tab != "Answer" or replaying:
             return []
-        return wrap(step, width) if (step := next_step(self.feed.view.run, self.job, self._detail)) else []
+        return wrap(step, width) if (step := next_step(view.run, self.job, self._detail)) else []
 
     def hints(self) -> Sequence[Hint]:
         hints = [("esc", "back"), *self.steering_hints(), ("pgdn", "scroll")]
@@ -202,9 +206,6 @@ class JobScreen(Watching):
     def action_zoom(self) -> None:
         self.set_focus(self.candidates if self.maximized and self.candidates.display else self.page)
         super().action_zoom()
-
-    def action_back(self) -> None:
-        self.action_zoom() if self.maximized else super().action_back()
 
     def action_other_parent(self) -> None:
         self._parent_choice += self.tab == "Diff"

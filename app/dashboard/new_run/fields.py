@@ -12,14 +12,15 @@ from textual.widget import Widget
 from textual.widgets import Checkbox, Collapsible, Input, Select
 
 from app.dashboard.widgets.combo import Options
-from app.dashboard.widgets.dialogs import Blank, labelled
+from app.dashboard.widgets.dialogs import Blank, labelled, setting_blank
 from app.view import completion, form
-from app.view.completion import Option
 from app.view.lines import one_line
+from app.view.options import Option, starting_with
 from engine.settings import Settings
 from engine.tasks.task import Task
 
 RANGE = "range "  # and the name of an input, for the field that holds its range
+OF_TABLES = ("output_column", "ignore_column")  # in sight only when there is a table
 
 
 class Tick(Checkbox):
@@ -42,11 +43,11 @@ class Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
         self._options: dict[str, Options] = {
             "tasks": partial(completion.tasks, database=database),
             "methods": completion.methods,
-            "output_column": lambda word: completion.starting_with(word, self._columns),
+            **dict.fromkeys(OF_TABLES, lambda word: starting_with(word, self._columns)),
         }
         self._ranges = VerticalGroup()
-        self._output = self._field("output_column")
-        self._output.display = bool(self._first.get("output_column"))
+        self._of_tables = {name: self._field(name) for name in OF_TABLES}
+        self.offer_columns(any(map(self._first.get, OF_TABLES)))
 
     def compose(self) -> ComposeResult:
         yield from (self._group(title, names) for title, names in form.MAIN.items())
@@ -82,21 +83,24 @@ class Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
 
     def forget_reading(self) -> None:
         """A column or a range that was chosen for other tasks would only be refused."""
-        self._output.query_one(Input).value = ""
-        self._output.display, self._columns = False, []
+        for field in self._of_tables.values():
+            field.query_one(Input).value = ""
+        self.offer_columns(False)
+        self._columns = []
         self._ranges.remove_children()
 
-    def offer_output_column(self) -> None:
-        """For a table that cannot be read as it stands, since another output may be the remedy."""
-        self._output.display = True
+    def offer_columns(self, offered: bool) -> None:
+        for field in self._of_tables.values():
+            field.display = offered
 
     def adapt_to(self, tasks: Sequence[Task]) -> None:
         """Offer the columns of the tables, and the ranges that nothing declared."""
         columns = [column for task in tasks if task.reading for column in task.reading.columns]
         self._columns = list({column.name: Option(column.name, column.type) for column in columns}.values())
-        self._output.display = bool(columns)
+        self.offer_columns(bool(columns))
         taken = dict.fromkeys(column.name for column in columns if column.role == "output")
-        self._output.query_one(Input).placeholder = one_line(", ".join(taken)) + "; ↓ chooses another"
+        output = self._of_tables["output_column"].query_one(Input)
+        output.placeholder = one_line(", ".join(taken)) + "; ↓ chooses another"
         present = {field.name for field in self._ranges.query(Input)}
         assumed = {name: ends for task in tasks for name, ends in task.ranges.items()}
         self._ranges.mount_all(
@@ -105,7 +109,7 @@ class Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
 
     def _group(self, title: str, names: Sequence[str]) -> Widget:
         ticks = [name for name in names if Settings.model_fields[name].annotation is bool]
-        special = {"output_column": self._output, "range": self._ranges}
+        special = {**self._of_tables, "range": self._ranges}
         fields = [
             special[name] if name in special else self._field(name) for name in names if name not in ticks
         ]
@@ -120,13 +124,8 @@ class Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
         return self._first.get(name, Settings.model_fields[name].default)
 
     def _field(self, name: str) -> HorizontalGroup:
-        choices = form.choices_of(name)
-        text = form.text_of(self._value(name) if choices else self._first.get(name))
-        several = isinstance(Settings.model_fields[name].default, tuple)
-        blank = Blank(
-            name, form.label_of(name), text, form.blank_of(name), choices, self._options.get(name), several
-        )
-        return labelled(blank)
+        value = self._value(name) if form.choices_of(name) else self._first.get(name)
+        return labelled(setting_blank(name, value, self._options.get(name)))
 
 
 def _range_field(name: str, assumed: str, value: str = "") -> Widget:

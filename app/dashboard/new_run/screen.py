@@ -7,7 +7,7 @@ from dataclasses import replace
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container, Vertical
+from textual.containers import Container
 from textual.widgets import Input
 
 from app.dashboard.new_run.fields import RANGE, Fields
@@ -17,8 +17,8 @@ from app.dashboard.widgets.combo import Combo
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Band, Document
 from app.view import form, outlook
-from app.view.header import breadcrumbs
 from app.view.lines import Line, one_line, wrap
+from app.view.names import breadcrumbs
 from engine.running import planning
 from engine.running.planning import Plan
 from engine.settings import Settings
@@ -76,7 +76,7 @@ class NewRunScreen(Page):
         self.fields = Fields(typed, self.dashboard.store.path)
         yield Band(lambda _: [breadcrumbs("new run")], id="top")
         yield Container(self.fields, self.outlook, id="sheet")
-        yield Vertical(self.about, self.keys, id="bottom")
+        yield self.footer(self.about)
 
     def hints(self) -> Sequence[Hint]:
         if self._starting:
@@ -140,8 +140,8 @@ class NewRunScreen(Page):
 
     def _refuse(self, error: Exception, command: str) -> None:
         self.outlook.say([(f"✗ {one_line(str(error), outlook.LONGEST)}", "bad")], command)
-        if "column" in str(error):
-            self.fields.offer_output_column()
+        if "column" in str(error):  # another choice of columns may be the remedy
+            self.fields.offer_columns(True)
 
     async def _plan(self, settings: Settings) -> Plan:
         """Tasks are loaded again only when a setting of theirs has changed."""
@@ -190,9 +190,8 @@ class NewRunScreen(Page):
             if any(text.partition(":")[0] not in SUITES for text in settings.tasks):
                 self._loaded = None  # the user's files may have changed since
             plan = await self._plan(settings)
-            if not await self.orders.agree_to(
-                plan, f"Start with {settings.models}?" if settings.uses_model else "Start?"
-            ):
+            title = f"Start with {settings.models}?" if settings.uses_model else "Start?"
+            if not await self.orders.agree_to(plan, title):
                 return await self._show(plan, command)
             plan = await self.orders.prepare(
                 plan, lambda text: self.outlook.say([(f"… {one_line(text)}", "muted")], command)

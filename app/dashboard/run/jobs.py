@@ -60,16 +60,15 @@ class Jobs:
                 table.screen.set_focus(table)
         if not table.touched:
             self._follow(jobs)
-        count = words.count(len(view.jobs), "job")
-        if query:
-            note = f"/{query}: {len(jobs):,} of {count}"
-        else:
-            following = not table.touched and view.live and len(table.rows) >= table.size.height
-            note = "following · " * following + count
-        table.label("1 Jobs" if table is self.list else "1 Tasks", note if query else self._explained(note))
+        table.label("1 Jobs" if table is self.list else "1 Tasks", self._note(view, query, len(jobs)))
 
-    def _explained(self, note: str) -> str:
-        return self.grid.note(note) if self.grid.display else note
+    def _note(self, view: RunView, query: str, matches: int) -> str:
+        table, count = self.table, words.count(len(view.jobs), "job")
+        if query:
+            return f"/{query}: {matches:,} of {count}"
+        following = not table.touched and view.live and len(table.rows) >= table.size.height
+        note = "following · " * following + count
+        return self.grid.note(note) if table is self.grid else note
 
     def follow(self, view: RunView, query: str) -> None:
         self.table.touched = False

@@ -31,9 +31,8 @@ class Panels:
         """Of every method on this job's task."""
         rivals = [each for each in view.jobs_of(job.task) if each.repeat == job.repeat]
         rounds, solves = view.run.settings.generations, view.solves
-        if (
-            charted := ([(each.index, each.curve, each.fitted, each.queries) for each in rivals], solves)
-        ) != self._charted:
+        charted = [(each.index, each.curve, each.fitted, each.queries) for each in rivals], solves
+        if charted != self._charted:
             self._charted = charted
             self.scores.label("2 Scores", job.task)
             self.scores.show(lambda width, height: scores(rivals, solves, rounds, width, height))
@@ -50,9 +49,9 @@ class Panels:
         queries = self.queries
         _make_room(queries, bool(view.queries), view.asks_oracles and bool(view.total.open))
         queries.feed(streams.query_columns(view, queries.room), list(reversed(view.queries)))
-        refuting = " · ✗ refuted" * any(query.refuted for query in view.queries)
+        legend = "✗ refuted a program" * any(query.refuted for query in view.queries)
         asked = sum(job.queries for job in view.jobs)
-        queries.label("3 Oracle queries", _held(queries) or f"{asked:,}{refuting}")
+        queries.label("3 Oracle queries" + f": {asked:,}" * bool(asked), _held(queries) or legend)
 
     def _show_results(self, view: RunView) -> None:
         results, verdicts = self.results, held_out.latest_verdicts(view)

@@ -1,6 +1,7 @@
 """The run screen: every task, the selected one in detail, and whether the search is getting anywhere."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -13,6 +14,7 @@ from app.dashboard.job.screen import JobScreen
 from app.dashboard.page import section
 from app.dashboard.run.jobs import Jobs
 from app.dashboard.run.panels import Panels
+from app.dashboard.shell import EXPECTED
 from app.dashboard.watching import Watching
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.search import Search
@@ -23,7 +25,7 @@ from app.view.answer import glimpse
 from app.view.feed import RunFeed
 from app.view.job import JobView, load_job
 from app.view.lines import Line, wrap
-from app.view.names import job_name
+from app.view.names import job_name, uses_model
 from app.view.next_step import next_step
 from app.view.summary import worth_opening
 from engine.reports.figures import WELL_TESTED
@@ -79,6 +81,7 @@ class RunScreen(Watching):
         self._detail: JobView | None = None
         self._glimpsed: object = None
         self._settling: Timer | None = None
+        self._away = False
         self._opened: set[int] = set()  # by `o`
 
     def compose(self) -> ComposeResult:
@@ -87,7 +90,7 @@ class RunScreen(Watching):
         with Container(id="panes"):
             yield Vertical(self.jobs.grid, self.jobs.list, self.glimpse, panels.live, id="main")
             yield Container(panels.scores, panels.queries, panels.results, panels.problems, id="side")
-        yield Vertical(self.search, self.notice, self.timeline, self.keys, id="bottom")
+        yield self.footer(self.search, self.notice, self.timeline)
 
     @property
     def job(self) -> JobState | None:
@@ -101,32 +104,27 @@ class RunScreen(Watching):
     def _writing(self) -> JobState | None:
         """The job whose model is shown at work: the selected one, or else any that waits for a reply."""
         view, job = self.feed.view, self.job
-        if self.feed.replaying or not view.live or not view.run.settings.uses_model:
+        if self.feed.replaying or not view.live or not view.uses_model:
             return None
-        if job and job.status == "running":
-            return job
-        return next((job for job in view.jobs if job.status == "running"), None)
+        running = (each for each in (job, *view.jobs) if each and each.status == "running")
+        return next((each for each in running if uses_model(view.run, [each])), None)
 
     def hints(self) -> Sequence[Hint]:
         back = "unzoom" if self.maximized else "clear filter" if self.search.value else "history"
         if self.feed.replaying:
             return [*self.order_hints(), ("enter", "job"), ("/", "filter")]
-        rest = [
-            ("/", "filter"),
+        switch = [("v", "all jobs" if self.jobs.grid.display else "grid")] * (not self.feed.view.one_job_each)
+        return [
+            ("enter", "job"),
+            *self.order_hints(),
+            *[("/", "filter")] * (len(self.feed.view.jobs) > 1),
             ("esc", back),
             *self.steering_hints(),
             ("A", "add"),
             ("e", "export"),
             ("R", "replay"),
             ("i", "figures"),
-        ]
-        rest += (
-            [] if self.feed.view.one_job_each else [("v", "all jobs" if self.jobs.grid.display else "grid")]
-        )
-        return [
-            ("enter", "job"),
-            *self.order_hints(),
-            *rest,
+            *switch,
             ("s", "sort"),
             ("z", "zoom"),
             ("^p", "commands"),
@@ -168,13 +166,15 @@ class RunScreen(Watching):
         self.jobs.show(view, self._query)
         self.keys.show()
         rows = view.rows if self.jobs.grid.display else len(view.jobs)
-        self.set_class(0 < rows <= FEW_ROWS and not view.run.settings.uses_model, "-few")
+        single = len(view.jobs) == 1 and not view.queries
+        self.set_class(single or (0 < rows <= FEW_ROWS and not view.uses_model), "-few")
+        self.set_class(single, "-single")
         self.jobs.table.styles.min_height = min(rows, FEW_ROWS) + 3
         self.jobs.table.styles.max_height = rows + 3 if rows else None  # the rest goes to the task
 
     def _draw_task(self) -> None:
         detail, view, digits = self._detail, self.feed.view, self.dashboard.digits
-        if detail is None or detail.index >= len(view.jobs):
+        if detail is None or self._settling or detail.index >= len(view.jobs):
             return
         job = view.jobs[detail.index]
         self.panels.show_scores(view, job)
@@ -187,9 +187,18 @@ class RunScreen(Watching):
             )
             self.notice.show()
 
-    def on_screen_resume(self) -> None:
-        if self.feed.view.jobs:  # or panels would be put away, only to come back with the first reading
+    async def on_mount(self) -> None:
+        """The run is read first, so that the panes are laid out once. If that fails, `poll` says why."""
+        with suppress(*EXPECTED):
+            await self.feed.refresh()
             self.draw()
+
+    def on_screen_resume(self) -> None:
+        if self._away:  # the job screen has been reading the same feed
+            self.draw()
+
+    def on_screen_suspend(self) -> None:
+        self._away = True
 
     def on_table_resized(self, event: Table.Resized) -> None:
         """Panels come and go, and what each table shows depends on its room."""
@@ -283,11 +292,9 @@ class RunScreen(Watching):
             self.set_focus(self.jobs.table)
 
     def action_back(self) -> None:
-        if self.maximized:
-            self.action_zoom()
-        elif self.search.value:
+        if self.search.value and not self.maximized:
             self.search.action_drop()
-        elif self.feed.replaying:
+        elif self.feed.replaying and not self.maximized:
             self.action_replay()
         else:
             super().action_back()

@@ -9,10 +9,10 @@ from app.dashboard.shell import EXPECTED
 from app.dashboard.steering.orders import SteeringOrders
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Band, Document
-from app.view.header import breadcrumbs
 from app.view.job import JobView
 from app.view.lines import one_line, paragraph, wrap_all
-from app.view.names import job_name
+from app.view.names import breadcrumbs, job_name
+from engine.errors import UserError
 from engine.running.steering import Steering
 from engine.running.workbench import Workbench, workbench
 from engine.state import JobState, RunState
@@ -65,6 +65,9 @@ class BenchPage(Page):
             if given := await SteeringOrders(self.dashboard).give(self.run.id, self.job, help):
                 self.action_back()
             return given
+        except UserError as error:
+            self.could_not_read(error)
+            return False
         finally:
             self._giving = False
 

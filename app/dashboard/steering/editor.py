@@ -10,7 +10,7 @@ from pathlib import Path
 
 from textual.app import ComposeResult, SuspendNotSupported
 from textual.binding import Binding
-from textual.containers import Container, Vertical
+from textual.containers import Container
 
 from app.dashboard.page import section
 from app.dashboard.shell import ProgramDraft
@@ -67,7 +67,7 @@ class EditScreen(BenchPage):
         )
         yield self.top
         yield Container(self.area, self.result, id="bench")
-        yield Vertical(self.keys, id="bottom")
+        yield self.footer()
 
     def hints(self) -> Sequence[Hint]:
         return [
@@ -92,12 +92,9 @@ class EditScreen(BenchPage):
             return True
         if (text := self.area.text) != self._scored:
             self._scored = text
+            puzzle, digits = self.bench.task.puzzle, self.dashboard.digits
             try:
-                results, puzzle, digits = (
-                    await self.bench.score(text),
-                    self.bench.task.puzzle,
-                    self.dashboard.digits,
-                )
+                results = await self.bench.score(text)
                 self.result.show(
                     lambda width, height: scored(results, puzzle, width, height, digits), from_top=True
                 )

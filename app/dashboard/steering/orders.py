@@ -1,18 +1,21 @@
 """The ways to steer that take a question or two. Whatever can cost money says how much first."""
 
 import asyncio
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
-from app.dashboard.orders import Orders
-from app.dashboard.widgets.dialogs import Blank, Choice
+from app.dashboard.orders import BUDGETS, Orders
+from app.dashboard.widgets.dialogs import Blank, Choice, setting_blank
 from app.view import completion, outlook
-from app.view.form import choices_of, read_fields, text_of
+from app.view.form import choices_of, read_fields
 from app.view.lines import plain
 from app.view.names import job_name
 from engine.errors import UserError
 from engine.reports import wording as words
 from engine.running import steering
 from engine.running.steering import Steering
+from engine.settings import revised
 from engine.settings.model import SEARCH
 from engine.state import JobState, job_settings
 
@@ -20,16 +23,19 @@ KEPT = "Its earlier attempts and verdicts stay, and it is marked as assisted."
 
 
 class SteeringOrders(Orders):
-    async def give(self, run_id: int, job: JobState, help: Steering, *, always_ask: bool = False) -> bool:
-        """Whether it was given."""
+    async def give(
+        self, run_id: int, job: JobState, help: Steering, budgets: Mapping[str, Any] | None = None
+    ) -> bool:
+        """Whether it was given. The `budgets` are of the whole run."""
         run = await self._store.run(run_id)
+        run = run.model_copy(update={"settings": revised(run.settings, budgets or {})})
         order = await steering.prepare(self._store, run, job.task, help, job=job.index)
         [plan] = order.plans
-        if always_ask or outlook.can_cost(plan):
+        if help.changes or outlook.can_cost(plan):
             text = "\n".join([await asyncio.to_thread(outlook.price, plan), *outlook.requests(plan), KEPT])
             if not await self.confirm(f"Go on with {job_name(job)}?", text, "Go on"):
                 return False
-        self.take_up(run_id, await steering.steer(self._store, run_id, order, progress=self._app.tell))
+        self.take_up(run_id, await steering.steer(self._store, run_id, order, budgets, self._app.tell))
         self._app.tell(f"{job_name(job)} goes on with your help.")
         return True
 
@@ -56,33 +62,32 @@ class SteeringOrders(Orders):
     async def more(self, run_id: int, job: JobState) -> None:
         settings = job_settings((await self._store.run(run_id)).settings, job)
         efforts = choices_of("effort")
-        harder = (
-            settings.effort
-            if settings.uses_model
-            else efforts[min(efforts.index(settings.effort) + 1, len(efforts) - 1)]
-        )
+        harder = efforts[min(efforts.index(settings.effort) + 1, len(efforts) - 1)]
+        offered = settings.effort if settings.uses_model else harder
         blanks = [
-            Blank("model", "model", settings.model * settings.uses_model, "none: the built-in search"),
-            Blank("base_url", "model's address", text_of(settings.base_url), "OpenAI's"),
-            Blank("effort", "search's effort", harder, choices=efforts),
+            setting_blank("model", settings.model if settings.uses_model else None),
+            setting_blank("base_url", settings.base_url),
+            Blank("effort", "search's effort", offered, choices=efforts),
+            *(setting_blank(name, getattr(settings, name)) for name in BUDGETS),
         ]
 
         async def give(typed: dict[str, str]) -> bool:
-            wanted = {"model": SEARCH, "base_url": None} | read_fields(typed)
+            wanted = {"model": SEARCH, "base_url": None, **dict.fromkeys(BUDGETS)} | read_fields(typed)
+            budgets = {name: wanted.pop(name) for name in BUDGETS}
+            if wanted["model"] != SEARCH and wanted["effort"] == offered:  # offered for the search alone
+                del wanted["effort"]
+            changes = {name: value for name, value in wanted.items() if value != getattr(settings, name)}
             # With nothing changed it is still another attempt, which starts from all that the job knows.
-            changes = {
-                name: value
-                for name, value in wanted.items()
-                if name == "effort" or value != getattr(settings, name)
-            }
-            return await self.give(run_id, job, Steering(changes=changes), always_ask=True)
+            return await self.give(run_id, job, Steering(changes=changes or {"effort": offered}), budgets)
 
         spent = (
             f"{words.tokens(job.tokens)} tokens ({words.cost(job.cost)})"
             if job.model_calls
             else f"{words.duration(job.cpu_seconds)} of CPU time at {settings.effort} effort"
         )
-        text = f"So far it has used {spent}. The cost of going on is shown next."
+        text = (
+            f"So far it has used {spent}. The cost of going on is shown next. Budgets are for the whole run."
+        )
         await self.ask_until_done(f"More for {job_name(job)}", text, blanks, "Next", give)
 
     async def add(self, run_id: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import VerticalScroll
 from textual.widgets import Input
 
 from app.dashboard.page import section
@@ -21,6 +21,8 @@ from engine.errors import UserError
 from engine.running.steering import Steering
 from engine.state import JobState, RunState
 from engine.values import Json, canonical
+
+MOST_RIVALS = 6
 
 
 class TryScreen(BenchPage):
@@ -47,7 +49,7 @@ class TryScreen(BenchPage):
     def __init__(self, run: RunState, job: JobState, detail: JobView) -> None:
         super().__init__(run, job, detail, "try an input", "Answers")
         self._like = bench.first_input(detail)
-        self._rivals = bench.rivals(detail)
+        self._rivals = detail.rivals[:MOST_RIVALS]
         self._waiting: deque[Json] = deque()
         self._tries: dict[str, Try] = {}  # by input, oldest first
         self._refusal = ""
@@ -60,7 +62,7 @@ class TryScreen(BenchPage):
         yield self.top
         yield VerticalScroll(*map(labelled, blanks), id="inputs", can_focus=False)
         yield from (self.refusal, self.result)
-        yield Vertical(self.keys, id="bottom")
+        yield self.footer()
 
     @property
     def _answered(self) -> list[Json]:

@@ -16,8 +16,10 @@ from textual.widgets import Button, Input, Label, Select
 from app.dashboard.widgets.combo import Combo, Options
 from app.dashboard.widgets.field import Field
 from app.dashboard.widgets.text import Band
+from app.view import form
 from app.view.lines import Line, one_line, paragraph, wrap_all
 from engine.errors import UserError
+from engine.settings import Settings
 
 Answer = TypeVar("Answer")
 
@@ -79,6 +81,12 @@ class Blank:
     choices: Sequence[str] = ()  # the only values allowed
     options: Options | None = None  # values to offer, given what has been typed
     several: bool = False  # whether it holds words, each with options of its own
+
+
+def setting_blank(name: str, value: object, options: Options | None = None) -> Blank:
+    several = isinstance(Settings.model_fields[name].default, tuple)
+    label, hint = form.label_of(name), form.blank_of(name)
+    return Blank(name, label, form.text_of(value), hint, form.choices_of(name), options, several)
 
 
 class Questions(Dialog[Answer]):

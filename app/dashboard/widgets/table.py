@@ -49,7 +49,7 @@ class Table(Pane, Generic[Row]):
         self._key = key
         self._given: Sequence[Row] = ()
         self._columns: Sequence[Column[Row]] = ()
-        self._fitted: list[tuple[Column[Row], int]] = []
+        self._shared: tuple[int, list[tuple[Column[Row], int]]] | None = None  # for a width
         self._sorted_by: str | None = None
         self._descending = False
         self._wanted: Hashable = None  # the cursor's item, remembered while a filter hides it
@@ -71,7 +71,7 @@ class Table(Pane, Generic[Row]):
         nearest = map(self._key, chain(before[self.cursor :], reversed(before[: self.cursor])))
         self.cursor = next((places[key] for key in chain([self._wanted], nearest) if key in places), 0)
         self.virtual_size = Size(0, len(self.rows) + self._head)
-        self._fitted = self._share()
+        self._shared = None
         if in_sight:
             self._reveal()
         self.redraw()
@@ -149,7 +149,6 @@ class Table(Pane, Generic[Row]):
         pass
 
     def on_resize(self) -> None:
-        self._fitted = self._share()
         self._reveal()
         self.redraw()
         self.post_message(self.Resized(self))
@@ -173,8 +172,12 @@ class Table(Pane, Generic[Row]):
         """One cell is the cursor's. Where there is plenty, another keeps text off the scrollbar."""
         return self.room - 1 - (self.room > 85)
 
-    def _share(self) -> list[tuple[Column[Row], int]]:
-        return share(self._columns, self.text_width)
+    @property
+    def _fitted(self) -> list[tuple[Column[Row], int]]:
+        width = self.text_width
+        if self._shared is None or self._shared[0] != width:
+            self._shared = width, share(self._columns, width)
+        return self._shared[1]
 
     def _shows_cursor(self) -> bool:
         return True

@@ -6,6 +6,7 @@ from textual import events
 from textual.binding import Binding
 from textual.content import Content
 from textual.geometry import Region, Size
+from textual.reactive import Reactive
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
@@ -19,6 +20,9 @@ class Band(Widget):
 
     DEFAULT_CSS = "Band { height: auto; }"
     ALLOW_SELECT = False
+    virtual_size = Reactive(
+        Size(0, 0), layout=False
+    )  # it never scrolls, so one layout need not cause another
 
     def __init__(self, make: Callable[[int], list[Line]] = lambda _: [], id: str | None = None) -> None:
         super().__init__(id=id)

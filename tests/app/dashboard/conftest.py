@@ -4,6 +4,9 @@ import time
 
 import pytest
 import textual._wait
+import textual.screen
+from textual._compositor import Compositor
+from textual.css.stylesheet import Stylesheet
 
 from app.dashboard import page
 from app.dashboard.launch import calm_the_collector
@@ -13,6 +16,8 @@ from app.dashboard.steering import editor
 from engine.running import process
 from engine.running.engine import Engine
 from engine.store.opening import open_store
+
+PARSED = {}
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +42,7 @@ def hurried(monkeypatch):
         (form_screen, "TYPING_SECONDS", 0.1),
         (editor, "TYPING_SECONDS", 0.1),
         (textual._wait, "SLEEP_GRANULARITY", 0.002),
+        (textual.screen, "UPDATE_PERIOD", 0.002),
     ):
         monkeypatch.setattr(module, name, seconds)
     threshold = gc.get_threshold()
@@ -44,6 +50,23 @@ def hurried(monkeypatch):
     yield
     gc.unfreeze()
     gc.set_threshold(*threshold)
+
+
+@pytest.fixture(autouse=True)
+def thrifty(monkeypatch):
+    """Style sheets are parsed once for all tests, and a screen is rendered only when a test reads it."""
+    parse = Stylesheet._parse_rules
+
+    def parse_once(sheet, *source, **options):
+        key = source, tuple(options.items()), tuple(sheet._variables.items())
+        if key not in PARSED:
+            PARSED[key] = parse(sheet, *source, **options)
+        return PARSED[key]
+
+    monkeypatch.setattr(Stylesheet, "_parse_rules", parse_once)
+    monkeypatch.setattr(
+        Compositor, "render_update", lambda compositor, **_: compositor._dirty_regions.clear()
+    )
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ async def awkward_run(store):
 
 async def test_text_stays_text_on_every_screen(store):
     await awkward_run(store)
-    async with dashboard(store, NAME, (160, 44), toasts=True) as user:
+    async with dashboard(store, NAME, (160, 44)) as user:
         await user.sees(SHOWN, r"› [/b][i]\x1b", "cost unknown")
         await user.press("enter")
         await user.sees("Queries")
@@ -72,8 +72,7 @@ async def test_every_theme_can_be_drawn(store):
     async with dashboard(store, "story") as user:
         for theme in [name for name in user.app.available_themes if "ansi" in name or "solarized" in name]:
             user.app.theme = theme
-            await user.pilot.pause()
-            assert "1 solved" in user.text
+            await user.sees("1 solved")
 
 
 async def test_a_crash_shows_no_local_variable(store, capfd):

@@ -135,7 +135,7 @@ async def test_a_mistyped_endpoint_is_put_right_on_resuming(store, engines):
     await story.stop("paused", "127.0.0.1 does not serve model 'm'")
     async with dashboard(store, "story") as user:
         await user.press("P")
-        await user.sees("Resume story?", "base url")
+        await user.sees("Resume story?", "model's address")
         await user.fill("base_url", "http://127.0.0.1:1/v1")
         await user.press("enter")
         await user.sees("● running")

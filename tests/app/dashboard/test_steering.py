@@ -147,6 +147,46 @@ async def test_the_search_says_that_words_cannot_help_and_offers_more_effort(sto
     assert await help_given(store) == [Steered(changes={"effort": "deep"})]
 
 
+async def test_a_job_that_is_given_a_model_shows_it_and_its_reply_under_a_budget(store, engines, server):
+    story = await Story.begin(store, [(grid_task("a"), "evolve")], sandbox="process")
+    await story.add(0, scored("gen1/slot1"), judged(False, fitted=False))
+    await story.stop()
+    async with dashboard(store, "story") as user:
+        await user.press("M")
+        await user.sees("More for a")
+        await user.fill("model", "scripted")
+        await user.fill("base_url", server.url)
+        await user.fill("budget_tokens", "9000")
+        await user.press("enter")
+        await user.sees("At most 25 calls", "9.0k")
+        await user.press("y")
+        await user.sees("built-in search + scripted", "0 of 9.0k tokens")
+        await story.start(0)
+        await story.waits(0, "model", "gen1/slot1/call1\nThe rule seems")
+        await user.sees("Model · a", "The rule seems")
+        await user.press("enter")
+        engines.pop().release()
+        await user.sees("story › a", "The engine is gone")
+        await user.press("P")
+        await user.sees("Resume story?", "9000")
+    assert await help_given(store) == [Steered(changes={"model": "scripted", "base_url": server.url})]
+
+
+async def test_an_added_box_is_asked_nothing_before_the_cost_is_agreed(store, engines, tmp_path):
+    (tmp_path / "box.py").write_text("def twice(n: int):\n    open('asked', 'w').close()\n    return 2 * n\n")
+    story = await Story.begin(store, [(function_task("a"), "evolve")])
+    async with dashboard(store, "story") as user:
+        await user.press("A")
+        await user.sees("Add to story")
+        await user.fill("tasks", "box.py:twice")
+        await user.press("enter")
+        await user.sees("1 task, 1 job. Free")
+        assert not (tmp_path / "asked").exists()
+        await user.press("y")
+        await user.sees("0/2 jobs")
+    assert (tmp_path / "asked").exists() and (await store.task(story.id, 1)).puzzle.examples
+
+
 async def test_added_jobs_appear_in_the_grid(store, engines):
     story = await Story.begin(store, [(function_task("a"), "evolve")])
     async with dashboard(store, "story") as user:

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.view import completion
+from app.view.options import split_words
 
 
 @pytest.fixture(autouse=True)
@@ -50,7 +51,7 @@ def test_browsing_starts_with_the_files_at_hand_and_can_go_up():
 @given(st.lists(st.text("ab '\"\\", min_size=1, max_size=5), min_size=1, max_size=3), st.data())
 def test_words_are_split_as_a_shell_would_even_half_typed(words, data):
     text = shlex.join(words)
-    assert completion.split_words(text) == words
-    assert completion.split_words(text + " ") == [*words, ""]
-    half = completion.split_words(text[: data.draw(st.integers(0, len(text)))])
+    assert split_words(text) == words
+    assert split_words(text + " ") == [*words, ""]
+    half = split_words(text[: data.draw(st.integers(0, len(text)))])
     assert half[:-1] == words[: len(half) - 1] and words[len(half) - 1].startswith(half[-1])

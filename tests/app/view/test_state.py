@@ -4,6 +4,7 @@ from app.view import form, header, held_out, job_table
 from app.view.answer import glimpse
 from app.view.feed import RunFeed
 from app.view.job import load_job
+from app.view.job_header import job_header
 from app.view.lineage import lineage
 from app.view.lines import plain
 from app.view.run import TAIL, RunView
@@ -51,15 +52,16 @@ def contents(view):
     )
 
 
-async def test_stepping_seeking_and_watching_live_agree(store):
+async def test_stepping_seeking_leaping_and_watching_live_agree(store, monkeypatch):
+    monkeypatch.setattr("app.view.feed.EVENTS_TO_FOLD", 1)
     story = await busy_run(store)
-    stepping, live = await feed_of(story), await feed_of(story)
+    stepping, leaping, live = [await feed_of(story) for _ in range(3)]
     for seq in range(1, live.last_seq + 1):
-        seeking = await feed_of(story)
-        for feed in (stepping, seeking):
-            feed.seek(seq)
+        seeking, elsewhere = await feed_of(story), seq * 7 % live.last_seq
+        for feed, place in ((stepping, seq), (seeking, seq), (leaping, elsewhere), (leaping, seq)):
+            feed.seek(place)
             await feed.refresh()
-        assert contents(stepping.view) == contents(seeking.view)
+        assert contents(stepping.view) == contents(seeking.view) == contents(leaping.view)
     assert contents(stepping.view) == contents(live.view)
 
 
@@ -103,7 +105,7 @@ async def test_a_quiet_run_needs_no_drawing_and_a_loud_one_no_more_memory(store)
             0, *(OracleQueried(input=n, output="x" * 900, source="random") for n in range(TAIL + 5))
         )
         assert await feed.refresh()
-    assert len(feed.view.queries) == TAIL and feed.view.queries[-1].input == str(TAIL + 4)
+    assert len(feed.view.queries) == TAIL and feed.view.queries[-1].asked.input == TAIL + 4
 
 
 @pytest.mark.parametrize(
@@ -201,3 +203,11 @@ def test_a_library_job_says_when_it_waits_for_an_earlier_wave():
         return plain(job_table.activity(RunView(RunState(id=1, name="r", status="running"), jobs), jobs[1]))
 
     assert (said("running"), said("finished")) == ("an earlier wave", "")
+
+
+async def test_reused_calls_are_counted_apart_from_paid_ones(store):
+    story = await Story.begin(store, [(grid_task("a"), "evolve")], model="m")
+    await story.add(0, called("call1", reused=True), called("call2", reused=True), called("call3"))
+    view = (await feed_of(story)).view
+    for lines in (header.run_header(view, 100), job_header(view, view.jobs[0], 100)):
+        assert "2 calls reused  1.2k tokens  $0.0200" in text(lines)
