@@ -9,7 +9,7 @@ from app.dashboard.application import Dashboard
 from app.dashboard.orders import Orders
 from app.dashboard.run.screen import RunScreen
 from app.view.names import job_name
-from app.view.run import RunView
+from app.view.run.state import RunView
 from engine.running import control
 from engine.running.demo import demo_plan
 from engine.state import LIVE, OPEN

@@ -9,7 +9,7 @@ from pathlib import Path
 from app.cli import sections
 from app.cli.layout import aligned, print_sections, table_lines
 from app.database import command_for
-from app.view.summary import closing, worth_opening
+from app.view.run.summary import closing, worth_opening
 from engine.errors import UserError
 from engine.reports import tables
 from engine.reports import wording as words

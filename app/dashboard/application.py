@@ -19,7 +19,7 @@ from app.dashboard.run.screen import RunScreen
 from app.dashboard.shell import EXPECTED, ProgramDraft, Shell
 from app.dashboard.themes import DARK, LIGHT
 from app.dashboard.widgets.dialogs import Choice
-from app.view.lines import text_lines
+from app.view.drawing.lines import text_lines
 from app.view.names import uses_model
 from engine.errors import UserError
 from engine.settings import Settings

@@ -12,8 +12,8 @@ from textual.system_commands import SystemCommandsProvider
 from app.dashboard.page import Page
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Document
+from app.view.drawing.lines import Line, heading, side_by_side, wrap, wrap_all
 from app.view.glossary import METHOD_WORDS, WORDS
-from app.view.lines import Line, heading, side_by_side, wrap, wrap_all
 
 
 def sections(page: Page) -> dict[str, list[Binding]]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from app.dashboard.application import Dashboard
 from app.dashboard.shell import EXPECTED
 from app.database import command_for
-from app.view.lines import one_line
+from app.view.drawing.lines import one_line
 from engine.store.opening import open_store
 
 GRACE_SECONDS = 20  # for leaving in good order after a signal

@@ -7,8 +7,8 @@ from typing import Any
 
 from app.dashboard.shell import Shell
 from app.dashboard.widgets.dialogs import Blank, Choice, Questions, setting_blank
-from app.view import outlook
-from app.view.form import read_fields
+from app.view.forms import outlook
+from app.view.forms.form import read_fields
 from app.view.names import uses_model
 from app.view.states import would_pause
 from engine.errors import RunHalted, UserError

@@ -16,7 +16,7 @@ from app.dashboard.shell import EXPECTED, Shell
 from app.dashboard.widgets.keys import Hint, KeyBar
 from app.dashboard.widgets.search import Search
 from app.dashboard.widgets.text import Band, Pane
-from app.view.lines import wrap_all
+from app.view.drawing.lines import wrap_all
 
 if TYPE_CHECKING:
     from app.dashboard.orders import Orders
@@ -99,7 +99,7 @@ class Page(Screen[None]):
 
         self.dashboard.attempt(then_poll())
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
         self.watch(self.app, "message", lambda: self._message.show(), init=False)
         self.run_worker(self.keep_polling())
 

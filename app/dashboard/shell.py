@@ -9,8 +9,8 @@ from textual.message import Message
 from textual.reactive import var
 
 from app.dashboard.typing_ahead import OrderedKeys
-from app.view.feed import RunFeed
-from app.view.lines import Line, one_line, paragraph
+from app.view.drawing.lines import Line, one_line, paragraph
+from app.view.run.feed import RunFeed
 from engine.errors import RunHalted, UserError
 from engine.settings import Settings
 from engine.state import RunState

@@ -9,7 +9,7 @@ from textual.strip import Strip
 from textual.theme import Theme
 from textual.widget import Widget
 
-from app.view.lines import Line
+from app.view.drawing.lines import Line
 
 DARK = Theme(
     name="rulehunt-dark",

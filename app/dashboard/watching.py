@@ -9,9 +9,9 @@ from app.dashboard.page import section
 from app.dashboard.steering.keys import Steerable
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Band
-from app.view.feed import RunFeed
-from app.view.header import timeline
-from app.view.lines import Line
+from app.view.drawing.lines import Line
+from app.view.run.feed import RunFeed
+from app.view.run.header import timeline
 from app.view.states import would_pause
 from engine.errors import UserError
 from engine.state import LIVE, OPEN

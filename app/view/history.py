@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from app.view.charts import meter
-from app.view.columns import Column
+from app.view.drawing.charts import meter
+from app.view.drawing.columns import Column
+from app.view.drawing.lines import Line, one_line
 from app.view.filtering import filtered
-from app.view.lines import Line, one_line
 from app.view.names import proposer_name
 from app.view.states import ASSISTED, badge, run_state
 from engine.reports import wording as words

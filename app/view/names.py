@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from app.view.lines import Line, join, one_line
+from app.view.drawing.lines import Line, join, one_line
 from engine.events.progress import COUNTEREXAMPLE, PERSON
 from engine.settings.model import SEARCH
 from engine.state import JobState, RunState

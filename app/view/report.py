@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from app.view.charts import meter, sparkline
-from app.view.columns import aligned, titles
-from app.view.lines import Line, heading, one_line, side_by_side, width_of, wrap, wrap_all
+from app.view.drawing.charts import meter, sparkline
+from app.view.drawing.columns import aligned, titles
+from app.view.drawing.lines import Line, heading, one_line, side_by_side, width_of, wrap, wrap_all
 from engine.reports import findings, tables
 from engine.reports import wording as words
 from engine.reports.comparison import Comparison, Pair

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from app.view.lines import Line, join
+from app.view.drawing.lines import Line, join
 from engine.events.lifecycle import Verdict
 from engine.reports import wording as words
 from engine.state import LIVE, JobState, RunState

@@ -1,7 +1,7 @@
 """What an empty database shows."""
 
-from app.view.grids import draw
-from app.view.lines import Line, fit, width_of, wrap_all
+from app.view.drawing.grids import draw
+from app.view.drawing.lines import Line, fit, width_of, wrap_all
 
 _SHAPE = [[0, 0, 0, 0, 0, 0], [0, 1, 1, 0, 0, 0], [0, 1, 0, 0, 2, 0], [0, 1, 4, 0, 2, 0], [0, 0, 0, 0, 0, 0]]
 _WIDEST = 62

@@ -11,11 +11,11 @@ from app.dashboard.page import Page, section
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.matrix import Matrix
 from app.dashboard.widgets.text import Band, Document
-from app.view.lines import one_line, wrap
+from app.view.drawing.lines import one_line, wrap
 from app.view.names import breadcrumbs
 from app.view.report import report
+from app.view.run.summary import gist
 from app.view.states import job_state
-from app.view.summary import gist
 from engine.reports import wording as words
 from engine.reports.comparison import Comparison, load_comparison
 from engine.reports.record import run_record

@@ -12,8 +12,8 @@ from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.search import Search
 from app.dashboard.widgets.table import Table
 from app.dashboard.widgets.text import Band, Document
+from app.view.drawing.lines import one_line, spread
 from app.view.history import matching_runs, run_columns
-from app.view.lines import one_line, spread
 from app.view.names import breadcrumbs
 from app.view.welcome import welcome
 from engine.reports import wording as words

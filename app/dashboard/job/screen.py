@@ -11,16 +11,16 @@ from app.dashboard.watching import Watching
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.table import Table
 from app.dashboard.widgets.text import Band, Document
-from app.view import job_header
-from app.view.feed import RunFeed
-from app.view.header import standstill
-from app.view.job import JobView, load_job
-from app.view.job_tabs import OF_A_CANDIDATE, Focus, Tab, parents_of, tabs_for
-from app.view.lineage import Branch, lineage, lineage_columns, short_name
-from app.view.lines import Line, wrap
+from app.view.drawing.lines import Line, wrap
+from app.view.job import header
+from app.view.job.lineage import Branch, lineage, lineage_columns, short_name
+from app.view.job.next_step import next_step
+from app.view.job.programs import save_program
+from app.view.job.state import JobView, load_job
+from app.view.job.tabs import OF_A_CANDIDATE, Focus, Tab, parents_of, tabs_for
 from app.view.names import candidate_name
-from app.view.next_step import next_step
-from app.view.programs import save_program
+from app.view.run.feed import RunFeed
+from app.view.run.header import standstill
 from engine.candidates import Candidate
 from engine.errors import UserError
 from engine.state import OPEN, JobState
@@ -33,7 +33,7 @@ class TabBar(Band):
         self._places: list[range] = []
 
     def _compose_line(self, width: int) -> list[Line]:
-        line, self._places = job_header.tab_line(list(self._page.tabs), self._page.tab, width)
+        line, self._places = header.tab_line(list(self._page.tabs), self._page.tab, width)
         return [line]
 
     def clicked(self, column: int) -> None:
@@ -140,7 +140,7 @@ class JobScreen(Watching):
 
     def draw(self) -> None:
         view, job = self.feed.view, self.job
-        self.top.show(lambda width: job_header.job_header(view, job, width))
+        self.top.show(lambda width: header.job_header(view, job, width))
         self.timeline.show()
         if detail := self._detail:
             self.tabs = tabs_for(view.run, job, detail)
@@ -177,7 +177,7 @@ class JobScreen(Watching):
         content = chosen, len(detail.records), self.job.status, view.run.status, choices
         if (place, content) != self._drawn:
             every_call = self.tab == "Model" and self._all_calls
-            self.page.label(*job_header.page_labels(self.tab, detail, None if every_call else candidate))
+            self.page.label(*header.page_labels(self.tab, detail, None if every_call else candidate))
             self.page.show(lambda width, height: tab(focus, width, height), place != self._drawn[0])
             self._drawn = place, content
 

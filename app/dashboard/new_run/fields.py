@@ -13,9 +13,9 @@ from textual.widgets import Checkbox, Collapsible, Input, Select
 
 from app.dashboard.widgets.combo import Options
 from app.dashboard.widgets.dialogs import Blank, labelled, setting_blank
-from app.view import completion, form
-from app.view.lines import one_line
-from app.view.options import Option, starting_with
+from app.view.drawing.lines import one_line
+from app.view.forms import completion, form
+from app.view.forms.options import Option, starting_with
 from engine.settings import Settings
 from engine.tasks.task import Task
 

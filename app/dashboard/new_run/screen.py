@@ -16,8 +16,8 @@ from app.dashboard.shell import EXPECTED
 from app.dashboard.widgets.combo import Combo
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Band, Document
-from app.view import form, outlook
-from app.view.lines import Line, one_line, wrap
+from app.view.drawing.lines import Line, one_line, wrap
+from app.view.forms import form, outlook
 from app.view.names import breadcrumbs
 from engine.running import planning
 from engine.running.planning import Plan

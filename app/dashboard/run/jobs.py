@@ -6,9 +6,9 @@ from typing import Any
 
 from app.dashboard.widgets.matrix import Matrix
 from app.dashboard.widgets.table import Table
-from app.view import job_table
-from app.view.matrix import row_key
-from app.view.run import RunView
+from app.view.run import job_table
+from app.view.run.matrix import row_key
+from app.view.run.state import RunView
 from engine.reports import wording as words
 from engine.state import OPEN, JobState
 

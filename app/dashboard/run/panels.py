@@ -5,10 +5,10 @@ from typing import Any
 
 from app.dashboard.widgets.table import Stream, Table
 from app.dashboard.widgets.text import Document, Pane
-from app.view import held_out, streams
 from app.view.names import job_name
-from app.view.run import Problem, Query, RunView
-from app.view.scores import scores
+from app.view.run import held_out, streams
+from app.view.run.scores import scores
+from app.view.run.state import Problem, Query, RunView
 from engine.state import JobState
 
 

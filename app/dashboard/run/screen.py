@@ -20,14 +20,14 @@ from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.search import Search
 from app.dashboard.widgets.table import Table
 from app.dashboard.widgets.text import Band, Document, Pane
-from app.view import header
-from app.view.answer import glimpse
-from app.view.feed import RunFeed
-from app.view.job import JobView, load_job
-from app.view.lines import Line, wrap
+from app.view.drawing.lines import Line, wrap
+from app.view.job.answer import glimpse
+from app.view.job.next_step import next_step
+from app.view.job.state import JobView, load_job
 from app.view.names import job_name, uses_model
-from app.view.next_step import next_step
-from app.view.summary import worth_opening
+from app.view.run import header
+from app.view.run.feed import RunFeed
+from app.view.run.summary import worth_opening
 from engine.reports.figures import WELL_TESTED
 from engine.state import JobState
 

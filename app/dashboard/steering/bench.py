@@ -9,8 +9,8 @@ from app.dashboard.shell import EXPECTED
 from app.dashboard.steering.orders import SteeringOrders
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Band, Document
-from app.view.job import JobView
-from app.view.lines import one_line, paragraph, wrap_all
+from app.view.drawing.lines import one_line, paragraph, wrap_all
+from app.view.job.state import JobView
 from app.view.names import breadcrumbs, job_name
 from engine.errors import UserError
 from engine.running.steering import Steering

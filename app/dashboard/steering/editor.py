@@ -17,8 +17,8 @@ from app.dashboard.shell import ProgramDraft
 from app.dashboard.steering.bench import BenchPage
 from app.dashboard.widgets.code_area import CodeArea
 from app.dashboard.widgets.keys import Hint
-from app.view.bench import scored
-from app.view.job import JobView
+from app.view.job.bench import scored
+from app.view.job.state import JobView
 from engine.errors import UserError
 from engine.running.steering import Steering
 from engine.state import JobState, RunState

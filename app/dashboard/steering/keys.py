@@ -10,9 +10,9 @@ from textual.binding import Binding
 
 from app.dashboard.page import Page, section
 from app.dashboard.widgets.keys import Hint
-from app.view.feed import RunFeed
-from app.view.job import JobView, load_job
+from app.view.job.state import JobView, load_job
 from app.view.names import uses_model
+from app.view.run.feed import RunFeed
 from engine.errors import UserError
 from engine.state import JobState
 

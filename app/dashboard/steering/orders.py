@@ -7,9 +7,9 @@ from typing import Any
 
 from app.dashboard.orders import BUDGETS, Orders
 from app.dashboard.widgets.dialogs import Blank, Choice, setting_blank
-from app.view import completion, outlook
-from app.view.form import choices_of, read_fields
-from app.view.lines import plain
+from app.view.drawing.lines import plain
+from app.view.forms import completion, outlook
+from app.view.forms.form import choices_of, read_fields
 from app.view.names import job_name
 from engine.errors import UserError
 from engine.reports import wording as words

@@ -13,10 +13,10 @@ from app.dashboard.steering.bench import BenchPage
 from app.dashboard.widgets.dialogs import Blank, labelled
 from app.dashboard.widgets.keys import Hint
 from app.dashboard.widgets.text import Band
-from app.view import bench
-from app.view.bench import Try
-from app.view.job import JobView
-from app.view.lines import Line, one_line, wrap
+from app.view.drawing.lines import Line, one_line, wrap
+from app.view.job import bench
+from app.view.job.bench import Try
+from app.view.job.state import JobView
 from engine.errors import UserError
 from engine.running.steering import Steering
 from engine.state import JobState, RunState

@@ -5,8 +5,8 @@ from textual import events
 from textual.widgets import TextArea
 
 from app.dashboard.themes import palette_of
-from app.view.code import definition, tones
-from app.view.lines import masked
+from app.view.drawing.code import definition, tones
+from app.view.drawing.lines import masked
 
 
 class CodeArea(TextArea):

@@ -12,8 +12,8 @@ from textual.widgets import Input
 
 from app.dashboard.widgets.field import Field
 from app.dashboard.widgets.text import Band
-from app.view.lines import Line, fit, one_line, plain, spread
-from app.view.options import Option, split_words
+from app.view.drawing.lines import Line, fit, one_line, plain, spread
+from app.view.forms.options import Option, split_words
 
 Options = Callable[[str], list[Option]]
 ROWS = 6

@@ -16,8 +16,8 @@ from textual.widgets import Button, Input, Label, Select
 from app.dashboard.widgets.combo import Combo, Options
 from app.dashboard.widgets.field import Field
 from app.dashboard.widgets.text import Band
-from app.view import form
-from app.view.lines import Line, one_line, paragraph, wrap_all
+from app.view.drawing.lines import Line, one_line, paragraph, wrap_all
+from app.view.forms import form
 from engine.errors import UserError
 from engine.settings import Settings
 

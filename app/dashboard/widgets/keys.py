@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from textual.binding import Binding
 
 from app.dashboard.widgets.text import Band
-from app.view.lines import Line, join, spread, width_of
+from app.view.drawing.lines import Line, join, spread, width_of
 
 Hint = tuple[str, str]  # a key or a pair of them, and what it does
 _NAMES = {"esc": "escape", "pgdn": "pagedown", "↓": "down"}

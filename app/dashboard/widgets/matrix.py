@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from textual.binding import Binding
 
 from app.dashboard.widgets.table import Table
-from app.view import matrix
-from app.view.matrix import TaskRow
+from app.view.run import matrix
+from app.view.run.matrix import TaskRow
 from engine.state import JobState
 
 

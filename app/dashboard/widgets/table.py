@@ -12,8 +12,8 @@ from textual.geometry import Size
 from textual.message import Message
 
 from app.dashboard.widgets.text import Pane
-from app.view.columns import GAP, Column, Row, row_line, share
-from app.view.lines import Line, fit, join, wrap
+from app.view.drawing.columns import GAP, Column, Row, row_line, share
+from app.view.drawing.lines import Line, fit, join, wrap
 
 
 class Table(Pane, Generic[Row]):

@@ -12,7 +12,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from app.dashboard.themes import paint
-from app.view.lines import Line, clip, one_line
+from app.view.drawing.lines import Line, clip, one_line
 
 
 class Band(Widget):

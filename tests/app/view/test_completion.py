@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.view import completion
-from app.view.options import split_words
+from app.view.forms import completion
+from app.view.forms.options import split_words
 
 
 @pytest.fixture(autouse=True)

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.view import charts, code
-from app.view.columns import Column, share
-from app.view.grids import Picture, picture_row
-from app.view.lines import LINE_LIMIT, fit, one_line, plain, text_lines, width_of, wrap
-from app.view.values import value_text
+from app.view.drawing import charts, code
+from app.view.drawing.columns import Column, share
+from app.view.drawing.grids import Picture, picture_row
+from app.view.drawing.lines import LINE_LIMIT, fit, one_line, plain, text_lines, width_of, wrap
+from app.view.drawing.values import value_text
 
 ANY_TEXT = st.text(st.characters(codec=None) | st.sampled_from("\x1b\n\r\t 漢\ud83d\u202e"), max_size=60)
 SCORES = st.floats() | st.none()

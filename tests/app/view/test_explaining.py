@@ -1,17 +1,18 @@
 import pytest
 
-from app.view import header, held_out, job_header, matrix, streams
-from app.view.answer import answer, glimpse
-from app.view.columns import row_line, share
-from app.view.feed import RunFeed
+from app.view.drawing.columns import row_line, share
+from app.view.drawing.lines import plain, width_of
 from app.view.history import run_columns
-from app.view.job import load_job
-from app.view.lines import plain, width_of
+from app.view.job.answer import answer, glimpse
+from app.view.job.header import job_header, page_labels
+from app.view.job.next_step import next_step
+from app.view.job.state import load_job
 from app.view.names import candidate_name
-from app.view.next_step import next_step
-from app.view.run import RunView
-from app.view.scores import scores, solves
-from app.view.summary import closing
+from app.view.run import header, held_out, matrix, streams
+from app.view.run.feed import RunFeed
+from app.view.run.scores import scores, solves
+from app.view.run.state import RunView
+from app.view.run.summary import closing
 from engine.events.calls import CallFailed
 from engine.events.lifecycle import Miss
 from engine.events.progress import OracleQueried, ProgramRefuted
@@ -84,7 +85,7 @@ async def test_a_program_that_returns_its_input_is_called_that_and_has_no_score(
     await story.add(0, judged(False, fitted=False, candidates=("gen5/slot1",)))
     run, state, detail = await opened(story)
     assert "It only returns its input: no rule was found." in text(glimpse(run, state, detail, 60, 12, False))
-    assert job_header.page_labels("Code", detail, detail.best) == (
+    assert page_labels("Code", detail, detail.best) == (
         "Code · round 5 #1",
         "only returns its input",
     )
@@ -110,7 +111,7 @@ async def test_a_retry_is_no_verdict_and_the_clock_runs_while_a_job_waits(store)
     await story.add(0, CallFailed(path="call1", reason="HTTP 500", retry_in=1))
     assert text(answer(*await opened(story), 78, 18, False)).startswith("● Running: no program yet")
     view = await view_of(story)
-    assert text(job_header.job_header(view, view.jobs[0], 78)).endswith("1m 38s")
+    assert text(job_header(view, view.jobs[0], 78)).endswith("1m 38s")
 
 
 @pytest.mark.parametrize("width", [26, 70])

@@ -1,15 +1,16 @@
 import pytest
 
-from app.view import form, header, held_out, job_table
-from app.view.answer import glimpse
-from app.view.feed import RunFeed
-from app.view.job import load_job
-from app.view.job_header import job_header
-from app.view.lineage import lineage
-from app.view.lines import plain
-from app.view.run import TAIL, RunView
-from app.view.scores import best_score
-from app.view.trials import trials
+from app.view.drawing.lines import plain
+from app.view.forms import form
+from app.view.job.answer import glimpse
+from app.view.job.header import job_header
+from app.view.job.lineage import lineage
+from app.view.job.state import load_job
+from app.view.job.trials import trials
+from app.view.run import header, held_out, job_table
+from app.view.run.feed import RunFeed
+from app.view.run.scores import best_score
+from app.view.run.state import TAIL, RunView
 from engine.errors import UserError
 from engine.events.lifecycle import AttemptStarted, JobStarted, Steered
 from engine.events.progress import OracleQueried
@@ -53,7 +54,7 @@ def contents(view):
 
 
 async def test_stepping_seeking_leaping_and_watching_live_agree(store, monkeypatch):
-    monkeypatch.setattr("app.view.feed.EVENTS_TO_FOLD", 1)
+    monkeypatch.setattr("app.view.run.feed.EVENTS_TO_FOLD", 1)
     story = await busy_run(store)
     stepping, leaping, live = [await feed_of(story) for _ in range(3)]
     for seq in range(1, live.last_seq + 1):

@@ -1,4 +1,4 @@
-from app.view.steps import step_lines
+from app.view.job.steps import step_lines
 from engine.candidates import Candidate
 from engine.proposers.requests import ProposalRequest
 from engine.puzzle import Example, Puzzle

@@ -1,0 +1,1 @@
+"""Lines, columns, charts, grids and code, whatever they are about."""

@@ -1,0 +1,1 @@
+"""Starting work: settings as fields, completion, and what a plan would cost."""

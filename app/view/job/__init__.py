@@ -1,0 +1,1 @@
+"""One job: its state, its answer and its tabs."""

@@ -1,0 +1,1 @@
+"""A run: its state, how that is kept in step with the database, and its panes."""
