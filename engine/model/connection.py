@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 from collections.abc import Callable
+from functools import cache
 
 import aiohttp
 import httpx2
@@ -30,6 +31,8 @@ BACKLOG_BYTES = 8192  # a block this large means that more is waiting
 TEXT_PER_TOKEN, SPARE_TEXT = 16, 4096
 HELD_PER_TOKEN, SPARE_HELD = 64, 2**20
 
+_tls_context = cache(httpx2.create_ssl_context)  # reading the certificates is most of opening a connection
+
 
 class Connection:
     def __init__(self, access: Access) -> None:
@@ -43,6 +46,7 @@ class Connection:
             max_retries=0,  # a retry of the SDK's own could be billed unseen by budgets and pauses
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
             http_client=openai.DefaultAioHttpClient(
+                verify=_tls_context(trust_env=not access.is_local),
                 trust_env=not access.is_local,
                 follow_redirects=False,
                 limits=httpx2.Limits(max_connections=10_000, keepalive_expiry=4),
