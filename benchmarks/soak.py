@@ -94,9 +94,9 @@ class Soak:
             self.folder, *(["resume", "soak", "--json"] if stored else self.arguments), *wire
         )
 
-    def live_and_die(self, rng: random.Random) -> None:
+    def live_and_die(self, rng: random.Random, most_requests: int) -> None:
         calls, began, engine = self.server.calls, time.monotonic(), self.start()
-        before, requests = len(calls), rng.randint(1, MOST_REQUESTS_IN_A_LIFE)
+        before, requests = len(calls), rng.randint(1, most_requests)
         try:
             if rng.random() < EARLY_SHARE:
                 moment = began + rng.uniform(0.3, 1) * self.start_up
@@ -135,9 +135,11 @@ class Soak:
         self.tally.most_repeated = max(self.tally.most_repeated, lost)
 
 
-def soak(folder: Path, kills: int, seed: int, sandbox: str = "auto") -> Tally:
+def soak(
+    folder: Path, kills: int, seed: int, sandbox: str = "auto", most_requests: int = MOST_REQUESTS_IN_A_LIFE
+) -> Tally:
     # Enough calls that the run outlasts the kills, however late each one comes.
-    count = 1 + kills * (MOST_REQUESTS_IN_A_LIFE + 2 * CALLS_AT_ONCE) // CALLS_FOR_A_TASK
+    count = 1 + kills * (most_requests + 2 * CALLS_AT_ONCE) // CALLS_FOR_A_TASK
     run = f"run {write_tasks(folder / 'tasks', count).name} --json --sandbox {sandbox} --concurrency 3"
     shape = f"--generations {GENERATIONS} --population {POPULATION} --calls-at-once {CALLS_AT_ONCE}"
     arguments = f"{run} {shape} -m evolve -m agent --retries 30 --name soak".split()
@@ -145,7 +147,7 @@ def soak(folder: Path, kills: int, seed: int, sandbox: str = "auto") -> Tally:
     with ModelServer(model) as server:
         trial = Soak(folder, server, model, [*arguments, *server.arguments])
         for _ in range(kills):
-            trial.live_and_die(rng)
+            trial.live_and_die(rng, most_requests)
             print(f"kill {trial.tally.kills}: {len(trial.recorded)} calls recorded", file=sys.stderr)
         battered = json.loads(trial.start().communicate()[0])
         trial.check(most_lost=0)

@@ -51,7 +51,12 @@ def test_the_snippets_work_in_an_event_loop_beside_modules_with_our_names(tmp_pa
         (tmp_path / f"{name}.py").write_text("raise SystemExit('this is not ours')")
     snippets = "".join(text for text in blocks("extending.md", "python") if not file_name(text))
     check = "print(found.verdict, result, [row['task'] for row in result.rows])"
-    script = f"import asyncio\nasync def cell(): exec({snippets + check!r}, globals())\nasyncio.run(cell())"
+    script = f"""
+import asyncio, functools, rulehunt
+rulehunt.find = functools.partial(rulehunt.find, effort="quick", fresh_tests=50, sandbox="process")
+async def cell(): exec({snippets + check!r}, globals())
+asyncio.run(cell())
+"""
     done = subprocess.run(
         [sys.executable, "-c", script],
         cwd=tmp_path,

@@ -102,13 +102,7 @@ class Services:
     helpers: tuple = ()
 
     async def execute(self, source, entry, inputs, seconds=None):
-        namespace = {}
-        try:
-            exec(source, namespace)
-            function = namespace[entry]
-        except Exception as error:
-            return Execution((Outcome("crash", message=repr(error)),) * len(inputs))
-        return Execution(tuple(_outcome(function, copy.deepcopy(value)) for value in inputs))
+        return await execute_here(source, entry, inputs)
 
     async def ask(self, value, source):
         try:
@@ -128,6 +122,16 @@ class Services:
 
     async def earlier_helpers(self):
         return list(self.helpers)
+
+
+async def execute_here(source, entry, inputs, seconds=None):
+    namespace = {}
+    try:
+        exec(source, namespace)
+        function = namespace[entry]
+    except Exception as error:
+        return Execution((Outcome("crash", message=repr(error)),) * len(inputs))
+    return Execution(tuple(_outcome(function, copy.deepcopy(value)) for value in inputs))
 
 
 def _outcome(function, value):

@@ -146,6 +146,15 @@ async def test_a_spent_budget_leaves_the_best_that_was_checked():
     assert (result.verdict.stop_reason, result.program) == ("budget_exhausted", RIGHT)
 
 
+@pytest.mark.parametrize(("exceptions", "advice"), [((), 1), ((3,), 0)])
+async def test_search_first_passes_on_a_partial_rule_and_pays_nothing_for_wrong_rows(exceptions, advice):
+    task = function_task(abs, None, shown=[1, 2, 3, -4], held_out=[5])
+    found = Proposal(source=solve("x"), convincing=True, explanation="Keep it.", exceptions=exceptions)
+    model = Scripted([solve("abs(x)")])
+    await run("agent", task, model, search=Scripted([found]), search_first=True, iterations=1)
+    assert ["3 of the 4 examples" in request.advice[0] for request in model.requests] == [True] * advice
+
+
 @pytest.mark.parametrize("method", ["agent", "direct"])
 async def test_the_search_stands_in_for_a_model(method):
     search = Scripted([RIGHT])

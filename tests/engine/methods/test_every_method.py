@@ -1,7 +1,9 @@
 """What must hold for each method in the registry, and for any that is added to it."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,12 +13,14 @@ from engine.events.progress import OracleQueried
 from engine.methods import METHODS, idle_options
 from engine.oracles.function import FunctionBox
 from engine.proposers.requests import Abstraction
+from engine.running import programs
 from engine.running.preview import preview
 from engine.settings import Settings
 from engine.tasks.suites.schemas import integers
+from sandbox.results import SandboxInfo
 from tests.support.model_server import ModelServer, Say, answer, error, program
 from tests.support.runs import events_of, grid_task, plan_of, resume_run, run_plan
-from tests.support.scripted import Scripted, function_task, run, solve, transform
+from tests.support.scripted import Scripted, execute_here, function_task, run, solve, transform
 
 GRIDS = [[[n, 0], [0, n + 1]] for n in range(1, 6)]
 GRID_TASK = grid_task(lambda grid: grid[::-1], GRIDS, tests=2)
@@ -24,6 +28,13 @@ FUNCTION_TASK = function_task(abs, integers(-500, 500), shown=[1, 2, 3], held_ou
 # It fails the examples, so the methods go on; on the held-out tests it is right or wrong as they are set.
 LUCKY = transform("grid[::-1] if grid[0][0] > 3 else grid")
 SHORT = {"generations": 2, "population": 2, "iterations": 3, "max_steps": 3, "max_queries": 20}
+
+
+@pytest.fixture(autouse=True)
+def no_sandbox(monkeypatch):
+    """Programs run in this process, which is far quicker."""
+    pool = SimpleNamespace(info=SandboxInfo("process"), run=execute_here)
+    monkeypatch.setattr(programs, "open_sandbox", lambda *_, **__: nullcontext(pool))
 
 
 def task_for(method):
@@ -121,9 +132,13 @@ def proposer_for(task):
 
 
 @pytest.mark.parametrize("options", [{}, {"peek": True, "rea": True, "single_parent_share": 0.5}], ids=str)
-@pytest.mark.parametrize("method", METHODS)
-async def test_a_replay_gives_the_same_result_and_does_nothing_new(method, options):
-    task, settings = task_for(method), {**SHORT, **options, "oracle": abs}
+@pytest.mark.parametrize(
+    ("method", "task"),
+    [*((name, task_for(name)) for name in METHODS), ("agent", FUNCTION_TASK), ("direct", FUNCTION_TASK)],
+    ids=lambda value: value if isinstance(value, str) else value.puzzle.kind,
+)
+async def test_a_replay_gives_the_same_result_and_does_nothing_new(method, task, options):
+    settings = {**SHORT, **options, "oracle": abs}
     first_proposer, second_proposer = proposer_for(task), proposer_for(task)
     first = await run(method, task, first_proposer, **settings)
     again = await run(method, task, second_proposer, after=first, **settings)
@@ -159,7 +174,8 @@ def dearest(call):
 
 
 @pytest.mark.parametrize("method", METHODS)
-async def test_a_dry_run_shows_the_first_prompt_and_a_true_bound(method, tmp_path):
+async def test_a_dry_run_shows_the_first_prompt_and_a_true_bound(method, tmp_path, monkeypatch):
+    monkeypatch.undo()  # so each method meets the real sandbox once
     task = function_task(abs, integers(-500, 500), shown=range(8), held_out=[77])
     task = task if METHODS[method].needs_oracle else GRID_TASK
     prices = {"input_price": 1, "output_price": 4, "max_output_tokens": 500, "coverage_gate": True}

@@ -110,6 +110,7 @@ async def test_a_method_cannot_change_what_it_is_scored_on(method):
         ("1 / 0", MethodError, "mine.py, line 3: ZeroDivisionError"),
         ("raise SystemExit", MethodError, "line 3: SystemExit"),
         ("await hunt.propose(parents=['text'])", MethodError, "line 3: TypeError: expected a Program"),
+        ("return hunt.propose()", TypeError, "hunt.propose was called without `await`"),
         ("return 'def solve(x): return x'", TypeError, "from hunt.propose or hunt.score, not a str"),
     ],
 )

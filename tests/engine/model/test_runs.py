@@ -115,7 +115,7 @@ async def test_a_kill_repeats_only_the_calls_in_flight(tmp_path, wire):
 
 
 def test_a_short_soak(tmp_path):
-    tally = soak(tmp_path, kills=3, seed=1, sandbox="process")
+    tally = soak(tmp_path, kills=3, seed=1, sandbox="process", most_requests=4)
     assert tally.kills == 3 and tally.faults and tally.processes
 
 

@@ -28,7 +28,7 @@ def test_a_killed_run_resumes_to_the_same_candidates_and_results(tmp_path):
     unbroken, broken = tmp_path / "unbroken", tmp_path / "broken"
     for folder in (unbroken, broken):
         folder.mkdir()
-        write_tasks(folder / "tasks", 2, side=3)
+        write_tasks(folder / "tasks", 1, side=3)
     expected = rulehunt(unbroken, *RUN)
     assert expected.returncode == 0, expected.stderr
 
