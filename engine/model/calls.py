@@ -35,7 +35,8 @@ CONTEXT_SHARE = 0.8  # of the room that there seems to be, since our counts of t
 _ROUTE = {"provider", "service_tier", "user", "metadata"}
 _HALTS = {
     Trouble.KEY: "{host} refused the key ({said}); check {s.api_key_env}, then resume",
-    Trouble.CREDIT: "the account at {host} is out of credit ({said}); add some, then resume",
+    Trouble.CREDIT: "the account at {host} is out of credit or at its spending limit ({said}); "
+    "see to that, then resume",
     Trouble.ALLOWANCE: "one call, with its output cap, is more than {host} allows this account in a minute "
     "({said}); resume with a lower --max-output-tokens",
     Trouble.MODEL: "{host} does not serve model {s.model!r} ({said}); "

@@ -140,7 +140,7 @@ def _depth_within(value: Json, depth: int) -> bool:
 
 def failure_kind(failure: str) -> str:
     """An error's type without its message, which may quote the hidden function."""
-    return failure.partition(":")[0]
+    return failure.partition(":")[0].removeprefix("no answer ")  # which stands before it already
 
 
 def shown(value: Json) -> str:
