@@ -335,3 +335,37 @@ def test_another_encoding_can_be_named(read):
     assert (rows(task)[0], task.warnings) == (("лес", 3), ())
     with pytest.raises(UserError, match="'klingon' is unknown"):
         read(saved, encoding="klingon")
+
+
+@pytest.mark.parametrize(
+    "block", [["Rate,3"], ["Setting,Value", "Rate,3", "Fee,0"], ["", "", "see the tariff"]]
+)
+def test_a_short_block_beside_the_table_is_left_out_and_named(read, block):
+    lines = ORDERS.splitlines()
+    text = "\n".join(f"{line},,{side}" for line, side in zip(lines, [*block, *[","] * len(lines)]))
+    task = read(text)
+    assert rows(task) == rows(read(ORDERS))
+    assert any("stands beside the table" in warning for warning in task.warnings)
+
+
+def test_an_output_past_an_empty_column_is_no_side_block(read):
+    text = "a,b,,output\n" + "".join(f"{n},{n + 1},,{n if n < 5 else ''}\n" for n in range(20))
+    with pytest.raises(UserError, match="output is missing"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "|    |   kg |   price |\n|---:|-----:|--------:|\n|  0 |    2 |       6 |\n|  1 |    3 |       9 |",
+        "+----+-------+\n| kg | price |\n+====+=======+\n|  2 |     6 |\n|  3 |     9 |",
+        "  kg    price\n----  -------\n   2        6\n   3        9",
+    ],
+)
+def test_a_drawn_table_is_read_without_its_rules_and_row_numbers(read, opening):
+    task = read(opening)
+    assert (rows(task), len(task.warnings)) == ([(2, 6), (3, 9)], len(read("kg,price\n2,6\n3,9").warnings))
+
+
+def test_a_saved_index_is_warned_of(read):
+    assert "'index' is taken as part of the input" in read("index,kg,output\n0,2,6\n1,3,9").warnings[0]

@@ -20,7 +20,7 @@ _NAMES = {";": "semicolons", "\t": "tabs", "|": "bars", ",": "commas", " ": "spa
 _EVEN_SHARE = 0.5
 _LINES_SNIFFED = 200
 _CHARACTERS_SNIFFED = 500_000
-_RULE = re.compile(r"\s*(:?[-+]{3,}:?)?\s*")  # a cell of a line that Markdown or a database's shell draws
+_RULE = re.compile(r"\s*(:?[-+=]{3,}:?)?\s*")  # a cell of a line that Markdown or a database's shell draws
 
 
 class _Record(NamedTuple):
@@ -156,7 +156,7 @@ def _records(text: str, delimiter: str, quoting: bool, *, padded: bool = False) 
             if any(cells[MOST_COLUMNS:]):
                 check_columns(len(cells), line)
             is_blank = not "".join(cells).strip()
-            if not (is_blank or (delimiter == "|" and all(map(_RULE.fullmatch, cells)))):
+            if not (is_blank or (delimiter in "| " and all(map(_RULE.fullmatch, cells)))):
                 yield _Record(line, cells[:MOST_COLUMNS], text[start:end], after_blank)
             line, start, after_blank = reader.line_num + 1, end, is_blank
     except csv.Error as error:

@@ -26,10 +26,11 @@ class Table:
 
 
 def find_table(sheet: Sheet) -> Table:
-    start = 0 if sheet.titled else header_index(sheet.rows)
-    first, *rest = sheet.rows[start:]
-    table = Table(sheet.titled or _is_header(first, rest))
-    table.skipped = [_skipped(row, "stands above the table") for row in sheet.rows[:start]]
+    rows, beside = _parted(sheet)
+    start = 0 if sheet.titled else header_index(rows)
+    first, *rest = rows[start:]
+    table = Table(sheet.titled or _is_header(first, rest), warnings=beside)
+    table.skipped = [_skipped(row, "stands above the table") for row in rows[:start]]
     header = first.cells[: _width(first)] if table.named and sheet.delimiter else first.cells
     rows = rest if table.named else [first, *rest]
     if not rows:
@@ -59,6 +60,17 @@ def find_table(sheet: Sheet) -> Table:
         table.warnings.append(doubt)
     _add_columns(table, Row(first.line, header), body, strict=bool(sheet.delimiter))
     return table
+
+
+def _parted(sheet: Sheet) -> tuple[list[Row], list[str]]:
+    """The rows without a block that stands beside them, and a warning about it."""
+    gap = None if sheet.titled else margins.side_start(sheet.rows)
+    if gap is None:
+        return sheet.rows, []
+    beside = [cell for row in sheet.rows for cell in row.cells[gap:] if cell.strip()]
+    rows = [row._replace(cells=row.cells[:gap]) for row in sheet.rows]
+    warning = f"{brief(', '.join(beside), 40)} stands beside the table, past the empty column {gap + 1}"
+    return [row for row in rows if row.filled], [f"{warning}, and is left out"]
 
 
 def header_index(rows: list[Row]) -> int:
@@ -146,7 +158,8 @@ def _add_columns(table: Table, header: Row, body: list[Row], *, strict: bool) ->
         name = title.strip().lower() if table.named else number
         if not ((name and table.named) or any(map(str.strip, cells))):
             continue
-        row_numbers = index == 0 and all(cell.isdigit() for cell in cells)  # from R or pandas
+        is_first = not (table.columns or table.unnamed)
+        row_numbers = is_first and all(cell.isdigit() for cell in cells)  # from R or pandas
         if not name and (row_numbers or not strict):
             table.unnamed.append(ColumnReading(name=number, role="ignored", remark="it has no name"))
         elif not name or name in table.columns:

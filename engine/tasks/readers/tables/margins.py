@@ -1,13 +1,15 @@
-"""The rows around a table's examples: a preamble above, and totals, notes and other tables below.
+"""What stands around a table's examples: a preamble above, notes beside, and totals and other tables below.
 
 One test tells them all from examples: a row is a remark if it has other text where the table has numbers,
 or fills only one cell.
 """
 
 import re
+from collections import Counter
 from itertools import pairwise, takewhile
 
 from engine.quoting import brief
+from engine.tasks.readers.cases import OUTPUT_NAMES, word
 from engine.tasks.readers.tables.cells import is_data, is_text, is_word
 from engine.tasks.readers.tables.numerals import readings
 from engine.tasks.readers.tables.sheet import Row
@@ -35,6 +37,17 @@ def preamble_length(rows: list[Row]) -> int:
     is_new = all(row.cells != longest[0].cells for row in above)
     has_data = any(is_data(cell) for row in above[:ROWS_COMPARED] for cell in row.cells)
     return len(above) if is_headed and is_new and has_data and len(above) <= ROWS_COMPARED else 0
+
+
+def side_start(rows: list[Row]) -> int | None:
+    """The empty column that parts the table from a short block on its right, such as its rates."""
+    filled = Counter(index for row in rows for index, cell in enumerate(row.cells) if cell.strip())
+    full = [index for index, count in filled.items() if 2 * count > len(rows)]
+    if len(full) < 2:
+        return None
+    gap = next((index for index in range(max(full), max(filled)) if index not in filled), None)
+    titles = (word(cell) for row in rows[:ROWS_COMPARED] for cell in row.cells[gap:])
+    return None if gap is None or set(titles) & set(OUTPUT_NAMES) else gap
 
 
 def footer_length(rows: list[Row], header: Row) -> int:

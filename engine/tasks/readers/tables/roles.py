@@ -127,8 +127,13 @@ def _guesses(table: Table, inputs: list[str], output: str, options: TaskOptions)
             yield f"for its name, the column {output!r} {advice}"
     # Such a column may give the answer away, as "actual" does beside "expected".
     trailing = names[names.index(output) :] if names[0] != output else []
-    doubtful = [name for name in inputs if name in trailing or word(name).split("_")[-1] == "id"]
+    doubtful = [name for name in inputs if name in trailing or _is_label(name)]
     if len(inputs) > 1 and doubtful:
         named = ", ".join(map(repr, doubtful[:_MOST_NAMED])) + (", …" if doubtful[_MOST_NAMED:] else "")
         subject = f"the columns {named} are" if doubtful[1:] else f"the column {named} is"
         yield f"{subject} taken as part of the input; --ignore-column leaves one out"
+
+
+def _is_label(name: str) -> bool:
+    """Of a row, such as the index that pandas writes."""
+    return word(name).split("_")[-1] == "id" or name in ("index", "#", "row", "unnamed: 0")
