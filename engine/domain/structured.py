@@ -68,7 +68,7 @@ def _related_parts(parts: Items, rng: Random) -> Items:
     if type(model) is int:
         power = rng.randint(2, 5) ** model if 0 <= model <= 16 else model * model
         related += [model + 1, model - 1, -model, model * rng.randint(2, 5), power]
-    elif isinstance(model, list | str):
+    elif type(model) in (list, str):
         start = rng.randint(0, len(model))
         related += [model[::-1], model[start : start + rng.randint(1, 3)], model[start:] + model[:start]]
     return [rng.choice(related) if i == at else part for i, part in enumerate(parts)]

@@ -53,6 +53,7 @@ def draft_task(
     samples = description.samples
     tests, spare = _inputs(schema, samples, options)
     sealed = set(map(canonical, tests))
+    shown = [sample for sample in samples[:MOST_SAMPLES_SHOWN] if canonical(sample) not in sealed]
     return Task(
         id=task_id(name),
         suite=SUITE,
@@ -60,7 +61,7 @@ def draft_task(
         held_out_inputs=tuple(tests),
         held_out_outputs=None,
         oracle=with_options(box, options),
-        draft=Draft(source=source, shown=tuple(samples[:MOST_SAMPLES_SHOWN]), spare=tuple(spare)),
+        draft=Draft(source=source, shown=tuple(shown), spare=tuple(spare)),
         samples=tuple(sample for sample in samples if canonical(sample) not in sealed)[:MOST_SAMPLES_STORED],
         fresh_tests=fresh_tests(box, options),
         signature=description.signature,
@@ -127,6 +128,7 @@ def _inputs(
     places = min(options.held_out, (domain.size(schema) or 3 * options.held_out) // 3)
     real = unseen[: max(places // 2, places - len(tests))]
     tests = real + tests[: places - len(real)]
-    if not tests:
-        raise UserError("the sample inputs fill the whole domain, so none is left to hold out")
+    if not tests:  # the samples fill the domain, as 1 to 10 do
+        different = list({canonical(sample): sample for sample in samples}.values())
+        return Random(options.seed).sample(different, min(options.held_out, len(different) // 3)), []
     return tests, spare

@@ -336,3 +336,11 @@ def test_a_common_slip_in_a_black_box_file_gets_its_remedy(write, load, text, ad
 )
 def test_a_file_of_examples_gives_sample_inputs(write, name, content):
     assert read_samples(TaskOptions(inputs=write(name, content))) == ([1, 9], [])
+
+
+def test_samples_that_fill_the_domain_are_divided_into_examples_and_tests(write, load):
+    write("f.py", "def f(n: int): return n * n")
+    [task] = load("f.py:f", inputs=write("samples.json", json.dumps([*range(1, 11), 3])))
+    shown = {example.input for example in task.puzzle.examples}
+    assert len(task.held_out_inputs) == 3
+    assert shown == set(range(1, 11)) - set(task.held_out_inputs)
