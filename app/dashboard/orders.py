@@ -64,7 +64,7 @@ class Orders:
         plan = await planning.again(self._store, run)
         cost = await asyncio.to_thread(outlook.question, plan)
         text = f"A new run with the same tasks, seed and settings.\n{cost}"
-        if await self.confirm(f"Run {run.name} again?", text, "Start"):
+        if await self.confirm(f"Run {run.name} again?", text, "Start", not outlook.can_cost(plan)):
             await self._start_and_open(plan)
 
     async def toggle_run(self, run_id: int) -> None:
@@ -189,8 +189,10 @@ class Orders:
         if claim:
             process.spawn(self._store, claim)
 
-    async def confirm(self, title: str, text: str, verb: str) -> bool:
-        return await self._app.push_screen_wait(Choice(title, text, [("n", "Back"), ("y", verb)])) == "y"
+    async def confirm(self, title: str, text: str, verb: str, harmless: bool = False) -> bool:
+        """Enter says yes only to what costs and loses nothing."""
+        options = [("y", verb), ("n", "Back")] if harmless else [("n", "Back"), ("y", verb)]
+        return await self._app.push_screen_wait(Choice(title, text, options)) == "y"
 
     async def _ask_limits(self, run: RunState) -> dict[str, Any] | None:
         spend = figures(await self._store.jobs(run)).spend

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from app.view.drawing.lines import Line, join
+from app.view.drawing.lines import Line, join, width_of
 from engine.events.lifecycle import Verdict
 from engine.reports import wording as words
 from engine.state import LIVE, JobState, RunState
@@ -67,10 +67,12 @@ def outcome_rank(job: JobState) -> int:
     return _ORDER.index(words.outcome(job))
 
 
-def verdict_badge(job: JobState, with_score: bool = True) -> Line:
-    """The mark of help comes before the word, so that a narrow column cannot cut it off."""
+def verdict_badge(job: JobState, with_score: bool = True, width: int | None = None) -> Line:
+    """The mark of help comes before the word, and stands for "(assisted)" where that would be cut."""
     outcome = words.outcome(job)
     text = words.verdict(job) if with_score else outcome
+    if width is not None and width_of(verdict_sign(job)) + 1 + len(text) > width:
+        text = text.removesuffix(" (assisted)")
     return join([verdict_sign(job), [(text, _LOOKS[outcome][1])]], " ")
 
 

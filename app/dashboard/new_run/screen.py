@@ -36,7 +36,8 @@ class NewRunScreen(Page):
     NOTES = (
         "Tasks are suites (such as arc1/train, or arc1/train:007bbfb7 for one task), files, folders or "
         "FILE.py:FUNCTION, with spaces between them. Your own files are read when you leave the field, "
-        "since that may run your code. No black box is asked anything before the start.",
+        "since that may run your code; enter there reads them again. No black box is asked anything before "
+        "the start.",
         "A blank field keeps its default. The key comes from the environment or .env, and is never typed "
         "here. Escape keeps what you have typed, until you quit.",
     )
@@ -102,7 +103,10 @@ class NewRunScreen(Page):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self._settle(event.input)
-        if event.input.name != "tasks":  # reading them may bring fields that should come next
+        if event.input.name == "tasks":  # the focus stays: reading them may bring fields that come next
+            self._loaded = None  # the file may have been mended since
+            self.on_input_changed()
+        else:
             self.focus_next()
 
     def _settle(self, field: Input) -> None:

@@ -60,7 +60,8 @@ class Jobs:
                 table.screen.set_focus(table)
         if not table.touched:
             self._follow(jobs)
-        table.label("1 Jobs" if table is self.list else "1 Tasks", self._note(view, query, len(jobs)))
+        title = "1 Jobs" if table is self.list else f"1 Tasks: {view.tasks:,}"
+        table.label(title, self._note(view, query, len(jobs)))
 
     def _note(self, view: RunView, query: str, matches: int) -> str:
         table, count = self.table, words.count(len(view.jobs), "job")

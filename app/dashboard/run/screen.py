@@ -181,7 +181,7 @@ class RunScreen(Watching):
         shown = job.index, job.status, job.held, view.run.status, detail.best, detail.judged is None, digits
         if shown != self._glimpsed:
             self._glimpsed = shown
-            self.glimpse.label(f"5 {job_name(job)}")
+            self.glimpse.label(f"5 Task: {job_name(job)}")
             self.glimpse.show(
                 lambda width, height: glimpse(view.run, job, detail, width, height, digits), True
             )

@@ -67,6 +67,7 @@ class BenchPage(Page):
             return given
         except UserError as error:
             self.could_not_read(error)
+            self.dashboard.tell("Nothing was handed in.", tone="bad")
             return False
         finally:
             self._giving = False

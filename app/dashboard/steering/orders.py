@@ -14,12 +14,13 @@ from app.view.names import job_name
 from engine.errors import UserError
 from engine.reports import wording as words
 from engine.running import steering
+from engine.running.planning import Plan
 from engine.running.steering import Steering
 from engine.settings import revised
 from engine.settings.model import SEARCH
-from engine.state import JobState, job_settings
+from engine.state import JobState, RunState, job_settings
 
-KEPT = "Its earlier attempts and verdicts stay, and it is marked as assisted."
+KEPT = "The job keeps its earlier verdicts, and is marked as assisted."
 
 
 class SteeringOrders(Orders):
@@ -33,7 +34,7 @@ class SteeringOrders(Orders):
         [plan] = order.plans
         if help.changes or outlook.can_cost(plan):
             text = "\n".join([await asyncio.to_thread(outlook.price, plan), *outlook.requests(plan), KEPT])
-            if not await self.confirm(f"Go on with {job_name(job)}?", text, "Go on"):
+            if not await self.confirm(f"Go on with {job_name(job)}?", text, "Go on", _is_free(run, plan)):
                 return False
         self.take_up(run_id, await steering.steer(self._store, run_id, order, budgets, self._app.tell))
         self._app.tell(f"{job_name(job)} goes on with your help.")
@@ -103,11 +104,14 @@ class SteeringOrders(Orders):
                 raise UserError("name tasks, methods or both")
             now = await self._store.run(run_id)
             self._app.tell("Reading them…")
-            plan = await steering.plan_more(self._store, now, **wanted, draft=True)
-            lines = [await asyncio.to_thread(outlook.estimate, plan), *map(plain, outlook.details(plan))]
+            try:
+                plan = await steering.plan_more(self._store, now, **wanted, draft=True)
+                lines = [await asyncio.to_thread(outlook.estimate, plan), *map(plain, outlook.details(plan))]
+            finally:
+                self._app.tell("")
             if now.status in ("paused", "pausing", "interrupted"):
                 lines.insert(1, "The rest of the run is resumed with them.")
-            if not await self.confirm(f"Add to {run.name}?", "\n".join(lines), "Add"):
+            if not await self.confirm(f"Add to {run.name}?", "\n".join(lines), "Add", _is_free(now, plan)):
                 return False
             plan = await steering.plan_more(self._store, await self._store.run(run_id), **wanted)
             self.take_up(run_id, await steering.add(self._store, run_id, plan))
@@ -115,3 +119,8 @@ class SteeringOrders(Orders):
 
         text = "New tasks get the run's methods, and a new method gets all the run's tasks that suit it."
         await self.ask_until_done(f"Add to {run.name}", text, blanks, "Next", add)
+
+
+def _is_free(run: RunState, plan: Plan) -> bool:
+    """A run that stands still goes on with the plan, and its other jobs may cost money."""
+    return run.status in ("running", "finished") and not outlook.can_cost(plan)

@@ -54,7 +54,7 @@ def about(name: str) -> str:
         return ""
     field = Settings.model_fields[name]
     several = " Spaces separate several." * isinstance(field.default, tuple)
-    return f"{'TASKS' if name == 'tasks' else flag(name)}: {field.description}.{several}"
+    return f"{'Tasks' if name == 'tasks' else flag(name)}: {field.description}.{several}"
 
 
 def choices_of(name: str) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ EXAMPLES_SHOWN = 30  # the Examples tab has them all
 ROWS_OF_MISSES = 4  # that a long program must leave in the task's pane
 ROOM_FOR_CODE = 50  # columns
 _LABEL = 10  # cells
+_NEAR_MISS = "Best try"
 
 
 def answer(run: RunState, job: JobState, view: JobView, width: int, height: int, digits: bool) -> list[Line]:
@@ -47,8 +48,9 @@ def _further_grounds(job: JobState, width: int) -> list[Line]:
 
 def glimpse(run: RunState, job: JobState, view: JobView, width: int, height: int, digits: bool) -> list[Line]:
     """The answer in a few rows. The puzzle or the program is always among them."""
-    rule = [(one_line(_rule(job, view), LONGEST_SENTENCE), "accent")]
-    said = [*wrap(headline(run, job, view), width, 2), *(wrap(rule, width) if rule[0][0] else [])]
+    said = wrap(headline(run, job, view), width, 2)
+    if rule := one_line(_rule(job, view), LONGEST_SENTENCE):
+        said += wrap([(f"{_NEAR_MISS}: " * _is_near_miss(job, view), "muted"), (rule, "accent")], width)
     top = _at_most(said, max(3, height // 3))
     if job.kind == "grid":
         blocks = grid_blocks(view, width, height - len(top), digits)
@@ -77,11 +79,17 @@ def _rule(job: JobState, view: JobView) -> str:
     return job.verdict.explanation if job.verdict and job.verdict.explanation else best.explanation
 
 
+def _is_near_miss(job: JobState, view: JobView) -> bool:
+    """Its sentence must not be taken for the rule."""
+    best, trusted = view.best, job.solved or (job.verdict and job.verdict.convincing)
+    return best is not None and not (trusted or best.fits or best.convincing or view.only_returns_input(best))
+
+
 def _facts(job: JobState, view: JobView) -> list[Line]:
     verdict = job.verdict
     facts = [
         ("Rests on", _rests_on(job, verdict) if verdict else "", ""),
-        ("Rule", _rule(job, view), "accent"),
+        (_NEAR_MISS if _is_near_miss(job, view) else "Rule", _rule(job, view), "accent"),
         ("Misses", verdict.pattern if verdict else "", ""),
         ("Before", ", then ".join(past_verdict(job, each) for each in view.earlier), "muted"),
         *(("Warning", warning, "warn") for warning in (verdict.warnings if verdict else view.task.warnings)),

@@ -30,8 +30,8 @@ from engine.state import JobState
 def log(job: JobState, view: JobView, width: int) -> list[Line]:
     lines: list[Line] = []
     for before, record in zip([None, *view.records], view.records):
-        if before and isinstance(before.event, Steered) and record.event == Commanded(action="resume"):
-            continue  # it goes without saying
+        if record.event == Commanded(action="resume") and (not before or isinstance(before.event, Steered)):
+            continue  # it goes without saying, for a job that has just been added or helped
         stamp = f"{words.duration(max(0.0, record.at - view.records[0].at)):>7}  "
         for entry in _entries(job, record.event):
             lines += wrap([(stamp, "muted"), *entry], width, len(stamp))

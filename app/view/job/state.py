@@ -56,6 +56,8 @@ class JobView:
                 self.refutations.setdefault(refutation.candidate, refutation)
             case JobJudged() as judged:
                 self.judged = judged
+                # A later attempt is scored on these too.
+                self._known |= {canonical(miss.input): miss.expected for miss in judged.failures}
             case Steered():
                 self._past_best = self.best.id if self.best else self._past_best
                 self._set_verdict_aside()

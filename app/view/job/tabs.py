@@ -95,8 +95,9 @@ def _code(focus: Focus, width: int, height: int) -> list[Line]:
         lines = code.listing(candidate.source, width)
     errors = "\n\n".join(dict.fromkeys(trial.error for trial in candidate.trials if trial.error))
     lines += [[], *_section("Errors", "" if candidate.problem else errors, width, "bad")]
+    in_comment = (candidate.source or "").startswith(f"# {candidate.explanation[:20]}")
     return (
-        _section("Rule", candidate.explanation, width, "accent")
+        _section("Rule", "" if in_comment else candidate.explanation, width, "accent")
         + step_lines(focus.view.task.puzzle, candidate, width, height, focus.digits)
         + lines
         + _section("Reasoning", candidate.reasoning, width)

@@ -84,10 +84,10 @@ def notice(view: RunView, width: int, replaying: bool = False) -> list[Line]:
         why = f"{latest.task} {latest.label}: {latest.reason}"
         text = f"{words.count(len(failed), 'job')} failed{retry}. {why}"
         lines.append(badge("crashed", one_line(text)))
-    if retried := [job for job in view.jobs if job.status == "running" and job.retries and job.reason]:
-        latest = max(retried, key=lambda job: job.last_event_at)
-        calls = words.count(sum(job.retries for job in retried), "call")
-        lines.append(badge("retrying", one_line(f"{calls} of running jobs failed: {latest.reason}")))
+    retries = {job.index: job.retries for job in view.jobs if job.status == "running" and job.retries}
+    if calls := [each for each in view.problems if each.of_a_call and each.job in retries]:
+        count = words.count(sum(retries.values()), "call")
+        lines.append(badge("retrying", f"{count} had to be tried again: {calls[-1].reason}"))
     if lost := sum(job.failed_tokens for job in view.jobs):
         lines.append([(f"+ {_broken_tries(lost, sum(job.failed_cost for job in view.jobs))}", "muted")])
     return lines
@@ -100,7 +100,7 @@ def guidance(view: RunView, width: int) -> list[Line]:
     if view.run.status != "finished":
         return []
     offers = [("i", "compares methods" if len(view.tallies) > 1 else "gives the figures")]
-    offers.append(("n", "starts your own"))
+    offers.append(("n", "starts a new run"))
     if jobs := worth_opening(view.jobs):
         offers.insert(0, ("o", f"opens {one_line(jobs[0].task, 24)}, {words.outcome(jobs[0])}"))
     keys = join(([(key, "key"), (f" {text}", "")] for key, text in offers), "; ")

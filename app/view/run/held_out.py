@@ -36,7 +36,7 @@ def verdict_columns(view: RunView, jobs: Sequence[JobState], width: int) -> list
     ]
     if width < ROOM_FOR_BARS:
         return [Column("", 2, lambda job, _: verdict_sign(job)), *columns]
-    return [*columns, Column("", 18, lambda job, _: verdict_badge(job), grow=24)]
+    return [*columns, Column("", 18, lambda job, size: verdict_badge(job, width=size), grow=24)]
 
 
 def tallies(view: RunView, width: int, height: int) -> list[Line]:

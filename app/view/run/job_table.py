@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from app.view.drawing.columns import Column
 from app.view.drawing.lines import Line, join, one_line
@@ -60,7 +61,7 @@ def job_columns(view: RunView) -> list[Column[JobState]]:
         Column(
             "state",
             max(20, 14 + 2 * tests + 9 * view.run.settings.peek),
-            lambda job, _: _standing(view, job),
+            partial(_standing, view),
             grow=16 if ended else 60,
             order=outcome_rank,
         ),
@@ -69,10 +70,10 @@ def job_columns(view: RunView) -> list[Column[JobState]]:
     ]
 
 
-def _standing(view: RunView, job: JobState) -> Line:
+def _standing(view: RunView, job: JobState, width: int) -> Line:
     """A job has a verdict or is waiting for something, never both, so one column does for the two."""
     if job.verdict:
-        return verdict_badge(job)
+        return verdict_badge(job, width=width)
     state, doing = state_of(view, job), activity(view, job)
     return join([ASSISTED if job.assisted else [], join([badge(state), doing], ": ")], " ")
 

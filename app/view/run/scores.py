@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from app.view.drawing.charts import AXIS, area_chart, is_number, round_chart, score, sparkline
-from app.view.drawing.lines import Line, first_that_fits, fit, join, side_by_side, spread, width_of
+from app.view.drawing.lines import Line, first_that_fits, fit, join, side_by_side, spread, width_of, wrap
 from app.view.names import arm_line, short_names
 from engine.reports import wording as words
 from engine.state import OPEN, JobState
@@ -15,6 +15,7 @@ TALLEST = 14
 SOLVES_HEIGHT = 6
 NO_GAIN = 1e-4  # curves are stored to four places
 _LEGEND: Line = [("██", "primary"), (" best  ", "muted"), ("█", "dim"), (" mean", "muted")]
+_TO_COME: Line = [("Each method's best program is scored here. At 100% it fits every example.", "muted")]
 _BASELINE: Line = [("  ╌ returning the input", "muted")]
 
 
@@ -36,7 +37,8 @@ def solves(jobs: Sequence[JobState]) -> Solves:
     """Against cost, tokens or CPU time: the first that is known. None of them grows during a pause."""
     measure, say = _measure(jobs)
     spent, first = 0.0, dict[str, float]()
-    for job in sorted((job for job in jobs if job.status not in OPEN), key=lambda job: job.last_event_at):
+    ended = (job for job in jobs if job.status not in OPEN or job.unassisted)  # help opens a job again
+    for job in sorted(ended, key=lambda job: job.last_event_at):
         spent += getattr(job, measure)
         if job.unaided.solved:
             first.setdefault(job.task, spent)
@@ -53,8 +55,8 @@ def _measure(jobs: Sequence[JobState]) -> tuple[str, Callable[[float], str]]:
 
 
 def best_score(job: JobState) -> float | None:
-    """A query adds an example, so that earlier scores no longer count."""
-    curve = job.curve[-1:] if job.queries else job.curve
+    """A query adds an example, so that earlier scores no longer count, unless the job ended on a fit."""
+    curve = job.curve[-1:] if job.queries and not job.fitted else job.curve
     return max((best for best, _ in curve if is_number(best)), default=None)
 
 
@@ -85,6 +87,8 @@ def scores(jobs: Sequence[JobState], progress: Solves, rounds: int, width: int, 
     if width < CHART_WIDTH or each < CHART_HEIGHT or not any(job.curve for job in jobs):
         rows = _rows(jobs, names, width)
         spare = min(height - len(rows) - 1, TALLEST)
+        if not below and not any(job.curve for job in jobs) and len(note := wrap(_TO_COME, width)) <= spare:
+            return [*rows, [], *note]
         if below and spare >= CHART_HEIGHT - 1:
             return [*rows, [], *_solves(progress, width, spare)]
         return rows + below

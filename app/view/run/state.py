@@ -40,6 +40,7 @@ class Problem:
     what: str
     reason: str
     final: bool  # the job has ended
+    of_a_call: bool
 
 
 class RunView:
@@ -120,7 +121,10 @@ class RunView:
             return
 
         def problem(what: str, reason: str, final: bool = False) -> None:
-            self.problems.append(Problem(record.seq, record.at, job, what, one_line(reason), final))
+            of_a_call = isinstance(record.event, CallFailed)
+            self.problems.append(
+                Problem(record.seq, record.at, job, what, one_line(reason), final, of_a_call)
+            )
 
         match record.event:
             case OracleQueried() as query:

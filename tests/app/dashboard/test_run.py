@@ -106,7 +106,7 @@ async def test_an_outage_is_one_line_and_a_halt_says_why(store):
     story = await busy_run(store)
     async with dashboard(store, "story") as user:
         await story.add(1, *(CallFailed(path=f"call{n}", reason="refused", retry_in=1) for n in range(700)))
-        await user.sees("701 calls of running jobs failed: refused")
+        await user.sees("701 calls had to be tried again: refused")
         await user.press("6")
         await user.sees("08:00  007bbfb7 sample  ↻ retry in 1s")
         await story.stop("paused", "the key was refused")
@@ -332,7 +332,7 @@ async def test_the_grid_keeps_its_method_past_a_task_that_lacks_it(store):
         await user.press("right", "down")
         assert user.app.screen.job.task == "absolute"
         await user.press("down")
-        await user.sees("5 00576224 · sample")
+        await user.sees("5 Task: 00576224 · sample")
 
 
 async def test_enter_on_a_query_or_a_verdict_opens_its_job_and_so_does_o(store):

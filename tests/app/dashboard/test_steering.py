@@ -77,7 +77,7 @@ async def test_an_edit_solves_an_overfitted_function_and_survives_a_kill(
         with monkeypatch.context() as killed:
             killed.setattr(process, "spawn", lambda _, claim: claim.release())
             await user.press("ctrl+s")
-            await user.sees("At most 1 call", "verdicts stay")
+            await user.sees("At most 1 call", "keeps its earlier verdicts")
             await user.press("y")
             await user.sees("The engine is gone", "1 assisted")
     async with open_store(store.path) as other, dashboard(other, "r", (100, 30)) as user:
