@@ -1,6 +1,6 @@
 """Measures the search on tables, through the real command line and judge.
 
-python -m benchmarks.rules business checksums formulas [--set-aside]
+python -m benchmarks.rules business checksums formulas workplace [--set-aside]
 python -m benchmarks.rules business --corrupt      1% of the outputs are wrong
 python -m benchmarks.rules formulas --noise 0.01   the visible outputs have a relative error
 python -m benchmarks.rules formulas --operon PYTHON   beside Operon, which that interpreter can import
@@ -20,7 +20,8 @@ from benchmarks.rules import operon
 from benchmarks.rules.cases import Case, Row, cases_of
 from engine.values import Json
 
-ROWS = {"business": (200, 300), "checksums": (40, 60), "formulas": (60, 60)}  # visible, held out
+# Visible, and held out.
+ROWS = {"business": (200, 300), "checksums": (40, 60), "formulas": (60, 60), "workplace": (40, 100)}
 CORRUPT_SHARE = 0.01
 TYPED = {"checksums"}  # the other sets are CSV files, with a header on line 1
 CLOSE = 1e-3  # a formula is close if no held-out error is above this share of the outputs' range
