@@ -9,7 +9,7 @@ from engine.search.functions.goal import Goal
 from engine.search.functions.language.evaluate import with_errors
 from engine.search.functions.language.expressions import Expr, cost
 from engine.search.functions.language.primitives import ERRORS
-from engine.search.functions.measure import MARGIN, Description, Measure
+from engine.search.functions.measure import MARGIN, PATCHWORK, Description, Measure
 from engine.search.functions.pruning import has_cases
 from engine.search.functions.regions import region_of
 from engine.search.functions.space import Space
@@ -25,6 +25,8 @@ HEADROOM = 12  # while there is no fit, the tactics aim at most this far above t
 MAX_DEPTH = 4
 SHARES = (0.1, 0.2, 0.6, 0.6, 0.6)  # by level: of the steps that are left, the most that one inner goal gets
 LEAST_SHARE = 2_000_000
+TACTIC_SHARE = 1.5  # all the inner goals of one tactic get this many times the share of one
+LEAST_KEPT = 0.3  # and always leave this much of the steps
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Tactic:
     applies: Callable[[Goal], bool]
     least_cost: int = 0  # it is skipped once a fit costs no more than this
     once: bool = False  # it would find nothing new at a higher level, so it runs only at the first
+    is_robust: bool = False  # wrong rows do not mislead it, so it is not run again on parts of the rows
 
 
 def _results(space: Space, goal: Goal, expr: Expr) -> list[Json]:
@@ -43,8 +46,11 @@ def _results(space: Space, goal: Goal, expr: Expr) -> list[Json]:
 
 
 class Attempt:
-    def __init__(self, space: Space, goal: Goal, tactics: Sequence[Tactic], depth: int = 0) -> None:
-        self.space, self.goal, self.depth = space, goal, depth
+    def __init__(
+        self, space: Space, goal: Goal, tactics: Sequence[Tactic], depth: int = 0, *, is_part: bool = False
+    ) -> None:
+        """A part is some of a table's rows, taken in the hope that they hold no mistake."""
+        self.space, self.goal, self.depth, self._is_part = space, goal, depth, is_part
         self.level = -1
         self.measure = Measure(goal, partial(_results, space, goal))
         self.hits: dict[Expr, list[bool]] = {}  # everything offered, and the rows that it gets right
@@ -53,6 +59,7 @@ class Attempt:
         self._misses: dict[Expr, float] = {}
         self._unmeasured: list[Expr] = []  # misses that nobody has asked about yet
         self._tactics = tactics
+        self._kept_for_others = 0  # steps that the running tactic's inner goals must leave
 
     @property
     def fits(self) -> list[Expr]:
@@ -69,7 +76,10 @@ class Attempt:
 
     @property
     def cost_to_beat(self) -> float:
-        return self.best.length if self.best else self.goal.worth + HEADROOM
+        limit = self.best.length if self.best else self.goal.worth + HEADROOM
+        if self.goal.is_noisy and self.goal.spare and self._misses:
+            return min(limit, PATCHWORK * min(self._misses.values()))
+        return limit
 
     @property
     def has_paid(self) -> bool:
@@ -103,7 +113,7 @@ class Attempt:
             self.level += 1
             for tactic in self._tactics:
                 is_due = not (tactic.once and self.level) and tactic.least_cost < self.cost_to_beat
-                if is_due and tactic.applies(self.goal):
+                if is_due and not (tactic.is_robust and self._is_part) and tactic.applies(self.goal):
                     self._run(tactic)
                     if (
                         self.best
@@ -115,17 +125,19 @@ class Attempt:
 
     def inner(self, goal: Goal, space: Space | None = None, level: int | None = None) -> "Attempt":
         """The attempt at a goal that this one leads to, searched up to `level` (by default, this one's)."""
-        attempt, meter = self._attempt(goal, space or self.space, self.depth + 1), self.space.meter
+        space, meter = space or self.space, self.space.meter
+        attempt = space.once(goal.key, partial(Attempt, space, goal, self._tactics, self.depth + 1))
         # One hopeless goal must not starve the tactics that come after it.
-        share = meter.left if self.depth else max(LEAST_SHARE, int(SHARES[self.level] * meter.left))
-        if goal.rows and attempt.depth <= MAX_DEPTH:
+        share = meter.left if self.depth else min(self._share, meter.left - self._kept_for_others)
+        if goal.rows and attempt.depth <= MAX_DEPTH and share > 0:
             with meter.limited_to(share):
                 attempt.advance(self.level if level is None else level)
         return attempt
 
-    def beside(self, goal: Goal, level: int) -> "Attempt":
-        """The attempt at another form of this goal, which gets every tactic that this one does."""
-        attempt = self._attempt(goal, self.space, self.depth)
+    def beside(self, goal: Goal, level: int, *, is_part: bool = False) -> "Attempt":
+        """The attempt at another form of this goal, which counts as no step towards it."""
+        make = partial(Attempt, self.space, goal, self._tactics, self.depth, is_part=is_part)
+        attempt = self.space.once((goal.key, is_part), make)
         attempt.advance(level)
         return attempt
 
@@ -133,10 +145,13 @@ class Attempt:
         """The best few fits for a goal that this one leads to."""
         return self.inner(goal, space, level).fits[:3]
 
-    def _attempt(self, goal: Goal, space: Space, depth: int) -> "Attempt":
-        return space.once(goal.key, lambda: Attempt(space, goal, self._tactics, depth))
+    @property
+    def _share(self) -> int:
+        return max(LEAST_SHARE, int(SHARES[self.level] * self.space.meter.left))
 
     def _run(self, tactic: Tactic) -> None:
+        left = self.space.meter.left
+        self._kept_for_others = int(max(LEAST_KEPT * left, left - TACTIC_SHARE * self._share))
         try:
             for expr in tactic.run(self):
                 self.offer(expr)
@@ -150,11 +165,13 @@ class Attempt:
         if best is None or not self.space.bank.tried:
             return False
         is_decisive = DECISIVE * cost(best.expr) <= self.measure.saving(best) and not best.lone
-        is_decisive &= level >= 1 or not has_cases(best.expr)  # a few tests can imitate a shorter formula
+        # A few tests can imitate a shorter formula, though not to the last decimal.
+        is_decisive &= level >= 1 or self.goal.kind == "float" or not has_cases(best.expr)
         if best.wrong:
             is_short = cost(best.expr) <= SHORT_ENOUGH[True][1]
             patience = 0 if is_decisive else 1 if is_short else PATIENT_LEVEL
-            patience = patience if len(self.goal.rows) >= MANY_ROWS else PATIENT_LEVEL
+            if len(self.goal.rows) < MANY_ROWS:
+                patience = 1 if is_short and self.measure.saving(best) >= cost(best.expr) else PATIENT_LEVEL
             if not self.has_paid or level < patience:
                 return False
             return region_of(self.hits[best.expr], self.space, min(level, 1), self.goal.rows) is None

@@ -3,7 +3,8 @@
 import marshal
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice, product
+from functools import partial
+from itertools import chain, islice, product
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -51,6 +52,7 @@ class Bank:
         self._distinct = list({like: row for row, like in enumerate(likeness)}.values())
         is_worthwhile = 2 < len(places) <= DISTINCT_SHARE * len(likeness)
         self._spread = itemgetter(*map(places.get, likeness)) if is_worthwhile else None
+        self._places = [places[like] for like in likeness] if is_worthwhile else range(len(likeness))
         rows = len(places) if is_worthwhile else len(likeness)
         self.entries: dict[str, list[Entry]] = defaultdict(list)  # by slot, cheapest first; no constants
         # Like formatted numbers, these are only ever output or compared: their spelling means nothing.
@@ -80,6 +82,18 @@ class Bank:
             # Not inside the generator, which running out of steps would end for good.
             owed, self._owed = self._owed, 0
             self._meter.spend(owed)
+
+    def untried(self, most: float) -> Iterator[tuple[Primitive, Iterator[tuple[Entry, ...]]]]:
+        """Each primitive with the arguments that it has yet to get, cheapest first, up to the cost `most`."""
+        for primitive in PRIMITIVES.values():
+            price = self._price(primitive)
+            budgets = range(max(1, self.complete_to + 1 - price), int(min(most, MAX_COST)) + 1 - price)
+            if primitive.slots:
+                yield primitive, chain.from_iterable(map(partial(self._arguments, primitive), budgets))
+
+    def place_of(self, row: int) -> int:
+        """Where the arguments from `untried` hold a row's value."""
+        return self._places[row]
 
     def _enumerate(self) -> Iterator[int]:
         """Yields how many candidates it has tried since it last did."""
@@ -156,7 +170,7 @@ class Bank:
         slots = slots_of_kind(kind)
         if self.labels and expr in self.labels:
             slots = ("text", "label")
-        elif expr.op in ("str", "format"):
+        elif expr.op in ("str", "format") and not is_leaf:
             slots = ("text",)
         elif cost <= SIMPLE_COST or is_leaf:
             slots = (*slots, *narrow_slots(kind, values, cost, is_leaf))

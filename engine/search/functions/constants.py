@@ -62,7 +62,7 @@ class Literals:
         for number in (-1, -2):
             yield number, ["count"]
         for text in dict.fromkeys(("", *self.marks, *self.glues)):
-            slots = ["mark", "text"] * (text in self.marks) + ["glue"] * (text in ("", *self.glues))
+            slots = ["mark", "text"] * (text in self.marks) + ["glue"] * (text in ("", " ", *self.glues))
             yield text, slots
         for spec in NUMBER_FORMATS:
             yield spec, ["spec"]

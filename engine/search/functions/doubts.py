@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,44 +12,100 @@ from engine.search.functions.constants import tidy
 from engine.search.functions.features import as_floats
 from engine.search.functions.language.evaluate import outputs
 from engine.search.functions.language.expressions import (
+    INPUT,
     MIRRORED,
+    VARIABLES,
     Expr,
+    const,
     free_variables,
     significant_digits,
+    substitute,
     walk,
 )
 from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.measure import Measure
+from engine.search.functions.pruning import has_cases, prunings
 from engine.values import Json
 
-BLENDS = 40
+BLENDS = 120
 LEAST_DISPUTED = 2  # of the blends
 TOKEN = re.compile(r"(\w+)")
 JOINED_WORD = re.compile(r"[A-Z][a-z]+(?=[A-Z])")
+OPEN_GAP = 0.5  # of a threshold's last digit; a wider gap would often hold so round a number by chance
+LEAST_MEASURED_DIGITS = 3  # a constant with fewer is taken to have been chosen, and not to be an estimate
+NUDGE = 0.3  # of a constant's last digit
+THIN_CASE = 2  # rows
+THIN_SHARES = (0.03, 0.25)  # of the examples: below this a case is rare, and above it there are few examples
 
 
-class OpenThreshold(NamedTuple):
-    """No example lies between `low` and `high`, where another number is as round as the one chosen."""
+def doubt_about(expr: Expr, measure: Measure, words: Callable[[Expr], str]) -> str:
+    """A sentence on the first reason to doubt `expr`, or nothing."""
+    if expr == INPUT:
+        return "No example shows a change."
+    doubts = (
+        *_open_thresholds(expr, measure),
+        *_neighbouring_misses(expr, measure, words),
+        *_loose_constants(expr, measure),
+        *_thin_cases(expr, measure),
+    )
+    return next(iter(doubts), "")
 
-    chosen: float
-    low: float
-    high: float
+
+def _last_place(number: float) -> float:
+    return 10.0 ** (math.floor(math.log10(abs(number))) + 1 - significant_digits(number))
 
 
-def open_threshold(expr: Expr, measure: Measure) -> OpenThreshold | None:
+def _is_number(node: Expr) -> bool:
+    return node.op == "const" and type(node.value) in (int, float) and 0 < abs(node.value) < 1e15
+
+
+def _open_thresholds(expr: Expr, measure: Measure) -> Iterator[str]:
     for node in dict.fromkeys(walk(expr)):
-        is_threshold = node.op in MIRRORED and node.args[1].op == "const"
-        if not is_threshold or not free_variables(node) <= free_variables(expr):
-            continue
-        chosen, values = node.args[1].value, as_floats(measure.run(node.args[0]))
-        if type(chosen) not in (int, float) or not 0 < abs(chosen) < 1e15:
-            continue
-        is_below = values <= chosen if node.op in ("at_most", "greater") else values < chosen
-        below, above = values[is_below], values[~is_below & np.isfinite(values)]
-        unit = 10.0 ** (math.floor(math.log10(abs(chosen))) + 1 - significant_digits(chosen))
-        if len(below) and len(above) and (below.max() < chosen - unit or chosen + unit < above.min()):
-            return OpenThreshold(chosen, tidy(below.max()), tidy(above.min()))
-    return None
+        if node.op in MIRRORED and _is_number(node.args[1]) and free_variables(node) <= free_variables(expr):
+            chosen, values = node.args[1].value, as_floats(measure.run(node.args[0]))
+            is_below = values <= chosen if node.op in ("at_most", "greater") else values < chosen
+            below, above = values[is_below], values[~is_below & np.isfinite(values)]
+            if len(below) and len(above):
+                low, high = tidy(below.max()), tidy(above.min())
+                step = np.diff(np.unique(np.concatenate([below, above]))).min()
+                if high - low - step > OPEN_GAP * _last_place(chosen):
+                    yield f"The threshold {chosen} could be anywhere between {low} and {high}."
+
+
+def _neighbouring_misses(expr: Expr, measure: Measure, words: Callable[[Expr], str]) -> Iterator[str]:
+    """Mistakes fall anywhere. Misses that are all next to each other are more likely a narrow band."""
+    is_missed = ~np.array(measure.hits(expr))
+    variables = [node for node in walk(expr) if node.op in VARIABLES and free_variables(node) == {INPUT.text}]
+    for variable in dict.fromkeys(variables) if is_missed.sum() > 1 else ():
+        values = as_floats(measure.run(variable))
+        low, high = values[is_missed].min(), values[is_missed].max()
+        if low <= high and ((low <= values) & (values <= high)).sum() == is_missed.sum():
+            where = f"{words(variable)} is between {tidy(low)} and {tidy(high)}"
+            yield f"It misses just those where {where}, which may be a case of their own."
+
+
+def _loose_constants(expr: Expr, measure: Measure) -> Iterator[str]:
+    """A rounded output hides the further digits of a constant, which a new input may bring out."""
+    thresholds = {node.args[1] for node in walk(expr) if node.op in MIRRORED}
+    is_rounded = measure.goal.kind == "float" and not measure.goal.slack
+    for node in dict.fromkeys(walk(expr)) if is_rounded else ():
+        is_long = _is_number(node) and significant_digits(node.value) >= LEAST_MEASURED_DIGITS
+        if is_long and node not in (*thresholds, const(math.pi)) and measure.goal.resolution > 1e-6:
+            nudge = NUDGE * _last_place(node.value)
+            others = (substitute(expr, node, const(tidy(node.value + way * nudge))) for way in (1, -1))
+            if any(measure.hits(other) == measure.hits(expr) for other in others):
+                yield f"The constant {node.value} may have more digits than the examples show."
+
+
+def _thin_cases(expr: Expr, measure: Measure) -> Iterator[str]:
+    """Two rows say little about a case of their own, and suggest that there are cases which none shows."""
+    hits = measure.hits(expr)
+    least, most = (share * len(hits) for share in THIN_SHARES)
+    is_piecewise = has_cases(expr) or any(node.op in ("larger", "smaller") for node in walk(expr))
+    for pruned, is_guard in prunings(expr) if is_piecewise else ():
+        lost = sum(had and not has for had, has in zip(hits, measure.hits(pruned)))
+        if not is_guard and least < lost <= min(THIN_CASE, most):
+            yield f"One of its cases rests on only {'one example' if lost == 1 else f'{lost} examples'}."
 
 
 def disputing(expr: Expr, rivals: Sequence[Expr], puzzle: Puzzle) -> Expr | None:
@@ -72,9 +127,8 @@ def _blend(first: Json, second: Json, rng: Random) -> Json:
     if isinstance(first, dict):
         return {key: rng.choice((value, second.get(key, value))) for key, value in first.items()}
     if isinstance(first, list):
-        return [rng.choice(pair) for pair in zip(first, second)] + rng.choice((first, second))[
-            min(len(first), len(second)) :
-        ]
+        rest = rng.choice((first, second))[min(len(first), len(second)) :]
+        return [rng.choice(pair) for pair in zip(first, second)] + rest
     if isinstance(first, str):
         parts, others = TOKEN.split(first), TOKEN.split(second)
         for place in range(1, min(len(parts), len(others)), 2):

@@ -95,15 +95,22 @@ def as_floats(values: list[Json]) -> Array:
     try:
         return np.fromiter(values, float, len(values))
     except (TypeError, ValueError, OverflowError):
-        return np.array(
-            [v if type(v) in REALS and -LARGEST < v < LARGEST else math.nan for v in values], float
-        )
+        return np.array(_with_gaps(values), float)
+
+
+def _with_gaps(values: list[Json]) -> list[float]:
+    return [v if type(v) in REALS and -LARGEST < v < LARGEST else math.nan for v in values]
 
 
 def of_entries(entries: Sequence[Entry], space: Space) -> Features:
     width = len(space.rows)
     space.meter.spend(len(entries) * (8 + width // 3))
-    matrix = np.array([as_floats(entry.values) for entry in entries]).reshape(len(entries), width)
+    matrix = np.empty((len(entries), width))
+    for line, entry in zip(matrix, entries):
+        try:
+            line[:] = entry.values
+        except (TypeError, ValueError, OverflowError):
+            line[:] = _with_gaps(entry.values)
     return Features(matrix, np.array([entry.cost for entry in entries], int), lambda line: entries[line].expr)
 
 

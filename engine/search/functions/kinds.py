@@ -57,6 +57,7 @@ def slots_of_kind(kind: str) -> tuple[str, ...]:
         kind: True,
         "any": kind not in ("bool", "dict", "mixed"),
         "num": kind in NUMBERS,
+        "scalar": kind in (*NUMBERS, "mixed"),
         "text": kind == "str",
         "letters": kind == "str",
         "list": is_list(kind),

@@ -4,16 +4,20 @@ from collections.abc import Iterator
 
 from engine.search.functions.bank import Entry
 from engine.search.functions.kinds import NUMBERS, kind_of
-from engine.search.functions.language.expressions import Expr, call, const, negation
+from engine.search.functions.language.expressions import Expr, call, const, negation, pattern
 from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.scopes import Scope, plain_sources, scope
 from engine.search.functions.space import Space
 from engine.search.functions.variables import unpack
 
 MAPS, FILTERS, KEYS = 16, 14, 5  # for each sequence
+TOKENS = ("[A-Za-z]+", "[aeiou]+")
+LEAST_SPELT = 100  # a number so large may be treated as a text of digits
 
 
 def lift_comprehensions(space: Space) -> None:
+    for expr, cost in _as_texts(space):
+        space.bank.include(expr, space.evaluate(expr), cost, is_leaf=expr.op == "str")
     for source in plain_sources(space)[:3]:
         if inside := scope(space, source):
             for expr, cost in _comprehensions(inside):
@@ -23,6 +27,16 @@ def lift_comprehensions(space: Space) -> None:
                 )
                 for entry in made:
                     space.bank.include(entry.expr, entry.values, entry.cost, is_leaf=False)
+
+
+def _as_texts(space: Space) -> Iterator[tuple[Expr, int]]:
+    """The runs of letters in the first text, and the digits of the first number."""
+    arguments = [leaf for leaf in space.leaves if leaf.cost == 1 and leaf.kind != "dict"]
+    for leaf in arguments[:1] if len(arguments) <= 2 else ():
+        if leaf.kind == "str":
+            yield from ((call("find_all", leaf.expr, pattern(regex)), 3) for regex in TOKENS)
+        elif leaf.kind == "int" and any(type(n) is int and abs(n) >= LEAST_SPELT for n in leaf.values):
+            yield call("str", leaf.expr), 2 if "str" in space.literals.types else 3
 
 
 def _comprehensions(inside: Scope) -> Iterator[tuple[Expr, int]]:

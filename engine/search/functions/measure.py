@@ -33,6 +33,7 @@ from engine.values import Json
 DOUBT = 6  # the cost of saying that a program is not the whole truth
 MARGIN = 3  # a program that saves this much on listing the outputs is unlikely to be an accident
 ACCIDENT = 18  # an exact formula that costs this much more than the outputs could have fitted any
+PATCHWORK = 1.6  # cases that are this many times as long as a near miss and its errors are no rule
 INEXACT_COST = 5  # for reaching integers through floating point
 ROWS_PER_LONE_ROW = 50  # with more lone rows than this, new inputs are likely to need further branches
 FINEST = 1e-6  # relative; no measurement is taken to be more precise

@@ -9,6 +9,7 @@ from engine.search.functions.language.primitives import PRIMITIVES
 FREE_BRANCH = 3  # a part that costs no more than naming a row cannot have been made to measure
 MAX_ENTRIES = 40
 CLASSES = re.compile(r"\\.|\w-\w")  # in a pattern, these name no particular letter or digit
+ROUND = re.compile(r"-?[0.]*[1-9]\.?5?[0.]*")
 BRANCHING = ("if", "and", "or")
 TABLES = ("look_up", "get_or")  # whose entries are counted by their keys, which is quicker
 
@@ -23,7 +24,13 @@ def prunings(expr: Expr) -> Iterator[tuple[Expr, bool]]:
         is_edge = node.op == "if" and _is_edge_test(node.args[0])
         for part in _lesser(node):
             is_cheap = cost(node) - cost(part) <= FREE_BRANCH and _particulars(node) <= _particulars(part)
-            yield substitute(expr, node, part), is_edge or is_cheap
+            yield substitute(expr, node, part), is_edge or is_cheap or _is_round_limit(node, part)
+
+
+def _is_round_limit(node: Expr, kept: Expr) -> bool:
+    """Whether `node` is `kept` with a cap or a minimum such as 20 or 25, which no slip would have made."""
+    limits = [arg for arg in node.args if arg != kept and arg.op == "const"]
+    return node.op in ("larger", "smaller") and any(ROUND.fullmatch(limit.text) for limit in limits)
 
 
 def _particulars(expr: Expr) -> set[Expr]:

@@ -1,24 +1,26 @@
 """Measures programs on all of a puzzle's examples, by the puzzle's own rule for what counts as right."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import median_low
 
 import numpy as np
 
 from engine.puzzle import Comparison, Example, Puzzle
 from engine.search.functions.constants import Literals, scalars
-from engine.search.functions.doubts import OpenThreshold, disputing, open_threshold
+from engine.search.functions.doubts import disputing, doubt_about
 from engine.search.functions.goal import Goal, allowed_mistakes
 from engine.search.functions.kinds import NUMBERS, is_sequence
 from engine.search.functions.language.columns import Columns
 from engine.search.functions.language.evaluate import Variables, with_errors
 from engine.search.functions.language.expressions import INPUT, Expr, cost, free_variables, var
+from engine.search.functions.language.phrases import in_words
 from engine.search.functions.language.primitives import FAILED
-from engine.search.functions.measure import Description, Measure, edit_cost
+from engine.search.functions.measure import PATCHWORK, Description, Measure, edit_cost
 from engine.search.functions.meter import Meter, OutOfSteps
 from engine.search.functions.pruning import has_cases
 from engine.search.functions.regions import Region, region_of
@@ -46,7 +48,7 @@ class Finding:
     is_rule: bool  # otherwise it is only the nearest miss
     convincing: bool
     region: Expr | None = None  # a test for the rows that it gets right, if the others have a pattern
-    doubt: OpenThreshold | Expr | None = None  # a choice that the examples leave open, or a rival rule
+    doubt: str | Expr = ""  # a sentence on what the examples leave open, or a rival rule
 
 
 def goal_for(examples: Sequence[Example], puzzle: Puzzle) -> Goal:
@@ -99,8 +101,18 @@ class Ranking:
 
     def ranked(self, exprs: Iterable[Expr]) -> list[Finding]:
         """The rules, shortest first, and then the misses."""
-        findings = map(self.finding, dict.fromkeys(exprs))
+        findings = list(map(self.finding, dict.fromkeys(exprs)))
+        nearest = min((each.length for each in findings if not each.is_rule), default=math.inf)
+        findings = [
+            replace(each, is_rule=False, convincing=False) if self._is_patchwork(each, nearest) else each
+            for each in findings
+        ]
         return sorted(findings, key=lambda finding: (not finding.is_rule, finding.length))
+
+    def _is_patchwork(self, finding: Finding, nearest: float) -> bool:
+        """Whether its cases take more to say than the errors of the nearest miss, which they only mend."""
+        limit = nearest if finding.lone else PATCHWORK * nearest
+        return finding.length > limit and has_cases(finding.expr) and not self.puzzle.has_oracle
 
     def finding(self, expr: Expr) -> Finding:
         if expr not in self._findings:
@@ -137,7 +149,8 @@ class Ranking:
         if not best.is_rule or self.puzzle.has_oracle or free_variables(best.expr) - {INPUT.text}:
             return best  # an oracle's answers are about to settle any doubt
         close = [each.expr for each in others if each.is_rule and each.length <= best.length + CLOSE]
-        doubt = open_threshold(best.expr, self.measure) or disputing(best.expr, close, self.puzzle)
+        words = partial(in_words, input_name=self.puzzle.input_name)
+        doubt = disputing(best.expr, close, self.puzzle) or doubt_about(best.expr, self.measure, words)
         return replace(best, doubt=doubt, convincing=False) if doubt else best
 
     def _region(self, finding: Finding) -> Region | None:

@@ -122,7 +122,9 @@ def _plain_sources(space: Space) -> Iterator[Source]:
             continue
         if is_sequence(leaf.kind) and max(map(len, known)) > 1:
             yield Source(leaf.expr, leaf.values, leaf.cost)
-        if leaf.kind == "str":
+        if leaf.kind in ("[[int]]", "[[float]]") and not space.nesting:
+            yield _apply("flatten", leaf)
+        elif leaf.kind == "str":
             for mark in space.literals.marks[:2]:
                 if 3 * sum(mark in text for text in known) > len(known):
                     yield (
@@ -144,6 +146,7 @@ def _derived_sources(space: Space) -> Iterator[Source]:
         for leaf in space.leaves
         if leaf.kind == "int" and leaf.cost == 1 and all(n <= 200 for n in filter(_is_known, leaf.values))
     ]
+    limits = [leaf for leaf in space.leaves if leaf.kind in NUMBERS and leaf.expr.op == "field"]
     for first, second in combinations(sequences, 2):
         if first.expr.op in ("field", "part") and second.expr.op in ("field", "part"):
             yield _apply("zip", first, second)
@@ -161,6 +164,8 @@ def _derived_sources(space: Space) -> Iterator[Source]:
             yield _apply("triples", source)
         else:
             yield _apply("runs", source)
+        if item_kind(kind_of(source.items)) in NUMBERS and limits:
+            yield _apply("running_sum", source)._replace(item_name="total")
         if item_kind(kind_of(source.items)) in ("int", "str") and _has_repeats(source):
             yield _apply("counted", source)
         for width in (*counts[:1], _constant(3, space)):

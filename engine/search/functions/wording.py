@@ -3,7 +3,6 @@
 import numpy as np
 
 from engine.puzzle import Puzzle
-from engine.search.functions.doubts import OpenThreshold
 from engine.search.functions.kinds import NUMBERS
 from engine.search.functions.language.expressions import Expr, free_variables, substitute, var
 from engine.search.functions.language.phrases import in_words
@@ -30,12 +29,10 @@ def explanation(finding: Finding, ranking: Ranking) -> str:
         others = "the other" if wrong == 1 else f"the other {wrong}"
         verdict = "may be wrong" if finding.convincing else "may be wrong, or a rare case"
         sentences.append(f"That holds for {total - wrong} of the {total} examples; {others} {verdict}.")
-    if isinstance(doubt := finding.doubt, OpenThreshold):
-        sentences.append(
-            f"The threshold {doubt.chosen} could be anywhere between {doubt.low} and {doubt.high}."
-        )
-    elif doubt:
-        sentences.append(f"The examples fit this as well: {_statement(doubt, ranking, puzzle)}.")
+    if isinstance(finding.doubt, Expr):
+        sentences.append(f"The examples fit this as well: {_statement(finding.doubt, ranking, puzzle)}.")
+    elif finding.doubt:
+        sentences.append(finding.doubt)
     elif not (finding.convincing or wrong or puzzle.has_oracle):
         sentences.append("The examples leave room for other rules.")
     return " ".join(sentences)

@@ -65,7 +65,7 @@ class Amounts:
         compounds = [*pairs, *gaps, *ratios, *triples]
         self.terms = family_of([number(1), *singles, *compounds, *inverses, *shares], table)
         self._rivals = family_of([*active, *pairs, *triples], table)
-        self._subjects = family_of([*singles, *pairs, *gaps, *sums], table)
+        self._subjects = family_of([*singles, *pairs, *gaps, *sums, *map(variable, table.calendar)], table)
         self._knots = [
             (n, knot) for n, line in enumerate(self._subjects.family.lines) for knot in quantiles(line)
         ]

@@ -12,7 +12,7 @@ from engine.search.functions.curves.forms import best_form, price_of
 from engine.search.functions.curves.model import ROUNDINGS, Node, places, values_of
 from engine.search.functions.curves.rewrites import determined
 from engine.search.functions.curves.rounding import with_roundings
-from engine.search.functions.curves.snapping import CONSTANTS, FRACTIONS, Estimate, Frame, snapped
+from engine.search.functions.curves.snapping import CONSTANTS, DECIMAL, FRACTIONS, Estimate, Frame, snapped
 from engine.search.functions.curves.table import Table
 from engine.search.functions.curves.writing import written
 from engine.search.functions.language.expressions import Expr, call, const
@@ -39,6 +39,15 @@ def programs(fit: Fit, attempt: Attempt, *, is_tariff: bool) -> Iterator[Expr]:
                 return
 
 
+def tight_programs(fit: Fit, attempt: Attempt, *, is_tariff: bool) -> Iterator[Expr]:
+    """Constants that are not round, with as many digits as it takes to round every output the right way."""
+    estimate = _estimate(fit, DECIMAL)
+    if (np.abs(fit.errors) < fit.table.grid.step)[estimate.weights > 0].all():
+        model = best_form(estimate.refit(fit.model), estimate)
+        model = simplified(snapped(model, estimate._replace(bias=0, is_bounded=True)))
+        yield from _spellings(model, fit, attempt, int((estimate.weights == 0).sum()), is_tariff)
+
+
 def _spellings(model: Node, fit: Fit, attempt: Attempt, far: int, is_tariff: bool) -> Iterator[Expr]:
     """`model` as it is, or rounded as the outputs were. `far` rows are not expected to fit."""
     table, grid = fit.table, fit.table.grid
@@ -54,7 +63,9 @@ def _spellings(model: Node, fit: Fit, attempt: Attempt, far: int, is_tariff: boo
         rounded, misses = with_roundings(model, table, has_lines=is_tariff)
         if misses < MOST_MISSES * len(table.target):
             has_lines = sum(node.op in ROUNDINGS for _, node in places(rounded)) > 1
-            yield from spelt_roundings(attempt, written(rounded), prefers_decimals=is_money or has_lines)
+            has_ties = bool((np.abs(values_of(model) / grid.step % 1 - 0.5) < 1e-7).any())
+            on_paper = is_money or has_lines or (has_ties and attempt.goal.spare > 0)
+            yield from spelt_roundings(attempt, written(rounded), prefers_decimals=on_paper)
             return
     if attempt.goal.is_noisy or grid.places is None:
         yield written(model)

@@ -1,5 +1,6 @@
 """Fits a model's numbers by reweighted least squares, and measures the fit by its description length."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,6 +14,8 @@ from engine.search.functions.features import Array
 NARROWING = (0.9, 0.7)  # a fit attends to these shares of the rows before it settles on the table's own
 DAMPINGS = (0, 1e-7, 1e-5, 1e-3, 0.1, 10)
 LEAST_GAIN = 0.02  # of the squared error, for a fit to go on
+CLIMB_GAIN = 0.5  # of the squared error, that a step must promise for a worse point to be passed through
+NORMS = np.geomspace(3, 120, 40)
 RANK_LIMIT = 1e-10
 # Lengths are in nats.
 NODE_LENGTH = 3.0
@@ -82,21 +85,13 @@ def fitted(model: Node, table: Table, rounds: int, weights: Array, *, is_robust:
         if is_robust and done:
             share = max(table.focus, NARROWING[done - 1] if done <= len(NARROWING) else 0)
             weights = 1 / np.hypot(_scale(table, errors, unknowns, share), errors)
-        directions, sizes, over_rows = decomposed(tape.jacobian(tape.influences(values)) * weights)
-        weighted = errors * weights
-        pull, before = (over_rows @ weighted) * (sizes > RANK_LIMIT), weighted @ weighted
-        after = before
-        for damping in DAMPINGS if pull @ pull > 1e-6 * before else ():
-            step = np.zeros(len(numbers))
-            step[tape.free] = directions @ (pull * sizes / (sizes**2 + damping + RANK_LIMIT**3))
-            for trial in _steps(numbers, step, tape.multipliers):
-                table.meter.spend(STEPS_PER_NODE * len(values) // 3)
-                trial_values = tape.run(trial)
-                trial_errors = table.target - trial_values[0]
-                if (error := ((trial_errors * weights) ** 2).sum()) < after:
-                    best, after = (trial, trial_values, trial_errors), error
+        before = after = ((errors * weights) ** 2).sum()
+        for trials in _trials(tape, table, numbers, values, weights):
+            for trial, trial_values in trials:
+                if (error := (((table.target - trial_values[0]) * weights) ** 2).sum()) < after:
+                    numbers, values, after = trial, trial_values, error
             if after < before:
-                numbers, values, errors = best
+                errors = table.target - values[0]
                 break
         is_narrowing = is_robust and done <= len(NARROWING) and table.focus < NARROWING[-1]
         if after >= (1 - LEAST_GAIN) * before and not is_narrowing:
@@ -105,12 +100,51 @@ def fitted(model: Node, table: Table, rounds: int, weights: Array, *, is_robust:
     return Fit(tape.tree(numbers), table, errors, unknowns + edges)
 
 
+def _trials(
+    tape: Tape, table: Table, numbers: Array, values: list[Array], weights: Array, *, may_climb: bool = True
+) -> Iterator[list[tuple[Array, list[Array]]]]:
+    """New numbers, and the values that they give, by ever shorter steps."""
+    directions, sizes, over_rows = decomposed(tape.jacobian(tape.influences(values)) * weights)
+    weighted = (table.target - values[0]) * weights
+    pull = (over_rows @ weighted) * (sizes > RANK_LIMIT)
+    for damping in DAMPINGS if pull @ pull > 1e-6 * (weighted @ weighted) else ():
+        step = np.zeros(len(numbers))
+        step[tape.free] = directions @ (pull * sizes / (sizes**2 + damping + RANK_LIMIT**3))
+        trials = [(trial, tape.run(trial)) for trial in _steps(numbers, step, tape.multipliers)]
+        table.meter.spend(len(trials) * STEPS_PER_NODE * len(values) // 3)
+        yield trials
+        # A full step leaves a narrow, curved valley. A second one from there lands far further along it.
+        is_promising = pull @ pull > CLIMB_GAIN * (weighted @ weighted) and tape.multipliers.any()
+        if may_climb and not damping and is_promising and np.isfinite(trials[-1][1][0] * weights).all():
+            table.meter.spend(STEPS_PER_ROUND + STEPS_PER_NODE * len(values))
+            yield next(_trials(tape, table, *trials[-1], weights, may_climb=False), [])
+
+
 def _steps(numbers: Array, step: Array, multipliers: Array) -> list[Array]:
     """When the `p` of `c * x ** p` moves, `c` must follow by a factor, and not by a difference."""
     is_curved = multipliers & (np.abs(step) > 0.02 * np.abs(numbers)) & (numbers != 0)
     if not is_curved.any():
         return [numbers + step]
     return [numbers + step, np.where(is_curved, numbers * np.exp(step / numbers), numbers + step)]
+
+
+def with_least_worst_error(model: Node, table: Table, weights: Array) -> Node:
+    """Newton's method on the sum of ever higher powers of the errors, from a fit that is close already."""
+    tape = Tape(model, len(weights))
+    if not tape.free.any():
+        return model
+    table.meter.spend(STEPS_PER_ROUND * len(NORMS) // 2)
+    values = tape.run(tape.numbers)
+    directions, sizes, slopes = decomposed(tape.jacobian(tape.influences(values)) * weights)
+    errors, move = (table.target - values[0]) * weights, np.zeros(len(sizes))
+    slopes = slopes * (sizes > RANK_LIMIT)[:, None]
+    for norm in NORMS:
+        rest = errors - move @ slopes
+        emphasis = np.abs(rest / np.abs(rest).max()) ** (norm / 2 - 1) + 1e-3
+        move += np.linalg.lstsq((slopes * emphasis).T, rest * emphasis)[0] / (norm - 1)
+    numbers = tape.numbers.copy()
+    numbers[tape.free] += directions @ (move / np.maximum(sizes, RANK_LIMIT))
+    return tape.tree(numbers)
 
 
 def with_best_edges(fit: Fit, rounds: int) -> Fit:

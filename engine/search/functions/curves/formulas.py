@@ -54,8 +54,8 @@ def linked(table: Table, link: int) -> Table:
 class Formulas:
     most_moves = 6
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, table: Table, link: int) -> None:
+        self.table, self._link = linked(relative(table), link), link
         self._libraries: dict[tuple[Column, ...], Terms] = {}
 
     def seeds(self) -> Iterator[Node]:
@@ -71,7 +71,7 @@ class Formulas:
             yield product(number(sign * np.exp(constant)), *powers)
 
     def guesses(self, best: Fit) -> Iterator[Node]:
-        return guesses(best, self._library(best.model))
+        return guesses(best, self._library(best.model), is_linked=self._link != 1)
 
     def _library(self, model: Node) -> Terms:
         columns = active_columns(self.table, model)

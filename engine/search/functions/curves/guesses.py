@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from engine.search.functions.curves.algebra import base_and_exponent
+from engine.search.functions.curves.factors import products_of_factors
 from engine.search.functions.curves.fitting import Fit
 from engine.search.functions.curves.growth import Family
 from engine.search.functions.curves.model import Node, number, parts, power, product, total, values_of
@@ -19,10 +20,11 @@ from engine.search.functions.features import Array
 NEAR_WHOLE = 0.2  # of an exponent
 LEAST_POSITIVE = 0.9  # of the outputs, for their logarithms to be fitted
 RATIO_SIZE = 1
+POWERS = np.arange(-2.975, 3, 0.05)
 
 
-def guesses(best: Fit, terms: Terms) -> Iterator[Node]:
-    """Cheapest first."""
+def guesses(best: Fit, terms: Terms, *, is_linked: bool) -> Iterator[Node]:
+    """Cheapest first. A power of the outputs, which `is_linked` says these are, has the same factors."""
     table, monomials = best.table, terms.monomials
     # Errors are in proportion to the outputs, but rows that `best` is far from may be wrong.
     trust = 1 / np.hypot(1, best.errors / (3 * best.scale(0.8)))
@@ -45,6 +47,8 @@ def guesses(best: Fit, terms: Terms) -> Iterator[Node]:
         nodes = [node for each in sets for node in each.nodes]
         yield product(number(np.exp(constant)), *(exponential(nodes[line], weight) for line, weight in found))
 
+    if not is_linked:
+        yield from _offset_powers(terms, table.target, weights)
     known = [*monomials.nodes, *terms.functions.nodes]
     families = [monomials.family, terms.functions.family, terms.mixed]
     for factor in _common_factors(best.model):
@@ -55,14 +59,29 @@ def guesses(best: Fit, terms: Terms) -> Iterator[Node]:
         )
 
     # y = p / (1 + q) is y = p - y * q.
-    count = len(monomials.nodes)
-    fed_back = Family(
-        -table.target * monomials.family.lines[1:], np.asarray(monomials.family.sizes)[1:] + RATIO_SIZE
-    )
-    found = fit([monomials.family, fed_back], table.target, weights)
+    parts_of_ratio = [*monomials.nodes, *terms.logarithms.nodes]
+    lines = np.vstack([monomials.family.lines, terms.logarithms.family.lines])
+    count, sizes = len(lines), np.array([node.size for node in parts_of_ratio])
+    fed_back = Family(-table.target * lines[1:], sizes[1:] + RATIO_SIZE)
+    found = fit([Family(lines, sizes), fed_back], table.target, weights)
     if below := [(line - count + 1, weight) for line, weight in found if line >= count]:
-        above = summed([pair for pair in found if pair[0] < count], monomials.nodes.__getitem__)
-        yield product(above, power(total(number(1), summed(below, monomials.nodes.__getitem__)), -1))
+        above = summed([pair for pair in found if pair[0] < count], parts_of_ratio.__getitem__)
+        yield product(above, power(total(number(1), summed(below, parts_of_ratio.__getitem__)), -1))
+
+    if not is_linked:  # last, since it also imitates the simpler forms above, and less plainly
+        yield from products_of_factors(table, terms, trust)
+
+
+def _offset_powers(terms: Terms, target: Array, weights: Array) -> Iterator[Node]:
+    """`a + b * x ** p`, as sensors are calibrated. A fit would not find its way to `p` from far off."""
+    for column in terms.singles if len(terms.singles) == 1 else ():
+        if (values := values_of(column)).min() > 0:
+            designs = [np.column_stack([weights, weights * (values / values.max()) ** p]) for p in POWERS]
+            fits = [np.linalg.lstsq(design, target * weights) for design in designs]
+            best = int(np.argmin([errors.sum() if len(errors) else np.inf for _, errors, *_ in fits]))
+            (offset, factor), exponent = fits[best][0], POWERS[best]
+            curve = power(column, exponent, free=True)
+            yield total(number(offset), product(number(factor / values.max() ** exponent), curve))
 
 
 def _common_factors(model: Node) -> Iterator[Node]:

@@ -88,8 +88,10 @@ def variable(column: Column) -> Node:
 
 
 def number(value: float | Array, *keys: Key, free: bool = True) -> Node:
-    numbers = np.array(np.broadcast_to(value, [key.size for key in keys]), float)
-    return Node("number", numbers=numbers, free=np.full(numbers.shape, free), keys=keys)
+    if not keys:
+        return Node("number", numbers=np.array(value, float), free=np.array(free))
+    shape = [key.size for key in keys]
+    return Node("number", numbers=np.full(shape, value, float), free=np.full(shape, free), keys=keys)
 
 
 def fixed(value: float) -> Node:

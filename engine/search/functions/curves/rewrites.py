@@ -30,6 +30,7 @@ from engine.search.functions.curves.model import (
     total,
     values_of,
 )
+from engine.search.functions.language.expressions import significant_digits
 
 MAX_REFERENCES = 5
 
@@ -90,6 +91,7 @@ def rearrangements(node: Node, *, is_formula: bool) -> Iterator[Node]:
     if node.op in ("product", "power", *SCALED_THROUGH):
         yield from _regauged(node)
         yield from _cleared(node, is_formula)
+        yield from _as_logistic(node) if is_formula else _as_cap(node)
     for limit in [factor for factor in node.args if factor.op == "larger" and node.op == "product"]:
         # The greater of two amounts is one of them, and the excess of the other over it.
         others = [factor for factor in node.args if factor is not limit]
@@ -117,6 +119,29 @@ def other_functions(node: Node) -> Iterator[Node]:
             angle = total(node.args[0], number(-turns * math.pi / 2))
             quarter = (turns + (node.op == "cos")) % 4
             yield product(number(1 if quarter < 2 else -1), apply(("sin", "cos")[quarter % 2], angle))
+
+
+def _as_cap(node: Node) -> Iterator[Node]:
+    """A rate on the excess over a threshold, as that rate on the whole amount less a capped charge."""
+    match node.op, node.args:
+        case "product", (Node("excess", (amount, threshold)), rate) if rate.is_scalar and threshold.is_scalar:
+            if significant_digits(float(f"{threshold.value:.3g}")) < 3:
+                return  # a round threshold was chosen, and does not follow from a cap
+            size, sign = abs(rate.value), math.copysign(1, rate.value)
+            capped = apply("smaller", product(amount, number(size)), number(size * threshold.value))
+            yield total(product(amount, rate), product(capped, fixed(-sign)))
+
+
+def _as_logistic(node: Node) -> Iterator[Node]:
+    """`1 / (a + b * exp(t))` with a constant in its exponent, which is often the rounder number."""
+    base, exponent = base_and_exponent(node)
+    match base.op, base.args:
+        case "sum", (Node("product", (Node("exp", (argument,)), factor)), floor) if exponent.is_fixed:
+            if factor.is_scalar and floor.is_scalar and factor.value > 0 and floor.value > 0:
+                shifted = apply("exp", total(argument, number(math.log(factor.value / floor.value))))
+                yield product(
+                    number(floor.value**exponent.value), power(total(fixed(1), shifted), exponent.value)
+                )
 
 
 def _distributed(node: Node, exponent: float) -> Iterator[Node]:

@@ -17,10 +17,13 @@ from engine.search.functions.curves.model import (
     total,
     values_of,
 )
+from engine.search.functions.curves.shares import with_split_rates
 from engine.search.functions.curves.table import Table
+from engine.search.functions.features import Array
 
 MAX_LINES = 3
 LEAST_MENDED = 2  # rows, for a rounded line to be believed
+LEAST_SPLIT = 4  # a rate is split only if that leaves less than one in so many of the misses
 MAX_FACTORS = 5
 
 
@@ -39,9 +42,14 @@ def _on_grid(
 ) -> tuple[Node, int]:
     target = table.target - offset
 
+    def counts(trials: Node) -> Array:
+        values = values_of(trials)
+        table.meter.spend_on_array(trials.size * (1000 + values.size))
+        result: Array = (~(np.abs(values - target) < step / 4)).sum(axis=-1)
+        return result
+
     def misses(trial: Node) -> int:
-        table.meter.spend(60 * trial.size + 100)
-        return int((~(np.abs(values_of(trial) - target) < step / 4)).sum())
+        return int(counts(trial))
 
     best = min((apply(mode, model, fixed(unit)) for mode in ROUNDINGS), key=misses)
     for _ in range(lines):
@@ -57,6 +65,10 @@ def _on_grid(
         if misses(better) > before - LEAST_MENDED:
             break
         best = better
+    if lines and (before := misses(best)) >= LEAST_SPLIT:
+        splits = with_split_rates(model, step, lambda every: counts(apply("half_up", every, fixed(unit))))
+        split = min((apply("half_up", each, fixed(unit)) for each in splits), key=misses, default=best)
+        best = split if LEAST_SPLIT * misses(split) < before else best
     count = misses(best)
     # A sum of rounded lines needs no rounding of its own.
     if best.args[0] is not model and misses(best.args[0]) == count and _is_on_grid(best.args[0], unit):

@@ -7,11 +7,11 @@ import numpy as np
 
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.curves.algebra import simplified
-from engine.search.functions.curves.finishing import is_hopeful, programs
+from engine.search.functions.curves.finishing import is_hopeful, programs, tight_programs
 from engine.search.functions.curves.fitting import Fit, fitted
-from engine.search.functions.curves.formulas import LINKS, Formulas, linked, relative
+from engine.search.functions.curves.formulas import LINKS, Formulas, relative
 from engine.search.functions.curves.growth import FULL_ROUNDS, Growth
-from engine.search.functions.curves.model import power
+from engine.search.functions.curves.model import Node, places, power
 from engine.search.functions.curves.table import table_of
 from engine.search.functions.curves.tariffs import Tariffs
 from engine.search.functions.language.expressions import Expr
@@ -94,7 +94,7 @@ class CurveSearch:
     def _grow(self, link: int, effort: Effort) -> Iterator[Expr]:
         if link not in self._growths:
             table = self._table
-            self._growths[link] = Growth(Formulas(linked(relative(table), link)) if link else Tariffs(table))
+            self._growths[link] = Growth(Formulas(table, link) if link else Tariffs(table))
         growth = self._growths[link]
         for fit in growth.improvements(effort.width, LEAST_PRECISION, effort.steps):
             if (np.abs(fit.errors) <= 1.5 * np.maximum(fit.table.grid.step, fit.table.grid.unit)).all():
@@ -110,18 +110,33 @@ class CurveSearch:
         yield from self._finish(self._growths[link].best, link)
         if 1 in self._growths:
             yield from self._finish(self._growths[1].first, 1)
+        # Enough digits make many a wrong form fit, so the wider beam has its turn first.
+        if self._level and is_hopeful(fit := self._growths[link].best) and not self._is_done:
+            yield from tight_programs(self._unlinked(fit, link), self._attempt, is_tariff=link == TARIFFS)
+
+    def _unlinked(self, fit: Fit, link: int) -> Fit:
+        """A fit to a power of the outputs, as one to the outputs."""
+        if link in (TARIFFS, 1):
+            return fit
+        table = relative(self._table)
+        weights = fit.weights(table.focus) * fit.table.shape / table.shape
+        return fitted(simplified(power(fit.model, 1 / link)), table, FULL_ROUNDS, weights)
 
     def _finish(self, fit: Fit, link: int) -> Iterator[Expr]:
         if fit.length > -LEAST_SAVING or (link, fit.model.form) in self._finished:
             return
         self._finished.add((link, fit.model.form))
-        if link not in (TARIFFS, 1):
-            table = relative(self._table)
-            weights = fit.weights(table.focus) * fit.table.shape / table.shape
-            fit = fitted(simplified(power(fit.model, 1 / link)), table, FULL_ROUNDS, weights)
+        fit = self._unlinked(fit, link)
         goal, rows = self._attempt.goal, len(self._table.target)
         allowed = min(goal.spare, 1 + WRONG_SHARE * rows) + len(goal.rows) - rows
         for program in programs(fit, self._attempt, is_tariff=link == TARIFFS):
             yield program
             if self._attempt.hits[program].count(False) <= allowed:
-                self._is_done |= fit.unknowns <= max(FEW_UNKNOWNS, rows / ROWS_PER_UNKNOWN)
+                is_simple = fit.unknowns <= max(FEW_UNKNOWNS, rows / ROWS_PER_UNKNOWN)
+                self._is_done |= is_simple and not _tabulates_a_quantity(fit.model)
+
+
+def _tabulates_a_quantity(model: Node) -> bool:
+    """Zones 1, 2 and 3 may well have a table. Terms of 12, 24 and 60 months are more likely in a formula."""
+    labels = [key.labels for _, node in places(model) for key in node.keys if key.size > 2 and key.labels]
+    return any(type(each[0]) is int and each[-1] - each[0] >= len(each) for each in labels)

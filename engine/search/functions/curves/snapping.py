@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.search.functions.constants import tidy
-from engine.search.functions.curves.fitting import decomposed, fitted
+from engine.search.functions.curves.fitting import decomposed, fitted, with_least_worst_error
 from engine.search.functions.curves.model import Node
 from engine.search.functions.curves.table import Table
 from engine.search.functions.curves.tape import Tape
@@ -103,9 +103,11 @@ class Estimate(NamedTuple):
     weights: Array  # one over each row's standard error; 0 for a wrong row
     frames: tuple[Frame, ...]
     bias: float = 0  # an error that all rows may share, as when many ties are rounded up
+    is_bounded: bool = False  # the errors are those of rounding, so the largest counts and not their squares
 
     def refit(self, model: Node) -> Node:
-        return fitted(model, self.table, REFIT_ROUNDS, self.weights, is_robust=False).model
+        model = fitted(model, self.table, REFIT_ROUNDS, self.weights, is_robust=False).model
+        return with_least_worst_error(model, self.table, self.weights) if self.is_bounded else model
 
     def errors(self, tape: Tape) -> Array:
         """The standard error of each free number."""
@@ -115,7 +117,8 @@ class Estimate(NamedTuple):
         responses = directions / np.maximum(sizes, 1e-14)
         drifts = responses @ (over_rows @ self.weights) * self.bias
         errors: Array = np.sqrt((responses**2).sum(axis=1) + drifts**2)
-        return errors
+        # Between sharp bounds an estimate narrows with the number of rows, and not with its root.
+        return errors / math.sqrt(len(self.weights)) if self.is_bounded else errors
 
     def guesses(self, tape: Tape) -> list[tuple[int, Spelling, float]]:
         """For each free number: its place, the simplest value that it could have, and its error."""

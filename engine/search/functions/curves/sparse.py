@@ -5,7 +5,7 @@ This is orthogonal matching pursuit with a beam, as the best single term is ofte
 
 import numpy as np
 
-from engine.search.functions.features import Array
+from engine.search.functions.features import Array, signatures
 from engine.search.functions.meter import Meter
 
 Choice = tuple[float, list[int]]  # a description length, and the lines
@@ -20,14 +20,17 @@ NEW_SHARE = 1e-9  # of a line's squared length must lie outside those already ch
 EXACT = 1e-24  # the squared error of a fit that only floating point keeps from the target
 
 
-def sparse_sum(lines: Array, sizes: Array, target: Array, meter: Meter) -> list[tuple[int, float]]:
+def sparse_sum(
+    lines: Array, sizes: Array, target: Array, meter: Meter, most: int = MAX_TERMS
+) -> list[tuple[int, float]]:
     """The lines with the shortest description, and their weights. Line 0, the constant, is always first."""
     norms = np.maximum(np.linalg.norm(lines, axis=1), 1e-300)
     pursuit = _Pursuit(lines / norms[:, None], sizes + TERM_LENGTH, target, meter)
-    best, beam = pursuit.grown([[0]], 1)[0], pursuit.pairs()
-    for terms in range(2, min(MAX_TERMS, len(target) // ROWS_PER_TERM - 1) + 1):
-        if terms > 2:
-            beam = pursuit.grown([chosen for _, chosen in beam], BRANCHES)
+    best, beam = pursuit.grown([[0]], 1)[0], list[Choice]()
+    for terms in range(2, min(most, len(target) // ROWS_PER_TERM - 1) + 1):
+        if pursuit.is_exact(best[1]):
+            break
+        beam = pursuit.grown([chosen for _, chosen in beam], BRANCHES) if beam else pursuit.pairs()
         # The leaders may trade one line for another.
         shorter = [[n for n in chosen if n != gone] for _, chosen in beam[:BRANCHES] for gone in chosen[1:]]
         beam = _best(beam + pursuit.grown(shorter, 1))
@@ -55,6 +58,11 @@ class _Pursuit:
             found += [(float(lengths[line]), [*chosen, line]) for line in best]
         return _best(found)
 
+    def is_exact(self, chosen: list[int]) -> bool:
+        basis = np.linalg.qr(self.lines[chosen].T)[0]
+        rest = self._target - basis @ (basis.T @ self._target)
+        return bool(rest @ rest <= EXACT * (self._target @ self._target))
+
     def pairs(self) -> list[Choice]:
         """The best choices of two. The first is among the simplest lines, or the best alone."""
         constant = self.lines[0]
@@ -67,7 +75,23 @@ class _Pursuit:
         cosines = lines[firsts] @ lines.T
         gains = (overlaps - overlaps[firsts, None] * cosines) ** 2 / np.maximum(1 - cosines**2, NEW_SHARE)
         order = np.argsort(-gains.max(axis=1) - overlaps[firsts] ** 2, kind="stable")
-        return self.grown([[0, first] for first in firsts[order[: 2 * WIDTH]].tolist()], 1)
+        likely = dict.fromkeys([*firsts[order[: 2 * WIDTH]].tolist(), *self._halves_of_exact_pairs(lines)])
+        return self.grown([[0, first] for first in likely if first], 1)
+
+    def _halves_of_exact_pairs(self, lines: Array) -> list[int]:
+        """Two lines that make up the target are parallel apart from it, so a sort brings them together."""
+        self._meter.spend_on_array(3 * lines.size)
+        aim = self._target - (self._target @ self.lines[0]) * self.lines[0]
+        overlaps = lines @ (aim := aim / np.linalg.norm(aim))
+        marks = np.abs(signatures(lines) - overlaps * signatures(aim)) / np.sqrt(1 - overlaps**2)
+        order = np.argsort(marks, kind="stable")
+        firsts, seconds = order[:-1], order[1:]
+        cosines = np.einsum("ij,ij->i", lines[firsts], lines[seconds])
+        gains = (overlaps[seconds] - overlaps[firsts] * cosines) ** 2 / np.maximum(1 - cosines**2, NEW_SHARE)
+        best: list[int] = firsts[
+            np.argsort(-gains - overlaps[firsts] ** 2, kind="stable")[:BRANCHES]
+        ].tolist()
+        return best
 
     def _lengths(self, chosen: list[int]) -> Array:
         """The description length with each line added."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -77,6 +77,7 @@ class Table:
     meter: Meter
     shape: Array  # errors are expected to be in proportion to this
     focus: float  # the share of the rows that a fit attends to
+    calendar: tuple[Column, ...] = ()  # days and weekdays, which have thresholds but are no amounts
 
     @cached_property
     def floor(self) -> Array:
@@ -113,6 +114,7 @@ def table_of(attempt: Attempt, columns: list[Column] | None = None) -> Table:
         attempt.space.meter,
         shape=np.ones(len(target)),
         focus=0.5,
+        calendar=tuple(_calendar(leaves, keep)),
     )
 
 
@@ -129,6 +131,12 @@ def _numbers(leaves: list[Entry]) -> Iterator[Column]:
     days.sort(key=lambda day: float(np.nanmean(day.values)))
     for earlier, later in combinations(days[:3], 2):
         yield Column(call("subtract", later.expr, earlier.expr), later.values - earlier.values)
+
+
+def _calendar(leaves: list[Entry], keep: Array) -> Iterator[Column]:
+    dates = [leaf for leaf in leaves if leaf.kind == "str" and DATE.fullmatch(str(leaf.values[0]))]
+    for leaf, op in product(dates[:2], ("day_number", "weekday")):
+        yield Column(call(op, leaf.expr), as_floats(PRIMITIVES[op].over(leaf.values))[keep])
 
 
 def _key(leaf: Entry, rows: list[int]) -> Key | None:

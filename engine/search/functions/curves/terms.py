@@ -64,9 +64,9 @@ class Terms:
 
     def __init__(self, table: Table, columns: tuple[Column, ...]) -> None:
         self._table, self._columns = table, columns
-        self._singles = list(map(variable, columns))
-        self._gaps = [variable(difference(*pair)) for pair in combinations(columns, 2) if _are_alike(*pair)]
-        self._ratios = [product(a, power(b, -1)) for a, b in permutations(self._singles, 2)]
+        self.singles = list(map(variable, columns))
+        self.gaps = [variable(difference(*pair)) for pair in combinations(columns, 2) if _are_alike(*pair)]
+        self._ratios = [product(a, power(b, -1)) for a, b in permutations(self.singles, 2)]
         self.plain = self._of([number(1), *map(variable, table.columns)])
 
     def _of(self, nodes: list[Node]) -> Quantities:
@@ -77,26 +77,26 @@ class Terms:
         wide = [
             product(*map(power, chosen, signs))
             for count in (4, 5)
-            for chosen, signs in all_of(combinations(self._singles, count), all_of((1, -1), repeat=count))
+            for chosen, signs in all_of(combinations(self.singles, count), all_of((1, -1), repeat=count))
         ]
-        monomials = [each for each in _monomials(self._singles, 3, MAX_DEGREE) if each.size > 1]
-        lone = [power(column, exponent) for column in self._singles for exponent in LONE_EXPONENTS]
-        gaps = [power(gap, exponent) for gap in self._gaps for exponent in (1, 2)]
+        monomials = [each for each in _monomials(self.singles, 3, MAX_DEGREE) if each.size > 1]
+        lone = [power(column, exponent) for column in self.singles for exponent in LONE_EXPONENTS]
+        gaps = [power(gap, exponent) for gap in self.gaps for exponent in (1, 2)]
         return self._of([*self.plain.nodes, *monomials, *wide, *lone, *gaps])
 
     @cached_property
     def _simple(self) -> Quantities:
-        squares = [product(power(a, 2), power(b, -2)) for a, b in permutations(self._singles, 2)]
-        return self._of([*_monomials(self._singles, 2, 2), *squares, *self._gaps])
+        squares = [product(power(a, 2), power(b, -2)) for a, b in permutations(self.singles, 2)]
+        return self._of([*_monomials(self.singles, 2, 2), *squares, *self.gaps])
 
     @cached_property
     def functions(self) -> Quantities:
-        found = [*self._gaps, *(apply("log", each) for each in (*self._singles, *self._ratios))]
-        found += [apply("log", total(fixed(1), column)) for column in self._singles]
+        found = [*self.gaps, *(apply("log", each) for each in (*self.singles, *self._ratios))]
+        found += [apply("log", total(fixed(1), column)) for column in self.singles]
         found += [
-            apply(op, each) for each in (*self._singles, *self._ratios) for op in ("atan", "asin", "tanh")
+            apply(op, each) for each in (*self.singles, *self._ratios) for op in ("atan", "asin", "tanh")
         ]
-        for angle in self._angles():
+        for angle in self.angles:
             found += [apply(op, angle) for op in ("sin", "cos", "tan")]
             found += [
                 apply(op, product(fixed(factor), angle)) for op in ("sin", "cos") for factor in (2, 0.5)
@@ -104,20 +104,24 @@ class Terms:
             found += [power(apply(op, angle), exponent) for op in ("sin", "cos") for exponent in (2, -1)]
         return self._of(found)
 
+    @cached_property
+    def angles(self) -> list[Node]:
+        return list(self._angles())
+
     def _angles(self) -> Iterator[Node]:
-        pairs = [product(*pair) for pair in combinations(self._singles, 2)]
-        for node in (*self._singles, *self._gaps, *pairs):
+        pairs = [product(*pair) for pair in combinations(self.singles, 2)]
+        for node in (*self.singles, *self.gaps, *pairs):
             largest = np.abs(values_of(node)).max()
             if np.ptp(values_of(node)) >= LEAST_SWING and largest <= MOST_RADIANS * len(
                 parts(node, "product")
             ):
                 yield node
-            elif node.column and LEAST_DEGREES <= largest <= MOST_DEGREES and node in self._singles:
+            elif node.column and LEAST_DEGREES <= largest <= MOST_DEGREES and node in self.singles:
                 yield variable(Column(call("radians", node.column.expr), np.radians(node.column.values)))
 
     @cached_property
     def _multipliers(self) -> Quantities:
-        return self._of([*self._singles, *(product(*pair) for pair in combinations(self._singles, 2))])
+        return self._of([*self.singles, *(product(*pair) for pair in combinations(self.singles, 2))])
 
     @cached_property
     def mixed(self) -> Family:
@@ -133,7 +137,7 @@ class Terms:
 
     @cached_property
     def logarithms(self) -> Quantities:
-        return self._of([apply("log", each) for each in (*self.plain.nodes[1:], *self._gaps)])
+        return self._of([apply("log", each) for each in (*self.plain.nodes[1:], *self.gaps)])
 
     @cached_property
     def logarithms_of_functions(self) -> Quantities:
@@ -147,7 +151,7 @@ class Terms:
     def compoundings(self) -> Quantities:
         """The logarithms of `base ** time`, where the base may be one plus a rate or a percentage."""
         found = []
-        for rate, time in permutations(self._singles, 2):
+        for rate, time in permutations(self.singles, 2):
             bases = [rate, *(total(number(1), product(number(unit), rate)) for unit in (1, -1, 0.01, -0.01))]
             found += [product(time, apply("log", base)) for base in bases]
         return self._of(found)
@@ -176,7 +180,7 @@ class Terms:
     @cached_property
     def decays(self) -> Quantities:
         found = []
-        for node in (*self._singles, *self._ratios, *self._gaps):
+        for node in (*self.singles, *self._ratios, *self.gaps):
             size = np.abs(values_of(node)).max()
             found += [apply("exp", product(number(rate / size), node)) for rate in (-8, -3, 3)]
         return self._of(found)

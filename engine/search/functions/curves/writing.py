@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 from functools import reduce
 
 import numpy as np
@@ -33,8 +34,8 @@ def written(node: Node) -> Expr:
         return call(f"quantize_{node.op}", args[0], const(tidy(node.args[1].value)))
     if node.op in BLOCKS:
         return _blocks(node.op, args[0], tidy(node.args[1].value))
-    if node.op == "excess" and args[1] == ZERO and args[0].op == "subtract":
-        return call("excess", *args[0].args)
+    if node.op == "excess" and args[1] == ZERO:
+        return call("excess", *args[0].args) if args[0].op == "subtract" else call("larger", *args)
     return call("raised" if node.op == "power" else node.op, *args)
 
 
@@ -178,7 +179,12 @@ def _as_text(key: Key) -> Expr:
 def _up_to(key: Key, edge: float) -> Expr:
     """The test with the roundest threshold between the last row of one band and the first of the next."""
     assert key.values is not None
-    op, threshold = cut(tidy(edge), tidy(float(key.values[key.values > edge].min())))
+    following = tidy(float(key.values[key.values > edge].min()))
+    if key.expr.op == "day_number":
+        days = map(date.fromordinal, range(int(following), int(edge), -1))
+        start = min(days, key=lambda day: (day.day > 1, day.month > 1, day.month % 3 != 1))
+        return call("less", *key.expr.args, const(start.isoformat()))
+    op, threshold = cut(tidy(edge), following)
     if threshold == 0 and key.expr.op == "subtract":
         return call(op, *key.expr.args)
     return call(op, key.expr, const(threshold))

@@ -15,7 +15,7 @@ from engine.search.functions.language.expressions import Expr, call, const, cost
 from engine.values import Json
 
 USUAL_MODULI = (7, 9, 10, 11, 16, 26, 36, 37, 43, 47, 64, 97, 100, 103, 128, 255, 256, 1000, 4096, 10000)
-WIDE_MODULI = (65521, 65535, 65536, 2**32)
+WIDE_MODULI = (65521, 65535, 65536, 2**24, 2**31 - 1, 2**31, 2**32, 2**48, 2**64)
 MAX_MODULI = 4
 SMALL_MODULUS = 130  # below this, the greatest output is likely to be seen
 FOLDED = 11  # a remainder of 10 is no digit, so it is written as another, or as a letter

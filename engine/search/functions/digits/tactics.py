@@ -7,7 +7,7 @@ import numpy as np
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.digits.checks import Check, checks
 from engine.search.functions.digits.crc import crcs, hexadecimal, xor_sums
-from engine.search.functions.digits.hashes import polynomial_hashes
+from engine.search.functions.digits.hashes import binary_hashes, buckets, polynomial_hashes
 from engine.search.functions.digits.messages import BYTES, DIGITS, LEAST_SHARE, Message, messages
 from engine.search.functions.digits.sums import lettered, paired_sums, weighted_sums
 from engine.search.functions.kinds import NUMBERS
@@ -72,6 +72,9 @@ def _is_spread(check: Check) -> bool:
 def _programs(attempt: Attempt, whole: Message, check: Check) -> Iterator[Expr]:
     """A constant header only changes a constant, but the program is simpler for skipping it."""
     yield from lettered(attempt, whole, check)
+    if whole.radix == BYTES:
+        yield from binary_hashes(attempt, whole, check)
+        yield from buckets(whole, check)
     if _follows_size(whole, check):
         yield from paired_sums(attempt, whole, check)
         return

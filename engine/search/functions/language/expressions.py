@@ -50,6 +50,8 @@ FORM_COSTS = {
 BITS_PER_COST = 2.3  # the number of distinct programs grows about fivefold with each unit of cost
 FAMILIAR = (365, 1024, 3600, 86400, 1024**2)  # units, which are as likely as a round number
 MIRRORED = {"less": "greater", "greater": "less", "at_most": "at_least", "at_least": "at_most"}
+# A further threshold on the same number, or labelled number in the same text, costs only its constant.
+PARALLEL = {**dict.fromkeys(MIRRORED, "threshold"), "matched_number": "label"}
 OPPOSITES = {
     "equal": "unequal",
     "less": "at_least",
@@ -160,6 +162,7 @@ def literal_cost(value: Json) -> int:
 def cost(expr: Expr) -> int:
     """The description length of `expr`. A repeat of a large part is cheap: it becomes a variable."""
     seen: set[Expr] = set()
+    subjects: set[tuple[str, Expr]] = set()
 
     def measure(node: Expr) -> int:
         if node.op == "const":
@@ -174,6 +177,11 @@ def cost(expr: Expr) -> int:
         own = FORM_COSTS[node.op] if node.op in FORM_COSTS else PRIMITIVES[node.op].cost
         if node.op == "not" or _is_plain_test(node):
             own = 0
+        if node.op in PARALLEL and node.args[1].op in ("const", "pattern"):
+            subject = (PARALLEL[node.op], node.args[0])
+            if subject in subjects:
+                return measure(node.args[1])
+            subjects.add(subject)
         if node.op in ("equal", "unequal") and node.args[1].op == "const" and node.args[1].text[0] == '"':
             return own + measure(node.args[0]) + min(2, measure(node.args[1]))  # a text seen in the input
         return own + sum(measure(arg) for arg in node.args if not (node.op == "each" and arg == TRUE))

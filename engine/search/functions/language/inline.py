@@ -121,6 +121,10 @@ def _idiom(expr: Expr) -> str | None:
         return "math.pi"
     if expr.op == "hexadecimal" and first.op == "const" and first.value >= 0:
         return f"0x{first.value:02X}"
+    if expr.op in ("larger", "smaller") and first.op == expr.op:
+        return f"{inline(first)[:-1]}, {inline(last)})"
+    if expr.op == "crc32" and first.op in ("encoded", "hex_bytes"):
+        return f"zlib.crc32({inline(first)})"
     if expr.op in CONSUMERS:
         return _template(expr.op).format(_lazy(first), _fill("{0}.a", inline(last))[:-2])
     if expr.op == "first_or" and first.op == "each":

@@ -4,7 +4,7 @@ import builtins
 import keyword
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from itertools import chain, count
 
 from engine.search.functions.language.definitions import definitions
@@ -14,7 +14,7 @@ from engine.search.functions.language.primitives import PRIMITIVES
 LONGEST_NAME = 40
 POSITIONAL = "abcdefgh"  # the members of an input that is a tuple
 NEXT_LETTERS = {"i": "j", "n": "m"}
-ORDINALS = ("other", "third", "fourth")
+ORDINALS = ("second", "third", "fourth")
 CALLED = re.compile(r"(?<![.\w])\w+(?=\()")
 RESERVED = frozenset(
     (
@@ -29,10 +29,17 @@ RESERVED = frozenset(
 )
 
 
-def fresh_name(wish: str, taken: Container[str]) -> str:
+def reserved_for(ops: Iterable[str]) -> frozenset[str]:
+    """The names that a program of these operations must leave alone. Others are free for the user's."""
+    templates = " ".join(PRIMITIVES[op].template for op in ops if op in PRIMITIVES)
+    unused = {*definitions(), *TEMPLATE_VARIABLES} - {*re.findall(r"\w+", templates), "math", "takewhile"}
+    return RESERVED - unused
+
+
+def fresh_name(wish: str, taken: Container[str], reserved: Container[str] = RESERVED) -> str:
     """An identifier as close to `wish` as is free. `wish` may be any text, such as a column's heading."""
     stem = _identifier(wish)
-    stem += "_value" * (stem in RESERVED)
+    stem += "_value" * (stem in reserved)
     names = chain((stem, *NEXT_LETTERS.get(stem, "")), (f"{word}_{stem}" for word in ORDINALS))
     return next(name for name in chain(names, (f"{stem}_{n}" for n in count(5))) if name not in taken)
 

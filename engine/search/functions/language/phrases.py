@@ -41,6 +41,15 @@ SLICES = {  # with a count from the front, and from the back
     "take": ("the first {1} of {0}", "all but the last {1} of {0}"),
     "drop": ("all but the first {1} of {0}", "the last {1} of {0}"),
 }
+EXTREMES = {"larger": "largest", "smaller": "smallest"}
+FIXED_WORDINGS = (
+    ("round_to", "1", "{0}, rounded to 1 place"),
+    ("format", r'"0(\d+)d"', r"{0} as \1 digits"),
+    ("format", r'"0(\d+)[xX]"', r"{0} as \1 hex digits"),
+    ("format", r'"\.([2-9])f"', r"{0} with \1 decimals"),
+    ("format", r'",\.([2-9])f"', r"{0} with commas and \1 decimals"),
+    ("matched_number", r"\(\\d\+\) ?(\w+)", r'the number before "\1" in {0}, or 0'),
+)
 TESTS = {"and", "or", "any", "all", *(test.name for test in comparisons.PRIMITIVES)}
 _SLOT = re.compile(r"\{(\d)\}")
 
@@ -138,6 +147,9 @@ class _Speaker:
         if template == "{0}":  # a change of type, which the words need not mention
             return self.phrase(args[0])
 
+        if not _SLOT.search(template):
+            return Phrase(template, ATOM)
+
         def filling(slot: re.Match[str]) -> str:
             before, after = template[: slot.start()], template[slot.end() :]
             return self.phrase(args[int(slot[1])]).within(_needed(before, after))
@@ -159,7 +171,15 @@ class _Speaker:
                 f"{match_phrase(first.args[1].text, expr.op)} in {self._words(first.args[0])}", WORDS
             )
         if expr.op in SLICES and expr.args[1].op == "const" and isinstance(count := expr.args[1].value, int):
-            return self._filled(SLICES[expr.op][count < 0], (first, const(abs(count))))
+            words = SLICES[expr.op][count < 0]
+            words = words.replace(" {1}", "") if abs(count) == 1 else words
+            return self._filled(words, (first, const(abs(count))))
+        if expr.op in EXTREMES and first.op == expr.op:
+            return self._filled(
+                f"the {EXTREMES[expr.op]} of {{0}}, {{1}} and {{2}}", (*first.args, expr.args[1])
+            )
+        if len(expr.args) == 2 and (words := _fixed_wording(expr.op, expr.args[1].text)):
+            return self._filled(words, expr.args)
         if first.op != "each":
             return None
         source, body, test = first.args
@@ -197,6 +217,14 @@ class _Speaker:
         steps = f"as long as {head}" if expr.op == "while" else f"for each {_items(expr)} in {head}"
         when = "after each step" if expr.op == "scan" else "at the end"
         return Phrase(f"{result} {when} of a loop in which, {steps}, {_listed(states, ', and ')}", CLAUSE)
+
+
+def _fixed_wording(op: str, constant: str) -> str:
+    """A plainer phrase for an operation whose second argument is this constant."""
+    for known, regex, words in FIXED_WORDINGS:
+        if op == known and (found := re.fullmatch(regex, constant)):
+            return found.expand(words)
+    return ""
 
 
 def _bare(part: Expr) -> Expr:

@@ -8,6 +8,7 @@ from engine.search.functions.language.definitions import preamble
 from engine.search.functions.language.expressions import (
     BINDING,
     INPUT,
+    KEYED,
     LOOPS,
     TRUE,
     Binder,
@@ -19,14 +20,14 @@ from engine.search.functions.language.expressions import (
     walk,
 )
 from engine.search.functions.language.inline import inline, loop_header, misfits
-from engine.search.functions.language.names import POSITIONAL, fresh_name
-from engine.search.functions.language.nouns import added_tables, noun_of, wishes
+from engine.search.functions.language.names import POSITIONAL, fresh_name, reserved_for
+from engine.search.functions.language.nouns import CONVERSIONS, ROUNDINGS, noun_of, singular, wishes
 from engine.search.functions.language.operations import comparisons
 from engine.search.functions.language.primitives import PRIMITIVES
 
 TEST_NAMES = {test.name for test in comparisons.PRIMITIVES}  # these read better repeated than named
 ITERATORS = ("zip", "neighbours", "pairs", "triples")  # in a variable, the first loop would use them up
-SHORT_CHOICE = 45
+SHORT_CHOICE, OWN_LINE = 45, 70  # characters of an `if`, within an expression and as a whole assignment
 LINE_LENGTH = 80  # before indentation
 
 Sink = Callable[[str], str]  # the statement that delivers a value, given its code
@@ -41,10 +42,10 @@ def render(
     """
     calls = calls or {}
     writer = _Writer(expr, (*calls, *calls.values()))
-    argument = writer.name(parameter) if parameter and parameter != INPUT.text else INPUT.text
-    lines, expr = writer.unpack_input(expr, argument)
+    argument = writer.argument(expr, parameter, calls)
+    lines, expr = writer.unpack_input(substitute(expr, INPUT, var(argument)), argument)
     lines += [f"{variable} = {function}({argument})" for variable, function in calls.items()]
-    lines += writer.block(substitute(expr, INPUT, var(argument)), _returned)
+    lines += writer.block(writer.with_item_names(expr), _returned)
     function = "\n".join([f"def {name}({argument}):", *_indented(lines)]) + "\n"
     errors = sorted({node.text for node in walk(expr) if node.op == "raise"})
     classes = [f"class {error}(Exception):\n    pass\n" for error in errors if not _is_builtin_error(error)]
@@ -112,10 +113,10 @@ def _needs_statements(expr: Expr) -> bool:
     return expr.op in (*LOOPS, "if")
 
 
-def _is_short_choice(expr: Expr) -> bool:
+def _is_short_choice(expr: Expr, length: int = SHORT_CHOICE) -> bool:
     """An `if` that reads well inside another expression."""
     is_simple = not any(node.op in ("if", "raise", *LOOPS) for arg in expr.args for node in walk(arg))
-    return expr.op == "if" and is_simple and len(inline(expr)) <= SHORT_CHOICE
+    return expr.op == "if" and is_simple and len(inline(expr)) <= length
 
 
 def _is_new_list(expr: Expr) -> bool:
@@ -131,26 +132,47 @@ class _Writer:
     def __init__(self, expr: Expr, taken: Sequence[str]) -> None:
         self.taken = {name for node in walk(expr) if node.op in BINDING for name in Binder.of(node).names}
         self.taken.update(taken)
-        self._added_tables = added_tables(expr)
+        self._reserved = reserved_for(node.op for node in walk(expr))
+        self._items: dict[tuple[str, str], str] = {}  # by the name of the list, and the search's for its item
 
     def name(self, *wishes: str) -> str:
-        free = (wish for wish in wishes if fresh_name(wish, ()) not in self.taken)
-        name = fresh_name(next(free, wishes[0]), self.taken)
+        free = (wish for wish in wishes if fresh_name(wish, (), self._reserved) not in self.taken)
+        name = fresh_name(next(free, wishes[0]), self.taken, self._reserved)
         self.taken.add(name)
         return name
 
+    def argument(self, expr: Expr, parameter: str, calls: Mapping[str, str]) -> str:
+        """The parameter's name. A field that is called `x` has the better right to that one."""
+        if Expr("field", (INPUT,), INPUT.text) in walk(expr) and free_variables(expr) <= {INPUT.text, *calls}:
+            self._reserved -= {INPUT.text}
+            return self.name("inputs")
+        return self.name(parameter) if parameter and parameter != INPUT.text else INPUT.text
+
+    def with_item_names(self, expr: Expr) -> Expr:
+        """`for line in lines`, where the search named the item after its type."""
+        source = expr.args[0] if expr.op in ("each", *KEYED) else expr
+        if source is not expr and source.op == "var" and singular(source.text):
+            binder = Binder.of(expr)
+            if len(binder.items) == 1 and binder.items[0] not in ("char", singular(source.text)):
+                if (key := (source.text, binder.items[0])) not in self._items:
+                    self._items[key] = self.name(singular(source.text))
+                inside = (substitute(arg, var(key[1]), var(self._items[key])) for arg in expr.args[1:])
+                renamed = binder._replace(items=(self._items[key],))
+                expr = Expr(expr.op, (source, *inside), renamed.text)
+        return expr._replace(args=tuple(map(self.with_item_names, expr.args)))
+
     def unpack_input(self, expr: Expr, argument: str) -> tuple[list[str], Expr]:
         """Gives the input's fields names of their own."""
-        parts = list(dict.fromkeys(n for n in walk(expr) if n.op in ("field", "part") and n.args == (INPUT,)))
+        whole = var(argument)
+        parts = list(dict.fromkeys(n for n in walk(expr) if n.op in ("field", "part") and n.args == (whole,)))
         lines = []
-        exact = Expr("decimal", (INPUT,))
-        if list(walk(expr)).count(exact) > 1 and INPUT not in walk(substitute(expr, exact, TRUE)):
-            lines.append(f"{argument} = {inline(Expr('decimal', (var(argument),)))}")
-            expr = substitute(expr, exact, INPUT)
+        exact = Expr("decimal", (whole,))
+        if list(walk(expr)).count(exact) > 1 and whole not in walk(substitute(expr, exact, TRUE)):
+            lines.append(f"{argument} = {inline(exact)}")
+            expr = substitute(expr, exact, whole)
         for part in parts:
             if part.op == "field":
-                name = self.name(part.text)
-                value = Expr("field", (var(argument),), part.text)
+                name, value = self.name(part.text), part
                 if part not in walk(substitute(expr, exact := Expr("decimal", (part,)), TRUE)):
                     part, value = exact, Expr("decimal", (value,))
                 lines.append(f"{name} = {inline(value)}")
@@ -168,7 +190,7 @@ class _Writer:
         lines, expr = self._name_steps(expr)
         if expr.op == "raise":
             return [f"raise {expr.text}"]
-        if not _needs_statements(expr) or (sink is not _returned and _is_short_choice(expr)):
+        if not _needs_statements(expr) or (sink is not _returned and _is_short_choice(expr, OWN_LINE)):
             return [*lines, sink(inline(expr))]
         if expr.op == "if":
             return lines + self._branches(expr, sink)
@@ -178,7 +200,7 @@ class _Writer:
     def _name_steps(self, expr: Expr) -> tuple[list[str], Expr]:
         lines: list[str] = []
         while step := self._next_step(expr):
-            assignment, name = self._assign(step)
+            assignment, name = self._assign(step, expr)
             lines += assignment
             expr = substitute(expr, step, name)
         return lines, expr
@@ -209,10 +231,15 @@ class _Writer:
             return step
         if line.op == "raise" or len(inline(line)) <= LINE_LENGTH:
             return None
+        last = line.args[0] if line.op in CONVERSIONS else line
+        if last.op.startswith(ROUNDINGS) and last.args[0] in on_line:
+            return last.args[0]
+        if charge := next((part for part in on_line if part.op.startswith("cents_")), None):
+            return charge
         long = [part for part in on_line if part != line and 20 < len(inline(part)) <= LINE_LENGTH]
         return max(long, key=lambda part: len(inline(part)), default=None)
 
-    def _assign(self, step: Expr) -> tuple[list[str], Expr]:
+    def _assign(self, step: Expr, whole: Expr) -> tuple[list[str], Expr]:
         noun = noun_of(step)
         if step.op != "if" and _needs_statements(step):
             lines, step = self._name_steps(step)
@@ -222,13 +249,14 @@ class _Writer:
             # Left as a formula in the loop's state, it could be mistaken for one in another loop's.
             name = self.name(noun)
             return [*lines, *loop, *self.block(result, lambda code: f"{name} = {code}")], var(name)
-        name = self.name(*["fees"] * (step in self._added_tables), *wishes(step))
+        name = self.name(*wishes(step, whole))
         return self.block(step, lambda code: f"{name} = {code}"), var(name)
 
     def _branches(self, expr: Expr, sink: Sink) -> list[str]:
         test, then, otherwise = expr.args
         lines = [f"if {inline(test)}:", *_indented(self.block(then, sink))]
-        rest = self.block(otherwise, sink)
+        is_chain = _is_short_choice(otherwise, OWN_LINE) and not self._next_step(otherwise)
+        rest = self._branches(otherwise, sink) if is_chain else self.block(otherwise, sink)
         if sink is _returned or then.op == "raise":
             return lines + rest
         if rest[0].startswith("if ") and all(line.startswith((" ", "elif ", "else:")) for line in rest[1:]):

@@ -19,6 +19,7 @@ def polished(
     rules: list[Callable[[Expr], Expr]] = [
         arithmetic.plain_arithmetic,
         arithmetic.plain_signs,
+        arithmetic.with_dates,
         arithmetic.ordered,
         tests.solved_for_variable,
         tests.by_length,

@@ -9,6 +9,8 @@ from engine.search.functions.language.expressions import (
 from engine.search.functions.language.primitives import PRIMITIVES
 
 ZERO, ONE = const(0), const(1)
+WIDE_POWERS = tuple(2**bits for bits in range(20, 65))
+DATE_FIELDS = {"0/3": "year_of", "1/3": "month_of", "2/3": "day_of"}
 
 
 def plain_arithmetic(expr: Expr) -> Expr:
@@ -25,6 +27,8 @@ def plain_arithmetic(expr: Expr) -> Expr:
             return amount
         case Expr("multiply", (amount, factor)) if factor == ONE:
             return amount
+        case Expr("modulo", (amount, Expr("const") as modulus)) if modulus.value in WIDE_POWERS:
+            return call("modulo", amount, call("power", const(2), const(modulus.value.bit_length() - 1)))
         case Expr("reverse", (Expr("sorted", (items,)),)):
             return call("descending", items)
         case Expr("last", (Expr("sorted", (items,)),)):
@@ -51,6 +55,23 @@ def plain_signs(expr: Expr) -> Expr:
             return call(expr.op, amount)
         case Expr("add" | "subtract", (amount, Expr("const") as number)) if number.text.startswith("-"):
             return call("subtract" if expr.op == "add" else "add", amount, const(-number.value))
+        case Expr("add", (amount, Expr("if", (test, then, otherwise)))) if otherwise == ZERO:
+            if then.op == "decimal" and then.args[0].text.startswith("-"):
+                return call(
+                    "subtract", amount, call("if", test, call("decimal", const(-then.args[0].value)), ZERO)
+                )
+            if then.op == "const" and then.text.startswith("-"):
+                return call("subtract", amount, call("if", test, const(-then.value), ZERO))
+    return expr
+
+
+def with_dates(expr: Expr) -> Expr:
+    """A date's fields by their names, and not by their places in its text."""
+    match expr:
+        case Expr("subtract", (Expr("day_number", (later,)), Expr("day_number", (earlier,)))):
+            return call("days_between", call("iso_date", earlier), call("iso_date", later))
+        case Expr("parse", (Expr("part", (Expr("split", (text, mark)),), place),)) if place in DATE_FIELDS:
+            return call(DATE_FIELDS[place], call("iso_date", text)) if mark == const("-") else expr
     return expr
 
 

@@ -7,7 +7,7 @@ from engine.search.functions.curves.tactics import curves
 from engine.search.functions.digits.fields import bit_fields
 from engine.search.functions.digits.tactics import checksums, valid_codes
 from engine.search.functions.goal import Goal
-from engine.search.functions.kinds import NUMBERS, is_list
+from engine.search.functions.kinds import NUMBERS, is_list, is_sequence
 from engine.search.functions.tactics import (
     elementwise,
     expansions,
@@ -15,6 +15,7 @@ from engine.search.functions.tactics import (
     groups,
     integers,
     intermediates,
+    last_step,
     linear,
     lookup,
     mappings,
@@ -31,6 +32,8 @@ from engine.search.functions.tactics import (
     validity,
 )
 from engine.search.functions.tactics.cases import cases
+from engine.search.functions.tactics.defaults import defaulted
+from engine.search.functions.tactics.equalities import equalities
 from engine.search.functions.tactics.loops import (
     recurrences,
     running,
@@ -40,6 +43,7 @@ from engine.search.functions.tactics.loops import (
     tables,
     until,
 )
+from engine.search.functions.tactics.splices import spliced
 
 
 def _of(*kinds: str) -> Callable[[Goal], bool]:
@@ -54,6 +58,14 @@ def _list(goal: Goal) -> bool:
     return is_list(goal.kind)
 
 
+def _sequence(goal: Goal) -> bool:
+    return is_sequence(goal.kind)
+
+
+def _uniform(goal: Goal) -> bool:
+    return goal.kind != "mixed" and not goal.slack
+
+
 def _any(goal: Goal) -> bool:
     return True
 
@@ -66,6 +78,7 @@ ON_MESSAGES = (
 )
 TACTICS = (
     Tactic(mistakes.exactly, lambda goal: goal.is_noisy and bool(goal.slack)),
+    Tactic(mistakes.from_some_rows, lambda goal: goal.spare > 0, 4),
     Tactic(text.concatenation, _of("str"), once=True),
     Tactic(rewrites.encoded, _of("str"), 4, once=True),
     Tactic(rewrites.replaced, _of("str"), 4, once=True),
@@ -73,29 +86,34 @@ TACTICS = (
     Tactic(readings.calendar_facts, _exact("int", "bool"), once=True),
     Tactic(readings.written_number, _exact(*NUMBERS), once=True),
     Tactic(readings.occurrences, _exact("int"), once=True),
+    Tactic(last_step.before_comprehensions, _uniform, 4),
     Tactic(lookup.enumerated, _any),
-    Tactic(repairs.refitted, _any, 3, once=True),
+    Tactic(last_step.after_comprehensions, _uniform, 4),
+    Tactic(repairs.refitted, _any, 3, once=True, is_robust=True),
     Tactic(validity.matching_pattern, _any, 4, once=True),
-    Tactic(stretches.containment, _of("bool", "str"), 5, once=True),
+    Tactic(equalities, _of("bool"), 3),
+    Tactic(stretches.containment, _of("bool"), 5, once=True),
     Tactic(lookup.comparisons, _of("bool"), 3),
+    Tactic(structure.two_outcomes, _any, 3),
     Tactic(lookup.combinations_of_two, _exact(*NUMBERS), 3),
     Tactic(integers.exact_polynomial, _exact("int"), 3, once=True),
     Tactic(linear.linear, _of(*NUMBERS), 3),
     Tactic(linear.polynomial, _of(*NUMBERS), 6),
     Tactic(linear.modular, _exact("int"), 3),
     *ON_MESSAGES,
-    Tactic(curves, _of("float"), 8),
-    Tactic(structure.conversions, _exact("int", "float", "str"), 3),
+    Tactic(curves, _of("float"), 8, is_robust=True),
+    Tactic(structure.conversions, _exact("float", "str"), 3),
     Tactic(structure.powers, _exact("int"), 5),
     Tactic(filters.conditional_totals, _exact(*NUMBERS), 9),
     Tactic(filters.total_by_category, _of(*NUMBERS), 9),
-    Tactic(structure.rounded, _exact(*NUMBERS), 4),
+    Tactic(structure.rounded, _exact(*NUMBERS), 4, is_robust=True),
     Tactic(selection.extreme_item, _any, 6),
     Tactic(selection.first_match, _any, 6),
     Tactic(selection.grouped, _of("dict"), 6),
     Tactic(mappings.record, _of("dict")),
     Tactic(mappings.mapping, _of("dict")),
-    Tactic(slices.sliced, lambda goal: goal.kind == "str" or _list(goal), 3),
+    Tactic(slices.sliced, _sequence, 3),
+    Tactic(spliced, _list, 5),
     Tactic(text.numbers_in_wording, _of("str"), 4),
     Tactic(text.other_base, _of("str"), 5),
     Tactic(sequences.unfolded, _of("[int]", "[float]"), 10),
@@ -110,7 +128,8 @@ TACTICS = (
     Tactic(structure.members, _list, 3),
     Tactic(text.affixes, _of("str"), 5),
     Tactic(expansions.flattened, _list, 6),
-    Tactic(expansions.joined_parts, _of("str"), 6),
+    Tactic(expansions.joined_parts, _sequence, 6),
+    Tactic(spliced, _of("str"), 8),
     Tactic(text.fields, _of("str"), 8),
     Tactic(readings.digit_by_digit, _exact("int"), 6),
     Tactic(running.running_state, _of("[int]", "[float]"), 7),
@@ -123,20 +142,20 @@ TACTICS = (
     Tactic(tables.tabulated, _exact("int"), 14),
     Tactic(tables.long_recurrence, _exact("int"), 14),
     Tactic(stretches.over_parts, _of("int", "bool", "str", "[int]"), 8),
-    Tactic(groups.ordinary_rows, _any, 5),
-    Tactic(groups.between_limits, _exact(*NUMBERS), 9),
-    Tactic(groups.changed_rows, lambda goal: goal.kind == "str" or _list(goal), 9),
-    Tactic(groups.rate_table, _of(*NUMBERS, "str"), 8),
-    Tactic(groups.by_category, _any, 5),
-    Tactic(repairs.missing_case, _any, 8),
-    Tactic(cases, _any, 4),
-    Tactic(curves, _of("int"), 16),  # slow, and whole numbers mostly follow the rules above
+    Tactic(last_step.looking_ahead, _uniform, 6),
+    Tactic(groups.ordinary_rows, _any, 5, is_robust=True),
+    Tactic(groups.between_limits, _exact(*NUMBERS), 9, is_robust=True),
+    Tactic(groups.rate_table, _of(*NUMBERS, "str"), 8, is_robust=True),
+    Tactic(groups.by_category, _any, 5, is_robust=True),
+    Tactic(repairs.missing_case, _any, 8, is_robust=True),
+    Tactic(cases, _any, 4, is_robust=True),
+    Tactic(defaulted, _any, 6),
+    Tactic(curves, _of("int"), 16, is_robust=True),  # slow, and whole numbers mostly follow the rules above
     # These make a goal of nearly any text, so they come after the cheaper ways to split the rows.
     Tactic(elementwise.joined_items, _of("str"), 5),
     Tactic(expansions.rewritten_characters, _of("str"), 8),
     Tactic(text.padding, _of("str"), 5),
-    Tactic(repairs.built_on, _any, 6),
-    Tactic(rates.adjusted, _of(*NUMBERS), 8),
-    Tactic(mistakes.from_some_rows, lambda goal: goal.spare > 0, 4),
+    Tactic(repairs.built_on, _any, 6, is_robust=True),
+    Tactic(rates.adjusted, _of(*NUMBERS), 8, is_robust=True),
     Tactic(intermediates.via_intermediates, lambda goal: goal.kind in (*NUMBERS, "str") or _list(goal), 6),
 )

@@ -14,6 +14,7 @@ from engine.search.functions.language.expressions import FAMILIAR, Expr, call, c
 from engine.search.functions.meter import Meter
 
 MAX_DIGITS = 7
+MAX_DENOMINATOR = 400
 MAX_TRIALS = 24
 STEPS_PER_TRIAL = 500
 
@@ -103,12 +104,18 @@ def _constant(low: float, high: float) -> Fraction:
 
 
 def _roundings(weight: float, leeway: float) -> list[Fraction]:
-    """Simple numbers near `weight`, simplest first."""
-    decimals = [Fraction(f"{weight:.{digits}g}") for digits in range(1, MAX_DIGITS + 1)]
-    fractions = [Fraction(weight).limit_denominator(limit) for limit in (12, 60, 400)]
-    reciprocal = [1 / Fraction(f"{1 / weight:.{digits}g}") for digits in (2, 3, 4, 6)] if weight else []
-    reciprocal += [Fraction(1, unit) for unit in FAMILIAR]
-    near = [n for n in (Fraction(0), *decimals, *fractions, *reciprocal) if abs(n - weight) <= leeway]
+    """Simple numbers near `weight`, simplest first. Fractions are slow, so floats say which are near."""
+
+    def is_near(number: float) -> bool:
+        return abs(number - weight) <= leeway
+
+    decimals = dict.fromkeys(["0", *(f"{weight:.{digits}g}" for digits in range(1, MAX_DIGITS + 1))])
+    inverses = [f"{1 / weight:.{digits}g}" for digits in (2, 3, 4, 6) if weight] + list(map(str, FAMILIAR))
+    near = [Fraction(text) for text in decimals if is_near(float(text))]
+    below = np.arange(1, MAX_DENOMINATOR + 1)
+    for denominator in below[np.abs(np.rint(weight * below) / below - weight) <= leeway][:2].tolist():
+        near.append(Fraction(round(weight * denominator), denominator))
+    near += [1 / Fraction(text) for text in dict.fromkeys(inverses) if is_near(1 / float(text))]
     return sorted(dict.fromkeys(near), key=_complexity)
 
 

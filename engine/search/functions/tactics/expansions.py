@@ -7,14 +7,28 @@ from itertools import product
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.goal import Goal
 from engine.search.functions.kinds import kind_of
-from engine.search.functions.language.expressions import Expr, call, const
-from engine.search.functions.scopes import Scope, derived_sources, plain_sources, scope
-from engine.search.functions.text.assembly import joined
+from engine.search.functions.language.expressions import Expr, call, const, cost
+from engine.search.functions.scopes import RANGES, Scope, Source, View, derived_sources, plain_sources, scope
+from engine.search.functions.space import Space
+from engine.search.functions.tactics.fragments import (
+    Fragment,
+    constant_fragment,
+    enumerated_fragments,
+    written,
+)
 from engine.values import Json
 
-PARTS = 24
+PARTS = (60, 400)  # of each type, by the level inside the loop
+MAX_PARTS = 3
+LONGEST_WORDING = 12
+TRIAL_ROWS = 8
+BEAM = 25
+JOINED_SOURCES = ("runs", "zip", "counted", "range_from_one")
+VIEWS: tuple[View, ...] = ("item", "history")
 MAX_ALIGNED = 300  # characters; aligning takes quadratic time
 NOTHING = const("")
+
+Case = tuple[tuple[int, ...], Json]  # the inner rows of an example, and its output
 
 
 def flattened(attempt: Attempt) -> Iterator[Expr]:
@@ -29,26 +43,74 @@ def flattened(attempt: Attempt) -> Iterator[Expr]:
 
 
 def joined_parts(attempt: Attempt) -> Iterator[Expr]:
-    """Each item gives one or two simple texts, with nothing between them to split the output at."""
+    """Each item gives a few simple texts or lists, with nothing between them to split the output at."""
     space = attempt.space
-    found = [*plain_sources(space), *(s for s in derived_sources(space) if s.expr.op in ("runs", "zip"))]
-    for source in found if attempt.level and not space.nesting else ():
-        if inside := scope(space, source):
-            yield from _joined_parts(attempt, inside)
+    found = _part_sources(space) if attempt.level and not space.nesting and attempt.depth <= 1 else []
+    for rank, source in enumerate(found):
+        is_plain = rank == 0 and source.expr.op not in RANGES
+        for view in VIEWS if is_plain else VIEWS[:1]:
+            if min(source.lengths(attempt.goal.rows)) >= 0 and (inside := scope(space, source, view)):
+                yield from _joined_parts(attempt, inside, attempt.level - (not is_plain))
 
 
-def _joined_parts(attempt: Attempt, inside: Scope) -> Iterator[Expr]:
-    goal, width = attempt.goal, len(inside.inner.rows)
-    entries = inside.inner.entries("text", attempt.level - 1)[: PARTS * attempt.level]
-    parts = [(e.expr, e.values) for e in entries if all(isinstance(value, str) for value in e.values)]
-    parts += [(const(glue), [glue] * width) for glue in ("", *attempt.space.literals.glues[:2])]
-    attempt.space.meter.spend(15 * len(parts) ** 2)
-    cases = [(inside.inner_rows((row,)), wanted) for row, wanted in zip(goal.rows, goal.values)]
-    cases.sort(key=lambda case: -len(case[1]))
-    for (first, lefts), (second, rights) in product(parts, repeat=2):
-        if all("".join([lefts[n] + rights[n] for n in rows]) == wanted for rows, wanted in cases):
-            yield call("join", inside.each(joined([first, second])), NOTHING)
+def _part_sources(space: Space) -> list[Source]:
+    plain = plain_sources(space)
+    found = [*plain, *(source for source in derived_sources(space) if source.expr.op in JOINED_SOURCES)]
+    widths = [leaf.expr for leaf in space.leaves if leaf.kind == "int" and leaf.cost == 1][:1]
+    for source, width in product(plain[:1], widths or (const(2), const(3))):
+        chunks = call("chunks", source.expr, width)
+        found.append(Source(chunks, space.evaluate(chunks), cost(chunks), "chunk"))
+    return found
+
+
+def _joined_parts(attempt: Attempt, inside: Scope, level: int) -> Iterator[Expr]:
+    """The start of each output shows what its first item gives, which leaves few bodies to try."""
+    goal, inner = attempt.goal, inside.inner
+    cases = [
+        (rows, wanted) for row, wanted in zip(goal.rows, goal.values) if (rows := inside.inner_rows((row,)))
+    ]
+    cases = sorted(cases, key=lambda case: -len(case[1]))[:TRIAL_ROWS]
+    parts = list(enumerated_fragments(inner, goal.kind, min(level, 1), PARTS[min(level, 1)]))
+    bodies: list[tuple[list[Fragment], list[int]]] = [([], [0] * len(cases))] if cases else []
+    for _ in range(MAX_PARTS):
+        attempt.space.meter.spend(8 * len(bodies) * len(parts))
+        bodies = [
+            ([*body, part], ends)
+            for body, places in bodies
+            for part in (*_wordings(cases[0][1][places[0] :], len(inner.rows), body), *parts)
+            if (ends := _ends(part, cases, places)) and ends != places
+        ]
+        bodies.sort(key=lambda pair: sum(part.cost for part in pair[0]))
+        attempt.space.meter.spend(20 * len(bodies))
+        for body in (body for body, _ in bodies if all(_spells(body, *case) for case in cases)):
+            each = inside.each(written(body, goal.kind))
+            yield call("join", each, NOTHING) if goal.kind == "str" else call("flatten", each)
             return
+        bodies = bodies[:BEAM]
+
+
+def _wordings(rest: Json, rows: int, body: list[Fragment]) -> list[Fragment]:
+    sizes = range(1, min(len(rest), LONGEST_WORDING) + 1) if not body or body[-1].expr.op != "const" else ()
+    return [constant_fragment(rest[:size], rows) for size in sizes]
+
+
+def _ends(part: Fragment, cases: list[Case], places: list[int]) -> list[int] | None:
+    ends = []
+    for (rows, wanted), place in zip(cases, places):
+        value = part.values[rows[0]]
+        if type(value) is not type(wanted) or wanted[place : place + len(value)] != value:
+            return None
+        ends.append(place + len(value))
+    return ends
+
+
+def _spells(body: list[Fragment], rows: tuple[int, ...], wanted: Json) -> bool:
+    place = 0
+    for value in (part.values[row] for row in rows for part in body):
+        if type(value) is not type(wanted) or wanted[place : place + len(value)] != value:
+            return False
+        place += len(value)
+    return place == len(wanted)
 
 
 def rewritten_characters(attempt: Attempt) -> Iterator[Expr]:

@@ -2,16 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.bank import Entry
 from engine.search.functions.goal import Goal
 from engine.search.functions.kinds import NUMBERS, comparable, is_sequence, kind_of
 from engine.search.functions.language.expressions import Expr, call, const
+from engine.search.functions.space import Space
 from engine.search.functions.tactics.cases import branch
+from engine.search.functions.text.readings import readings
+from engine.search.functions.variables import text_fields
 from engine.values import Json, raised_type
 
 MAX_GROUPS = 5
+LEAST_MESSAGES = 3  # a text that recurs so often, among others that vary, is a fixed message
 
 
 def ordinary_rows(attempt: Attempt) -> Iterator[Expr]:
@@ -19,14 +24,31 @@ def ordinary_rows(attempt: Attempt) -> Iterator[Expr]:
     goal = attempt.goal
     for keep in _ordinary(attempt):
         if 2 <= len(keep) < len(goal.rows):
-            inner = attempt.inner(goal.only(keep))
-            yield from inner.fits[:3]
-            if inner.fits or goal.kind == "mixed":
+            fits = attempt.solve(*_narrowed(attempt, goal.only(keep)))
+            yield from fits
+            if fits or goal.kind == "mixed":
                 return
+
+
+def _narrowed(attempt: Attempt, goal: Goal) -> tuple[Goal, Space]:
+    """Without the texts that are refused, the others may have fields, numbers or dates in common."""
+
+    def make() -> Space | None:
+        own = [leaf._replace(values=goal.pick(leaf.values)) for leaf in space.leaves]
+        read = [*(field for leaf in own for field in text_fields(leaf)), *readings(own)]
+        new = [leaf for leaf in read if all(leaf.expr != known.expr for known in own)]
+        rows = [space.rows[row] for row in goal.rows]
+        return Space(rows, own + new, space.literals, space.meter) if new else None
+
+    space = attempt.space
+    narrow = None if attempt.depth else space.once(("narrowed", goal.rows), make)
+    return (replace(goal, rows=tuple(range(len(goal.rows)))), narrow) if narrow else (goal, space)
 
 
 def _ordinary(attempt: Attempt) -> Iterator[list[int]]:
     goal = attempt.goal
+    if is_sequence(goal.kind):
+        yield from _changed(attempt)
     if goal.kind == "mixed":
         kinds = [None if v is None or raised_type(v) else comparable(kind_of([v]))[0] for v in goal.values]
         usual = Counter(filter(None, kinds)).most_common(1)
@@ -37,6 +59,9 @@ def _ordinary(attempt: Attempt) -> Iterator[list[int]]:
         if 2 * len(keep) >= len(goal.rows) and attempt.level:
             yield keep
         yield [n for n in range(len(goal.rows)) if all(values[n] is not None for _, values in columns)]
+        texts = Counter(value for value in goal.values if isinstance(value, str))
+        if attempt.level and 2 * len(texts) > len(goal.rows) - max(texts.values(), default=0) > 3:
+            yield [n for n, text in enumerate(goal.values) if texts[text] < LEAST_MESSAGES]
 
 
 def _is_edge(kind: str, value: Json) -> bool:
@@ -54,13 +79,13 @@ def between_limits(attempt: Attempt) -> Iterator[Expr]:
         yield from attempt.solve(rest, level=attempt.level - 1)
 
 
-def changed_rows(attempt: Attempt) -> Iterator[Expr]:
-    """Fits that ignore the rows on which an argument comes back as it was."""
+def _changed(attempt: Attempt) -> Iterator[list[int]]:
+    """All but the rows on which an argument comes back as it was."""
     goal = attempt.goal
     for leaf in attempt.space.leaves if attempt.level and not attempt.depth else ():
         changed = [n for n, hit in enumerate(goal.hits(goal.pick(leaf.values))) if not hit]
         if 3 <= len(changed) <= 0.8 * len(goal.rows):
-            yield from attempt.solve(goal.only(changed))
+            yield changed
             return
 
 

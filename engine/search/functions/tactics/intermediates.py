@@ -12,13 +12,14 @@ from engine.search.functions.attempt import Attempt
 from engine.search.functions.bank import Entry
 from engine.search.functions.features import Array
 from engine.search.functions.kinds import NUMBERS, is_sequence
-from engine.search.functions.language.expressions import Expr
+from engine.search.functions.language.expressions import Expr, cost
 from engine.search.functions.space import Space, column
 from engine.search.functions.tactics.lookup import usable_numbers
 from engine.values import Json
 
 INTERMEDIATES = 2
 LEAST_CORRELATION = 0.9
+USUAL_SHARE = 0.7  # with an output that is commoner, many numbers make bands by chance
 RANKED = 6000  # how many numbers are ranked
 
 
@@ -26,7 +27,7 @@ def via_intermediates(attempt: Attempt) -> Iterator[Expr]:
     space = attempt.space
     if not attempt.level or attempt.depth > 1 + space.nesting or space.nesting > 1 or space.is_derived:
         return
-    found = _correlated(attempt) if attempt.goal.kind in NUMBERS else _containing(attempt)
+    found = _deciding(attempt) or (_correlated if attempt.goal.kind in NUMBERS else _containing)(attempt)
     for intermediate in found[:INTERMEDIATES]:
         further = space.once(
             ("intermediate", intermediate.expr), partial(with_intermediate, space, intermediate)
@@ -43,6 +44,22 @@ def with_intermediate(space: Space, intermediate: Entry) -> Space:
     )
     further.is_derived = True
     return further
+
+
+def _deciding(attempt: Attempt) -> list[Entry]:
+    """The cheapest number by whose order the outputs fall into bands, as grades do by an average."""
+    labels = np.unique(list(map(repr, attempt.goal.values)), return_inverse=True)[1]
+    bands = labels.max() + 1
+    if not 3 <= bands <= len(labels) / 2 or np.bincount(labels).max() > USUAL_SHARE * len(labels):
+        return []
+    found = usable_numbers(attempt).first(RANKED)
+    attempt.space.meter.spend_on_array(30 * found.matrix.size)
+    order = np.argsort(found.matrix, axis=1, kind="stable")
+    changes = np.diff(labels[order], axis=1) != 0
+    ties = np.diff(np.take_along_axis(found.matrix, order, axis=1), axis=1) == 0
+    lines = np.flatnonzero(~(changes & ties).any(axis=1) & (changes.sum(axis=1) <= bands + 1))
+    exprs = [found.expr(line) for line in lines[:1]]
+    return [column(expr, attempt.space.evaluate(expr)) for expr in exprs if cost(expr) > 1]
 
 
 def _correlated(attempt: Attempt) -> list[Entry]:

@@ -110,8 +110,12 @@ def modular(attempt: Attempt) -> Iterator[Expr]:
 
 def _congruent(lines: Array, target: Array, modulus: int) -> Iterator[tuple[int, int]]:
     """The first lines that differ from `target` by a constant modulo `modulus`, and wrap around."""
-    head = (target[:12] - lines[:, :12]) % modulus
-    likely = np.flatnonzero((head == head[:, :1]).all(axis=1))[:200]
+    likely = np.arange(len(lines))
+    for rows in (3, 12):  # a few rows rule out most lines
+        head = (target[:rows] - lines[likely, :rows]) % modulus
+        likely = likely[(head == head[:, :1]).all(axis=1)]
+    if not len(likely := likely[:200]):
+        return
     gaps = target - lines[likely]
     shifts = gaps % modulus
     for n in first_lines((shifts == shifts[:, :1]).all(axis=1) & (np.ptp(gaps, axis=1) > 0), 2):

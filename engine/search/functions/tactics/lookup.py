@@ -1,6 +1,7 @@
 """Finds the goal among the enumerated expressions, or one operation away from them."""
 
 from collections.abc import Iterator
+from itertools import islice
 from keyword import iskeyword
 
 import numpy as np
@@ -50,24 +51,27 @@ def enumerated(attempt: Attempt) -> Iterator[Expr]:
 
 
 def matching(attempt: Attempt, count: int) -> Iterator[Expr]:
-    """The cheapest enumerated expressions that meet the goal."""
+    """The cheapest enumerated expressions that meet the goal, or all of it but its spare rows."""
     goal, space = attempt.goal, attempt.space
     if goal.kind in (*NUMBERS, "bool"):
         found = (
             conditions(space, attempt.level).on(goal.rows) if goal.kind == "bool" else usable_numbers(attempt)
         )
         space.meter.spend_on_array(2 * found.matrix.size)
-        yield from map(found.expr, first_lines(np.asarray(goal.close(found.matrix).all(axis=1)), count))
+        misses = len(goal.rows) - np.count_nonzero(goal.close(found.matrix), axis=1)
+        yield from map(found.expr, first_lines(misses == 0, count) or first_lines(misses <= goal.spare, 1))
         return
     entries = space.entries(
         "list" if is_list(goal.kind) else "text" if goal.kind == "str" else goal.kind, attempt.level
     )
     space.meter.spend(4 * len(entries))
-    # The longest output rules out nearly everything, so it goes first.
-    row, wanted = max(zip(goal.rows, goal.values), key=lambda pair: len(repr(pair[1])))
-    likely = (entry for entry in entries if matches(wanted, entry.values[row], max(goal.slack, default=0)))
-    fitting = (entry.expr for entry in likely if all(goal.hits(goal.pick(entry.values))))
-    yield from (expr for expr, _ in zip(fitting, range(count)))
+    # The longest outputs rule out nearly everything, so they go first. One of them may be a mistake.
+    longest = sorted(zip(goal.rows, goal.values), key=lambda pair: -len(repr(pair[1])))
+    slack = max(goal.slack, default=0)
+    for allowed, (row, wanted) in zip(dict.fromkeys((0, goal.spare)), longest):
+        likely = (entry for entry in entries if matches(wanted, entry.values[row], slack))
+        fitting = (each.expr for each in likely if goal.hits(goal.pick(each.values)).count(False) <= allowed)
+        yield from islice(fitting, 1 if allowed else count)
 
 
 def comparisons(attempt: Attempt) -> Iterator[Expr]:

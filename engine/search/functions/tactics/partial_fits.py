@@ -1,5 +1,6 @@
 """Expressions that are right on some of the rows: the raw material for a split into cases."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from functools import partial
@@ -8,11 +9,12 @@ from itertools import combinations
 import numpy as np
 
 from engine.search.functions.aggregates import numbers
-from engine.search.functions.attempt import Attempt
+from engine.search.functions.attempt import MANY_ROWS, Attempt
+from engine.search.functions.constants import tidy
 from engine.search.functions.features import Array
-from engine.search.functions.goal import matches
+from engine.search.functions.goal import Goal, matches
 from engine.search.functions.kinds import NUMBERS, is_sequence
-from engine.search.functions.language.expressions import Expr, call
+from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.tactics.coefficients import linear_formula
 from engine.search.functions.tactics.linear import variables
 from engine.search.functions.tactics.lookup import constant_for, usable_numbers
@@ -24,6 +26,8 @@ ENUMERATED = 10
 LINES = 16
 SLOPED = (3, 12, 30, 60, 100)  # how many enumerated numbers are tried as the variable of a line, by level
 MAX_SEEDS = 150
+MESSAGE = re.compile(r"[A-Z][a-z']+( [a-z'-]+)+[.!?]*")
+RATE_DIGITS = 2
 
 Term = tuple[Expr, Array]
 
@@ -35,6 +39,7 @@ def partial_fits(attempt: Attempt) -> Iterator[Expr]:
     if goal.kind in NUMBERS and len(set(goal.values)) > 2:
         yield from _enumerated_numbers(attempt)
         yield from _lines(attempt)
+        yield from _rates(attempt)
     elif is_sequence(goal.kind):
         yield from _enumerated_sequences(attempt)
         if goal.kind == "str":
@@ -57,13 +62,15 @@ def _constants(attempt: Attempt) -> Iterator[Expr]:
     values, counts = dict(zip(texts, goal.values)), Counter(texts)
     likely = [text for text, count in counts.most_common(CONSTANTS) if count > 1]
     hits = attempt.hits[attempt.near_misses[0]] if attempt.near_misses else [False] * len(texts)
-    missed = [text for text, hit in zip(texts, hits) if not hit and _may_be_special(values[text])]
+    missed = [text for text, hit in zip(texts, hits) if not hit and _may_be_special(values[text], goal)]
     likely += sorted(dict.fromkeys(missed), key=len)[: CONSTANTS // 2]
     return (constant_for(values[text]) for text in likely)
 
 
-def _may_be_special(value: Json) -> bool:
+def _may_be_special(value: Json, goal: Goal) -> bool:
     """Whether a program might spell `value` out for a case that only one example shows."""
+    if isinstance(value, str) and not goal.spare and MESSAGE.fullmatch(value):
+        return True
     is_small = len(canonical(value)) <= 12 and not (isinstance(value, list | dict) and len(value) > 1)
     return is_small or raised_type(value) is not None
 
@@ -149,6 +156,20 @@ def _lines(attempt: Attempt) -> Iterator[Expr]:
             yield expr
 
 
+def _rates(attempt: Attempt) -> Iterator[Expr]:
+    """Any two rows lie on a line, but that two are the same round multiple of a term is no accident."""
+    goal, own = attempt.goal, [term for term in variables(attempt, 3) if term[0].op != "int"]
+    for term, values in own + _products(own) if len(goal.rows) < MANY_ROWS else ():
+        attempt.space.meter.spend(20 * len(values))
+        rates = np.array([float(f"{rate:.{RATE_DIGITS}g}") for rate in (goal.target / values).tolist()])
+        counts = Counter(rates[goal.close(rates * values) & (rates != 0)].tolist())
+        yield from (call("multiply", term, const(tidy(rate))) for rate in counts if counts[rate] == 2)
+
+
+def _products(terms: list[Term]) -> list[Term]:
+    return [(call("multiply", a[0], b[0]), a[1] * b[1]) for a, b in combinations(terms, 2)]
+
+
 def _groupings(attempt: Attempt) -> list[Array]:
     """Ways to number the rows so that those with the same flags and enums are together."""
     columns = [attempt.goal.pick(leaf.values) for leaf in attempt.space.categories()[:4]]
@@ -159,7 +180,7 @@ def _groupings(attempt: Attempt) -> list[Array]:
 def _term_sets(attempt: Attempt, own: list[Term]) -> Iterator[list[Term]]:
     found = usable_numbers(attempt)
     singles = [(found.expr(n), found.matrix[n]) for n in range(min(len(found), SLOPED[attempt.level]))]
-    products = [(call("multiply", a[0], b[0]), a[1] * b[1]) for a, b in combinations(own, 2)]
+    products = _products(own)
     yield from ([term] for term in {expr: (expr, line) for expr, line in own + products + singles}.values())
     yield from map(list, combinations(own, 2))
     if attempt.level:

@@ -47,6 +47,10 @@ def adjusted(attempt: Attempt) -> Iterator[Expr]:
                 amounts = np.array([table[value] for value in goal.pick(leaf.values)], float)
                 for rest in attempt.solve(undone(goal, op, amounts)):
                     yield call(op, rest, _choice(leaf, table))
+                    if rest.op == op and rest.args[1].op == "const":  # which the table can take in
+                        amount = as_floats(attempt.space.evaluate(rest.args[0], goal.rows))
+                        if len(whole := _table(goal, groups, op, amount, 1)) == len(groups):
+                            yield call(op, rest.args[0], _choice(leaf, whole))
 
 
 def undone(goal: Goal, op: str, amounts: Array) -> Goal:
@@ -61,20 +65,22 @@ def _adjustments(attempt: Attempt, leaf: Entry, groups: Groups, op: str) -> Iter
     goal = attempt.goal
     neutral = int(op == "multiply")
     for base, guess, votes in _baselines(attempt, leaf, groups):
-        low, high = goal.target - 2 * goal.tolerance, goal.target + 2 * goal.tolerance
-        ends = np.sort([low / guess, high / guess] if neutral else [low - guess, high - guess], axis=0)
-        ranges = {
-            value: _agreed([tuple(ends[:, row]) for row in rows], votes)
-            for value, rows in groups.items()
-            if value != base
-        }
-        table = {base: neutral} | {value: roundest(*found) for value, found in ranges.items() if found}
+        others = {value: rows for value, rows in groups.items() if value != base}
+        table = {base: neutral} | _table(goal, others, op, guess, votes)
         if (
             len(table) == len(groups)
             and len(set(table.values())) > 1
             and (not neutral or all(table.values()))
         ):
             yield _rebased(table, op)
+
+
+def _table(goal: Goal, groups: Groups, op: str, guess: Array, votes: int) -> dict[Json, float]:
+    """For each group, the roundest factor or addend that turns `guess` into its outputs."""
+    low, high = goal.target - 2 * goal.tolerance, goal.target + 2 * goal.tolerance
+    ends = np.sort([low / guess, high / guess] if op == "multiply" else [low - guess, high - guess], axis=0)
+    ranges = {value: _agreed([tuple(ends[:, row]) for row in rows], votes) for value, rows in groups.items()}
+    return {value: roundest(*found) for value, found in ranges.items() if found}
 
 
 def _baselines(attempt: Attempt, leaf: Entry, groups: Groups) -> Iterator[tuple[Json, Array, int]]:

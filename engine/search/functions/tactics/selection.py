@@ -11,7 +11,7 @@ from engine.search.functions.features import enumerated_numbers
 from engine.search.functions.goal import Goal
 from engine.search.functions.language.expressions import TRUE, Expr, call, substitute, var
 from engine.search.functions.language.primitives import PRIMITIVES
-from engine.search.functions.scopes import Scope, Source, plain_sources, scope
+from engine.search.functions.scopes import Scope, Source, derived_sources, plain_sources, scope
 from engine.search.functions.space import Space, column
 from engine.search.functions.tactics.lookup import constant_for, first_lines
 
@@ -29,10 +29,17 @@ def _scopes(attempt: Attempt) -> Iterator[Scope]:
     return (inside for inside in input_scopes(attempt) if len(inside.binder.items) == 1)
 
 
+def _with_neighbours(attempt: Attempt) -> Iterator[Scope]:
+    yield from input_scopes(attempt)
+    for source in derived_sources(attempt.space):
+        if source.expr.op == "neighbours" and (inside := scope(attempt.space, source)):
+            yield from [inside] * (min(source.lengths(attempt.goal.rows)) >= 0)
+
+
 def first_match(attempt: Attempt) -> Iterator[Expr]:
     """The first item that passes a test, or a field of it, with one default or error for when none does."""
     goal = attempt.goal
-    for inside in input_scopes(attempt) if attempt.level and not attempt.depth else ():
+    for inside in _with_neighbours(attempt) if attempt.level and not attempt.depth else ():
         for shown in inside.inner.leaves:
             cases = list(zip(goal.rows, goal.pick(inside.regroup(shown.values)), goal.values))
             defaults = [wanted for _, items, wanted in cases if wanted not in items]

@@ -9,7 +9,9 @@ from engine.search.functions.kinds import DATE
 from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.language.primitives import PRIMITIVES
 from engine.search.functions.roundings import spelt_right, spelt_roundings
-from engine.values import Json
+from engine.search.functions.tactics.cases import branch
+from engine.search.functions.tactics.lookup import constant_for
+from engine.values import Json, canonical
 
 MAX_MEMBERS = 6
 
@@ -55,12 +57,21 @@ def padded(attempt: Attempt) -> Iterator[Expr]:
                     yield call("chain", *(leaf.expr, call("repeat", const(fillers[:1]), length))[::way])
 
 
-def conversions(attempt: Attempt) -> Iterator[Expr]:
-    """A truth value written as 0 or 1, a character or a date from its number, or a square root."""
+def two_outcomes(attempt: Attempt) -> Iterator[Expr]:
+    """Outputs such as "yes" and "no", or 1 and 0: which of the two it is, is a truth value."""
     goal = attempt.goal
-    if goal.kind == "int" and set(goal.values) <= {0, 1}:
-        yield from (call("int", test) for test in attempt.solve(goal.wanting(list(map(bool, goal.values)))))
-    elif goal.kind == "str" and attempt.level and all(len(text) == 1 for text in goal.values):
+    outcomes = list({canonical(value): value for value in goal.values}.values())
+    if len(outcomes) == 2 and goal.kind != "bool" and not goal.slack:
+        other, chosen = sorted(outcomes, key=lambda value: value == 1)
+        is_count = goal.kind == "int" and (other, chosen) == (0, 1)
+        for test in attempt.solve(goal.wanting([value == chosen for value in goal.values])):
+            yield call("int", test) if is_count else branch(test, constant_for(chosen), constant_for(other))
+
+
+def conversions(attempt: Attempt) -> Iterator[Expr]:
+    """A character or a date from its number, or a square root."""
+    goal = attempt.goal
+    if goal.kind == "str" and attempt.level and all(len(text) == 1 for text in goal.values):
         if any(leaf.kind == "str" for leaf in attempt.space.leaves) or len(set(goal.values)) > 8:
             yield from (
                 call("chr", code) for code in attempt.solve(goal.wanting(list(map(ord, goal.values))))

@@ -20,7 +20,9 @@ MAX_OUTPUT = 300  # characters
 WORKING_ROWS = 8  # the deduction sees only these; the attempt checks the rest
 MAX_ROUNDS = 6
 MAX_BARREN = 2  # anchors that lead to nothing
+MAX_STEPS = 1_500_000  # after these no round begins: the rule is likelier to be of another kind
 MAX_PARTS = 9
+PADDINGS = (("pad_left", 0, str.lstrip), ("pad_right", -1, str.rstrip), ("center", -1, str.strip))
 NUMBER = re.compile(r"((?:(?<![\w-])[-+])?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:\.\d+)?))")
 
 
@@ -31,8 +33,9 @@ def concatenation(attempt: Attempt) -> Iterator[Expr]:
     usable = [n for n, output in enumerate(outputs) if 0 < len(output) <= MAX_OUTPUT]
     anchors = by_length = sorted(usable, key=lambda n: -len(outputs[n])) if sources else []
     unexplained, surprises, barren = list(range(len(outputs))), list[int](), 0
+    floor = attempt.space.meter.left - MAX_STEPS
     for _ in range(MAX_ROUNDS if attempt.depth == 0 else 2):
-        if not anchors or barren == MAX_BARREN:
+        if not anchors or barren == MAX_BARREN or attempt.space.meter.left < floor:
             return
         rows = list(dict.fromkeys((anchors[0], *surprises, *_spread(unexplained), *_spread(usable))))
         rows = rows[: WORKING_ROWS + len(surprises)]
@@ -126,7 +129,7 @@ def other_base(attempt: Attempt) -> Iterator[Expr]:
         if FAILED not in numbers and len(set(texts)) > 3:
             for spec in (letter, f"#{letter}", f"0{min(map(len, texts))}{letter}"):
                 if link("format", spec).over(numbers) == texts:
-                    found = attempt.solve(attempt.goal.wanting(numbers), level=max(0, attempt.level - 1))
+                    found = attempt.solve(attempt.goal.wanting(numbers))
                     yield from map(link("format", spec).on, found[:1])
                     return
 
@@ -159,20 +162,20 @@ def fields(attempt: Attempt) -> Iterator[Expr]:
 
 
 def padding(attempt: Attempt) -> Iterator[Expr]:
-    """A run of one character at either end: up to a fixed width, or of a length to be found."""
+    """A run of one character at either end or both: up to a fixed width, or of a length to be found."""
     texts = attempt.goal.values
     width = min(map(len, texts))
-    for op, end, strip in (("pad_left", 0, str.lstrip), ("pad_right", -1, str.rstrip)):
+    for op, end, strip in PADDINGS:
         ends = [text[end] for text in texts if text]
         filler = max(ends, key=ends.count, default="")
-        if 3 * ends.count(filler) < len(texts) or filler.isalpha() or not filler:
+        if 3 * ends.count(filler) < len(texts) or not filler or (filler.isalnum() and filler != "0"):
             continue
         cores = [strip(text, filler) for text in texts]
         runs = [len(text) - len(core) for text, core in zip(texts, cores)]
-        if max(runs) < 2:
+        if max(runs) < 2 or (op == "center" and not any(text.startswith(filler) for text in texts)):
             continue
         for core in attempt.solve(attempt.goal.wanting(cores))[:1]:
             yield call(op, core, const(width), const(filler))
-            for length in attempt.solve(attempt.goal.wanting(runs))[:1]:
+            for length in attempt.solve(attempt.goal.wanting(runs))[:1] if op != "center" else ():
                 run = call("repeat", const(filler), length)
                 yield joined([run, core] if end == 0 else [core, run])

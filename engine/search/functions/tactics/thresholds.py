@@ -29,7 +29,7 @@ def crossings(attempt: Attempt, exprs: list[Expr]) -> Features:
     for (variable, xs), (first, second) in product(known, combinations(values, 2)):
         gaps, low, high = first - second, xs.argmin(), xs.argmax()
         slope = (gaps[high] - gaps[low]) / (xs[high] - xs[low])
-        if abs(slope) > 1e-9 and np.allclose(gaps, gaps[low] + slope * (xs - xs[low])):
+        if abs(slope) > 1e-9 and np.ptp(gaps - slope * xs) <= 1e-6 * abs(gaps[high] - gaps[low]):
             point = tidy(round(xs[low] - gaps[low] / slope, 6))
             if xs[low] < point < xs[high] and literal_cost(point) <= 6:
                 tests += [call("at_most", variable, const(point)), call("greater", variable, const(point))]

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from itertools import product
 
 from engine.search.functions.attempt import Attempt
-from engine.search.functions.language.expressions import Expr, call, negation
+from engine.search.functions.language.expressions import Expr, negation
 from engine.search.functions.language.patterns import any_of, escaped
-from engine.search.functions.tactics.lookup import constant_for
 from engine.search.functions.text.columns import Link, Pattern, link
-from engine.values import canonical
 
 MAX_TEXTS = 2
 LEAST_MATCHES = 2
@@ -21,10 +19,9 @@ FIELD = re.compile("([^A-Za-z0-9]+)")
 
 def matching_pattern(attempt: Attempt) -> Iterator[Expr]:
     goal = attempt.goal
-    kinds = list({canonical(value): value for value in goal.values}.values())
     leaves = [leaf for leaf in attempt.space.leaves if leaf.kind == "str" and leaf.cost == 1]
-    for leaf, (chosen, other) in product(leaves[:MAX_TEXTS], (kinds, kinds[::-1]) if len(kinds) == 2 else ()):
-        texts, wanted = goal.pick(leaf.values), [value == chosen for value in goal.values]
+    for leaf, chosen in product(leaves[:MAX_TEXTS], (True, False)):
+        texts, wanted = goal.pick(leaf.values), [value is chosen for value in goal.values]
         members = [text for text, is_member in zip(texts, wanted) if is_member]
         if len(members) < LEAST_MATCHES or not all(
             isinstance(t, str) and 0 < len(t) <= LONGEST for t in members
@@ -33,11 +30,7 @@ def matching_pattern(attempt: Attempt) -> Iterator[Expr]:
         for each in dict.fromkeys((*_shared_parts(members), *_forms(members))):
             attempt.space.meter.spend(300 + 3 * len(texts))
             if sum(got != is_member for got, is_member in zip(each.over(texts), wanted)) <= goal.spare:
-                test = each.on(leaf.expr)
-                if goal.kind == "bool":
-                    yield test if chosen else negation(test)
-                else:
-                    yield call("if", test, constant_for(chosen), constant_for(other))
+                yield each.on(leaf.expr) if chosen else negation(each.on(leaf.expr))
 
 
 def _shared_parts(texts: list[str]) -> Iterator[Link]:
@@ -74,6 +67,8 @@ def _forms(texts: list[str]) -> Iterator[Link]:
 def _class_of(texts: list[str]) -> str:
     whole = "".join(texts)
     ranges = "".join(CLASSES[regex] for regex in CLASSES if re.search(regex, whole))
+    if re.search(r"\d", whole) and not re.search("[G-Zg-z]", whole):
+        ranges = ranges.replace("z", "f").replace("Z", "F")
     others = "".join(sorted(set(re.sub("[A-Za-z0-9]", "", whole))))
     if not others:
         return r"\d" if ranges in ("0-9", "") else f"[{ranges}]"

@@ -76,8 +76,8 @@ def _shapes(text: str, output: str) -> Iterator[Link]:
             yield matches(shape(chunk), 0)
     before, found, after = text.partition(output) if output else ("", "", "")
     if before[-1:].isalnum() and found[:1].isupper() and PUNCTUATION.match(after):
-        # From a capital to a delimiter: the last capital before it, or the first after the start.
-        yield from (matches(f"{lead}([A-Z].*?){escaped(after[0])}", -1) for lead in ("^.*", "."))
+        # From a capital to a delimiter: the first after the start, or the last before it.
+        yield from (matches(f"{lead}([A-Z].*?){escaped(after[0])}", -1) for lead in (".", "^.*"))
     if label := re.search(r"[^\W\d]{2,}[=:] ?$", before):
         marks = [
             mark

@@ -58,6 +58,8 @@ CHECKS = {
     "validity": (is_card, card_or_slip),
     "two sums": (two_sums, octets(3, 9)),
     "hash": (lambda data: reduce(lambda h, byte: (h * 37 + byte) % 1000003, data, 11), octets(4, 9)),
+    "xor hash": (lambda data: reduce(lambda h, b: (h ^ b) * 50331653 % 2**32, data, 123456789), octets(4, 9)),
+    "bucket": (lambda text: zlib.crc32(text.encode()) % 23, lambda rng: f"id{rng.randrange(10**9)}"),
     "crc of text": (lambda text: zlib.crc32(text.encode()), lambda rng: f"id{rng.randrange(10**9)}"),
     "appended crc": (
         lambda data: data + list(binascii.crc_hqx(bytes(data), 0xBEEF).to_bytes(2, "little")),

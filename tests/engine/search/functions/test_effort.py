@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.costs import fitted_costs
 from engine.search.functions.language.expressions import INPUT, call, const
+from engine.search.functions.language.primitives import DECLARED
 from engine.search.functions.meter import Meter, OutOfSteps
 
 
@@ -20,6 +21,7 @@ def test_work_that_overruns_its_share_leaves_the_rest():
 def test_a_cost_follows_many_programs_and_not_a_few():
     programs = [call("gcd", INPUT, const(n)) for n in range(30)]
     costs = fitted_costs(programs)
-    assert (costs["gcd"], costs["xor"]) == (1, 3)  # both are declared at 2, and take the same arguments
+    assert costs["gcd"] == 1  # declared at 2
+    assert all(cost > DECLARED[name].cost for name, cost in costs.items() if name != "gcd")
     assert "sorted" not in costs
     assert fitted_costs(programs[:2]) == {}

@@ -167,3 +167,11 @@ def test_two_loops_over_one_iterator(source):
     firsts, seconds = (Expr("each", (source, var(name), TRUE), Binder(("p", "q")).text) for name in "pq")
     expr = call("multiply", call("sum", firsts), call("sum", seconds))
     assert_computes(expr, [[1, 2, 4]], outputs(expr, [[1, 2, 4]]))
+
+
+@pytest.mark.parametrize("parameter", ["", "x", "point", "inputs"])
+@pytest.mark.parametrize("other", ["y", "inputs", "point"])
+def test_a_field_may_have_the_name_of_the_parameter(parameter, other):
+    first, second = (Expr("field", (INPUT,), name) for name in ("x", other))
+    source = render(call("subtract", first, second), parameter=parameter)
+    assert load(source)({"x": 7, other: 2}) == 5, source

@@ -34,6 +34,7 @@ FORMULAS = {
     "significant digits": (lambda a, b: float(f"{3.2 * a**1.5 / b**3:.5g}"), PAIR, "round_significant("),
     "sum of ratios": (lambda a, b: 7 * a / b - 2.5 * b / a**2, PAIR, "2.5"),
     "saturation": (lambda a, b: 4.2 * a * b / (b + 1.7), PAIR, "b + 1.7"),
+    "annuity": (lambda a, b: 900 * ((1 + a / 100) ** b - 1) / a, PAIR, "** b"),
     "decay": (lambda a, b: a * math.exp(-0.37 * b), PAIR, "math.exp("),
     "logarithm": (lambda a, b: round(20 * math.log10(a / b), 3), PAIR, "math.log10(a / b)"),
     "degrees": (

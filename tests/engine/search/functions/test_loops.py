@@ -124,7 +124,7 @@ def few_tactics(monkeypatch):
 @pytest.mark.parametrize("name", LOOPS)
 def test_finds_a_loop_that_holds_on_new_inputs(name, few_tactics):
     schema, function = LOOPS[name]
-    source = candidates(puzzle_of(function, draw(schema, 30), schema))[0].source
+    source = candidates(puzzle_of(function, draw(schema, 30), schema), "normal")[0].source
     solve = load(source)
     assert [value for value in draw(schema, 40, seed=1) if solve(value) != function(value)] == [], source
 

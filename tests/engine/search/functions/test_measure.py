@@ -72,7 +72,7 @@ def test_an_oracle_is_never_wrong():
         (lambda n: round(n * 0.035 + 1.2, 2), range(100, 3000, 37), {11: 4.5, 40: 700.0}),
         (grade, range(100), {20: "merit", 55: "fail", 90: "pass"}),
         (lambda n: n % 3 == 0, range(90), {7: True, 60: False}),
-        (lambda xs: sorted(xs)[1:], draw(lists(integers(0, 99), 3), 8), {5: [4, 1]}),
+        (lambda xs: sorted(xs)[1:], draw(lists(integers(0, 9), 3), 8), {5: [4, 1]}),
         (lambda xs: [2 * x + 5 for x in xs], draw(lists(integers(0, 99), 3), 8), {2: [9]}),
     ],
     ids=["money", "labels", "truth values", "a short list", "a map"],

@@ -179,7 +179,7 @@ def test_rivals_fit_and_differ():
     rivals = [load(each.source) for each in candidates(puzzle, count=4, rivals=True)]
     assert len(rivals) > 1
     assert all(solve(e.input) == e.output for solve in rivals for e in puzzle.examples)
-    assert len({tuple(outcome(solve, n) for n in range(100)) for solve in rivals}) == len(rivals)
+    assert len({repr([outcome(solve, n) for n in range(100)]) for solve in rivals}) == len(rivals)
 
 
 def test_a_convincing_parent_that_still_fits_needs_no_search(monkeypatch):

@@ -66,6 +66,12 @@ TARIFFS = {
         {"n": between(1, 20, 0), "each": PRICE},
         "n < 12",
     ),
+    "taxes rounded apart": (
+        lambda net: cents(exact(net) * D("0.045")) + cents(exact(net) * D("0.02375")),
+        PRICE,
+        '"0.02375"',
+    ),
+    "capped discount": (lambda a: cents(exact(a) - min(exact(a) * D("0.15"), 35)), PRICE, "35)"),
     "binary ties": (lambda a: round(a * 1.05, 2), between(1, 400, 1), "round(x * 1.05, 2)"),
 }
 

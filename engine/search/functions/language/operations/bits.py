@@ -28,6 +28,20 @@ def polynomial_hash(data: Sequence[int], base: int, start: int, modulus: int) ->
     return start
 
 
+def xor_then_multiply(data: Sequence[int], multiplier: int, start: int, modulus: int) -> int:
+    """As in FNV-1a."""
+    for item in data:
+        start = (start ^ item) * multiplier % modulus
+    return start
+
+
+def multiply_then_xor(data: Sequence[int], multiplier: int, start: int, modulus: int) -> int:
+    """As in FNV-1."""
+    for item in data:
+        start = (start * multiplier ^ item) % modulus
+    return start
+
+
 def crc(data: Sequence[int], width: int, polynomial: int, start: int) -> int:
     """Takes the highest bit of each byte first."""
     register = start
@@ -114,12 +128,19 @@ CHECKSUMS = (
         noun="total",
     ),
     P("luhn_sum", "luhn_sum({0})", "the Luhn sum of {0}", cost=3, noun="total"),
-    P(
-        "polynomial_hash",
-        "polynomial_hash({0}, {1}, {2}, {3})",
-        "the hash of {0} that starts at {2}, and multiplies by {1} and adds each item modulo {3}",
-        cost=3,
-        noun="checksum",
+    *(
+        P(
+            name,
+            f"{name}({{0}}, {{1}}, {{2}}, {{3}})",
+            f"the hash of {{0}} that starts at {{2}}, and {step} modulo {{3}}",
+            cost=3,
+            noun="checksum",
+        )
+        for name, step in (
+            ("polynomial_hash", "multiplies by {1} and adds each item"),
+            ("xor_then_multiply", "XORs each item and multiplies by {1}"),
+            ("multiply_then_xor", "multiplies by {1} and XORs each item"),
+        )
     ),
     P(
         "crc",

@@ -55,4 +55,14 @@ PRIMITIVES = (
     P("among", "{0} in {1}", "{0} is one of {1}", cost=0),
     P("not_among", "{0} not in {1}", "{0} is none of {1}", cost=0),
     P("not", "not {0}", "it is false that {0}"),
+    P("falling", "{0} == sorted({0}, reverse=True)", "{0} is in descending order", "list", 3),
+    P("is_periodic", "{0} in ({0} + {0})[1:-1]", "{0} is a shorter text repeated", "str", 4),
+    P(
+        "is_rotation",
+        "len({0}) == len({1}) and {0} in {1} + {1}",
+        "{0} is a rotation of {1}",
+        "str str",
+        4,
+        symmetric=True,
+    ),
 )

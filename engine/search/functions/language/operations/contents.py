@@ -1,20 +1,9 @@
-"""What a value holds: the numbers in a text, the repeats in a list, the factors of a number."""
+"""What a value holds: the numbers in a text, and the repeats in a list."""
 
 import re
 from collections import Counter
 
 from engine.search.functions.language.primitive import Primitive as P
-
-
-def prime_factors(number: int) -> list[int]:
-    factors, divisor = [], 2
-    while divisor * divisor <= number:
-        if number % divisor == 0:
-            factors.append(divisor)
-            number //= divisor
-        else:
-            divisor += 1
-    return [*factors, number] if number > 1 else factors
 
 
 def leaves_of(items: object) -> list[object]:
@@ -34,8 +23,6 @@ def is_subsequence(part: list[object], whole: list[object]) -> bool:
 PRIMITIVES = (
     P("refill", "refill({0}, {1}, {2})", "{0} with {2} put in the places where {1}", cost=2, noun="items"),
     P("is_subsequence", "is_subsequence({0}, {1})", "{0} is a subsequence of {1}", cost=3),
-    P("is_drawn_from", "Counter({0}) <= Counter({1})", "{0} can be made from the items of {1}", cost=3),
-    P("is_subset", "set({0}) <= set({1})", "every item of {0} is in {1}", cost=3),
     P(
         "same_pattern",
         "[{0}.index(v) for v in {0}] == [{1}.index(w) for w in {1}]",
@@ -44,15 +31,6 @@ PRIMITIVES = (
     ),
     P("counted", "Counter({0}).items()", "the items of {0} with their counts", cost=2),
     P("next_power", "2 ** {0}.bit_length()", "the first power of two above {0}", "plain", 3, noun="power"),
-    P(
-        "modular_power",
-        "pow({0}, {1}, {2})",
-        "{0} to the power {1}, modulo {2}",
-        "variable variable variable",
-        3,
-        when="{1} >= 0 and {2} > 0",
-        noun="remainder",
-    ),
     P(
         "numbers_in",
         r'[int(v) for v in re.findall(r"\d+", {0})]',
@@ -89,15 +67,6 @@ PRIMITIVES = (
         noun="number",
     ),
     P(
-        "prime_factors",
-        "prime_factors({0})",
-        "the prime factors of {0}",
-        "variable",
-        3,
-        when="{0} < 1e7",
-        noun="factors",
-    ),
-    P(
         "frequencies",
         "list(Counter({0}).values())",
         "how often each item of {0} occurs",
@@ -120,14 +89,6 @@ PRIMITIVES = (
         "flat",
         3,
         noun="singles",
-    ),
-    P(
-        "sorted_with",
-        "[v for _, v in sorted(zip({1}, {0}))]",
-        "{0} in the order of {1}",
-        "seq vector",
-        4,
-        noun="ordered",
     ),
     P("leaves_of", "leaves_of({0})", "the items at any depth of {0}", "[mixed]", 2, noun="flat"),
     P("is_integer", "isinstance({0}, int)", "{0} is an integer", "mixed"),

@@ -1,6 +1,7 @@
 """Decimal arithmetic, and the parts that charges are made of."""
 
 import math
+from datetime import date
 from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, ROUND_UP, Decimal
 
 from engine.search.functions.language.primitive import Primitive as P
@@ -33,6 +34,8 @@ PRIMITIVES = (
         )
         for mode, constant in _MODES.items()
     ),
+    P("iso_date", "date.fromisoformat({0})", "{0}", cost=0, noun="day"),
+    P("days_between", "({1} - {0}).days", "the days from {0} to {1}", cost=3, noun="days"),
     P("excess", "max({0} - {1}, 0)", "the part of {0} above {1}", cost=2, noun="excess"),
     P(
         "portion",

@@ -27,6 +27,14 @@ def from_roman(numeral: str) -> int:
     return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0]))
 
 
+def is_number(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
+
+
 def in_base(number: int, base: int) -> str:
     digit = "0123456789abcdefghijklmnopqrstuvwxyz"[number % base]
     return digit if number < base else in_base(number // base, base) + digit
@@ -55,4 +63,5 @@ PRIMITIVES = (
     P("floor_to", "{0} // {1} * {1}", "{0} rounded down to a multiple of {1}", cost=2, noun="low"),
     P("ceil_to", "-(-{0} // {1}) * {1}", "{0} rounded up to a multiple of {1}", cost=3, noun="high"),
     P("nearest_to", "int({0} / {1} + 0.5) * {1}", "{0} to the nearest {1}", cost=2, noun="rounded"),
+    P("is_number", "is_number({0})", "{0} can be read as a number", "str", 4),
 )

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.bank import Entry
 from engine.search.functions.goal import matches
-from engine.search.functions.language.expressions import TRUE, Binder, Expr, call, const
+from engine.search.functions.language.evaluate import evaluate
+from engine.search.functions.language.expressions import TRUE, Binder, Expr, const, walk
 from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.scopes import Scope
-from engine.search.functions.tactics.lookup import constant_for
 
 TRIAL_ROWS = 4
 LONGEST = 80  # items; a table over a longer sequence takes too long to try
@@ -57,21 +57,16 @@ def arguments(attempt: Attempt, *kinds: str) -> list[Entry]:
 
 
 def promising(attempt: Attempt, programs: Iterable[Expr]) -> Iterator[Expr]:
-    """Those that are right on a few examples with different outputs. Two labels stand for true and false."""
-    goal = attempt.goal
+    """Those that are right on a few examples with different outputs."""
+    goal, space = attempt.goal, attempt.space
     by_output = {repr(value): n for n, value in enumerate(goal.values)}
-    trial = list(dict.fromkeys((*list(by_output.values())[-TRIAL_ROWS:], *range(len(goal.rows)))))[
-        :TRIAL_ROWS
-    ]
-    labels = [constant_for(goal.values[n]) for n in by_output.values()]
+    trial = list(dict.fromkeys((*list(by_output.values())[-TRIAL_ROWS:], *range(len(goal.rows)))))
     for program in programs:
-        misses = 0
-        for n in trial:
-            (result,) = attempt.space.evaluate(program, (goal.rows[n],))
-            if isinstance(result, bool) and goal.kind != "bool" and len(labels) == 2:
-                yield from (call("if", program, *pair) for pair in (labels, labels[::-1]))
-                break
-            misses += not matches(goal.values[n], result)
+        misses, size = 0, sum(1 for _ in walk(program))
+        for n in trial[:TRIAL_ROWS]:
+            variables = space.rows[goal.rows[n]]
+            space.meter.spend(size * (20 + len(repr(variables))))
+            misses += not matches(goal.values[n], *evaluate(program, [variables]))
             if misses > 1:  # one may be an edge case, such as an empty input
                 break
         else:

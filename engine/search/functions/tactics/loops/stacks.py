@@ -43,8 +43,13 @@ def nesting(attempt: Attempt) -> Iterator[Expr]:
             (*map(const, usual), *(other.expr for other in texts if other != leaf)) if present else ()
         ):
             left, depths = call("unmatched", leaf.expr, pairs), call("depths", leaf.expr, pairs)
-            readings = {"bool": [call("empty", left)], "str": [left, call("empty", left)], "[int]": [depths]}
-            readings["int"] = [call("length", left), call("max_or", depths, ZERO), call("empty", left)]
+            is_matched = call("empty", left)
+            readings = {
+                "bool": [is_matched, call("and", call("is_subset", leaf.expr, pairs), is_matched)],
+                "int": [call("length", left), call("max_or", depths, ZERO)],
+                "str": [left],
+                "[int]": [depths],
+            }
             yield from promising(attempt, readings.get(attempt.goal.kind, ()))
 
 
@@ -77,8 +82,8 @@ def _cancellations(leaf: Entry, sequences: list[Json]) -> Iterator[tuple[Expr, E
 
 def _readings(kind: str, source: Expr, update: Expr) -> Iterator[Expr]:
     depth, is_empty = call("length", STACK), call("empty", STACK)
-    finals = {"str": [call("join", STACK, const("")), is_empty], "bool": [is_empty], "[str]": [STACK]}
-    finals |= {"int": [depth, call("sum", STACK), is_empty], "[int]": [STACK]}
+    finals = {"str": [call("join", STACK, const(""))], "bool": [is_empty], "[str]": [STACK]}
+    finals |= {"int": [depth, call("sum", STACK)], "[int]": [STACK]}
     yield from (_run("fold", source, result, update) for result in finals.get(kind, ()))
     steps = {"[int]": [depth, call("int", is_empty)], "[bool]": [is_empty]}
     yield from (_run("scan", source, result, update) for result in steps.get(kind, ()))

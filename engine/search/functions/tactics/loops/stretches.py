@@ -21,7 +21,7 @@ def over_parts(attempt: Attempt) -> Iterator[Expr]:
 
 def containment(attempt: Attempt) -> Iterator[Expr]:
     """Whether one sequence is in another, in each sense that the words have."""
-    sequences = arguments(attempt, "[int]", "str", "[str]")[:3] if not attempt.depth else []
+    sequences = arguments(attempt, "[int]", "str", "[str]", "[mixed]")[:3] if attempt.depth <= 1 else []
     for part, whole in permutations(sequences, 2):
         pairs = [(part.expr, whole.expr)]
         pairs += [(call("lower", part.expr), call("lower", whole.expr))] * (part.kind == whole.kind == "str")
@@ -38,7 +38,7 @@ def _programs(leaf: Entry, others: list[Entry], kind: str) -> Iterator[Expr]:
                 yield from (call(op, each(parts, (PART,), SIZE, test), ZERO) for op in ("max_or", "min_or"))
             if kind == leaf.kind:
                 yield Expr("max_by", (kept, SIZE), Binder((PART.text,)).text)
-            if kind in ("bool", "str") and others:
+            if kind == "bool" and others:
                 yield call("any", each(parts, (PART,), test))
     if kind == "int" and leaf.kind == "[int]":
         for measure in (TOTAL, call("product", PART), call("min", PART), call("max", PART)):
