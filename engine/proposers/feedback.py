@@ -56,8 +56,9 @@ def wrong_cells(got: Grid, expected: Grid, *, places: bool = True) -> str:
         f"{was} should be {right} at {_places(cells)}" for (was, right), cells in commonest[:MISTAKES_SHOWN]
     ]
     if others := [cell for _, cells in commonest[MISTAKES_SHOWN:] for cell in cells]:
-        parts.append(f"{len(others)} of other colours within {_box(others)}")
-    return f"{count}: {'; '.join(parts)}"
+        parts.append(f"{len(others)} other mistakes within {_box(others)}")
+    # A small grid that is mostly wrong says more, in less room, as it is.
+    return count + min(filter(None, [f": {'; '.join(parts)}", _in_digits(got) * (wrong > 1)]), key=len)
 
 
 def _places(cells: list[Cell]) -> str:

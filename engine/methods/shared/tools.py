@@ -62,7 +62,8 @@ class Workbench:
     def _oracle_tool(self) -> Tool:
         about = (
             f"Ask the hidden function for its outputs on up to {INPUTS_PER_QUERY} inputs, which join "
-            "`examples`. Each input uses up one query, even if it is a repeat or fails."
+            "`examples`. Each input uses up one query, even if it is a repeat or fails. "
+            "Where it raises an error, your function must raise one of the same type."
         )
         return Tool("query_oracle", about, _INPUTS, self._in_turn(self._query_oracle))
 

@@ -64,10 +64,16 @@ async def test_a_checked_program_stands_alone_with_just_what_it_uses():
     assert not any(name in result.program for name in ("unused", "find_objects"))
 
 
-async def test_a_function_that_is_wrapped_under_its_own_name_keeps_its_definition():
-    _, result = await converse_with(
-        ("check_candidate", f"import functools\n{RIGHT}transform = functools.partial(transform)")
-    )
+@pytest.mark.parametrize(
+    "wrapping",
+    [
+        "import functools\ntransform = functools.partial(transform)",
+        "old = transform\ndef transform(grid):\n    return old(grid)",
+        "fs = [transform]\ntransform = None\nfs = [*fs, list]\ntransform = lambda g: fs[1](fs[0](g))",
+    ],
+)
+async def test_a_function_that_is_wrapped_under_its_own_name_keeps_its_definition(wrapping):
+    _, result = await converse_with(("run_python", RIGHT), ("check_candidate", wrapping))
     assert result.verdict.solved
 
 
@@ -185,3 +191,17 @@ async def test_direct_asks_once_for_a_function():
     proposer = Scripted([solve("x")])
     await run("direct", function_task(abs, integers(-9, 9), shown=[-1, 2], held_out=[3]), proposer)
     assert [(request.want, request.count) for request in proposer.requests] == [("program", 1)]
+
+
+async def test_a_query_that_refutes_the_checked_program_says_so():
+    said = []
+
+    async def converse(request, use):
+        await use("check_candidate", code=solve("x if x != 777 else 0"))
+        said.extend([await use("query_oracle", inputs=inputs) for inputs in ([5], [777], [6])])
+        return DONE
+
+    task = function_task(abs, integers(0, 10**6), shown=[1, 2, 3], held_out=range(70, 99))
+    await run("agent", task, Scripted(converse), iterations=1, oracle=abs)
+    assert ["refutes" in each for each in said] == [False, True, False]
+    assert "input 777: expected 777, got 0" in said[1]

@@ -76,6 +76,14 @@ class Notebook(Workbench):
     async def _check_candidate(self, path: str, arguments: dict[str, Json]) -> str:
         return await taking_code(self._check_session)(path, {"code": arguments.get("code") or ""})
 
+    async def _query_oracle(self, path: str, arguments: dict[str, Json]) -> str:
+        """A model seldom notices by itself that an answer refutes its program."""
+        fits = [each for each in await self._evidence.recheck_all(self.checked[-1:]) if each.fits]
+        said = await super()._query_oracle(path, arguments)
+        refuted = [each for each in await self._evidence.recheck_all(fits) if not each.fits]
+        notes = (f"That refutes the program that you last checked. {self._report(each)}" for each in refuted)
+        return "\n".join([said, *notes])
+
     async def _search(self, path: str, code: str) -> str:
         if self._searches == MOST_SEARCHES:
             return f"Error: a conversation may search {MOST_SEARCHES} times."

@@ -16,7 +16,7 @@ import time
 import traceback
 from collections.abc import Iterator
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 LONGEST_LITERAL = 2000  # characters; a larger value is better written as the code that computed it
 FRAMES_SHOWN = 5
@@ -31,11 +31,18 @@ class Silence(io.TextIOBase):
         return len(text)
 
 
+class Statement(NamedTuple):
+    order: int
+    text: str
+    read: dict[str, Statement]  # where the names that it used came from, which may since have been rebound
+
+
 class State:
     def __init__(self) -> None:
         self.variables: dict[str, Any] = {"__name__": "__main__"}
         self.given: dict[str, Any] = {}
-        self.origins: dict[str, list[str]] = {}  # by name, the statements that made it what it is
+        self.origins: dict[str, Statement] = {}  # by name, the statement that bound it last
+        self.count = 0
 
     def offer(self, name: str, value: Any) -> None:
         """A fresh copy, which mends one that a cell has changed in place. A name that was rebound is left."""
@@ -55,36 +62,46 @@ class State:
                 continue
             value, before = None, dict(self.variables)
             exec(compile(ast.Module([node], []), file, "exec", dont_inherit=True), self.variables)
+            text, self.count = _text(node, code, lines), self.count + 1
+            used = [] if isinstance(node, (ast.FunctionDef, ast.ClassDef)) else _names_read(text)
+            statement = Statement(self.count, text, {n: self.origins[n] for n in used if n in self.origins})
             for name, bound in self.variables.items():
                 if name not in before or before[name] is not bound:
-                    text = _text(node, code, lines)
-                    builds_on_itself = isinstance(node, ast.Assign) and name in _names_read(text)
-                    self.origins[name] = [*self.origins.get(name, []) * builds_on_itself, text]
+                    self.origins[name] = statement
         return value
 
     def program(self, entry: str) -> str:
         """The function `entry`, after all that it uses."""
         if not callable(self.variables.get(entry)):
             raise NotStandalone(f"the session has no function `{entry}` yet")
-        parts = dict.fromkeys(self._definitions(entry, set()))
+        parts = [text for _, text in sorted(set(self._definitions(entry, set())))]
         imports = [part for part in parts if part.startswith(("import ", "from "))]
         rest = [part for part in parts if part not in imports]
         return "\n\n\n".join(filter(None, ["\n".join(imports), *rest])) + "\n"
 
-    def _definitions(self, name: str, seen: set[str]) -> Iterator[str]:
+    def _definitions(self, name: str, seen: set[str | int]) -> Iterator[tuple[float, str]]:
+        """Each with its place in the order of the session."""
         if name in seen or name not in self.variables or name.startswith("__"):
             return
         seen.add(name)
         value = self.variables[name]
         if name in self.given and value is self.given[name]:
             raise NotStandalone(f"the program uses `{name}`, which it will not have when it is judged")
-        if (literal := _literal(value)) and (len(literal) <= LONGEST_LITERAL or name not in self.origins):
-            yield f"{name} = {literal}"
+        origin = self.origins.get(name)
+        if (literal := _literal(value)) and (len(literal) <= LONGEST_LITERAL or origin is None):
+            yield origin.order + 0.5 if origin else 0, f"{name} = {literal}"
+        elif origin:
+            yield from self._with_its_needs(origin, seen)
+
+    def _with_its_needs(self, statement: Statement, seen: set[str | int]) -> Iterator[tuple[float, str]]:
+        if statement.order in seen:
             return
-        for text in self.origins.get(name, []):
-            for needed in _names_read(text):
-                yield from self._definitions(needed, seen)
-            yield text
+        seen.add(statement.order)
+        yield statement.order, statement.text
+        for name in _names_read(statement.text):
+            yield from self._definitions(name, seen)
+            if name in statement.read and statement.read[name] is not self.origins[name]:
+                yield from self._with_its_needs(statement.read[name], seen)
 
 
 def step(cells: list[tuple[str, int]], given: dict[str, Any]) -> dict[str, Any]:
