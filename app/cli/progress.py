@@ -87,7 +87,7 @@ class Progress:
             parts.append(f"{failed} failed")
         if tokens := sum(job.tokens for job in jobs):
             cost = None if any(job.cost is None for job in jobs) else sum(job.priced_cost for job in jobs)
-            parts += [f"{words.tokens(tokens)} tokens", words.cost(cost)]
+            parts += [f"{words.tokens(tokens)} tokens", words.cost(cost) + " cost" * (cost is None)]
         filled = BAR_WIDTH * ended // max(len(jobs), 1)
         return (f"[{'#' * filled:.<{BAR_WIDTH}}] " if bar else "") + ", ".join(parts)
 

@@ -101,7 +101,8 @@ def _traits(misses: Sequence[Json]) -> Iterator[Trait]:
         elif all(map(is_number, values)):
             yield f"has {subject} from {min(values)} to {max(values)}", _among(name, min(values), max(values))
     for character in dict.fromkeys(_text(min(misses, key=lambda value: len(_text(value))))):
-        yield f"has {brief(character)} in its input", _containing(character)
+        if not (isinstance(misses[0], dict) and character.isalnum()):  # any few rows share some letter
+            yield f"has {brief(character)} in its input", _containing(character)
     yield (
         "has a character outside printable ASCII",
         lambda v: not (_text(v).isascii() and _text(v).isprintable()),

@@ -42,3 +42,10 @@ class CodeArea(TextArea):
             before = self.document.get_line(row)[:column]
             indent = before[: len(before) - len(before.lstrip())] + "    " * before.rstrip().endswith(":")
             self.replace("\n" + indent, *self.selection, maintain_selection_offset=False)
+        elif event.key in ("backspace", "shift+tab") and self.selection.is_empty:
+            row, column = self.cursor_location
+            line = self.document.get_line(row)
+            depth = len(line) - len(line.lstrip(" "))
+            if end := depth if event.key == "shift+tab" else column * (column <= depth):
+                event.prevent_default().stop()
+                self.delete((row, (end - 1) // 4 * 4), (row, end))

@@ -90,6 +90,7 @@ def _facts(job: JobState, view: JobView) -> list[Line]:
     facts = [
         ("Rests on", _rests_on(job, verdict) if verdict else "", ""),
         (_NEAR_MISS if _is_near_miss(job, view) else "Rule", _rule(job, view), "accent"),
+        ("Your edit", _fate_of_edit(view) if verdict else "", "warn"),
         ("Misses", verdict.pattern if verdict else "", ""),
         ("Before", ", then ".join(past_verdict(job, each) for each in view.earlier), "muted"),
         *(("Warning", warning, "warn") for warning in (verdict.warnings if verdict else view.task.warnings)),
@@ -99,6 +100,16 @@ def _facts(job: JobState, view: JobView) -> list[Line]:
         for label, text, tone in facts
         if text
     ]
+
+
+def _fate_of_edit(view: JobView) -> str:
+    """The program that is shown must not be taken for the person's, if it is not."""
+    yours = [each for name, each in view.candidates.items() if name.startswith("start/yours")]
+    if not yours or view.best is None or view.best.source == yours[-1].source:
+        return ""
+    wrong = sum(not trial.passed for trial in yours[-1].trials)
+    fate = f"It missed {words.count(wrong, 'case')}, so the" if wrong else "The"
+    return f"{fate} hunt went on, and this program is another. Yours is on the Code tab."
 
 
 def _rests_on(job: JobState, verdict: Verdict) -> str:

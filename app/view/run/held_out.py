@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from app.view.drawing.charts import meter
 from app.view.drawing.columns import Column, aligned, titles
-from app.view.drawing.lines import Line, join, one_line
+from app.view.drawing.lines import Line, first_that_fits, join, one_line
 from app.view.names import arm_line, name_widths, short_names
 from app.view.run.state import RunView
 from app.view.run.tally import Tally
@@ -49,7 +49,7 @@ def tallies(view: RunView, width: int, height: int) -> list[Line]:
     passed: Line = [(f"{total.solved:,} passed", "good" if total.solved else "")]
     alone: Line = [(" alone", "muted")] if total.assisted else []
     counts = [[(f"{total.fitted:,} fitted", "")], [*passed, *alone] if total.scored else badge("unscored")]
-    return [join(counts, ", ")]
+    return [first_that_fits([join(counts, ", "), counts[1]], width)]
 
 
 def _table(view: RunView, width: int) -> list[Line]:

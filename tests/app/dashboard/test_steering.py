@@ -217,6 +217,8 @@ async def test_an_edit_in_the_own_editor_is_scored_and_no_key_loses_it(store, mo
         await user.sees("row[::-1]")
         user.type_ahead("enter", *"if 1:", "enter", *"pass")
         await user.sees("3      if 1:", "4          pass")
+        user.type_ahead("enter", "backspace", *"one", "backspace", "enter", *"two", "shift+tab")
+        await user.sees("5      on ", "6  two")
 
 
 async def test_a_replay_cannot_be_steered(store):
@@ -225,3 +227,14 @@ async def test_a_replay_cannot_be_steered(store):
         await user.press("R", *"EHTMA")
         await user.until(lambda: len(user.messages) == 5)
         assert set(user.messages) == {"This is a replay. Leave it with R to control the run."}
+
+
+async def test_an_edit_that_was_bettered_is_not_passed_off_as_the_answer(store):
+    story = await Story.begin(store, [(grid_task("a"), "evolve")])
+    yours = scored("start/yours", "def transform(grid):\n    return []")
+    await story.add(0, yours, scored("gen1/slot1", MIRROR), judged(True, candidates=("gen1/slot1",)))
+    await story.stop("finished")
+    async with dashboard(store, "story") as user:
+        await user.sees("Solved")
+        await user.press("enter")
+        await user.sees("Your edit It missed 1 case", "Yours is on the Code tab")

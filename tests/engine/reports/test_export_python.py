@@ -14,6 +14,7 @@ import sys
 import pytest
 
 from engine.errors import UserError
+from engine.events.lifecycle import Miss
 from engine.events.progress import OracleQueried
 from engine.puzzle import Comparison
 from engine.reports.exports import export_run
@@ -218,3 +219,12 @@ async def test_a_run_without_programs_says_so(store):
     with pytest.raises(UserError, match="no job has submitted a program"):
         await export(store, job("broken", "def solve(", [(1, 1)] * 2), job("none", "", [(1, 1)] * 2))
     assert not (store.path.parent / "out").exists()
+
+
+@pytest.mark.parametrize(("convincing", "counts"), [(True, "passed, 1 xfailed"), (False, "1 failed")])
+async def test_an_example_that_the_rule_excuses_is_an_expected_failure(store, convincing, counts):
+    task, method, judgement = job("double", "def solve(x):\n    return 2 * x", [(1, 99), (2, 4), (3, 6)])
+    verdict = judgement.verdict.model_copy(update={"fitted": False, "convincing": convincing})
+    failures = (Miss(input=1, expected=99, got=2),)
+    judgement = judgement.model_copy(update={"verdict": verdict, "failures": failures})
+    assert counts in run_tests(await export(store, (task, method, judgement)))

@@ -369,3 +369,9 @@ def test_a_drawn_table_is_read_without_its_rules_and_row_numbers(read, opening):
 
 def test_a_saved_index_is_warned_of(read):
     assert "'index' is taken as part of the input" in read("index,kg,output\n0,2,6\n1,3,9").warnings[0]
+
+
+def test_a_mostly_blank_column_of_notes_is_not_taken_for_the_output(read):
+    task = read("qty,total,Notes\n1,5,rush\n2,10,\n3,15,\n4,20,\n")
+    assert task.puzzle.output_name == "total"
+    assert "the last full one, 'total'" in task.warnings[0]

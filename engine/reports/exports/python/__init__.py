@@ -75,9 +75,13 @@ def _heading(source: Source, job: JobState) -> str:
 
 
 async def _evidence(source: Source, job: JobState, task: Task) -> dict[str, Cases]:
-    queries = await source.events(job, OracleQueried)
+    queries, judged = await source.events(job, OracleQueried), await source.judgement(job)
+    excused = judged.failures if judged and judged.verdict.convincing and not task.oracle else ()
+    wrong = {canonical([miss.input, miss.expected]) for miss in excused}
+    examples = [(example.input, example.output) for example in task.puzzle.examples]
     evidence = {
-        "EXAMPLES": [(example.input, example.output) for example in task.puzzle.examples],
+        "EXAMPLES": [case for case in examples if canonical(list(case)) not in wrong],
+        "EXCEPTIONS": [case for case in examples if canonical(list(case)) in wrong],
         "QUERIES": list({canonical(q.input): (q.input, q.output) for q in queries if not q.failure}.values()),
         "HELD_OUT": list(zip(task.held_out_inputs, task.held_out_outputs or ())),
     }

@@ -83,7 +83,7 @@ def _roles(table: Table, options: TaskOptions) -> dict[str, Role]:
         if output is None:
             raise UserError(f"--output-column: {brief(options.output_column)} is not among {quoted(names)}")
     else:
-        others = [name for name in names if name != "split"]
+        others = [name for name in names if name != "split" and not _is_margin(table.columns[name])]
         known = (name for known in OUTPUT_NAMES for name in others if word(name) == known)
         output = next(known, others[-1] if others else None)
     roles: dict[str, Role] = dict.fromkeys(table.columns, "ignored")
@@ -98,6 +98,11 @@ def _roles(table: Table, options: TaskOptions) -> dict[str, Role]:
         used = [name for name, role in roles.items() if role != "ignored"]
         raise UserError(f"needs an input and an output column, but has only {quoted(used) or 'ignored ones'}")
     return roles
+
+
+def _is_margin(column: Column) -> bool:
+    """Notes that only a few rows have."""
+    return word(column.name) in REMARK_NAMES and 2 * sum(map(bool, column.cells)) < len(column.cells)
 
 
 def _formatted(output: Column, inputs: list[Column]) -> set[str]:
@@ -122,7 +127,8 @@ def _guesses(table: Table, inputs: list[str], output: str, options: TaskOptions)
         if not table.named:
             yield f"the table has no header, so its last column {advice}"
         elif word(output) not in OUTPUT_NAMES:
-            yield f"no column is named output, so the last one, {output!r}, {advice}"
+            last = "last" if output == names[-1] else "last full"
+            yield f"no column is named output, so the {last} one, {output!r}, {advice}"
         elif output != names[-1] and word(output) in ("result", "answer", "out"):
             yield f"for its name, the column {output!r} {advice}"
     # Such a column may give the answer away, as "actual" does beside "expected".
