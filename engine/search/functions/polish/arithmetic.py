@@ -17,6 +17,10 @@ def plain_arithmetic(expr: Expr) -> Expr:
     match expr:
         case Expr("add", (first, second)) if first == second:
             return call("multiply", first, const(2))
+        case Expr("add", (Expr("add" | "subtract" as op, (first, other)), second)) if first == second:
+            return call(op, call("multiply", first, const(2)), other)
+        case Expr("add", (first, Expr("add" | "subtract" as op, (second, other)))) if first == second:
+            return call(op, call("multiply", first, const(2)), other)
         case Expr("multiply", (Expr("int", (test,)), amount)) | Expr(
             "multiply", (amount, Expr("int", (test,)))
         ):

@@ -60,3 +60,10 @@ def test_two_steps_of_one_kind_get_names_and_not_numbers():
     source = render(call("add", call("multiply", net, call("sign", net)), call("sign", gross)))
     assert "total = sum(net)" in source
     assert "gross_total = sum(gross)" in source
+
+
+def test_like_terms_are_collected():
+    once_more = call("add", INPUT, const(1))
+    assert (
+        lines(call("add", once_more, INPUT)) == lines(call("add", INPUT, once_more)) == ["return x * 2 + 1"]
+    )
