@@ -88,7 +88,8 @@ def _noting(bad: list[str]) -> Iterator[None]:
 def _all_at_once(bad: list[str], good: int) -> str:
     causes = [f"({number}) {cause}" for number, cause in enumerate(bad, 1)]
     message = f"{len(bad)} cannot be read: {' '.join(causes)}" if bad[1:] else bad[0]
-    return f"{message}. Add --skip-bad-files to run the other {count(good, 'task')}" if good else message
+    offer = f"{'.' * (message[-1] not in '.?')} Add --skip-bad-files to run the other {count(good, 'task')}"
+    return message + offer if good else message
 
 
 def _check_columns(tasks: list[Task], options: TaskOptions) -> None:
