@@ -137,7 +137,7 @@ class RunScreen(Watching):
         if job and not self._settling and (known is None or (known.index, known.seq) != (job.index, seq)):
             self._detail = await load_job(self.dashboard.store, self.feed.current.id, job.index, seq, known)
             self._draw_task()
-        if writing := self._writing:
+        if self.feed.view.waiting and (writing := self._writing):  # an idle poll must not scan every job
             await self.ask_for_text_in_flight(writing.index)
         return self.busy
 
