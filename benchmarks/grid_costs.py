@@ -7,7 +7,6 @@ rewrites engine/search/grids/costs.json, which the next search reads.
 """
 
 import argparse
-import ast
 import json
 import math
 import random
@@ -16,19 +15,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.grid_search import PROJECT, run_jobs, tasks_named
+from benchmarks.grid_search import PROJECT, primitives_in, run_jobs, tasks_named
 from engine.search.grids.grammar import COSTS_FILE, productions
 from engine.search.grids.sorts import MAPS
 
 BITS_PER_COST = 3.5
 WEIGHT = 0.25  # the declared costs already say roughly how common each primitive is
 PRIOR_USES = 2
-
-
-def primitives_in(source: str) -> set[str]:
-    """The functions that the program's own steps call, and not those that its helpers do."""
-    own = [each for each in ast.parse(source).body if getattr(each, "name", "").startswith("transform")]
-    return {node.id for each in own for node in ast.walk(each) if isinstance(node, ast.Name)}
 
 
 def adjustments(uses: Mapping[str, int], names: Iterable[str]) -> dict[str, float]:

@@ -1,12 +1,14 @@
 """Scores the grid search through `rulehunt run`, alone or beside another checkout of the project.
 
     python -m benchmarks.grid_search arc1/train [--effort quick] [--sample N] [--disguise] [--beside DIR]
+        [--deepen N] [--using PRIMITIVE ...]
 
 Two more sets divide the training tasks that are new in ARC-AGI-2: `new/develop` and `new/aside`. It prints
 totals only, so running it on an evaluation set tells nothing about any one task.
 """
 
 import argparse
+import ast
 import json
 import os
 import random
@@ -70,6 +72,12 @@ def run_jobs(
             return json.load(result)["jobs"], usage.ru_maxrss / 1024
 
 
+def primitives_in(source: str) -> set[str]:
+    """The functions that the program's own steps call, and not those that its helpers do."""
+    own = [each for each in ast.parse(source).body if getattr(each, "name", "").startswith("transform")]
+    return {node.id for each in own for node in ast.walk(each) if isinstance(node, ast.Name)}
+
+
 def totals(jobs: Sequence[dict[str, Any]], megabytes: float) -> dict[str, str]:
     seconds = [job["cpu_seconds"] for job in jobs]
     rows = {"solved in two attempts": f"{sum(bool(job['solved']) for job in jobs)} of {len(jobs)}"}
@@ -84,6 +92,10 @@ def totals(jobs: Sequence[dict[str, Any]], megabytes: float) -> dict[str, str]:
     }
 
 
+def show(title: str, rows: dict[str, str]) -> None:
+    print(title, *(f"  {label:34}{value}" for label, value in rows.items()), sep="\n", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -95,14 +107,25 @@ def main() -> None:
     parser.add_argument("--disguise", action="store_true", help="recolour and transpose every task")
     parser.add_argument("--checkout", type=Path, default=PROJECT, metavar="DIR", help="the code to score")
     parser.add_argument("--beside", type=Path, metavar="DIR", help="another checkout, to run as well")
+    parser.add_argument("--deepen", type=int, metavar="N", help="then run `deep` on a sample of the misses")
+    parser.add_argument("--using", nargs="+", metavar="PRIMITIVE", help="count the solves that call these")
     options = parser.parse_args()
     rng = random.Random(options.seed)
     tasks = tasks_named(options.tasks)
     tasks = rng.sample(tasks, min(options.sample, len(tasks))) if options.sample else tasks
     for checkout in filter(None, (options.checkout, options.beside)):
-        print(checkout)
-        for label, value in totals(*run_jobs(checkout, tasks, options.effort, options.disguise)).items():
-            print(f"  {label:34}{value}", flush=True)
+        jobs, megabytes = run_jobs(checkout, tasks, options.effort, options.disguise)
+        rows = totals(jobs, megabytes)
+        if options.using:
+            used = [primitives_in("\n".join(job["programs"])) for job in jobs if job["solved"]]
+            rows["solved with those primitives"] = str(
+                sum(not each.isdisjoint(options.using) for each in used)
+            )
+        show(str(checkout), rows)
+        if options.deepen:
+            misses = [tasks[int(job["task"])] for job in jobs if not job["solved"]]
+            misses = rng.sample(misses, min(options.deepen, len(misses)))
+            show("deep, on its misses", totals(*run_jobs(checkout, misses, "deep", options.disguise)))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from engine.search.grids.declarations import Kind
 from engine.search.grids.frames import Frame, colour_frames
+from engine.search.grids.patterns import odd_example
 from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.rules.enumeration import Map, Reach
 from engine.search.grids.rules.learner import Style
@@ -14,7 +15,7 @@ from engine.search.grids.strategies.canvases import canvas_rules, varied
 from engine.search.grids.strategies.cells import FEATURES, CellRules, features_of
 from engine.search.grids.strategies.chains import Chains, guesses_from
 from engine.search.grids.strategies.mosaics import mosaics
-from engine.search.grids.strategies.oddities import odd_example
+from engine.search.grids.strategies.shuffles import shuffles
 from engine.search.grids.terms import GRID, Routine, Term
 from engine.search.grids.vocabulary import painting
 
@@ -43,7 +44,8 @@ class Round:
     canvases: int = 1
 
 
-GLANCE = Round(Reach(3.1, 1_500_000))
+GLANCE = Round(Reach(3.1, 1_150_000))
+GLIMPSE = Round(Reach(2.8, 600_000))
 
 
 class Solver:
@@ -111,6 +113,7 @@ def chains(problem: Problem) -> Iterator[Guess]:
 def solve(problem: Problem, *work: Round) -> Iterator[Guess]:
     """A little of every strategy, for a problem that is one of several tried."""
     yield from mosaics(problem)
+    yield from shuffles(problem)
     if problem.keeps_size:
         yield from chains(problem)
     solver = Solver(problem)
@@ -120,6 +123,10 @@ def solve(problem: Problem, *work: Round) -> Iterator[Guess]:
 
 def any_background(problem: Problem) -> Iterator[Guess]:
     return within(colour_frames(problem), solve)
+
+
+def glimpse(problem: Problem) -> Iterator[Guess]:
+    return within(colour_frames(problem), lambda inner: solve(inner, GLIMPSE))
 
 
 def without_odd_example(context: Context) -> Iterator[Guess]:

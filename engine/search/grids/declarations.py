@@ -11,7 +11,10 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, NamedTuple, TypeVar
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar, cast
+
+REMEMBERED = 2048
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Constants = Sequence[Any] | Mapping[Any, float]  # a mapping gives what each adds to the cost
@@ -63,17 +66,19 @@ DECLARED: dict[Callable[..., Any], Declaration] = {}
 
 
 def primitive(
-    phrase: str, *uses: Use, work: int = 1, kind: Kind | None = None, like: str = ""
+    phrase: str, *uses: Use, work: int = 1, kind: Kind | None = None, like: str = "", remembered: bool = False
 ) -> Callable[[Function], Function]:
     """One with no uses is called only by a strategy. `work` is its steps for each cell of a grid.
 
     Its values are of the kind of the argument named by `like`; or of `kind`, which defaults to that of its
     first use; or else of the kind of its first argument.
+    If `remembered`, the search keeps its latest results.
     """
     own_kind = kind or (uses[0].result.kind if uses else None)
 
     def declare(function: Function) -> Function:
         parameters = tuple(inspect.signature(function).parameters)
+        function = cast(Function, lru_cache(REMEMBERED)(function)) if remembered else function
         DECLARED[function] = Declaration(phrase, parameters, uses, work, own_kind, like)
         return function
 

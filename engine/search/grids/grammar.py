@@ -1,6 +1,7 @@
 """The declarations of the whole vocabulary, as ways to make values of each sort."""
 
 import importlib
+import inspect
 import json
 import pkgutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -38,7 +39,9 @@ def productions() -> list[Production]:
     """Every use of every primitive, at its cost as fitted, in an order that no import can change."""
     modules()
     fitted = json.loads(COSTS_FILE.read_text())["adjustments"]
-    functions = sorted(DECLARED, key=lambda each: (each.__module__, each.__code__.co_firstlineno))
+    functions = sorted(
+        DECLARED, key=lambda each: (each.__module__, inspect.unwrap(each).__code__.co_firstlineno)
+    )
     return [
         (function, use._replace(cost=use.cost + fitted.get(function.__name__, 0) * (use.result in MAPS)))
         for function in functions

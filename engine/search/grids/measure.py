@@ -5,29 +5,37 @@ A mirror and a change of three colours cost 2.9. If one cell of one example is w
 so it is never added. A unit of cost is about three and a half bits.
 """
 
-from collections import Counter
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from itertools import chain
 
 from engine.search.grids.frames import backgrounds
-from engine.search.grids.problem import Guess, Problem, Values, size_of
+from engine.search.grids.patterns import FIRM, Patterns, oddness, patterns_of
+from engine.search.grids.problem import Guess, Problem, Values
 from engine.search.grids.terms import GRID
-from engine.search.grids.vocabulary.basics import OUTSIDE, Grid, flip_columns, flip_rows
+from engine.search.grids.vocabulary.basics import OUTSIDE
 
-SURE = 3.6  # a fit that is no longer ends the search
-CONVINCING = 5.0  # a rule that is no longer is seldom an accident
-CONVINCING_INEXACT = 8.0  # the same for a rule with an exception
-LONGEST = 20.0  # a longer fit is a list of the outputs, however large they are
+# These four are from a logistic regression of whether a fit's answer is right, on the development tasks.
+EVEN_ODDS = 6.0  # a lone fit of this length is as often right as wrong
+STEEPNESS = 3.3  # the odds fall with this power of 1 + length
+ODDNESS = 0.8  # the logarithm of 1 + length grows by this times the root of an answer's oddness
+FEW_CELLS = 3.5  # and by this over the number of output cells, since a few can be hit by chance
+
+SURE = 0.7  # a fit with this chance of being right ends the search
+CONVINCING = 0.6
+LONGEST = 20.0  # a costlier fit is a list of the outputs, however large they are
+HOPELESS = 50.0  # a longer fit is less often right than a near miss
+LONGEST_INEXACT = 8.0  # of a rule with an exception
 CELL_COST = 1.5
 PATCHINESS = 0.75  # cells come in patches, so listing n of them costs as much as n to this power
 INEXACT = 3.0  # for saying that a program is not the whole truth
 DISCARD = 6.0  # for calling a whole example wrong, shared among the examples that remain
 FEWEST_WITNESSES = 2  # examples that must follow a rule before it may have an exception
-FEW_CELLS = 4  # outputs with so few cells in all double a cost, since they can be hit by chance
-ONE_EXAMPLE = 0.6  # the share by which a cost rises when nothing confirms the only example
-ODDNESS = 0.6  # for each example, up to three, that keeps a pattern which a test answer breaks
-LARGEST_SIDE = 30
+LARGEST_SLIP = 2  # in cells
+ONE_EXAMPLE = 1.6  # what a cost is multiplied by when nothing confirms the only example
+FULL_WITNESS = 3  # a pattern that fewer examples keep counts for less
 TIE_BREAK = 0.002  # among near misses, how much a unit of cost counts against fitness
 
 
@@ -41,20 +49,20 @@ class Finding:
     fitness: float
     wrong: tuple[int, ...]  # the examples that it gets wrong
     length: float
-    convincing: bool
+    is_rule: bool  # it is offered as the answer, and not just as a near miss
+    chance: float = 0.0  # that its answers are right, given the other findings
 
     @property
     def fits(self) -> bool:
         return not self.wrong
 
     @property
-    def is_rule(self) -> bool:
-        """Whether it is offered as the answer, and not just as a near miss."""
-        return self.fits or self.convincing
+    def convincing(self) -> bool:
+        return self.chance >= CONVINCING
 
     @property
     def sure(self) -> bool:
-        return self.fits and self.length <= SURE
+        return self.fits and self.chance >= SURE
 
     @property
     def rank(self) -> tuple[bool, float, int]:
@@ -63,15 +71,26 @@ class Finding:
         return not self.is_rule, round(score, 6), self.guess.term.size
 
 
+def with_chances(findings: Sequence[Finding]) -> list[Finding]:
+    """Fits that give different answers share the chance with each other, and with a rule not yet found.
+
+    A rule with an exception is a last resort: it counts only if it is the best, and then it is trusted.
+    """
+    if findings[0].is_rule and not findings[0].fits:
+        return [replace(each, chance=CONVINCING * (each is findings[0])) for each in findings]
+    odds = [each.fits * ((1 + EVEN_ODDS) / (1 + each.length)) ** STEEPNESS for each in findings]
+    return [replace(each, chance=own / (1 + sum(odds))) for each, own in zip(findings, odds)]
+
+
 class Measure:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         cells = sum(rows * columns for rows, columns in problem.sizes)
-        self._luck = 1 + FEW_CELLS / cells + ONE_EXAMPLE * (len(problem.outputs) == 1)
+        self._luck = math.exp(FEW_CELLS / cells)
         self._grounds = problem.values_of(backgrounds(problem)[0])
-        self._example_traits = list(map(_traits, problem.inputs, problem.outputs, self._grounds))
+        self._patterns_of = cache(patterns_of)
         no_rule = INEXACT + sum(map(listing_cost, problem.wrong_cells(GRID)))
-        self._longest = min(LONGEST, max(CONVINCING, no_rule))
+        self._longest = min(LONGEST, max(EVEN_ODDS, no_rule))
 
     def assess(self, guess: Guess) -> Finding | None:
         """None for a program that fails on some input, or that fits only by memorising."""
@@ -81,36 +100,39 @@ class Measure:
             return None
         cells = problem.wrong_cells(guess.term)
         wrong = tuple(number for number, count in enumerate(cells) if count)
-        witnesses = len(cells) - len(wrong)
-        length = self._luck * guess.cost
-        if not wrong and guess.cost > self._longest:
-            return None
+        witnesses, fitness = len(cells) - len(wrong), problem.fitness(guess.term)
         mending = sum(map(listing_cost, cells))
-        may_be_rule = not wrong or (len(wrong) == 1 and witnesses >= FEWEST_WITNESSES)
-        if may_be_rule:
-            mending = min(mending, DISCARD / witnesses)
-            length += self._oddness(grids, wrong)
-        length += mending + INEXACT * bool(wrong)
-        is_convincing = may_be_rule and length <= (CONVINCING_INEXACT if wrong else CONVINCING)
-        return Finding(guess, problem.fitness(guess.term), wrong, length, is_convincing)
+        if not wrong:
+            length = self._length(guess.cost, grids, wrong) if guess.cost <= self._longest else math.inf
+            return Finding(guess, fitness, wrong, length, True) if length <= HOPELESS else None
+        if len(wrong) == 1 and witnesses >= FEWEST_WITNESSES:
+            excuse = INEXACT + min(mending, DISCARD / witnesses)
+            is_short = self._luck * guess.cost + excuse <= LONGEST_INEXACT
+            if is_short and self._may_be_wrong(wrong[0], cells[wrong[0]]):
+                length = self._length(guess.cost, grids, wrong)
+                if length < EVEN_ODDS or witnesses >= FULL_WITNESS:
+                    return Finding(guess, fitness, wrong, length + excuse, True)
+        return Finding(guess, fitness, wrong, guess.cost + INEXACT + mending, False)
 
-    def _oddness(self, grids: Values, wrong: Sequence[int]) -> float:
-        """The cost of answers to the test inputs that break a pattern which every example keeps."""
-        shown = [traits for number, traits in enumerate(self._example_traits) if number not in wrong]
-        tests = slice(len(self._example_traits), None)
-        answers = map(_traits, self._problem.inputs[tests], grids[tests], self._grounds[tests])
-        broken = sum(len(set(each[: len(shown)])) == 1 < len(set(each)) for each in zip(*shown, *answers))
-        return min(len(shown), 3) * ODDNESS * broken
+    def _length(self, cost: float, grids: Values, wrong: Sequence[int]) -> float:
+        """The cost, raised where the examples prove little or the answers to the test inputs are odd."""
+        shown, tests = self._witnesses(wrong), slice(len(self._examples), None)
+        answers = map(self._patterns_of, self._problem.inputs[tests], grids[tests], self._grounds[tests])
+        roots = [math.sqrt(oddness(shown, answer)) for answer in answers] or [0.0]
+        odd = min(1, len(shown) / FULL_WITNESS) * sum(roots) / len(roots)
+        cost *= ONE_EXAMPLE if len(shown) == 1 else 1
+        return (1 + cost) * self._luck * math.exp(ODDNESS * odd) - 1
 
+    def _may_be_wrong(self, number: int, cells: int) -> bool:
+        """Whether an example has a slip, or is wholly unlike the rest. In between, the rule lacks a part."""
+        changed, shown = self._problem.wrong_cells(GRID)[number], self._witnesses([number])
+        if 2 * cells < changed:
+            return cells <= LARGEST_SLIP
+        return len(shown) >= FULL_WITNESS or oddness(shown, self._examples[number]) > FIRM
 
-def _traits(before: Grid, after: Grid, ground: int) -> tuple[object, ...]:
-    old, new = Counter(chain(*before)), Counter(chain(*after))
-    same_size = size_of(before) == size_of(after)
-    return (
-        *(before == after,) * 2,  # an answer that changes nothing is twice as odd
-        *(len(new) == 1, max(size_of(after)) > LARGEST_SIDE),
-        *(new.keys() <= old.keys(), old.keys() <= new.keys(), ground in new),
-        same_size and old == new,
-        same_size and old[ground] == new[ground],
-        after == flip_rows(after) and after == flip_columns(after),
-    )
+    def _witnesses(self, wrong: Sequence[int]) -> list[Patterns]:
+        return [patterns for number, patterns in enumerate(self._examples) if number not in wrong]
+
+    @cached_property
+    def _examples(self) -> list[Patterns]:
+        return list(map(patterns_of, self._problem.inputs, self._problem.outputs, self._grounds))

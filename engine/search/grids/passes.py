@@ -12,6 +12,7 @@ from engine.search.grids.compose import (
     Round,
     any_background,
     chains,
+    glimpse,
     plainly,
     refine,
     repeat,
@@ -28,6 +29,7 @@ from engine.search.grids.rules.learner import Style
 from engine.search.grids.strategies.mosaics import mosaics
 from engine.search.grids.strategies.parts import in_parts
 from engine.search.grids.strategies.repairs import repairs
+from engine.search.grids.strategies.shuffles import shuffles
 from engine.search.grids.strategies.verdicts import verdicts
 from engine.search.grids.strategies.windows import windows
 
@@ -49,8 +51,8 @@ BOLD = Style(cost_weight=0.1, starts=12, branches=(4, 2))
 FRUGAL = Style(cost_weight=0.45, budget=18)
 PATIENT = Style(starts=24, branches=(6, 3, 1))
 
-FIRST = Round(Reach(3.5, 3_400_000), (WARY,), chain_depth=1)
-SECOND = Round(Reach(3.8, 3_400_000), (BOLD, FRUGAL), leads=8, chain_depth=1, canvases=3)
+FIRST = Round(Reach(3.5, 2_400_000), (WARY,), chain_depth=1)
+SECOND = Round(Reach(3.8, 3_200_000), (BOLD, FRUGAL), leads=8, chain_depth=1, canvases=3)
 THIRD = Round(Reach(4.2, 10_000_000), (PATIENT, FRUGAL), leads=12, chain_depth=2, canvases=6)
 FOURTH = Round(Reach(4.8, 20_000_000), (PATIENT, BOLD), leads=16, chain_depth=2, canvases=10)
 
@@ -66,6 +68,7 @@ PASSES = (
     Pass("chains", 0.0, "quick", plainly(chains)),
     Pass("verdicts", 0.0, "quick", plainly(verdicts)),
     Pass("windows", 0.2, "quick", plainly(windows)),
+    Pass("shuffles", 0.2, "quick", lambda c: shuffles(c.problem)),
     Pass("rules", 0.2, "quick", rounds(FIRST)),
     Pass("repetition", 0.2, "quick", repeat),
     Pass("second effects", 0.2, "normal", rounds(SECOND)),
@@ -73,8 +76,9 @@ PASSES = (
     Pass("second effects", 0.2, "deep", rounds(FOURTH)),
     Pass("library", 0.35, "quick", reuse),
     Pass("blocks", 0.4, "quick", lambda c: within(squeezed_frames(c.frames[0]), any_background, FRAME_COST)),
-    Pass("parts", 0.5, "normal", plainly(partial(in_parts, solve=any_background, first=0, last=1))),
-    Pass("parts", 0.5, "deep", plainly(partial(in_parts, solve=any_background, first=1, last=4))),
+    Pass("parts", 0.5, "normal", plainly(partial(in_parts, solve=glimpse, first=0, last=1))),
+    Pass("parts", 0.5, "normal", plainly(partial(in_parts, solve=chains, first=1, last=3))),
+    Pass("parts", 0.5, "deep", plainly(partial(in_parts, solve=any_background, first=0, last=4))),
     Pass("refinement", 0.6, "normal", partial(refine, count=1)),
     Pass("odd example", 0.7, "quick", without_odd_example),
     Pass("backgrounds", 0.8, "normal", lambda c: within(c.frames[1:], solve, BACKGROUND_COST)),

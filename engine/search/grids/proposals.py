@@ -77,12 +77,9 @@ def _hold_back(request: ProposalRequest, findings: list[Finding]) -> tuple[list[
     """Any fit ends the method, so doubtful rules wait in the recipes until the last passes have run."""
     will_return = request.generation == 1 or bool(request.parents)
     ready = findings[0].sure if will_return else findings[0].convincing
-    misses = [replace(finding, convincing=False) for finding in findings if not finding.fits]
+    misses = [replace(finding, chance=0) for finding in findings if not finding.fits]
     if ready or request.generation >= request.generations or not misses:
-        # An exception is a last resort: beside a shorter fit, it is only a near miss.
-        return [
-            replace(each, convincing=False) if findings[0].fits and each.wrong else each for each in findings
-        ], []
+        return findings, []
     return misses, [finding for finding in findings if finding.is_rule][:MOST_HELD]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from engine.search.grids.compose import START, Context
-from engine.search.grids.measure import Finding, Measure
+from engine.search.grids.measure import Finding, Measure, with_chances
 from engine.search.grids.passes import Pass
 from engine.search.grids.problem import Guess, Problem, Values
 from engine.search.grids.terms import Term
@@ -34,7 +34,7 @@ def _ranked(problem: Problem, findings: Iterable[Finding | None]) -> list[Findin
     best: dict[Values, Finding] = {}
     for finding in sorted(filter(None, findings), key=lambda finding: finding.rank):
         best.setdefault(problem[finding.guess.term], finding)
-    return list(best.values())[:MOST_FINDINGS]
+    return with_chances(list(best.values())[:MOST_FINDINGS])
 
 
 def _abridged(problem: Problem, unexplained: Sequence[int]) -> Problem:

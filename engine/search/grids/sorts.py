@@ -39,15 +39,22 @@ SOLID = Sort()  # worth taking with all that is in their boxes
 CONTAINERS = Sort()  # in which cells are worth counting
 PANELS = Sort()
 PICKED = Sort()  # some panels
-MARKS = Sort()  # places to copy a model to
-THINGS = Sort(None, {MARKS: 0})  # all of an open grid's
+THINGS = Sort()  # all of an open grid's
 MODEL = Sort()  # a few small ones, to be copied
 BODIES = Sort()  # all of the grid's, to select from
 SELECTION = Sort()
+EXTREME = Sort()  # the one that a colour is read off
 FIGURES = Sort()  # a part's
 SPRITES = Sort()  # a sparse part's, to be copied
 MOVERS = Sort()  # a sparse part's, to be moved
 TRACES = Sort()  # a lead's
+
+# Rules for each object.
+SUBJECTS = Sort()  # the objects that something is done to
+OTHERS = Sort()  # those among which each finds a partner
+PAIRS = Sort()  # each subject with its partner
+AIMS = Sort()  # each subject with its direction
+ACTION = Sort(Kind.LAYER)  # each subject with its image
 
 # Single values.
 COLOUR = Sort(Kind.COLOUR)  # names a part

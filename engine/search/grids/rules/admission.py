@@ -21,8 +21,8 @@ OBJECT_COUNTS = {
         (sorts.GROUP, sorts.PLAIN, sorts.BOXES, sorts.SOLID, sorts.CONTAINERS, sorts.TRACES),
         (1, MOST_OBJECTS),
     ),
-    **dict.fromkeys((sorts.FIGURES, sorts.MOVERS, sorts.MARKS), (0, 30)),
-    sorts.THINGS: (1, 30),
+    **dict.fromkeys((sorts.FIGURES, sorts.MOVERS, sorts.PAIRS, sorts.AIMS), (0, 30)),
+    **dict.fromkeys((sorts.THINGS, sorts.SUBJECTS, sorts.OTHERS), (1, 30)),
     sorts.SPRITES: (0, 12),
     sorts.PANELS: (2, 150),
     sorts.MODEL: (1, 5),
@@ -39,7 +39,7 @@ class Admission:
         if not self._is_of_size(sort, values):
             return None
         if sort in (sorts.CHANGING, sorts.PLAIN, sorts.CONTAINERS) and not self._holds_changes(values):
-            return None
+            return UNLIKELY if sort is sorts.CHANGING and self._adds else None  # it may choose what is copied
         if sort is sorts.PORTION:
             return PART_DELAY
         if sort is sorts.MOVERS:
@@ -51,7 +51,7 @@ class Admission:
             fewest, most = OBJECT_COUNTS[sort]
             if sort is sorts.MODEL and any(len(item) > LARGEST_MODEL for item in chain(*values)):
                 return False
-            return fewest <= min(map(len, values)) and max(map(len, values)) <= most
+            return fewest <= min(map(len, values)) and 0 < max(map(len, values)) <= most
         if sort in MOST_CELLS:
             return max(map(count_cells, values)) <= MOST_CELLS[sort]
         if sort in (sorts.INK, sorts.PART):

@@ -24,7 +24,6 @@ from engine.search.grids.vocabulary import basics
 
 WORK_DELAY = 0.08  # how much later a call is tried for each doubling of its work
 LEAST_TO_A_MAP = 1.2  # about the least that it costs to make a map of a value, so it is not needed sooner
-HORIZON = 4.8  # no allowance reaches this far
 RANK_DELAY = 0.03  # between colours, and between leads, in the order of their promise
 LEAD_DELAY = 0.9
 LEAD_DISCOUNT = 0.3
@@ -54,14 +53,18 @@ class _Entry(NamedTuple):
     delay: float  # when it is tried: its cost, with allowances for work and promise
 
 
+_Options = list[list[_Entry]]  # for each argument
+
+
 class Enumerator:
     def __init__(self, problem: Problem, source: Term, wanted: tuple[Sort, ...] = sorts.MAPS) -> None:
         self._problem = problem
         self._admission = Admission(problem, source)
+        self._wanted = wanted
         self._needed, self._takers = _grammar_for(wanted)
         self._banks: defaultdict[Sort, list[_Entry]] = defaultdict(list)
         self._known: set[tuple[Sort, Values]] = set()
-        self._queue: list[tuple[float, int, Sort, Any, Any, float, float]] = []
+        self._queue: list[tuple[float, int, Sort, Any, Any, float, float, _Options]] = []
         self._serials = count()
         for function, use in productions():
             if not use.arguments:
@@ -81,21 +84,29 @@ class Enumerator:
         problem = self._problem
         limit = problem.steps + reach.steps * (problem.sweep / USUAL_SWEEP) ** GROWTH
         while self._queue and self._queue[0][0] <= reach.cost and problem.steps < limit:
-            _, _, sort, function, args, cost, delay = heapq.heappop(self._queue)
+            _, _, sort, function, args, cost, delay, rest = heapq.heappop(self._queue)
+            if rest:
+                for value, more, later in rest[0]:
+                    self._push(sort, function, (*args, value), cost + more, delay + later, rest[1:])
+                continue
             problem.steps += QUEUE_STEPS
             value = Term(function, *args) if function else args
-            if sort in sorts.MAPS and sort.kind:
+            if sort in self._wanted and sort.kind:
                 yield Map(value, cost, sort.kind)
             else:
                 self._bank(sort, _Entry(value, cost, delay))
 
     def _offer(self, sort: Sort, entry: _Entry) -> None:
-        self._push(sort, None, *entry)
+        self._push(sort, None, *entry, [])
 
-    def _push(self, sort: Sort, function: Any, args: Any, cost: float, delay: float) -> None:
-        due = round(delay + LEAST_TO_A_MAP * (sort not in sorts.MAPS and sort not in _NEAR_MAPS), 3)
-        if due < HORIZON and sort in self._needed:
-            heapq.heappush(self._queue, (due, next(self._serials), sort, function, args, cost, delay))
+    def _push(self, sort: Sort, function: Any, args: Any, cost: float, delay: float, rest: _Options) -> None:
+        """Queues a call. Its remaining arguments are filled in only when it is due, so most never are."""
+        while rest and len(rest[0]) == 1:
+            value, more, later = rest[0][0]
+            args, cost, delay, rest = (*args, value), cost + more, delay + later, rest[1:]
+        if sort in self._needed:
+            due = round(delay + LEAST_TO_A_MAP * (sort not in self._wanted and sort not in _NEAR_MAPS), 3)
+            heapq.heappush(self._queue, (due, next(self._serials), sort, function, args, cost, delay, rest))
 
     def _bank(self, sort: Sort, entry: _Entry) -> None:
         problem = self._problem
@@ -116,20 +127,13 @@ class Enumerator:
     def _combine(self, production: Production, place: int, entry: _Entry) -> None:
         """Queues every call that has the new entry in this place."""
         function, use = production
-        options = [self._banks[each] if isinstance(each, Sort) else each for each in use.arguments]
-        options[place] = [entry]
-        # Calls are built up an argument at a time, so that those past the horizon are dropped early.
-        calls: list[tuple[tuple[Any, ...], float, float]]
-        calls = [((), use.cost, use.cost + WORK_DELAY * math.log2(DECLARED[function].work))]
-        for option in options:
-            calls = [
-                ((*args, value), cost + more, delay + later)
-                for args, cost, delay in calls
-                for value, more, later in option
-                if delay + later < HORIZON
-            ]
-        for call in calls:
-            self._push(use.result, function, *call)
+        options: _Options = [
+            list(self._banks[each] if isinstance(each, Sort) else each) for each in use.arguments
+        ]
+        options[place] = [_Entry(entry.value, 0, 0)]
+        delay = use.cost + entry.delay + WORK_DELAY * math.log2(DECLARED[function].work)
+        if all(options):
+            self._push(use.result, function, (), use.cost + entry.cost, delay, options)
 
 
 _NEAR_MAPS = frozenset((sorts.DISTANCE, sorts.TALLY, sorts.SIGHT))  # maps themselves, at no further cost

@@ -13,6 +13,9 @@ from engine.search.grids.rules.strokes import Rule, as_term
 from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import resizing
 
+RIVAL_COST = 0.01  # keeps rivals of one cost in the order in which they were found
+RIVAL_MARGIN = 4.0  # a rival that costs so much more has next to no chance
+MOST_RIVALS = 3  # of each kind
 HOPELESS = 15.0  # a fit that costs more is not worth cross-validating
 MOST_FOLDS = 4
 TRUST = 0.7, 1.3  # what a cost is multiplied by when every example can be predicted from the others, and none
@@ -47,10 +50,8 @@ def _lists(pool: Pool, base: Term, style: Style) -> Iterator[tuple[list[Rule], f
         folds = _folds(pool, base, style)
         passed = [fold for fold in folds if not learner.mistakes(fold)]
         factor = TRUST[1] + (TRUST[0] - TRUST[1]) * len(passed) / max(1, len(folds))
-        rivals = [Learner(pool, base, style, pool.known, banned).learn() for banned in _bans(pool, rules)]
-        for place, other in enumerate([rules, *passed, *rivals]):
-            if not learner.mistakes(other):
-                yield other, _cost(pool, learner, other) * factor + 0.01 * place
+        for place, other in enumerate([rules, *passed, *_rivals(pool, base, style, rules)]):
+            yield other, _cost(pool, learner, other) * factor + RIVAL_COST * place
     else:
         if rules != sound:
             yield rules, _cost(pool, learner, rules)
@@ -82,12 +83,28 @@ def _polished(pool: Pool, base: Term, style: Style, learner: Learner, rules: lis
     return min(fits, key=lambda found: _cost(pool, learner, found), default=rules)
 
 
-def _bans(pool: Pool, rules: list[Rule]) -> list[set[Term]]:
-    """Sets of maps to do without, so that a different explanation is found."""
-    strokes = [stroke for rule in rules for stroke in rule.strokes]
-    paints = {stroke.paint for stroke in strokes if isinstance(stroke.paint, Term)}
-    tested = {test.args[0] for stroke in strokes for test in stroke.tests} - paints
-    return [banned - {pool.canvas} for banned in (tested, paints) if banned - {pool.canvas}]
+def _rivals(pool: Pool, base: Term, style: Style, rules: list[Rule]) -> Iterator[list[Rule]]:
+    """Other explanations, each without the maps that those before it test, or else paint with."""
+    limit = min(style.budget, sum(rule.cost for rule in rules) + RIVAL_MARGIN)
+    for kind in (_tested, _painted):
+        banned: set[Term | int] = set()
+        rival = rules
+        for _ in range(MOST_RIVALS if limit < HOPELESS else 1):
+            if not (new := kind(rival) - banned - {pool.canvas}):
+                break
+            banned |= new
+            learner = Learner(pool, base, replace(style, budget=limit), pool.known, banned)
+            if learner.mistakes(rival := learner.learn()):
+                break
+            yield rival
+
+
+def _painted(rules: list[Rule]) -> set[Term]:
+    return {each.paint for rule in rules for each in rule.strokes if isinstance(each.paint, Term)}
+
+
+def _tested(rules: list[Rule]) -> set[Term]:
+    return {test.args[0] for rule in rules for each in rule.strokes for test in each.tests} - _painted(rules)
 
 
 def _supports(pool: Pool, learner: Learner, rules: list[Rule]) -> Iterator[tuple[int, float]]:

@@ -1,7 +1,7 @@
 """Every map and every test on a map, as bits over all the cells of all the inputs."""
 
 from collections.abc import Callable, Iterable
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from engine.search.grids.declarations import Kind
 from engine.search.grids.problem import Problem, size_of
 from engine.search.grids.rules.enumeration import Map
 from engine.search.grids.terms import Term
-from engine.search.grids.vocabulary import features, painting
+from engine.search.grids.vocabulary import arithmetic, painting
 from engine.search.grids.vocabulary.basics import OUTSIDE
 
 Array = NDArray[Any]
@@ -54,12 +54,12 @@ class Pool:
         self.problem = problem
         self.canvas = canvas
         self.sizes = list(map(size_of, problem[canvas]))
-        ends = list(accumulate(rows * columns for rows, columns in self.sizes))
-        self.grids = [(1 << end) - (1 << start) for start, end in zip([0, *ends], ends)]
+        self.starts = [0, *accumulate(rows * columns for rows, columns in self.sizes)]
+        self.grids = [(1 << end) - (1 << start) for start, end in pairwise(self.starts)]
         self.examples = self.grids[: len(problem.outputs)]
         self.wanted = np.frombuffer(bytes(chain(*chain(*problem.outputs))), np.uint8)
         self.known = sum(self.examples)
-        self.length = ends[-1]
+        self.length = self.starts[-1]
         self.words = (len(self.wanted) + 63) // 64
         self._cells: dict[Term | int, Array | None] = {}
         self._masks: dict[Term, int | None] = {}
@@ -161,7 +161,7 @@ class Pool:
         for value, cost in THRESHOLD_COSTS.items():
             yield painting.above, numbers & (highest > value), value, cost
         yield painting.matches, colours | layers, self.canvas, MATCH_COST
-        shades = [entry for entry in self.maps if entry.term.function is features.everywhere]
+        shades = [entry for entry in self.maps if entry.term.function is arithmetic.everywhere]
         for entry in [entry for entry in shades if entry.kind is Kind.COLOUR][:MATCHED_SHADES]:
             yield painting.matches, colours, entry.term, entry.cost - CANVAS_COST
 

@@ -1,12 +1,13 @@
 """Outputs in which a cell's colour is a function of one or two maps."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
 from engine.scoring import ATTEMPTS
 from engine.search.grids.declarations import Kind
+from engine.search.grids.measure import LONGEST
 from engine.search.grids.problem import Guess
 from engine.search.grids.rules.enumeration import Map
 from engine.search.grids.rules.pool import Array, Pool
@@ -37,7 +38,11 @@ def tables(pool: Pool) -> Iterator[Guess]:
                 entries = len(set(keys[:known][changed].tolist()))
                 found.append((sum(each.cost for each in maps) + ENTRY_COST * entries, maps, keys, wanted))
     found.sort(key=lambda table: table[0])
-    guesses = [_guess(pool, maps, keys, wanted, changed) for _, maps, keys, wanted in found[:MOST_PRICED]]
+    guesses = [
+        _guess(pool, maps, keys, wanted, changed)
+        for cost, maps, keys, wanted in found[:MOST_PRICED]
+        if cost < LONGEST
+    ]
     yield from sorted(guesses, key=lambda guess: guess.cost)[:ATTEMPTS]
 
 
@@ -69,8 +74,7 @@ def _guess(pool: Pool, maps: list[Map], keys: Array, wanted: Array, changed: Arr
     """Cost grows with the entries that leaving one example out would lose, and with keys never seen."""
     known = len(wanted)
     table = dict(zip(keys[:known][changed].tolist(), wanted[changed].tolist()))
-    ends = np.cumsum([rows * columns for rows, columns in pool.sizes])
-    grids = [set(part.tolist()) for part in np.split(keys, ends[:-1])]
+    grids = [set(keys[start:end].tolist()) for start, end in pairwise(pool.starts)]
     examples = grids[: len(pool.examples)]
     lonely = sum(sum(key in grid for grid in examples) == 1 for key in table)
     unseen = len(set().union(*grids).difference(*examples))

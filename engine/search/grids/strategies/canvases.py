@@ -12,7 +12,7 @@ from engine.search.grids.sorts import CRITERION
 from engine.search.grids.strategies.cells import CellRules, features_of
 from engine.search.grids.strategies.chains import Chains
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, features, objects, panels, resizing
+from engine.search.grids.vocabulary import arithmetic, basics, objects, panels, resizing
 
 MOST_CANVASES = 150
 SIZE_WEIGHT = 0.08  # how much a step counts against a canvas's likeness to the output
@@ -80,7 +80,9 @@ def _fitted(canvas: Term, parts: list[Term]) -> Iterator[Map]:
     """Other parts of the input, and its colours, brought to the canvas's size."""
     size = Term(basics.height, canvas), Term(basics.width, canvas)
     for rank in (0, -1, 1):
-        yield Map(Term(features.everywhere, canvas, Term(basics.ranked_colour, GRID, rank)), 1.2, Kind.COLOUR)
+        yield Map(
+            Term(arithmetic.everywhere, canvas, Term(basics.ranked_colour, GRID, rank)), 1.2, Kind.COLOUR
+        )
     for part in parts:
         inside = Term(resizing.scale_to, part, *(Term(resizing.linear, side, 1, -2, 1) for side in size))
         costs = {Term(resize, part, *size): 1.2 for resize in (resizing.scale_to, resizing.tile_to)}
@@ -99,7 +101,7 @@ def _carried(problem: Problem, canvas: Term) -> Iterator[Map]:
         for measure in functions_of(CRITERION)[:SUMMARISED]:
             amounts = Term(panels.summary, canvas.args[0], measure)
             yield Map(amounts, 1.0, Kind.NUMBER)
-            yield from (Map(Term(features.rank, amounts, order), 1.2, Kind.NUMBER) for order in (1, -1))
+            yield from (Map(Term(arithmetic.rank, amounts, order), 1.2, Kind.NUMBER) for order in (1, -1))
     elif canvas.function in CARRIERS:
         for entry in features_of(problem, canvas.args[0], CARRIED):
             yield Map(

@@ -14,6 +14,7 @@ from engine.search.grids.rules.pool import Pool
 from engine.search.grids.rules.screen import Screen
 from engine.search.grids.rules.strokes import RULE_COST
 from engine.search.grids.rules.tables import tables
+from engine.search.grids.strategies.objectwise import action_layers, candidates
 from engine.search.grids.strategies.sprites import sprite_maps
 from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import basics
@@ -23,6 +24,7 @@ COSTLIEST_LEAD = 4.5
 LEAD_PRICE = 0.2  # how much a unit of cost counts against the logarithms of precision and recall
 LEAD_WEIGHTS = ((2, 0.3), (0.6, 2))  # of precision and recall
 CELLS_PER_COST = 4
+ACTION_SHARES = 0.05, 0.3  # their steps beside those of maps: if the background stays empty, and if not
 
 
 def features_of(problem: Problem, source: Term, reach: Reach = FEATURES) -> Iterator[Map]:
@@ -37,6 +39,7 @@ class CellRules:
         self._start = start
         self._screen = Screen(problem, start.term)
         self._enumerator = Enumerator(problem, start.term)
+        self._actions = Enumerator(problem, start.term, (sorts.ACTION,))
         self._followed: set[bytes] = set()
         self.pool = Pool(problem, start.term)
         self.pool.add(filter(self._screen.passes, chain(given, sprite_maps(problem, start.term))))
@@ -44,12 +47,20 @@ class CellRules:
     def widen(self, reach: Reach, leads: int = 0) -> "CellRules":
         """Adds the next maps, among them those that start from so many of the most telling layers."""
         if leads:
-            self._enumerator.follow(self._leads(leads))
-        self.pool.add(filter(self._screen.passes, self._enumerator.maps(reach)))
+            followed = self._leads(leads)
+            self._enumerator.follow(followed)
+            self._actions.follow(followed)
+        pool = self.pool
+        pool.add(filter(self._screen.passes, self._enumerator.maps(reach)))
+        pool.index()
+        fills = bool(pool.wanted[pool.table[0, : len(pool.wanted)] == 0].any())
+        actions = self._actions.maps(Reach(reach.cost, int(ACTION_SHARES[fills] * reach.steps)))
+        if found := candidates(pool.problem, pool.canvas, actions):
+            pool.add(action_layers(pool, found))
+            pool.index()
         return self
 
     def guesses(self, *styles: Style) -> Iterator[Guess]:
-        self.pool.index()
         lists = (guess for style in styles for guess in rule_lists(self.pool, style))
         for guess in chain(tables(self.pool), self._nearest_layer(), lists):
             yield Guess(guess.term, self._start.cost + guess.cost, guess.reasoning)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import chain
 
 from engine.search.grids import sorts
+from engine.search.grids.declarations import DECLARED
 from engine.search.grids.grammar import calls
 from engine.search.grids.groupings import choices, colours_of, groupings
 from engine.search.grids.measure import FEWEST_WITNESSES
 from engine.search.grids.problem import Guess, Problem, Values
-from engine.search.grids.strategies.sizes import output_sizes
+from engine.search.grids.strategies.sizes import counts_in, multiples, output_sizes
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, objects, panels, resizing
 
@@ -17,9 +18,12 @@ FINISHED = (5, 20, 60)  # at each depth, the results of the right size that get 
 STEPS_EACH, CUTS_EACH = 60, 300  # about how many results one source has
 GRID_STEPS = 40
 MOST_COUNTED, MOST_DIGESTED = 6, 50  # objects
+MOST_ERASED = 8  # choices
 SHOWN_MISSES = 3
+FIXED_SIDE_COST = 0.6  # a height or width that is copied from the outputs
 # The cost of each change of colour, by how many examples show an average colour.
 CHANGE_COSTS = ((2, 0.3), (1.5, 0.8), (0, 2.5))
+LONELY_CHANGE_COST = 0.7  # more, for one that only one example shows
 
 
 def extractions(problem: Problem, source: Term, wide: bool) -> Iterator[Term]:
@@ -30,9 +34,11 @@ def extractions(problem: Problem, source: Term, wide: bool) -> Iterator[Term]:
         yield Term(basics.crop, part)
         yield Term(basics.crop, Term(basics.without_colour, source, colour))
         yield from (Term(objects.cut_out, source, Term(objects.whole, part), margin) for margin in (0, -1, 1))
-    for choice in choices(problem, groups, wide):
+    for place, choice in enumerate(choices(problem, groups, wide)):
         if all(len(set(map(objects.picture, items))) == 1 for items in problem[choice]):
             yield from calls(sorts.CUT, {sorts.PICTURE: [source], sorts.CHOSEN: [choice]})
+        elif place < MOST_ERASED:
+            yield Term(basics.crop, Term(objects.erase, source, choice))
     for group in groups:
         if len(counts := set(map(len, problem[group]))) == 1 and max(counts) <= MOST_COUNTED:
             yield from (Term(panels.nth, group, index) for index in range(max(counts)))
@@ -50,7 +56,8 @@ class Chains:
         self.found: dict[Values, Term] = {problem.inputs: GRID}
         self._allowance = STEPS[depth]
         views = list(filter(problem.run, [GRID, Term(basics.crop, GRID)]))
-        self._sizes = [] if problem.keeps_size else output_sizes(problem, views)
+        self._counts = [] if problem.keeps_size else counts_in(problem)
+        self._sizes = [] if problem.keeps_size else output_sizes(problem, views, self._counts)
         self._grow(depth)
 
     def add(self, terms: Iterator[Term]) -> list[Term]:
@@ -95,9 +102,8 @@ class Chains:
                 yield from calls(
                     sorts.RESIZED, {sorts.PICTURE: [source], sorts.ROWS: [rows], sorts.COLUMNS: [columns]}
                 )
-            for factor in (2, 3):
-                if all(len(a) * factor == len(b) for a, b in zip(problem[source], problem.outputs)):
-                    yield Term(resizing.upscale, source, factor)
+            for size in multiples(problem, source, self._counts):
+                yield from (Term(resize, source, *size) for resize in (resizing.scale_to, resizing.tile_to))
 
     def _is_view(self, term: Term) -> bool:
         grids = zip(self.problem[term], self.problem.sizes)
@@ -127,6 +133,11 @@ class Chains:
         return sorted(sized, key=lambda term: 0.02 * term.size - self.problem.fitness(term))
 
 
+def _cost(term: Term) -> float:
+    fixed = [part for part in term.parts() if "rows" in DECLARED[part.function].parameters[1:]]
+    return term.size + FIXED_SIDE_COST * sum(isinstance(arg, int) for part in fixed for arg in part.args)
+
+
 def recoloured(problem: Problem, term: Term) -> Guess | None:
     """The term followed by one fixed change of colours, if that fits every example, or all but one."""
     tables: list[set[tuple[int, int]]] = []
@@ -144,7 +155,10 @@ def recoloured(problem: Problem, term: Term) -> Guess | None:
         if changes and len(dict(pairs)) == len(pairs):
             support = sum(map(len, kept)) / len(pairs)
             each = next(cost for least, cost in CHANGE_COSTS if support >= least)
-            cost = term.size + 1 + len(changes) * each
+            cost = _cost(term) + 1 + len(changes) * each
+            cost += LONELY_CHANGE_COST * sum(
+                sum(change in table for table in kept) == 1 for change in changes
+            )
             return Guess(
                 Term(basics.recolour, term, changes), cost, "A chain of steps, then a change of colours."
             )
@@ -155,6 +169,6 @@ def guesses_from(chains: Chains) -> Iterator[Guess]:
     problem = chains.problem
     for place, term in enumerate(chains.canvases()):
         if problem.fits(term) or place < SHOWN_MISSES:
-            yield Guess(term, term.size, "A chain of steps.")
+            yield Guess(term, _cost(term), "A chain of steps.")
         if not problem.fits(term) and (guess := recoloured(problem, term)):
             yield guess

@@ -3,21 +3,42 @@
 from collections.abc import Iterator
 from itertools import product
 
+from engine.search.grids.groupings import colours_of
 from engine.search.grids.problem import Problem
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, objects, resizing
 
 Length = Term | int
+LONGEST_SIDE = 60
 RATIOS = [(1, 1), *((k, 1) for k in range(2, 7)), *((1, k) for k in range(2, 6))]
 
 
-def output_sizes(problem: Problem, sources: list[Term]) -> list[tuple[Length, Length]]:
-    """The simplest formulas for rows and columns, in terms of the sources' sizes and counts."""
-    counts = [Term(count, GRID) for count in (basics.count_colours, basics.count_cells)]
-    counts += [Term(objects.count_objects, Term(cut, GRID)) for cut in (objects.pieces, objects.loose_clumps)]
-    for colour in problem.shared_colours:
-        part = Term(basics.only_colour, GRID, colour)
-        counts += [Term(basics.count_cells, part), Term(objects.count_objects, Term(objects.pieces, part))]
+def counts_in(problem: Problem) -> list[Term]:
+    """The distinct numbers of colours, cells and objects in the input, and in each of its colours."""
+    parts = [GRID, *(Term(basics.only_colour, GRID, colour) for colour in colours_of(problem, GRID))]
+    counts = [Term(basics.count_colours, GRID), *(Term(basics.count_cells, part) for part in parts)]
+    for part, cut in product(parts, (objects.pieces, objects.loose_clumps)):
+        counts.append(Term(objects.count_objects, Term(cut, part)))
+    return problem.distinct(sorted(counts, key=lambda term: term.size))
+
+
+def multiples(problem: Problem, source: Term, counts: list[Term]) -> Iterator[tuple[Length, Length]]:
+    """The output's size as the source's, times a number or a count on each axis."""
+    lengths: list[Length] = []
+    for axis, side in enumerate((Term(basics.height, source), Term(basics.width, source))):
+        times, rests = zip(*[divmod(size[axis], own) for size, own in zip(problem.sizes, problem[side])])
+        if any(rests):
+            return
+        if len(set(times)) == 1:
+            lengths.append(side if times[0] == 1 else Term(resizing.linear, side, times[0], 0, 1))
+        elif count := next((each for each in counts if problem[each][: len(times)] == times), None):
+            lengths.append(Term(resizing.product, side, count))
+    if len(lengths) == 2 and max(map(max, map(problem.values_of, lengths))) <= LONGEST_SIDE:
+        yield lengths[0], lengths[1]
+
+
+def output_sizes(problem: Problem, sources: list[Term], counts: list[Term]) -> list[tuple[Length, Length]]:
+    """The simplest formulas for rows and columns, in terms of the sources' sizes and the counts."""
     formulas = []
     for axis, sides in enumerate([(basics.height, basics.width), (basics.width, basics.height)]):
         lengths = [Term(side, source) for source in sources for side in sides]
@@ -27,7 +48,7 @@ def output_sizes(problem: Problem, sources: list[Term]) -> list[tuple[Length, Le
         found = sorted(_formulas(problem, quantities, wanted), key=lambda pair: pair[0])
         by_values = {problem.values_of(formula): formula for _, formula in reversed(found[:2])}
         formulas.append(
-            [f for values, f in reversed(by_values.items()) if 0 < min(values) <= max(values) <= 60]
+            [f for values, f in reversed(by_values.items()) if 0 < min(values) <= max(values) <= LONGEST_SIDE]
         )
     rows, columns = formulas
     return list(zip(rows, columns) if len(rows) == len(columns) else product(rows, columns))

@@ -14,6 +14,7 @@ from engine.search.grids.vocabulary.basics import Cell, Grid, Way, placed
 KINDS = (analogy.anything, measures.main_colour, measures.shape, objects.picture)
 MOST_OBJECTS = 40
 MOST_COST = 8
+TABLE_COST = 2.2  # a table is read off all the examples, so cross-validation cannot fault it
 OWN_COLOUR = -1
 
 
@@ -45,7 +46,7 @@ def sprite_maps(problem: Problem, source: Term) -> Iterator[Map]:
                 kinds.setdefault(measure(sighting.item), []).append(sighting)
             for function, learn in ((analogy.decorate, _pattern), (analogy.move_by, _move)):
                 table = tuple((key, found) for key, alike in kinds.items() if (found := learn(alike)))
-                cost = 1.5 + sum(_cost(len(found), len(kinds[key])) for key, found in table)
+                cost = TABLE_COST + sum(_cost(len(found), len(kinds[key])) for key, found in table)
                 if table and cost < MOST_COST:
                     yield Map(Term(function, source, group, measure, table), cost, Kind.LAYER)
 

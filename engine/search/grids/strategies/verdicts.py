@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from itertools import chain, product
 from typing import Any
 
+from engine.search.grids.declarations import Kind
 from engine.search.grids.grammar import functions_of
-from engine.search.grids.groupings import choices, colours_of, groupings
+from engine.search.grids.groupings import choices, colours_of, groupings, usable
 from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.sorts import CRITERION
-from engine.search.grids.strategies.sizes import output_sizes
+from engine.search.grids.strategies.cells import features_of
+from engine.search.grids.strategies.sizes import counts_in, output_sizes
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import analogy, basics, measures, objects, panels, resizing
+from engine.search.grids.vocabulary import analogy, basics, measures, objects, painting, panels, resizing
 
 LARGEST_REPORT = 100
 
@@ -33,14 +35,23 @@ def verdicts(problem: Problem) -> Iterator[Guess]:
 
 
 def _counts(problem: Problem) -> list[Term]:
+    """Plain counts, and then those of the objects that are the largest, or have a quality or a place."""
     parts = [GRID, *(Term(basics.only_colour, GRID, colour) for colour in colours_of(problem, GRID))]
-    counts = [Term(basics.count_colours, GRID), *(Term(basics.count_cells, part) for part in parts)]
-    for part, cut in product(parts, (objects.pieces, objects.loose_clumps, objects.gaps)):
-        group = Term(cut, part)
-        counts.append(Term(objects.count_objects, group))
-        if problem.run(largest := Term(objects.highest, group, objects.size)):
-            counts += [Term(objects.count_objects, largest), Term(objects.measure_of, largest, objects.size)]
+    cuts = (objects.pieces, objects.loose_clumps, objects.gaps)
+    counts = counts_in(problem)
+    for group in problem.distinct(Term(cut, part) for part in parts for cut in cuts):
+        largest = Term(objects.highest, group, objects.size)
+        counts += [Term(objects.count_objects, group), Term(objects.count_objects, largest)]
+        counts.append(Term(objects.measure_of, largest, objects.size))
+    counts += [Term(objects.count_objects, chosen) for chosen in problem.distinct(_marked(problem))]
     return problem.distinct(sorted(counts, key=lambda term: term.size))
+
+
+def _marked(problem: Problem) -> Iterator[Term]:
+    maps = [entry.term for entry in features_of(problem, GRID) if entry.kind is not Kind.COLOUR]
+    for group in usable(problem, [Term(objects.loose_pieces, GRID)]):
+        for values, test in product(problem.distinct(maps), (painting.differs, painting.equals)):
+            yield Term(objects.those_in, group, Term(test, values, 0))
 
 
 def _classes(problem: Problem, counts: list[Term]) -> Iterator[Guess]:
@@ -79,7 +90,7 @@ def _reports(problem: Problem, counts: list[Term], colour: Term | int) -> Iterat
             yield Term(resizing.diagonal_of, count, colour)
             yield Term(basics.solid, 1, count, colour)
             yield Term(basics.solid, count, 1, colour)
-    for size in output_sizes(problem, [GRID]):
+    for size in output_sizes(problem, [GRID], counts):
         if any(isinstance(arg, Term) for arg in (*size, colour)):
             yield Term(basics.solid, *size, colour)
         yield from (Term(resizing.tally_to, count, *size, colour) for count in counts)

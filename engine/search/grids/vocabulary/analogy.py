@@ -7,7 +7,7 @@ from typing import Any
 from engine.search.grids.declarations import Kind, primitive
 from engine.search.grids.sorts import KEY, LAYER, SCENE, THINGS
 from engine.search.grids.vocabulary.basics import Grid, Way, draw, draw_alone, freeze, recolour, transpose
-from engine.search.grids.vocabulary.measures import main_colour, shape
+from engine.search.grids.vocabulary.measures import main_colour
 from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, erase, picture
 
 
@@ -51,22 +51,6 @@ def anything(item: Object) -> int:
 
 
 @primitive(
-    "{objects}, each like the most colourful{measure:? of the same }",
-    LAYER(1.8, SCENE, THINGS, (shape, anything)),
-)
-def copy_alike(grid: Grid, objects: Objects, measure: Measure) -> Grid:
-    """Objects that measure the same take the picture of the most colourful among them."""
-    models: dict[Any, Object] = {}
-    for item in sorted(objects, key=lambda item: len({v for _, _, v in item})):
-        models[measure(item)] = item
-    cells = []
-    for item in objects:
-        model = models[measure(item)]
-        cells += [(r + item[0][0] - model[0][0], c + item[0][1] - model[0][1], v) for r, c, v in model]
-    return draw_alone(grid, cells)
-
-
-@primitive(
     "{grid}, recoloured by the pairs in {objects}, {sense:|first to second|second to first}",
     LAYER(2, SCENE, THINGS, (1, -1)),
 )
@@ -103,3 +87,9 @@ def move_by(grid: Grid, objects: Objects, measure: Measure, moves: tuple[tuple[A
 def choose(key: Any, answers: tuple[tuple[Any, Grid], ...]) -> Grid:
     """The answer that is listed for a key, or else the first."""
     return dict(answers).get(key, answers[0][1])
+
+
+@primitive("{grid}, with its cells in a fixed new order")
+def shuffled(grid: Grid, places: tuple[tuple[Way, ...], ...]) -> Grid:
+    """Each cell is copied from the (row, column) that is listed for it."""
+    return freeze([grid[r][c] for r, c in row] for row in places)

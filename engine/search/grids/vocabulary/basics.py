@@ -37,6 +37,7 @@ AXES = ((0, 1), (1, 0), (1, 1), (1, -1))
 OUTSIDE = 10
 
 ONE_OR_TWO_STEPS = dict.fromkeys(AROUND, 0.0) | {(2 * r, 2 * c): 0.8 for r, c in STRAIGHT}
+ROLLS = {(n * r, n * c): (n - 1) / 2 for n in (1, 2, 3) for r, c in STRAIGHT}
 TURNING = (STEP(0.8, PICTURE), FINISH(0.8, PICTURE), COLOURS(1.2, SCENE), EDIT(0.05))
 MIRRORING = (
     STEP(0.7, PICTURE),
@@ -266,7 +267,7 @@ def shift(grid: Grid, way: Way, fill: int = 0) -> Grid:
     return blank + rows[: h - dr] if dr >= 0 else rows[-dr:] + blank
 
 
-@primitive("{grid}, rolled {way:steps}", LAYER(1.6, SCENE, STRAIGHT), FINISH(1, PICTURE, AROUND))
+@primitive("{grid}, rolled {way:steps}", LAYER(1.6, SCENE, ROLLS), FINISH(1, PICTURE, AROUND))
 def roll(grid: Grid, way: Way) -> Grid:
     """Move everything by (rows, columns), wrapping round the edges."""
     r, c = -way[0] % len(grid), -way[1] % len(grid[0])
@@ -296,3 +297,8 @@ def crop(grid: Grid) -> Grid:
 def placed(patch: Grid, top: int, left: int) -> list[Cell]:
     """Every cell of a patch whose corner is put at (top, left)."""
     return [(r, c, v) for r, row in enumerate(patch, top) for c, v in enumerate(row, left)]
+
+
+def sign(number: float) -> int:
+    """-1, 0 or 1."""
+    return (number > 0) - (number < 0)

@@ -1,9 +1,8 @@
 """Lines, outlines and fillings. Each function returns a layer of the grid's size."""
 
-from itertools import combinations
-
 from engine.search.grids.declarations import primitive
 from engine.search.grids.sorts import FIGURES, INK, LAYER, OPEN, PART, PATCH, SCENE, TABLE, THINGS
+from engine.search.grids.vocabulary.aiming import bearing, odd_cells
 from engine.search.grids.vocabulary.basics import (
     AROUND,
     DIAGONAL,
@@ -17,15 +16,10 @@ from engine.search.grids.vocabulary.basics import (
     freeze,
     thaw,
 )
-from engine.search.grids.vocabulary.measures import main_colour, minor_colour, tallness, wideness
+from engine.search.grids.vocabulary.measures import main_colour, tallness, wideness
 from engine.search.grids.vocabulary.objects import Object, Objects, box, widened
 
 BEAMS = (STRAIGHT, DIAGONAL, ((0, -1), (0, 1)), ((-1, 0), (1, 0)), AROUND)
-
-
-def sign(number: float) -> int:
-    """-1, 0 or 1."""
-    return (number > 0) - (number < 0)
 
 
 def ray(grid: Grid, start: Cell, way: Way) -> list[Cell]:
@@ -60,19 +54,6 @@ def links(grid: Grid, ways: tuple[Way, ...]) -> Grid:
             if colour == v:
                 cells += [(y + k * dr, x + k * dc, v) for k in range(1, r - y or c - x)]
             last[r * dc - c * dr] = r, c, v
-    return draw_alone(grid, cells)
-
-
-@primitive("lines between the centres of {objects}", LAYER(1.6, SCENE, FIGURES))
-def bridges(grid: Grid, objects: Objects) -> Grid:
-    """Straight and diagonal lines between the centres of objects of one colour, over anything between."""
-    cells = []
-    for first, second in combinations(objects, 2):
-        if first[0][2] == second[0][2]:
-            (r, c), (y, x) = centre(first), centre(second)
-            if r == y or c == x or abs(r - y) == abs(c - x):
-                steps = range(max(abs(r - y), abs(c - x)) + 1)
-                cells += [(r + k * sign(y - r), c + k * sign(x - c), first[0][2]) for k in steps]
     return draw_alone(grid, cells)
 
 
@@ -145,30 +126,15 @@ def corner_rays(grid: Grid, objects: Objects) -> Grid:
     return draw_alone(grid, cells)
 
 
-def heading(cells: list[Cell], item: Object) -> Way:
-    """The direction, of eight, from an object's centre of mass to that of some cells."""
-    down = sum(r for r, _, _ in cells) * len(item) - sum(r for r, _, _ in item) * len(cells)
-    across = sum(c for _, c, _ in cells) * len(item) - sum(c for _, c, _ in item) * len(cells)
-    return sign(down) * (2 * abs(down) > abs(across)), sign(across) * (2 * abs(across) > abs(down))
-
-
 @primitive(
     "lines from the odd cells of {objects}, {sense:|away from|through} their centres",
     LAYER(1.8, SCENE, THINGS, (1, -1)),
 )
 def pointers(grid: Grid, objects: Objects, sense: int) -> Grid:
-    """Lines from each object's odd cells, away from its centre (1) or through it (-1).
-
-    In an object of one colour, the odd cells are the gaps in its bounding box.
-    """
+    """Lines from each object's odd cells, away from its centre (1) or through it (-1)."""
     cells = []
-    for item in objects:
-        (top, left, bottom, right), colour = box(item), minor_colour(item)
-        odd = [cell for cell in item if cell[2] == colour]
-        if len(odd) == len(item):
-            spots = {(r, c, colour) for r in range(top, bottom + 1) for c in range(left, right + 1)}
-            odd = sorted(spots.difference(item))
-        dr, dc = heading(odd, item) if odd else (0, 0)
+    for item, odd in zip(objects, map(odd_cells, objects)):
+        dr, dc = bearing(odd, item)
         cells += [cell for start in odd for cell in [start, *ray(grid, start, (dr * sense, dc * sense))]]
     return draw_alone(grid, cells)
 

@@ -4,14 +4,7 @@ from collections import Counter
 
 from engine.search.grids.declarations import primitive
 from engine.search.grids.sorts import AMOUNT, CRITERION, HUE, LIKENESS, ORDER, QUALITY
-from engine.search.grids.vocabulary.basics import (
-    DIAGONAL,
-    TURNS,
-    Grid,
-    flip_columns,
-    flip_rows,
-    tint,
-)
+from engine.search.grids.vocabulary.basics import DIAGONAL, TURNS, Grid, flip_columns, flip_rows, tint
 from engine.search.grids.vocabulary.objects import Object, box, gaps, picture, pieces
 
 
@@ -31,6 +24,18 @@ def top_edge(item: Object) -> int:
 def left_edge(item: Object) -> int:
     """The first column."""
     return box(item)[1]
+
+
+@primitive("lowest row", ORDER(1.1), CRITERION(0.65))
+def bottom_edge(item: Object) -> int:
+    """The last row."""
+    return item[-1][0]
+
+
+@primitive("rightmost column", ORDER(1.1), CRITERION(0.65))
+def right_edge(item: Object) -> int:
+    """The last column."""
+    return box(item)[3]
 
 
 @primitive("height", AMOUNT(0.8), ORDER(1.2), CRITERION(0.7))
@@ -65,58 +70,64 @@ def is_rectangle(item: Object) -> int:
     return int(len(item) == box_area(item))
 
 
+@primitive("a square box", QUALITY(0.5), CRITERION(0.55))
+def is_square(item: Object) -> int:
+    """1 if it is as high as it is wide."""
+    return int(tallness(item) == wideness(item))
+
+
 @primitive("an odd size", QUALITY(0.8))
 def size_parity(item: Object) -> int:
     """1 if the number of cells is odd."""
     return len(item) % 2
 
 
-@primitive("main colour", HUE(0))
+@primitive("main colour", HUE(0), remembered=True)
 def main_colour(item: Object) -> int:
     """The commonest colour, background aside."""
     colours = [v for _, _, v in item if v]
     return max(dict.fromkeys(colours), key=colours.count, default=0)
 
 
-@primitive("rarest colour", HUE(0))
+@primitive("rarest colour", HUE(0), remembered=True)
 def minor_colour(item: Object) -> int:
     """The rarest colour, background aside."""
     colours = [v for _, _, v in item if v]
     return min(reversed(dict.fromkeys(colours)), key=colours.count, default=0)
 
 
-@primitive("set of colours", LIKENESS(0.12))
+@primitive("set of colours", LIKENESS(0.12), remembered=True)
 def colour_set(item: Object) -> tuple[int, ...]:
     """The colours, in order."""
     return tuple(sorted({v for _, _, v in item}))
 
 
-@primitive("number of odd cells", AMOUNT(0.6), ORDER(0.8), CRITERION(0.3))
+@primitive("number of odd cells", AMOUNT(0.6), ORDER(0.8), CRITERION(0.3), remembered=True)
 def specks(item: Object) -> int:
     """The number of cells that are not of the commonest colour."""
     return len(item) - max(Counter(v for _, _, v in item).values())
 
 
-@primitive("number of parts", CRITERION(0.8))
+@primitive("number of parts", CRITERION(0.8), remembered=True)
 def part_count(item: Object) -> int:
     """The number of areas of one colour."""
     return len(pieces(picture(item)))
 
 
-@primitive("shape", LIKENESS(0.1))
+@primitive("shape", LIKENESS(0.1), remembered=True)
 def shape(item: Object) -> Grid:
     """The picture without its colours."""
     return tint(picture(item), 1)
 
 
-@primitive("shape, however turned", LIKENESS(0.2))
+@primitive("shape, however turned", LIKENESS(0.2), remembered=True)
 def free_shape(item: Object) -> Grid:
     """The shape, however it is turned or mirrored."""
     outline = shape(item)
     return min(turn(outline) for turn in TURNS)
 
 
-@primitive("number of symmetries", AMOUNT(1.2), CRITERION(0.4))
+@primitive("number of symmetries", AMOUNT(1.2), CRITERION(0.4), remembered=True)
 def symmetry(item: Object) -> int:
     """The number of turns and mirrors that leave the picture as it is."""
     patch = picture(item)
@@ -130,7 +141,7 @@ def is_mirrored(item: Object) -> int:
     return int(patch in (flip_columns(patch), flip_rows(patch)))
 
 
-@primitive("number of holes", AMOUNT(0.4), CRITERION(0.4), LIKENESS(0.3))
+@primitive("number of holes", AMOUNT(0.4), CRITERION(0.4), LIKENESS(0.3), remembered=True)
 def hole_count(item: Object) -> int:
     """The number of areas that it encloses."""
     if len(item) < 4:
@@ -140,7 +151,7 @@ def hole_count(item: Object) -> int:
     return sum(all(0 < r < h - 1 and 0 < c < w - 1 for r, c, _ in gap) for gap in gaps(patch))
 
 
-@primitive("number of inner corners", AMOUNT(1))
+@primitive("number of inner corners", AMOUNT(1), remembered=True)
 def corner_count(item: Object) -> int:
     """The number of corners that point inward."""
     places = {(r, c) for r, c, _ in item}

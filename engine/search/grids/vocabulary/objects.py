@@ -16,18 +16,18 @@ from engine.search.grids.sorts import (
     COUNT,
     CRITERION,
     CUT,
-    EDIT,
+    EXTREME,
     FIGURES,
     GROUP,
+    HUE,
     INK,
-    LAYER,
     LEAD,
     LIKENESS,
-    MARKS,
     MODEL,
     MOVERS,
     OPEN,
     ORDER,
+    OTHERS,
     PANELS,
     PART,
     PATCH,
@@ -37,9 +37,11 @@ from engine.search.grids.sorts import (
     PORTION,
     SCENE,
     SELECTION,
+    SHADE,
     SOLID,
     SPARSE,
     SPRITES,
+    SUBJECTS,
     THINGS,
     TRACES,
 )
@@ -60,6 +62,7 @@ from engine.search.grids.vocabulary.basics import (
 
 Object = tuple[Cell, ...]
 Objects = tuple[Object, ...]
+Box = tuple[int, int, int, int]  # top, left, bottom, right
 Measure = Callable[[Object], Any]
 
 
@@ -86,7 +89,7 @@ def connected(cells: list[Cell], ways: tuple[Way, ...], mixed: bool) -> Objects:
     BOXES(0, SCENE),
     SOLID(0, SCENE),
     BODIES(0, SCENE),
-    MARKS(0.1, INK),
+    SUBJECTS(0.2, SCENE),
     TRACES(0, LEAD),
     work=2,
 )
@@ -102,6 +105,9 @@ def pieces(grid: Grid) -> Objects:
     THINGS(0, OPEN),
     FIGURES(0, PART),
     MOVERS(0, SPARSE),
+    SUBJECTS(0, SCENE),
+    OTHERS(0.1, SCENE),
+    OTHERS(0, INK),
     work=2,
 )
 def loose_pieces(grid: Grid) -> Objects:
@@ -126,6 +132,9 @@ def clumps(grid: Grid) -> Objects:
     SPRITES(0, SPARSE),
     MOVERS(0, SPARSE),
     CONTAINERS(0, SCENE),
+    SUBJECTS(0, SCENE),
+    SUBJECTS(0, PORTION),
+    OTHERS(0.15, SCENE),
     work=2,
 )
 def loose_clumps(grid: Grid) -> Objects:
@@ -133,7 +142,7 @@ def loose_clumps(grid: Grid) -> Objects:
     return connected(cells_of(grid), AROUND, True)
 
 
-@primitive("the clusters{grid:? in }", THINGS(0, OPEN), FIGURES(0.05, PART), work=4)
+@primitive("the clusters{grid:? in }", THINGS(0, OPEN), FIGURES(0.05, PART), SUBJECTS(0.3, SCENE), work=4)
 def clusters(grid: Grid) -> Objects:
     """Groups of cells that are at most two steps apart."""
     return connected(cells_of(grid), tuple((r, c) for r in range(-2, 3) for c in range(-2, 3)), True)
@@ -152,7 +161,12 @@ def rooms(grid: Grid) -> Objects:
     return connected([cell for cell in placed(grid, 0, 0) if cell[2] != wall], STRAIGHT, True)
 
 
-@primitive("the groups of all cells of a colour{grid:? in }", GROUP(0.2, SCENE), FIGURES(0.05, PART))
+@primitive(
+    "the groups of all cells of a colour{grid:? in }",
+    GROUP(0.2, SCENE),
+    FIGURES(0.05, PART),
+    SUBJECTS(0.2, SCENE),
+)
 def colour_groups(grid: Grid) -> Objects:
     """All the cells of each colour."""
     groups: dict[int, list[Cell]] = {}
@@ -161,20 +175,27 @@ def colour_groups(grid: Grid) -> Objects:
     return tuple(map(tuple, groups.values()))
 
 
-@primitive("{grid:cells} as a whole", SPRITES(0, SPARSE), MOVERS(0.1, SPARSE))
+@primitive(
+    "{grid:cells} as a whole", SPRITES(0, SPARSE), MOVERS(0.1, SPARSE), SUBJECTS(0.2, PART), OTHERS(0.05, INK)
+)
 def whole(grid: Grid) -> Objects:
     """Everything but the background, as one object."""
     cells = tuple(cells_of(grid))
     return (cells,) if cells else ()
 
 
-def box(item: Object) -> tuple[int, int, int, int]:
+def moved(item: Object | list[Cell], down: int, across: int) -> Object:
+    """An object's cells after a move."""
+    return tuple([(r + down, c + across, v) for r, c, v in item])
+
+
+def box(item: Object) -> Box:
     """An object's top, left, bottom and right."""
     columns = [c for _, c, _ in item]
     return item[0][0], min(columns), item[-1][0], max(columns)
 
 
-@primitive("picture", LIKENESS(0))
+@primitive("picture", LIKENESS(0), remembered=True)
 def picture(item: Object) -> Grid:
     """An object alone, on a grid that just holds it."""
     top, left, bottom, right = box(item)
@@ -205,8 +226,10 @@ def variety(item: Object) -> int:
 @primitive(
     "the one of {objects} with the greatest {measure}",
     SELECTION(0, BODIES, (size,)),
+    EXTREME(0, THINGS, ORDER),
     MODEL(0, THINGS, (size, variety)),
     MODEL(0.1, SPRITES, (size,)),
+    OTHERS(0.2, THINGS, (size, variety)),
     PICKED(0, PANELS, CRITERION),
 )
 def highest(objects: Objects, measure: Measure) -> Objects:
@@ -219,7 +242,9 @@ def highest(objects: Objects, measure: Measure) -> Objects:
 @primitive(
     "the one of {objects} with the least {measure}",
     SELECTION(0, BODIES, (size,)),
+    EXTREME(0, THINGS, ORDER),
     MODEL(0.4, PANELS, (size,)),
+    OTHERS(0.4, THINGS, (size,)),
     PICKED(0, PANELS, CRITERION),
 )
 def lowest(objects: Objects, measure: Measure) -> Objects:
@@ -246,6 +271,18 @@ def commonest(objects: Objects, measure: Measure) -> Objects:
     """The objects whose measure the most others share."""
     counts = Counter(map(measure, objects))
     return highest(objects, lambda item: counts[measure(item)])
+
+
+@primitive("those of {objects} that lie where {mask:where}")
+def those_in(objects: Objects, mask: Grid) -> Objects:
+    """The objects that lie wholly in a mask."""
+    return tuple(item for item in objects if all(mask[r][c] for r, c, _ in item))
+
+
+@primitive("the one of {objects} with the middling {measure}")
+def middling(objects: Objects, measure: Measure) -> Objects:
+    """The object in the middle, when they are in order of a measure."""
+    return (sorted(objects, key=measure)[len(objects) // 2],)
 
 
 @primitive("the number of {objects:several}", COUNT(0.6, BODIES))
@@ -283,18 +320,6 @@ def lift_out(objects: Objects) -> Grid:
     return picture(objects[0])
 
 
-@primitive("{objects}, each changed to {step}", LAYER(1.5, SCENE, SPRITES, EDIT), work=2)
-def each(grid: Grid, objects: Objects, step: Step) -> Grid:
-    """Apply a step to each object alone, and draw the results centred where the objects were."""
-    cells = []
-    for item in objects:
-        top, left, bottom, right = box(item)
-        patch = step(picture(item))
-        row, column = (top + bottom + 1 - len(patch)) // 2, (left + right + 1 - len(patch[0])) // 2
-        cells += [(row + r, column + c, v) for r, c, v in cells_of(patch)]
-    return draw_alone(grid, cells)
-
-
 @primitive("the large, many-coloured ones of {objects}", MODEL(0, THINGS))
 def templates(objects: Objects) -> Objects:
     """The objects that have several colours and more than half the cells of the largest."""
@@ -311,14 +336,14 @@ def richest(objects: Objects, colour: int, order: int) -> Objects:
     return highest(objects, lambda item: order * sum(v == colour for _, _, v in item))
 
 
-@primitive("the {measure} of {objects}", like="measure")
+@primitive("the {measure} of {objects}", SHADE(0.5, EXTREME, HUE), like="measure")
 def measure_of(objects: Objects, measure: Measure) -> Any:
     """The first object's measure."""
     return measure(objects[0])
 
 
 @primitive("the box round {objects}, with its top, left, bottom and right moved by {margins}")
-def cut_around(grid: Grid, objects: Objects, margins: tuple[int, int, int, int]) -> Grid:
+def cut_around(grid: Grid, objects: Objects, margins: Box) -> Grid:
     """The first object's bounding box with its top, left, bottom and right moved by these amounts."""
     return window(grid, *[side + margin for side, margin in zip(box(objects[0]), margins)])
 
@@ -334,7 +359,7 @@ def in_boxes(grid: Grid, objects: Objects, margin: int, step: Step) -> Grid:
     return draw(grid, cells)
 
 
-def widened(grid: Grid, item: Object, margin: int) -> tuple[int, int, int, int]:
+def widened(grid: Grid, item: Object, margin: int) -> Box:
     """An object's bounding box with as much of a margin as the grid allows."""
     top, left, bottom, right = box(item)
     last_row, last_column = len(grid) - 1, len(grid[0]) - 1

@@ -17,6 +17,7 @@ from engine.search.grids.sorts import (
     PANELS,
     PATCH,
     SCENE,
+    SUBJECTS,
     TABLE,
 )
 from engine.search.grids.vocabulary.basics import (
@@ -67,7 +68,12 @@ def line_colour(grid: Grid) -> int:
 
 
 @primitive(
-    "the panels{grid:? of }", GROUP(0.2, SCENE), BOXES(0, SCENE), PANELS(0, SCENE), CONTAINERS(0, SCENE)
+    "the panels{grid:? of }",
+    GROUP(0.2, SCENE),
+    BOXES(0, SCENE),
+    PANELS(0, SCENE),
+    CONTAINERS(0, SCENE),
+    SUBJECTS(0.3, SCENE),
 )
 def panels(grid: Grid) -> Objects:
     """The rectangles between dividing lines."""

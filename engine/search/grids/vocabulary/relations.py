@@ -26,10 +26,11 @@ from engine.search.grids.sorts import (
     TALLY,
     TRACES,
 )
+from engine.search.grids.vocabulary.aiming import remoteness
+from engine.search.grids.vocabulary.arithmetic import balance
 from engine.search.grids.vocabulary.basics import AROUND, AXES, STRAIGHT, Grid, Way, draw_alone
 from engine.search.grids.vocabulary.drawing import halo
-from engine.search.grids.vocabulary.features import balance
-from engine.search.grids.vocabulary.measures import left_edge, main_colour, shape, top_edge
+from engine.search.grids.vocabulary.measures import free_shape, left_edge, main_colour, shape, top_edge
 from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, picture, size
 
 
@@ -78,7 +79,7 @@ def ranked(grid: Grid, objects: Objects, measure: Measure, order: int) -> Grid:
 
 @primitive(
     "the number of {objects:several} with the same {measure} as its own",
-    NUMBERS(1.6, SCENE, CHANGING, (shape, picture)),
+    NUMBERS(1.6, SCENE, CHANGING, {shape: 0, picture: 0, free_shape: 0.3}),
 )
 def twins(grid: Grid, objects: Objects, measure: Measure) -> Grid:
     """How many objects share each object's measure."""
@@ -119,24 +120,12 @@ def touching_colour(grid: Grid, objects: Objects, place: int) -> Grid:
     return label(grid, objects, [found[place][0] if found else 0 for found in counts])
 
 
-@primitive("the number of coloured cells that touch {objects:own}", NUMBERS(2, SCENE, CHANGING), work=2)
-def touching_count(grid: Grid, objects: Objects) -> Grid:
-    """How many coloured cells touch each object."""
-    return label(grid, objects, [min(99, len(surroundings(grid, item))) for item in objects])
-
-
-def gap_between(first: tuple[int, int, int, int], second: tuple[int, int, int, int]) -> int:
-    """The number of steps between two boxes."""
-    down = max(0, first[0] - second[2], second[0] - first[2])
-    return down + max(0, first[1] - second[3], second[1] - first[3])
-
-
 @primitive("the colour of the closest other of {objects}", COLOURS(1.8, SCENE, PLAIN), work=2)
 def closest_colour(grid: Grid, objects: Objects) -> Grid:
     """The colour of the closest object that is coloured otherwise."""
     found = [(box(item), main_colour(item)) for item in objects]
     closest = [
-        min(((gap_between(here, there), v) for there, v in found if v != own), default=(0, 0))[1]
+        min(((remoteness(here, there)[1], v) for there, v in found if v != own), default=(0, 0))[1]
         for here, own in found
     ]
     return label(grid, objects, closest)
@@ -190,7 +179,10 @@ def place_in_box(grid: Grid, objects: Objects, way: Way) -> Grid:
     return balance(inset(grid, objects, way), inset(grid, objects, (-way[0], -way[1])))
 
 
-@primitive("those of {objects} with the same {measure} as {model}", MASK(1.9, SCENE, PLAIN, (shape,), MODEL))
+@primitive(
+    "those of {objects} with the same {measure} as {model}",
+    MASK(1.9, SCENE, PLAIN, {shape: 0, free_shape: 0.4}, MODEL),
+)
 def same_as(grid: Grid, objects: Objects, measure: Measure, model: Objects) -> Grid:
     """1 on the objects that measure the same as the model."""
     wanted = measure(model[0])

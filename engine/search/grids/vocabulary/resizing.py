@@ -5,7 +5,7 @@ from itertools import chain, groupby
 from math import gcd
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import COLUMNS, LAYER, MOTIF, PICTURE, RESIZED, ROWS, STEP
+from engine.search.grids.sorts import COLUMNS, EDIT, LAYER, MOTIF, PICTURE, RESIZED, ROWS, STEP
 from engine.search.grids.vocabulary.basics import (
     AROUND,
     DIAGONAL,
@@ -165,6 +165,12 @@ def downscale(grid: Grid) -> Grid:
 def upscale(grid: Grid, factor: int) -> Grid:
     """Each cell becomes a square."""
     return scale_to(grid, len(grid) * factor, len(grid[0]) * factor)
+
+
+@primitive("{grid}, twice as large", EDIT(0.4))
+def doubled(grid: Grid) -> Grid:
+    """Each cell becomes four."""
+    return upscale(grid, 2)
 
 
 @primitive("{grid}, without its rim", STEP(1, PICTURE))

@@ -5,26 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from engine.search.grids.declarations import Kind, primitive
-from engine.search.grids.sorts import (
-    FINISH,
-    LAYER,
-    OPEN,
-    PART,
-    PICTURE,
-    PORTION,
-    SCENE,
-    SPARSE,
-    SPRITES,
-)
-from engine.search.grids.vocabulary.basics import (
-    Cell,
-    Grid,
-    cells_of,
-    content_box,
-    draw,
-    freeze,
-    placed,
-)
+from engine.search.grids.sorts import FINISH, LAYER, OPEN, PART, PICTURE, PORTION, SCENE, SPARSE, SPRITES
+from engine.search.grids.vocabulary.basics import Cell, Grid, cells_of, content_box, draw, freeze, placed
 from engine.search.grids.vocabulary.objects import Objects, in_boxes, show
 
 SYMMETRY_PHRASE = "{kind:top to bottom|left to right|both ways|under a half turn|under quarter turns}"
@@ -189,7 +171,7 @@ def images(cells: list[Cell], kind: int, r2: int, c2: int) -> list[Cell]:
     return down + across + opposite
 
 
-@primitive("{grid}, made symmetric " + SYMMETRY_PHRASE, LAYER(1.6, SPARSE, range(5)), work=6)
+@primitive("{grid}, made symmetric " + SYMMETRY_PHRASE, LAYER(1.6, SPARSE, range(5)), work=12)
 def complete_symmetry(grid: Grid, kind: int) -> Grid:
     """Add what is missing from a nearly symmetric figure, about the centre that suits it best."""
     cells = cells_of(grid)

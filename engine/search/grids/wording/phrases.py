@@ -213,6 +213,10 @@ class Phrases:
         )
 
     _FORMS: dict[str, Callable[..., str]] = {
+        "first": lambda self, _, pairs: self.of(pairs).partition(" paired with ")[0],
+        "second": lambda self, _, pairs: self.of(pairs).partition(" paired with ")[2],
+        "where": lambda self, _, test: self.of(test).removeprefix("the cells where "),
+        "corner": lambda self, call, way: f", from its {self._side(call, way)} corner" * any(way),
         "cells": _cells,
         "bare": _bare,
         "several": _several,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.search.grids.declarations import DECLARED, Kind
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, features, painting, resizing
+from engine.search.grids.vocabulary import arithmetic, basics, painting, resizing
 from engine.search.grids.wording.phrases import COLOUR_NAMES, Phrases, kind_of, listed
 
 _PICTURE_PARAMETERS = ("grid", "canvas")
@@ -80,7 +80,7 @@ def _pictures(term: Term) -> list[Term]:
 def _sentence(phrases: Phrases, term: Term) -> str:
     if term.function is resizing.emptied:
         return "Start from an empty grid."
-    if term.function is features.everywhere:
+    if term.function is arithmetic.everywhere:
         return f"Fill the grid with {phrases.of(term)}."
     if term.function is not painting.paint:
         return f"Take {phrases.of(term)}."

@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from engine.candidates import Candidate
@@ -70,6 +71,42 @@ def test_an_exception_is_not_claimed_while_an_exact_rule_may_still_turn_up(make_
     last = propose(request.model_copy(update={"generation": 2, "parents": parents}), "quick")[0]
     assert last.exceptions == (0,)
     assert last.explanation.endswith("its output differs in size.")
+
+
+def best_of(inputs, outputs, *guesses):
+    problem = Problem(list(map(basics.freeze, inputs)), list(map(basics.freeze, outputs)))
+    return search(problem, [], [Guess(term, cost, "") for term, cost in guesses], [])[0]
+
+
+def test_a_fit_with_an_equal_rival_is_not_convincing():
+    plus, question = [[0, 1, 0], [1, 2, 1], [0, 1, 0]], [[0, 1, 1], [1, 2, 0], [0, 0, 0]]
+    grids = [np.kron(plus, np.ones((side, side), int)).tolist() for side in (1, 2, 3)]
+    outputs = [basics.recolour(grid, [(2, 3)]) for grid in grids]
+    first, second = (
+        (Term(basics.recolour, Term(turn, GRID), ((2, 3),)), 1)
+        for turn in (basics.flip_rows, basics.flip_columns)
+    )
+    assert best_of([*grids, plus], outputs, first, second).convincing
+    assert not best_of([*grids, question], outputs, first, second).convincing
+
+
+def test_an_answer_that_breaks_the_patterns_of_the_examples_loses_to_a_costlier_one():
+    """Both programs move the dots of the examples, but the cheaper loses the test input's over the edge."""
+    inputs = [[[0] * n + [4] + [0] * (7 - n)] for n in (0, 2, 5, 7)]
+    shift, roll = (Term(step, GRID, (0, 1)) for step in (basics.shift, basics.roll))
+    outputs = [basics.roll(basics.freeze(grid), (0, 1)) for grid in inputs[:3]]
+    assert best_of(inputs, outputs, (shift, 1), (roll, 2.5)).guess.term is roll
+    assert not best_of(inputs, outputs, (shift, 1)).convincing
+
+
+@pytest.mark.parametrize(("missed", "is_blamed"), [(1, True), (4, False)])
+def test_an_example_that_a_rule_explains_in_part_is_blamed_only_for_a_slip(missed, is_blamed):
+    inputs = [[[1] * length + [0] * 6] for length in (9, 10, 11, 12, 13)]
+    outputs = [[[2] * length + [0] * 6] for length in (9, 10, 11)] + [
+        [[2] * (12 + missed) + [0] * (6 - missed)]
+    ]
+    best = best_of(inputs, outputs, (Term(basics.recolour, GRID, ((1, 2),)), 1))
+    assert (best.wrong, best.convincing) == ((3,), is_blamed)
 
 
 def test_stray_cells_are_not_memorised(make_puzzle, scatter, run_source):

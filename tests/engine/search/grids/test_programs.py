@@ -23,10 +23,11 @@ from engine.search.grids.recipes import from_recipe, to_recipe
 from engine.search.grids.rules.enumeration import Enumerator, Reach
 from engine.search.grids.rules.pool import Pool
 from engine.search.grids.rules.strokes import Rule, as_term, make_stroke
+from engine.search.grids.sorts import ACTION
 from engine.search.grids.source import definitions, program_source, standalone
 from engine.search.grids.strategies.chains import Chains
 from engine.search.grids.terms import GRID, Routine, Term
-from engine.search.grids.vocabulary import basics, objects, resizing
+from engine.search.grids.vocabulary import actions, basics, motion, objects, resizing
 from engine.search.grids.wording.story import rule_of
 
 seeded = settings(derandomize=True, deadline=None, max_examples=8, database=None)
@@ -60,7 +61,10 @@ def test_source_and_recipe_do_what_the_term_did(problem, other):
     chains = Chains(Problem(problem.inputs, [other, other]), 0)
     terms = [entry.term for entry in Enumerator(problem, GRID).maps(Reach(3, 10**8))]
     terms += chains.found.values()
-    for term in one_of_each_kind(terms):
+    found = [entry.term for entry in Enumerator(problem, GRID, (ACTION,)).maps(Reach(2.3, 10**8))]
+    aimed = {(term.function, getattr(term.args[0], "function", None)): term for term in found}
+    drawn = [Term(actions.after, GRID, term) for term in aimed.values()]
+    for term in [*one_of_each_kind(terms), *drawn[:: len(drawn) // 20 + 1]]:
         if not problem.grids(term):
             continue
         assert not set(rule_of(term)) & set("{}_<"), term
@@ -101,6 +105,15 @@ def test_a_program_found_in_a_frame_solves_the_task_itself(first, second, turn):
         for term in filter(frame.problem.fits, (Term(step, GRID) for step in basics.TURNS)):
             assert problem.fits(frame.leave(term))
             assert frame.enter(frame.leave(term)) == term
+
+
+@settings(seeded, max_examples=40)
+@given(grids(), st.sampled_from(basics.AROUND))
+def test_an_object_slides_to_the_last_free_place(grid, way):
+    for item in objects.loose_pieces(grid):
+        free = {(r, c) for r, c, v in basics.placed(objects.erase(grid, (item,)), 0, 0) if not v}
+        places = [{cell[:2] for cell in objects.moved(item, n * way[0], n * way[1])} for n in range(1, 9)]
+        assert motion.free_steps(grid, item, way) == [cells <= free for cells in places].index(False)
 
 
 def test_a_program_holds_only_what_it_needs_and_runs_on_bare_python():

@@ -12,7 +12,7 @@ from engine.candidates import Candidate
 from engine.proposers.requests import AbstractionRequest, ProposalRequest
 from engine.puzzle import Example, Puzzle
 from engine.search.grids import abstract, propose
-from engine.search.grids.measure import CONVINCING
+from engine.search.grids.measure import EVEN_ODDS
 from engine.search.grids.passes import EFFORTS, PASSES, Pass, passes_for
 from engine.search.grids.problem import Guess
 from engine.search.grids.proposals import propose_with
@@ -88,7 +88,7 @@ def test_a_later_generation_mends_its_parent(falls_then_turns_red, run_source):
 
 
 def test_examples_that_allow_two_readings_give_two_different_attempts(run_source):
-    examples = [([[1, 2], [1, 2]], [[2, 1], [2, 1]]), ([[3, 4, 5], [3, 4, 5]], [[5, 4, 3], [5, 4, 3]])]
+    examples = [([[1, 2], [1, 2]], [[2, 1], [2, 1]]), ([[3, 4, 5, 6]] * 2, [[6, 5, 4, 3]] * 2)]
     question = [[1, 2], [3, 4]]
     puzzle = Puzzle(
         kind="grid", examples=[Example(input=a, output=b) for a, b in examples], test_inputs=[question]
@@ -122,7 +122,7 @@ def test_a_background_that_is_not_black_makes_an_answer_no_odder(make_puzzle, sc
 
     puzzle, _ = make_puzzle(pair)
     (best,) = propose_with(
-        ProposalRequest(puzzle=puzzle), offering(Term(basics.flip_rows, GRID), CONVINCING - 0.5)
+        ProposalRequest(puzzle=puzzle), offering(Term(basics.flip_rows, GRID), EVEN_ODDS - 1.5)
     )
     assert best.convincing
 

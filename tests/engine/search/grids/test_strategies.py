@@ -105,7 +105,52 @@ def falls_toward_the_wall(rng):
     return np.rot90(grid, turns), np.rot90(after, turns)
 
 
+def shuffled_cells(rng):
+    grid = noise(rng, 4, 4, range(10))
+    return grid, grid[[1, 0, 3, 2]][:, [0, 2, 1, 3]]
+
+
+def squares_fall(rng):
+    grid, after = np.zeros((2, 12, 16), int)
+    for lane, (rows, columns) in enumerate(rng.sample([(2, 2), (3, 3), (1, 3), (3, 2)], 4)):
+        top, colour, lane = rng.randint(0, 7), rng.randint(1, 9), slice(4 * lane, 4 * lane + columns)
+        grid[top : top + rows, lane] = colour
+        after[slice(-rows, None) if rows == columns else slice(top, top + rows), lane] = colour
+    return grid, after
+
+
+def arrows_shoot(rng):
+    def quarter():
+        grid, top, left = np.zeros((7, 7), int), rng.randint(2, 4), rng.randint(1, 3)
+        grid[top, left + 1] = grid[top + 1, left : left + 3] = rng.randint(1, 3)
+        after, turns = grid.copy(), rng.choice((0, 2))
+        after[:top, left + 1] = 4
+        return np.rot90([grid, after], turns, (1, 2))
+
+    return np.rot90(np.concatenate([quarter(), quarter()], axis=2), rng.randrange(4), (1, 2))
+
+
+def sorted_runs(rng):
+    runs = [
+        [colour] * length + [0]
+        for colour, length in zip(rng.sample(range(1, 10), 4), rng.sample(range(1, 7), 4))
+    ]
+    return np.hstack(runs)[None], np.hstack(sorted(runs, key=len))[None]
+
+
+def dots_go_to_their_frames(rng):
+    grid, after = np.zeros((2, 12, 14), int)
+    for left, column, colour in zip((0, 8), rng.sample(range(0, 14, 2), 2), rng.sample(range(1, 10), 2)):
+        top = rng.randint(0, 3)
+        grid[top : top + 5, left : left + 5] = after[top : top + 5, left : left + 5] = np.pad(
+            np.zeros((3, 3), int), 1, constant_values=colour
+        )
+        grid[rng.randint(9, 11), column] = after[top + 2, left + 2] = colour
+    return grid, after
+
+
 TASKS = {
+    "shuffles": shuffled_cells,
     "mosaics": mirrored_tiles,
     "repairs": hidden_patch,
     "chains": turned_crop,
@@ -128,6 +173,16 @@ def test_a_strategy_solves_a_task_of_its_kind(strategy, make_puzzle, run_source)
     (best,) = propose_with(ProposalRequest(puzzle=puzzle), passes)
     assert all(run_source(best.source, example.input) == example.output for example in puzzle.examples)
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
+
+
+@pytest.mark.parametrize("task", [squares_fall, arrows_shoot, sorted_runs, dots_go_to_their_frames])
+def test_a_rule_is_applied_to_each_object(task, make_puzzle, run_source):
+    puzzle, answer = make_puzzle(lambda rng: [grid.tolist() for grid in task(rng)], examples=4)
+    (best,) = propose_with(
+        ProposalRequest(puzzle=puzzle), [each for each in PASSES if each.strategy == "rules"]
+    )
+    assert run_source(best.source, puzzle.test_inputs[0]) == answer
+    assert best.convincing
 
 
 @pytest.mark.parametrize("task", [hidden_patch, exclusive_or, beams_and_recolouring])

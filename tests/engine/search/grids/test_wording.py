@@ -9,7 +9,18 @@ from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.recipes import guess_recipe
 from engine.search.grids.source import program_source
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, features, measures, objects, painting, relations, resizing
+from engine.search.grids.vocabulary import (
+    actions,
+    aiming,
+    basics,
+    features,
+    lines,
+    measures,
+    objects,
+    painting,
+    relations,
+    resizing,
+)
 from engine.search.grids.wording.story import rule_of
 
 ON_ORANGE = Term(basics.swap_colours, GRID, 7, 0)
@@ -17,12 +28,14 @@ ENCLOSED = Term(painting.differs, Term(features.enclosed, ON_ORANGE), 0)
 FILLED = Term(painting.paint, ON_ORANGE, 7, Term(painting.equals, ON_ORANGE, 0), ENCLOSED)
 FILLED_AND_CUT = Term(basics.swap_colours, Term(basics.crop, FILLED), 7, 0)
 TALL = Term(painting.above, Term(relations.measured, GRID, Term(objects.pieces, GRID), measures.tallness), 2)
+GREY = Term(objects.loose_pieces, Term(basics.only_colour, GRID, 5))
+TO_GREY = Term(aiming.toward, Term(aiming.with_nearest, Term(objects.loose_clumps, GRID), GREY), 1)
 
 
 def painted_where_red_is_seen(*ways):
     term = GRID
     for way in ways:
-        term = Term(painting.paint, term, 4, Term(painting.equals, Term(features.seen, GRID, way), 2))
+        term = Term(painting.paint, term, 4, Term(painting.equals, Term(lines.seen, GRID, way), 2))
     return term
 
 
@@ -46,6 +59,11 @@ def painted_where_red_is_seen(*ways):
         (
             Term(resizing.tile_to, GRID, 3, Term(resizing.linear, Term(basics.width, GRID), 2, -1, 1)),
             "Take the input, cut or repeated to 3 by 2 times the width minus 1.",
+        ),
+        (
+            Term(actions.after, GRID, Term(actions.only_where, Term(actions.slid, GRID, TO_GREY), TALL, 1)),
+            "Take the input after sliding each of the objects toward the nearest of the shapes of one colour in "
+            "the grey cells until it is stopped, if it lies where the height of its area of one colour is over 2.",
         ),
         (
             FILLED_AND_CUT,
