@@ -62,8 +62,9 @@ def painted_where_red_is_seen(*ways):
         ),
         (
             Term(actions.after, GRID, Term(actions.only_where, Term(actions.slid, GRID, TO_GREY), TALL, 1)),
-            "Take the input after sliding each of the objects toward the nearest of the shapes of one colour in "
-            "the grey cells until it is stopped, if it lies where the height of its area of one colour is over 2.",
+            "Take the input after sliding each of the objects toward the nearest of the shapes of one "
+            "colour in the grey cells until it is stopped, if it lies where the height of its area of one "
+            "colour is over 2.",
         ),
         (
             FILLED_AND_CUT,
