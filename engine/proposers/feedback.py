@@ -57,7 +57,7 @@ def wrong_cells(got: Grid, expected: Grid, *, places: bool = True) -> str:
     ]
     if others := [cell for _, cells in commonest[MISTAKES_SHOWN:] for cell in cells]:
         parts.append(f"{len(others)} other mistakes within {_box(others)}")
-    # A small grid that is mostly wrong says more, in less room, as it is.
+    # A small grid with scattered mistakes says more, in less room, as it is.
     return count + min(filter(None, [f": {'; '.join(parts)}", _in_digits(got) * (wrong > 1)]), key=len)
 
 

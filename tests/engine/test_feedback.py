@@ -12,9 +12,19 @@ from engine.puzzle import Example
 
 def test_wrong_cells_are_told_as_rectangles():
     got, expected = [[0, 0, 0], [0, 0, 0], [8, 0, 0]], [[0, 8, 8], [0, 8, 8], [0, 0, 8]]
-    assert wrong_cells(got, expected) == (
-        "6 of 9 cells are wrong: 0 should be 8 at r0-1 c1-2, r2 c2; 8 should be 0 at r2 c0"
+    assert wrong_cells(widened(got), widened(expected)) == (
+        "6 of 150 cells are wrong: 0 should be 8 at r0-1 c1-2, r2 c2; 8 should be 0 at r2 c0"
     )
+
+
+def test_a_small_grid_is_shown_whole_where_that_is_shorter():
+    assert wrong_cells([[0, 1], [2, 3]], [[3, 2], [1, 0]]) == "4 of 4 cells are wrong; its rows are 01 / 23"
+    assert wrong_cells([[0, 1]], [[0, 2]]) == "1 of 2 cells is wrong: 1 should be 2 at r0 c1"
+
+
+def widened(grid):
+    """Too large to be shown whole."""
+    return [row + [0] * 47 for row in grid]
 
 
 def grids(side, colours):
@@ -25,7 +35,8 @@ def grids(side, colours):
 
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(grids(3, 2), grids(3, 2))
-def test_the_words_are_enough_to_mend_a_small_grid(got, expected):
+def test_the_words_are_enough_to_mend_a_small_patch(got, expected):
+    got, expected = widened(got), widened(expected)
     for right, places in re.findall(r"should be (\d) at ([^;]*)", wrong_cells(got, expected)):
         for top, bottom, left, last in re.findall(r"r(\d)-?(\d?) c(\d)-?(\d?)", places):
             for r in range(int(top), int(bottom or top) + 1):

@@ -49,7 +49,7 @@ def test_a_parent_comes_with_its_results_and_stays_text():
         "Nothing moves.",
         "0 of 2",
         "KeyError: 5",
-        "3 should be 0 at r0 c0",
+        "2 of 3 cells are wrong; its rows are 307",
         "Too long.",
     ):
         assert part in text
@@ -58,17 +58,17 @@ def test_a_parent_comes_with_its_results_and_stays_text():
 
 
 def test_near_misses_are_all_placed_and_of_wild_ones_the_nearest():
-    blank = [[0] * 9 for _ in range(9)]
+    blank = [[0] * 9 for _ in range(14)]  # too large to be shown whole
     puzzle = PUZZLE.model_copy(update={"examples": (Example(input=[[1]], output=blank),) * 3})
 
     def placed(*wrong_cells):
         grids = [
-            [[(r + c) % 4 + 1 if 9 * r + c < n else 0 for c in range(9)] for r in range(9)]
+            [[(r + c) % 4 + 1 if 9 * r + c < n else 0 for c in range(9)] for r in range(14)]
             for n in wrong_cells
         ]
-        trials = [Trial(passed=False, closeness=1 - n / 81, output=g) for n, g in zip(wrong_cells, grids)]
+        trials = [Trial(passed=False, closeness=1 - n / 126, output=g) for n, g in zip(wrong_cells, grids)]
         text = shown(puzzle=puzzle, parents=[ECHO.model_copy(update={"trials": trials})])
-        assert all(f"{n} of 81 cells" in text for n in wrong_cells)
+        assert all(f"{n} of 126 cells" in text for n in wrong_cells)
         return ["should be" in line for line in text.splitlines() if line.startswith("- Example")]
 
     assert placed(2, 1, 2) == [True, True, True]

@@ -64,13 +64,14 @@ def test_a_workbook_and_a_database_equal_the_same_csv(write, load):
 def test_a_table_is_found_among_titles_totals_and_remarks(load):
     def decorate(sheet):
         sheet.insert_cols(1, 2)
-        sheet["H5"] = "checked"
+        sheet["F4"], sheet["H5"] = "paid", "checked"
 
     workbook([["Fees"], [], *FEES, ["Total", None, 7.5]], decorate)
     [task] = load(repacked(SHEET, lambda xml: re.sub(b'dimension ref="[^"]*', b'dimension ref="A1', xml)))
     assert rows(task)[5] == ({"amount": 20, "zone": "south"}, 4.5) and len(rows(task)) == 3
     assert [row.place for row in task.reading.set_aside] == ["line 1", "line 7"]
     assert task.reading.columns[-1].remark == "it has no name"
+    assert '"checked" stands beside the table' in task.warnings[0]
 
 
 def test_cells_keep_their_meaning(load):

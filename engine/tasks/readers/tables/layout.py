@@ -69,7 +69,7 @@ def _parted(sheet: Sheet) -> tuple[list[Row], list[str]]:
         return sheet.rows, []
     beside = [cell for row in sheet.rows for cell in row.cells[gap:] if cell.strip()]
     rows = [row._replace(cells=row.cells[:gap]) for row in sheet.rows]
-    warning = f"{brief(', '.join(beside), 40)} stands beside the table, past the empty column {gap + 1}"
+    warning = f"{brief(', '.join(beside), 40)} stands beside the table, past an empty column"
     return [row for row in rows if row.filled], [f"{warning}, and is left out"]
 
 
