@@ -7,7 +7,7 @@ from engine.search.grids.grammar import functions_of
 from engine.search.grids.problem import Problem
 from engine.search.grids.sorts import CRITERION, LIKENESS
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, measures, objects, panels
+from engine.search.grids.vocabulary import basics, measures, objects, objects_chosen, panels
 
 Pick = tuple[objects.Measure, Callable[..., objects.Objects]]
 
@@ -51,15 +51,12 @@ def groupings(problem: Problem, source: Term, wide: bool) -> list[Term]:
 def choices(problem: Problem, groups: list[Term], wide: bool) -> list[Term]:
     """The distinct ways to pick objects out of these groups."""
     amounts, kinds = (functions_of(sort)[: None if wide else 1] for sort in (CRITERION, LIKENESS))
-    by_amount: list[Pick] = list(product(amounts, (objects.highest, objects.lowest)))
-    by_kind: list[Pick] = list(product(kinds, (objects.rarest, objects.commonest)))
+    by_amount: list[Pick] = list(product(amounts, (objects_chosen.highest, objects_chosen.lowest)))
+    by_kind: list[Pick] = list(product(kinds, (objects_chosen.rarest, objects_chosen.commonest)))
     picks = by_amount[:4] + by_kind + by_amount[4:]  # of picks that agree, the first is kept
-    picks += [
-        (measure, objects.middling)
-        for measure in (objects.size, measures.left_edge, measures.top_edge)
-        if wide
-    ]
+    if wide:
+        picks += product((objects.size, measures.left_edge, measures.top_edge), [objects_chosen.middling])
     terms = [Term(pick, group, measure) for measure, pick in picks for group in groups]
     for colour in colours_of(problem, GRID) if wide else ():
-        terms += [Term(objects.richest, group, colour, order) for group in groups for order in (1, -1)]
+        terms += [Term(objects_chosen.richest, group, colour, order) for group in groups for order in (1, -1)]
     return problem.distinct(terms)

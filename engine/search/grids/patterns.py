@@ -10,12 +10,12 @@ from itertools import chain
 from engine.search.grids.problem import Problem, size_of
 from engine.search.grids.vocabulary import basics, measures, objects
 from engine.search.grids.vocabulary.basics import AROUND, Grid, sign
+from engine.values import MAX_GRID_SIDE
 
 # Right answers to training tasks break about one firm pattern in a hundred, and one loose one in twenty.
 FIRM, LOOSE = 1.0, 0.4
 ODD_EXAMPLE = 3.0  # how much odder than the next an example must be to be suspected
 FEWEST_COMPARED = 3
-LARGEST_SIDE = 30
 
 # Each pattern has a weight and a value. False says nothing, so examples that agree on it have no pattern.
 Patterns = dict[str, tuple[float, Hashable]]
@@ -59,7 +59,7 @@ def _of_colours(before: Grid, after: Grid) -> Patterns:
     old, new = Counter(chain(*before)), Counter(chain(*after))
     return {
         "changes something": (2 * FIRM, before != after),
-        "of a usual size": (FIRM, max(size_of(after)) <= LARGEST_SIDE),
+        "of a usual size": (FIRM, max(size_of(after)) <= MAX_GRID_SIDE),
         "keeps every count": (FIRM, old == new),
         "colours lost": (FIRM, frozenset(old.keys() - new.keys())),
         "colours added": (FIRM, frozenset(new.keys() - old.keys())),

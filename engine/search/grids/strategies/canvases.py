@@ -12,7 +12,7 @@ from engine.search.grids.sorts import CRITERION
 from engine.search.grids.strategies.cells import CellRules, features_of
 from engine.search.grids.strategies.chains import Chains
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import arithmetic, basics, objects, panels, resizing
+from engine.search.grids.vocabulary import arithmetic, basics, objects_chosen, panels, resizing
 
 MOST_CANVASES = 150
 SIZE_WEIGHT = 0.08  # how much a step counts against a canvas's likeness to the output
@@ -24,7 +24,7 @@ MOST_FITTED = 40
 MOST_DIGESTS = 3  # made by one step; they are many, and would crowd out what is cut from the input
 CARRIERS = (
     *(resizing.scale_to, resizing.tile_to, resizing.mirror_to, resizing.frame_to, resizing.half),
-    *(resizing.trim, resizing.vote_to, objects.cut_out),
+    *(resizing.trim, resizing.vote_to, objects_chosen.cut_out),
 )
 
 
@@ -67,8 +67,8 @@ def _simplest_parts(chains: Chains) -> list[Term]:
     for part in sorted(chains.parts, key=lambda term: term.size):
         made[part.function] += part.function not in (
             basics.crop,
-            objects.cut_out,
-            objects.lift_out,
+            objects_chosen.cut_out,
+            objects_chosen.lift_out,
             panels.nth,
         )
         if made[part.function] <= MOST_DIGESTS:

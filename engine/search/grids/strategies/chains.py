@@ -11,7 +11,7 @@ from engine.search.grids.measure import FEWEST_WITNESSES
 from engine.search.grids.problem import Guess, Problem, Values
 from engine.search.grids.strategies.sizes import counts_in, multiples, output_sizes
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, objects, panels, resizing
+from engine.search.grids.vocabulary import basics, objects, objects_chosen, panels, resizing
 
 STEPS = (300_000, 2_500_000, 8_000_000)  # at each depth, for each round beyond the first step
 FINISHED = (5, 20, 60)  # at each depth, the results of the right size that get one more step
@@ -33,12 +33,14 @@ def extractions(problem: Problem, source: Term, wide: bool) -> Iterator[Term]:
         part = Term(basics.only_colour, source, colour)
         yield Term(basics.crop, part)
         yield Term(basics.crop, Term(basics.without_colour, source, colour))
-        yield from (Term(objects.cut_out, source, Term(objects.whole, part), margin) for margin in (0, -1, 1))
+        yield from (
+            Term(objects_chosen.cut_out, source, Term(objects.whole, part), margin) for margin in (0, -1, 1)
+        )
     for place, choice in enumerate(choices(problem, groups, wide)):
         if all(len(set(map(objects.picture, items))) == 1 for items in problem[choice]):
             yield from calls(sorts.CUT, {sorts.PICTURE: [source], sorts.CHOSEN: [choice]})
         elif place < MOST_ERASED:
-            yield Term(basics.crop, Term(objects.erase, source, choice))
+            yield Term(basics.crop, Term(objects_chosen.erase, source, choice))
     for group in groups:
         if len(counts := set(map(len, problem[group]))) == 1 and max(counts) <= MOST_COUNTED:
             yield from (Term(panels.nth, group, index) for index in range(max(counts)))
@@ -108,7 +110,7 @@ class Chains:
     def _is_view(self, term: Term) -> bool:
         grids = zip(self.problem[term], self.problem.sizes)
         large = all(len(grid) >= rows and len(grid[0]) >= columns for grid, (rows, columns) in grids)
-        return large and term.function in (basics.only_colour, basics.without_colour, objects.cut_out)
+        return large and term.function in (basics.only_colour, basics.without_colour, objects_chosen.cut_out)
 
     def _promise(self, term: Term) -> float:
         """Small, simple results that have the outputs' colours are worth extending first."""

@@ -8,7 +8,7 @@ from engine.search.grids.groupings import colours_of, panelings
 from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.strategies.chains import recoloured
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, objects, painting, panels, resizing
+from engine.search.grids.vocabulary import basics, objects, objects_chosen, painting, panels, resizing
 
 TILE_STEPS = (*basics.TURNS, resizing.emptied, basics.invert, basics.swap_main_colours)
 LARGEST_FRACTAL = 10_000  # in cells; a full-sized test input would give 810,000
@@ -36,8 +36,8 @@ def _views(problem: Problem) -> list[Term]:
         *panelings(problem, GRID)[:1],
         Term(objects.loose_clumps, GRID),
     ):
-        picks = product((objects.highest, objects.lowest), (objects.variety, objects.size))
-        parts += [Term(objects.lift_out, Term(pick, group, measure)) for pick, measure in picks]
+        picks = product((objects_chosen.highest, objects_chosen.lowest), (objects.variety, objects.size))
+        parts += [Term(objects_chosen.lift_out, Term(pick, group, measure)) for pick, measure in picks]
     steps = (resizing.merge_repeats, resizing.unit_tile, resizing.downscale)
     views = problem.distinct([*parts, *(Term(step, part) for part in parts for step in steps)])
     return [

@@ -6,7 +6,7 @@ from itertools import product
 from engine.search.grids.groupings import colours_of
 from engine.search.grids.problem import Problem
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, objects, resizing
+from engine.search.grids.vocabulary import basics, objects, objects_chosen, resizing
 
 Length = Term | int
 LONGEST_SIDE = 60
@@ -18,7 +18,7 @@ def counts_in(problem: Problem) -> list[Term]:
     parts = [GRID, *(Term(basics.only_colour, GRID, colour) for colour in colours_of(problem, GRID))]
     counts = [Term(basics.count_colours, GRID), *(Term(basics.count_cells, part) for part in parts)]
     for part, cut in product(parts, (objects.pieces, objects.loose_clumps)):
-        counts.append(Term(objects.count_objects, Term(cut, part)))
+        counts.append(Term(objects_chosen.count_objects, Term(cut, part)))
     return problem.distinct(sorted(counts, key=lambda term: term.size))
 
 

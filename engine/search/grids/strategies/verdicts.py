@@ -12,7 +12,17 @@ from engine.search.grids.sorts import CRITERION
 from engine.search.grids.strategies.cells import features_of
 from engine.search.grids.strategies.sizes import counts_in, output_sizes
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import analogy, basics, measures, objects, painting, panels, resizing
+from engine.search.grids.vocabulary import (
+    analogy,
+    basics,
+    measures,
+    objects,
+    objects_chosen,
+    painting,
+    panels,
+    resizing,
+)
+from engine.values import MAX_GRID_SIDE
 
 LARGEST_REPORT = 100
 
@@ -40,10 +50,10 @@ def _counts(problem: Problem) -> list[Term]:
     cuts = (objects.pieces, objects.loose_clumps, objects.gaps)
     counts = counts_in(problem)
     for group in problem.distinct(Term(cut, part) for part in parts for cut in cuts):
-        largest = Term(objects.highest, group, objects.size)
-        counts += [Term(objects.count_objects, group), Term(objects.count_objects, largest)]
-        counts.append(Term(objects.measure_of, largest, objects.size))
-    counts += [Term(objects.count_objects, chosen) for chosen in problem.distinct(_marked(problem))]
+        largest = Term(objects_chosen.highest, group, objects.size)
+        counts += [Term(objects_chosen.count_objects, group), Term(objects_chosen.count_objects, largest)]
+        counts.append(Term(objects_chosen.measure_of, largest, objects.size))
+    counts += [Term(objects_chosen.count_objects, chosen) for chosen in problem.distinct(_marked(problem))]
     return problem.distinct(sorted(counts, key=lambda term: term.size))
 
 
@@ -51,13 +61,13 @@ def _marked(problem: Problem) -> Iterator[Term]:
     maps = [entry.term for entry in features_of(problem, GRID) if entry.kind is not Kind.COLOUR]
     for group in usable(problem, [Term(objects.loose_pieces, GRID)]):
         for values, test in product(problem.distinct(maps), (painting.differs, painting.equals)):
-            yield Term(objects.those_in, group, Term(test, values, 0))
+            yield Term(objects_chosen.those_in, group, Term(test, values, 0))
 
 
 def _classes(problem: Problem, counts: list[Term]) -> Iterator[Guess]:
     whole = Term(objects.whole, GRID)
     facts = [
-        Term(objects.measure_of, whole, m)
+        Term(objects_chosen.measure_of, whole, m)
         for m in (measures.main_colour, measures.shape, *functions_of(CRITERION))
     ]
     for fact in problem.distinct([*counts, *facts]):
@@ -78,7 +88,7 @@ def _colour_terms(problem: Problem, wanted: list[int | None]) -> list[Any]:
     terms = [Term(basics.ranked_colour, GRID, rank) for rank in (0, -1, 1, 2)]
     picks = choices(problem, groupings(problem, GRID, True), True)
     for measure in (measures.main_colour, measures.minor_colour, panels.ground_colour):
-        terms += [Term(objects.measure_of, pick, measure) for pick in picks]
+        terms += [Term(objects_chosen.measure_of, pick, measure) for pick in picks]
     return [
         term for term in problem.distinct(terms) if all(v in (None, u) for v, u in zip(wanted, problem[term]))
     ]
@@ -86,7 +96,7 @@ def _colour_terms(problem: Problem, wanted: list[int | None]) -> list[Any]:
 
 def _reports(problem: Problem, counts: list[Term], colour: Term | int) -> Iterator[Term]:
     for count in counts:
-        if max(problem[count]) <= 30:
+        if max(problem[count]) <= MAX_GRID_SIDE:
             yield Term(resizing.diagonal_of, count, colour)
             yield Term(basics.solid, 1, count, colour)
             yield Term(basics.solid, count, 1, colour)

@@ -8,7 +8,7 @@ from engine.search.grids.problem import Guess, Problem, size_of
 from engine.search.grids.rules.enumeration import Map
 from engine.search.grids.strategies.cells import features_of
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, features, objects, symmetry
+from engine.search.grids.vocabulary import basics, features, objects, objects_chosen, symmetry
 from engine.search.grids.vocabulary.basics import Grid
 
 Box = tuple[int, int, int, int]
@@ -49,7 +49,7 @@ def _by_objects(problem: Problem, places: list[set[Box]]) -> Iterator[tuple[Term
             for margins in sorted(set.intersection(*offsets), key=lambda m: (sum(map(abs, m)), m))[:1]:
                 ties = sum(len(set(map(objects.picture, items))) > 1 for items in problem[pick])
                 cost = 1.5 + pick.size + 0.5 * sum(map(bool, margins)) + 2 * ties
-                yield Term(objects.cut_around, GRID, pick, margins), cost
+                yield Term(objects_chosen.cut_around, GRID, pick, margins), cost
 
 
 def _by_maps(problem: Problem, places: list[set[Box]]) -> Iterator[tuple[Term, float]]:

@@ -8,7 +8,8 @@ from engine.search.grids.declarations import Kind, primitive
 from engine.search.grids.sorts import KEY, LAYER, SCENE, THINGS
 from engine.search.grids.vocabulary.basics import Grid, Way, draw, draw_alone, freeze, recolour, transpose
 from engine.search.grids.vocabulary.measures import main_colour
-from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, erase, picture
+from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, picture
+from engine.search.grids.vocabulary.objects_chosen import erase
 
 
 @primitive("{grid}, with colours shared among cells that agree in {keys}", LAYER(1.8, SCENE, KEY), work=2)

@@ -17,7 +17,8 @@ from engine.search.grids.vocabulary.basics import (
     sign,
     transpose,
 )
-from engine.search.grids.vocabulary.objects import Object, Objects, box, erase, moved, picture
+from engine.search.grids.vocabulary.objects import Object, Objects, box, moved, picture
+from engine.search.grids.vocabulary.objects_chosen import erase
 from engine.search.grids.vocabulary.resizing import upscale
 
 

@@ -7,7 +7,8 @@ from itertools import chain, pairwise
 from engine.search.grids.declarations import Kind, primitive
 from engine.search.grids.sorts import FINISH, LAYER, OPEN, PART, PICTURE, PORTION, SCENE, SPARSE, SPRITES
 from engine.search.grids.vocabulary.basics import Cell, Grid, cells_of, content_box, draw, freeze, placed
-from engine.search.grids.vocabulary.objects import Objects, in_boxes, show
+from engine.search.grids.vocabulary.objects import Objects, in_boxes
+from engine.search.grids.vocabulary.objects_chosen import show
 
 SYMMETRY_PHRASE = "{kind:top to bottom|left to right|both ways|under a half turn|under quarter turns}"
 

@@ -27,7 +27,7 @@ from engine.search.grids.sorts import ACTION
 from engine.search.grids.source import definitions, program_source, standalone
 from engine.search.grids.strategies.chains import Chains
 from engine.search.grids.terms import GRID, Routine, Term
-from engine.search.grids.vocabulary import actions, basics, motion, objects, resizing
+from engine.search.grids.vocabulary import actions, basics, motion, objects, objects_chosen, resizing
 from engine.search.grids.wording.story import rule_of
 
 seeded = settings(derandomize=True, deadline=None, max_examples=8, database=None)
@@ -111,7 +111,7 @@ def test_a_program_found_in_a_frame_solves_the_task_itself(first, second, turn):
 @given(grids(), st.sampled_from(basics.AROUND))
 def test_an_object_slides_to_the_last_free_place(grid, way):
     for item in objects.loose_pieces(grid):
-        free = {(r, c) for r, c, v in basics.placed(objects.erase(grid, (item,)), 0, 0) if not v}
+        free = {(r, c) for r, c, v in basics.placed(objects_chosen.erase(grid, (item,)), 0, 0) if not v}
         places = [{cell[:2] for cell in objects.moved(item, n * way[0], n * way[1])} for n in range(1, 9)]
         assert motion.free_steps(grid, item, way) == [cells <= free for cells in places].index(False)
 
