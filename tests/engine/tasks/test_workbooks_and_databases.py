@@ -70,8 +70,8 @@ def test_a_table_is_found_among_titles_totals_and_remarks(load):
     [task] = load(repacked(SHEET, lambda xml: re.sub(b'dimension ref="[^"]*', b'dimension ref="A1', xml)))
     assert rows(task)[5] == ({"amount": 20, "zone": "south"}, 4.5) and len(rows(task)) == 3
     assert [row.place for row in task.reading.set_aside] == ["line 1", "line 7"]
-    assert task.reading.columns[-1].remark == "it has no name"
-    assert '"checked" stands beside the table' in task.warnings[0]
+    assert (task.reading.columns[-1].name, task.reading.columns[-1].remark) == ("column 6", "it has no name")
+    assert '"checked" stands beside the table, past the empty column 7' in task.warnings[0]
 
 
 def test_cells_keep_their_meaning(load):

@@ -58,7 +58,7 @@ def find_table(sheet: Sheet) -> Table:
         raise UserError(f"{fault.place}: {fault.reason}")
     if doubt := margins.doubt(body):
         table.warnings.append(doubt)
-    _add_columns(table, Row(first.line, header), body, strict=bool(sheet.delimiter))
+    _add_columns(table, Row(first.line, header), body, sheet)
     return table
 
 
@@ -69,7 +69,8 @@ def _parted(sheet: Sheet) -> tuple[list[Row], list[str]]:
         return sheet.rows, []
     beside = [cell for row in sheet.rows for cell in row.cells[gap:] if cell.strip()]
     rows = [row._replace(cells=row.cells[:gap]) for row in sheet.rows]
-    warning = f"{brief(', '.join(beside), 40)} stands beside the table, past an empty column"
+    column = sheet.first_column + gap
+    warning = f"{brief(', '.join(beside), 40)} stands beside the table, past the empty column {column}"
     return [row for row in rows if row.filled], [f"{warning}, and is left out"]
 
 
@@ -150,17 +151,17 @@ def _misfit(cells: int, columns: int, delimiter: str) -> str:
     return f"{count(cells, 'cell')} where the table has {columns} columns; {advice}"
 
 
-def _add_columns(table: Table, header: Row, body: list[Row], *, strict: bool) -> None:
-    """`strict` refuses a column with no name, which in a workbook is more likely to hold remarks."""
+def _add_columns(table: Table, header: Row, body: list[Row], sheet: Sheet) -> None:
+    """A text file's column with no name is refused; in a workbook it is more likely to hold remarks."""
     table.lines = [row.line for row in body]
     for index, title in enumerate(header.cells):
-        number, cells = f"column {index + 1}", [row.cells[index] for row in body]
+        number, cells = f"column {sheet.first_column + index}", [row.cells[index] for row in body]
         name = title.strip().lower() if table.named else number
         if not ((name and table.named) or any(map(str.strip, cells))):
             continue
         is_first = not (table.columns or table.unnamed)
         row_numbers = is_first and all(cell.isdigit() for cell in cells)  # from R or pandas
-        if not name and (row_numbers or not strict):
+        if not name and (row_numbers or not sheet.delimiter):
             table.unnamed.append(ColumnReading(name=number, role="ignored", remark="it has no name"))
         elif not name or name in table.columns:
             problem = f"two columns are named {name!r}" if name else f"{number} has no name"

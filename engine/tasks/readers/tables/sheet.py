@@ -37,6 +37,7 @@ class Sheet:
     source: str  # in words
     delimiter: str = ""  # empty for a workbook or a database, whose cells have types
     rows: list[Row] = field(default_factory=list)  # none is blank
+    first_column: int = 1  # the file's own number for it: a workbook's rows leave out the empty margin
     titled: bool = False  # whether the first row is known to be the header
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

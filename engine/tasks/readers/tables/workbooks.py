@@ -79,7 +79,10 @@ def _read(path: Path, name: str) -> Sheet:
         others = quoted([other for other in filled if other != title])
         sheet.warnings.append(f"only {sheet.source} is read, not {others}; {path.name}:SHEET chooses one")
     sheet.notes += [*_fill_merged(cells, xml), *_hidden_decimals(cells)]
-    sheet.rows = _rows(cells)
+    if not cells:
+        raise UserError("the sheet is empty")
+    sheet.first_column = min(column for _, column in cells)
+    sheet.rows = _rows(cells, sheet.first_column)
     return sheet
 
 
@@ -142,10 +145,8 @@ def _hidden_decimals(cells: _Cells) -> list[str]:
     return list(notes.values())
 
 
-def _rows(cells: _Cells) -> list[Row]:
-    if not cells:
-        raise UserError("the sheet is empty")
-    left, (right, widest) = min(column for _, column in cells), max((column, line) for line, column in cells)
+def _rows(cells: _Cells, left: int) -> list[Row]:
+    right, widest = max((column, line) for line, column in cells)
     lines = sorted({line for line, _ in cells})
     check_columns(right - left + 1, widest)
     check_rows(len(lines))
