@@ -43,15 +43,8 @@ def decode(
     One emoji makes Python keep four bytes for every character. So `check` may first refuse a UTF-8 file by
     its outline, in which only the ASCII characters are right.
     """
-    import chardet  # slow to import
-
     data = _read_bytes(path)
-    chosen = encoding or chardet.detect(
-        data.translate(_AS_PROSE),
-        include_encodings=_CERTAIN + _INFERRED,
-        max_bytes=MOST_BYTES,
-        compat_names=False,
-    ).get("encoding")
+    chosen = encoding or _detect(data)
     if str(chosen).startswith("utf-8"):
         check(data.removeprefix(codecs.BOM_UTF8).decode("latin-1"))
     mixed = chosen == "cp1252" and not encoding and _UTF_8_LETTER.search(data)
@@ -76,6 +69,19 @@ def decode(
     if line:
         doubt += f"; but line {line} looks like UTF-8, and would be garbled: save it all in one encoding"
     return Decoded(pasted[1] if pasted else text, [doubt] if not encoding and chosen in _INFERRED else [])
+
+
+def _detect(data: bytes) -> str | None:
+    if not data.translate(None, _ASCII):
+        return "ascii"
+    import chardet  # slow to import, and slower still at its first call
+
+    return chardet.detect(
+        data.translate(_AS_PROSE),
+        include_encodings=_CERTAIN + _INFERRED,
+        max_bytes=MOST_BYTES,
+        compat_names=False,
+    ).get("encoding")
 
 
 def _read_bytes(path: str | Path) -> bytes:

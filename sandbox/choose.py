@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from typing import Literal
 
 from sandbox.launchers.bubblewrap import BubblewrapLauncher
+from sandbox.launchers.docker_socket import check_socket
 from sandbox.launchers.process import ProcessLauncher
 from sandbox.link import Launcher
 from sandbox.pool import Pool
@@ -100,6 +101,7 @@ class _Opener:
     async def launcher(self, kind: str, fetch: bool, patience: float) -> Launcher:
         if kind != "docker":
             return BubblewrapLauncher() if kind == "bubblewrap" else ProcessLauncher()
+        check_socket()
         await in_thread(lambda: importlib.import_module("docker"))  # slow, so late and off the event loop
         from sandbox.launchers.docker import prepare
 

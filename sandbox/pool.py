@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from sandbox import wire
@@ -12,6 +13,8 @@ from sandbox.results import Execution, SandboxError, SandboxInfo
 
 _ATTEMPTS = 3
 _RETRY_SECONDS = 0.2
+# A start costs as much as dozens of runs. So the first few wait for a busy worker, and start no spare.
+_FEW_RUNS, _PATIENT_SECONDS = 20, 0.1
 _START_SECONDS = 120
 _LAST_START_SECONDS = 10  # for a worker that is still starting when the pool closes
 _LONGEST_TIMEOUT = 86_400.0
@@ -30,6 +33,7 @@ class Pool:
         self._starting: set[asyncio.Task[None]] = set()
         self._closing: set[asyncio.Task[str]] = set()
         self._changed = asyncio.Event()  # a worker has come free, has gone or has failed to start
+        self._runs = 0
         self._closed = False
 
     async def start(self) -> None:
@@ -89,8 +93,11 @@ class Pool:
     async def _borrow(self) -> Link:
         """The worker that has been free for longest, or else the next to come free or to start."""
         starting = None
-        if len(self._idle) <= 1 and len(self._links) + len(self._starting) < self._size:
-            starting = self._add_worker()  # one ahead of need
+        self._runs += 1
+        if is_early := self._runs <= _FEW_RUNS:
+            await self._wait_briefly()
+        if len(self._idle) <= (0 if is_early else 1) and len(self._links) + len(self._starting) < self._size:
+            starting = self._add_worker()  # later on, one ahead of need
         while not self._idle:
             if self._closed:
                 raise SandboxError("the sandbox is closed")
@@ -102,6 +109,13 @@ class Pool:
             self._changed.clear()
             await self._changed.wait()
         return self._idle.popleft()
+
+    async def _wait_briefly(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENT_SECONDS):
+                while self._links and not self._idle:
+                    self._changed.clear()
+                    await self._changed.wait()
 
     def _release(self, link: Link) -> None:
         if self._closed:

@@ -4,7 +4,9 @@ import gc
 import io
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from engine.errors import RunHalted, UserError
 
@@ -24,9 +26,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parsed = parse(arguments)
         if parsed.command in ("demo", "run", "resume") and sys.stderr.isatty():
             print("Starting...", file=sys.stderr, flush=True)  # loading tasks can take some seconds
-        from app.cli.commands import dispatch  # only now, so that --help need not load the engine
+        with ExitStack() as stack:
+            if arguments is None and _will_search(parsed):  # a caller's own process is not ours to fork
+                from engine.search.workers import head_start
 
-        code = dispatch(parsed)
+                stack.enter_context(head_start())
+            from app.cli.commands import dispatch  # only now, so that --help need not load the engine
+
+            code = dispatch(parsed)
         sys.stdout.flush()
         return code
     except (UserError, RunHalted) as error:
@@ -37,6 +44,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `rulehunt list | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    finally:
+        if arguments is None:
+            gc.freeze()  # or Python would spend a tenth of a second collecting what the exit frees anyway
+
+
+def _will_search(parsed: Namespace) -> bool:
+    """Whether this process is likely to need a search worker. A wrong guess costs only time."""
+    given = vars(parsed)
+    if parsed.command not in ("demo", "run") or any(map(given.get, ("model", "scheduler", "dry_run"))):
+        return False
+    return bool(parsed.headless or parsed.json or not sys.stdout.isatty())
 
 
 if __name__ == "__main__":

@@ -4,10 +4,11 @@ import asyncio
 import gc
 import multiprocessing
 import os
+import sys
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, contextmanager
 from importlib import import_module
 from multiprocessing.connection import wait
 from typing import Any, Protocol, TypeVar
@@ -19,6 +20,8 @@ T = TypeVar("T")
 
 TRIES = 3
 CHECK_SECONDS = 10
+
+_started_early: list["_Process"] = []
 
 
 class _Worker(Protocol):
@@ -76,12 +79,11 @@ class SearchWorkers:
 class _Process:
     """A pool of one, since a pool that loses any of its processes drops the steps of all."""
 
-    def __init__(self) -> None:
-        os.environ["PYTHONSAFEPATH"] = "1"  # or a new worker would look for modules in the working directory
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    def __init__(self, method: str = "spawn", module: str = "engine.search.steps") -> None:
         others = set(multiprocessing.active_children())
-        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_engine)
-        self._pool.submit(_load)  # which starts the process
+        with _safe_path():
+            self._pool = ProcessPoolExecutor(1, multiprocessing.get_context(method), _follow_engine)
+            self._pool.submit(_load, module)  # which starts the process
         self._processes = set(multiprocessing.active_children()) - others
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
@@ -121,10 +123,24 @@ class _ClusterThread:
             self._future.cancel()  # Dask drops a step that waits, but cannot interrupt one that runs
 
 
+@contextmanager
+def head_start() -> Iterator[None]:
+    """Starts the first worker now, so that it loads the search while this process loads the engine."""
+    # A fork need not import again what we have. It is safe only on Linux, before any thread or open database.
+    may_fork = sys.platform == "linux" and threading.active_count() == 1
+    import_module("engine.search.steps")
+    _started_early.append(_Process("fork" if may_fork else "spawn", "engine.search.functions"))
+    try:
+        yield
+    finally:
+        while _started_early:
+            _started_early.pop().stop()
+
+
 @asynccontextmanager
 async def open_workers(scheduler: str | None) -> AsyncIterator[SearchWorkers]:
     if not scheduler:
-        with closing(SearchWorkers(_Process, _cores())) as workers:
+        with closing(SearchWorkers(_local_worker, _cores())) as workers:
             yield workers
         return
     cluster = await asyncio.to_thread(Cluster, scheduler)
@@ -134,15 +150,32 @@ async def open_workers(scheduler: str | None) -> AsyncIterator[SearchWorkers]:
         await asyncio.to_thread(cluster.close)
 
 
+def _local_worker() -> _Process:
+    return _started_early.pop() if _started_early else _Process()
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A new worker must not look for modules in the working directory, though a user's black box may."""
+    was_set = bool(os.environ.get("PYTHONSAFEPATH"))
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        if not was_set:
+            del os.environ["PYTHONSAFEPATH"]
+
+
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _load() -> None:
-    """What every step needs. These objects all stay, so the collector need never look at them."""
+def _load(module: str) -> None:
+    """These objects all stay, so the collector need never look at them."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()
-    for module in ("numpy", "engine.search.steps"):
-        import_module(module)
+    import_module("numpy")
+    import_module(module)
     gc.freeze()
     gc.enable()
 

@@ -1,14 +1,14 @@
 """Reaches the Docker engine, and words its failures."""
 
 import contextlib
-import os
 from collections.abc import Iterator
 
 import docker
 from docker.errors import APIError
 
+from sandbox.launchers.docker_socket import no_answer
 from sandbox.link import last_line
-from sandbox.results import SandboxError, SandboxUnavailable
+from sandbox.results import SandboxError
 
 _REQUEST_SECONDS = 120
 
@@ -18,8 +18,7 @@ def connect(patience: float) -> docker.APIClient:
     try:
         client = docker.from_env(timeout=patience).api  # type: ignore[arg-type]
     except Exception as error:
-        where = os.environ.get("DOCKER_HOST", "its usual socket")
-        raise SandboxUnavailable(f"Docker does not answer at {where} ({_explain(error)})") from error
+        raise no_answer(_explain(error)) from error
     client.timeout = _REQUEST_SECONDS
     return client
 

@@ -1,9 +1,11 @@
 import socket
+from contextlib import nullcontext
 
 import pytest
 
 from sandbox import choose
 from sandbox.choose import open_sandbox
+from sandbox.launchers import docker_socket
 from sandbox.results import SandboxUnavailable
 from tests.support.sandboxes import require
 
@@ -64,3 +66,15 @@ async def test_an_engine_that_hangs_is_given_up_on(no_bubblewrap, monkeypatch):
         said = []
         async with open_sandbox("auto", trusted=True, progress=said.append):
             assert "timed out" in said[0]
+
+
+@pytest.mark.parametrize("has_context", [False, True])
+def test_a_missing_socket_settles_it_unless_a_context_may_name_another(has_context, monkeypatch, tmp_path):
+    for name in ("DOCKER_HOST", "DOCKER_CONTEXT", "DOCKER_CONFIG"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(docker_socket, "_USUAL_SOCKET", str(tmp_path / "none"))
+    if has_context:
+        (tmp_path / ".docker" / "contexts").mkdir(parents=True)
+    with nullcontext() if has_context else pytest.raises(SandboxUnavailable, match="at its usual socket"):
+        docker_socket.check_socket()
