@@ -1,6 +1,6 @@
 """Measures the search on tables, through the real command line and judge.
 
-python -m benchmarks.rules business checksums formulas workplace [--set-aside]
+python -m benchmarks.rules business checksums formulas workplace published [--set-aside]
 python -m benchmarks.rules business --corrupt      1% of the outputs are wrong
 python -m benchmarks.rules formulas --noise 0.01   the visible outputs have a relative error
 python -m benchmarks.rules formulas --operon PYTHON   beside Operon, which that interpreter can import
@@ -21,7 +21,13 @@ from benchmarks.rules.cases import Case, Row, cases_of
 from engine.values import Json
 
 # Visible, and held out.
-ROWS = {"business": (200, 300), "checksums": (40, 60), "formulas": (60, 60), "workplace": (40, 100)}
+ROWS = {
+    "business": (200, 300),
+    "checksums": (40, 60),
+    "formulas": (60, 60),
+    "workplace": (40, 100),
+    "published": (60, 100),
+}
 CORRUPT_SHARE = 0.01
 TYPED = {"checksums"}  # the other sets are CSV files, with a header on line 1
 CLOSE = 1e-3  # a formula is close if no held-out error is above this share of the outputs' range
@@ -102,7 +108,7 @@ def measure(name: str, arguments: argparse.Namespace, folder: Path) -> dict[str,
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sets", nargs="+", choices=ROWS)
-    parser.add_argument("--set-aside", action="store_true", help="the third that development does not use")
+    parser.add_argument("--set-aside", action="store_true", help="the part that development does not use")
     parser.add_argument("--corrupt", action="store_true")
     parser.add_argument("--noise", type=float, default=0.0)
     parser.add_argument("--operon", type=Path, metavar="PYTHON")

@@ -62,8 +62,8 @@ def cases_of(name: str, *, set_aside: bool) -> list[Case]:
     """One part of the set in the module `name`. Adding a case reshuffles the split."""
     module = importlib.import_module(f"{__package__}.{name}")
     cases = [value for value in vars(module).values() if isinstance(value, Case)]
-    third = Random(SPLIT_SEED).sample(cases, round(len(cases) / 3))
-    return [each for each in cases if (each in third) == set_aside]
+    aside = Random(SPLIT_SEED).sample(cases, round(len(cases) * getattr(module, "SET_ASIDE", 1 / 3)))
+    return [each for each in cases if (each in aside) == set_aside]
 
 
 def whole(low: int, high: int) -> Draw:
