@@ -9,7 +9,8 @@ import numpy as np
 
 from engine.puzzle import Puzzle
 from engine.search.functions.constants import tidy
-from engine.search.functions.features import as_floats
+from engine.search.functions.features import Array, as_floats
+from engine.search.functions.kinds import NUMBERS
 from engine.search.functions.language.evaluate import outputs
 from engine.search.functions.language.expressions import (
     INPUT,
@@ -32,6 +33,11 @@ LEAST_DISPUTED = 2  # of the blends
 TOKEN = re.compile(r"(\w+)")
 JOINED_WORD = re.compile(r"[A-Z][a-z]+(?=[A-Z])")
 OPEN_GAP = 0.5  # of a threshold's last digit; a wider gap would often hold so round a number by chance
+FEW_IN_GAP = 10  # values; among so few, a new input is likely to fall on the threshold itself
+TIE_DENOMINATORS = np.arange(2, 101, 2)
+LIKELY_TIES = 0.01  # of the inputs
+ROUNDING_TO_NEAREST = ("round", "round_to", "quantize_half_up", "quantize_half_even")
+ROUNDING_TO_WHOLE = ("round", "floor", "ceil", "as_int")
 LEAST_MEASURED_DIGITS = 3  # a constant with fewer is taken to have been chosen, and not to be an estimate
 NUDGE = 0.3  # of a constant's last digit
 THIN_CASE = 2  # rows
@@ -45,7 +51,9 @@ def doubt_about(expr: Expr, measure: Measure, words: Callable[[Expr], str]) -> s
     doubts = (
         *_open_thresholds(expr, measure),
         *_neighbouring_misses(expr, measure, words),
+        *_misses_by_one(expr, measure),
         *_loose_constants(expr, measure),
+        *_unseen_ties(expr, measure),
         *_thin_cases(expr, measure),
     )
     return next(iter(doubts), "")
@@ -70,6 +78,58 @@ def _open_thresholds(expr: Expr, measure: Measure) -> Iterator[str]:
                 step = np.diff(np.unique(np.concatenate([below, above]))).min()
                 if high - low - step > OPEN_GAP * _last_place(chosen):
                     yield f"The threshold {chosen} could be anywhere between {low} and {high}."
+                elif _may_occur(chosen, low, high, step) and _jumps_at(node, expr, measure):
+                    yield f"No example is at the threshold {chosen}, which could belong to either side."
+
+
+def _may_occur(value: float, low: float, high: float, step: float) -> bool:
+    """Whether it is one of a few values that lie, a whole number of steps apart, in a gap between rows."""
+    return low < value < high <= low + FEW_IN_GAP * step and round((value - low) / step, 6) % 1 == 0
+
+
+def _jumps_at(test: Expr, expr: Expr, measure: Measure) -> bool:
+    """Whether the two sides of a threshold give different outputs at the threshold itself."""
+    sides = (substitute(substitute(expr, test, const(side)), *test.args) for side in (True, False))
+    pairs = (pair for pair in zip(*map(measure.run, sides)) if FAILED not in pair)
+    return any(
+        one != other
+        and not (isinstance(one, float) and isinstance(other, float) and math.isclose(one, other))
+        for one, other in pairs
+    )
+
+
+def _misses_by_one(expr: Expr, measure: Measure) -> Iterator[str]:
+    """A slip can be of any size. Misses that are all by one are more likely the rule's own."""
+    is_missed = ~np.array(measure.hits(expr))
+    may_misround = is_missed.any() and _rounds_to_whole(expr, measure)
+    if may_misround and (np.abs(measure.errors(expr)[is_missed]) == 1).all():
+        yield "It never misses by more than one, so its rounding or a constant may be slightly off."
+
+
+def _rounds_to_whole(expr: Expr, measure: Measure) -> bool:
+    return measure.goal.kind in NUMBERS and any(node.op in ROUNDING_TO_WHOLE for node in walk(expr))
+
+
+def share_of_ties(amounts: Array) -> float:
+    """How often amounts like these would fall half way between two whole numbers.
+
+    An amount of 3.25 suggests quarters, one in four of which is a half; 7.9 suggests tenths.
+    """
+    multiples = (amounts % 1)[:, None] * TIE_DENOMINATORS
+    is_exact = np.abs(multiples - np.rint(multiples)) < 1e-7
+    is_reduced = np.gcd(np.rint(np.nan_to_num(multiples)).astype(int), TIE_DENOMINATORS) == 1
+    return float(((is_exact & is_reduced) @ (1 / TIE_DENOMINATORS)).mean())
+
+
+def _unseen_ties(expr: Expr, measure: Measure) -> Iterator[str]:
+    """Cents are taken to round half up, as on paper. Elsewhere half even is as common."""
+    for node in dict.fromkeys(walk(expr)):
+        if node.op in ROUNDING_TO_NEAREST and free_variables(node) <= free_variables(expr):
+            amounts, *rest = (as_floats(measure.run(arg)) for arg in node.args)
+            units = amounts / (1 if not rest else 10.0 ** -rest[0] if node.op == "round_to" else rest[0])
+            # The two ways agree on 1.5, and differ on 2.5.
+            if not (np.abs(np.abs(units) % 2 - 0.5) < 1e-7).any() and share_of_ties(units) >= LIKELY_TIES:
+                yield "No example shows which way it rounds a half."
 
 
 def _neighbouring_misses(expr: Expr, measure: Measure, words: Callable[[Expr], str]) -> Iterator[str]:
@@ -87,7 +147,7 @@ def _neighbouring_misses(expr: Expr, measure: Measure, words: Callable[[Expr], s
 def _loose_constants(expr: Expr, measure: Measure) -> Iterator[str]:
     """A rounded output hides the further digits of a constant, which a new input may bring out."""
     thresholds = {node.args[1] for node in walk(expr) if node.op in MIRRORED}
-    is_rounded = measure.goal.kind == "float" and not measure.goal.slack
+    is_rounded = (measure.goal.kind == "float" or _rounds_to_whole(expr, measure)) and not measure.goal.slack
     for node in dict.fromkeys(walk(expr)) if is_rounded else ():
         is_long = _is_number(node) and significant_digits(node.value) >= LEAST_MEASURED_DIGITS
         if is_long and node not in (*thresholds, const(math.pi)) and measure.goal.resolution > 1e-6:
