@@ -40,6 +40,9 @@ def _convert(expr: Expr, is_whole: Callable[[Expr], bool]) -> _Typed:
         return _Typed(
             call("sum", each._replace(args=(source, _convert(body, is_whole).expr, keep))), "either"
         )
+    if expr.op == "raised" and is_whole(expr.args[1]):
+        base = _surely(_convert(expr.args[0], is_whole))
+        return _Typed(call("raised", base, expr.args[1]), "decimal")
     if expr.op not in (*MIXING, *CHOOSING, *COUNTING, "divide"):
         return _Typed(expr, "int") if is_whole(expr) else _Typed(call("decimal", expr), "decimal")
     args = [_convert(arg, is_whole) for arg in expr.args]

@@ -7,7 +7,7 @@ are then picked from ten thousand by sparse regression.
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate, combinations, permutations
+from itertools import accumulate, combinations
 from itertools import product as all_of
 from typing import NamedTuple
 
@@ -35,8 +35,6 @@ MAX_ROWS = 48
 SPARE_ROWS = 6  # beyond one for each column
 MAX_FACTORS = 3
 NEAR_HALF = 0.01  # an exponent so near a multiple of a half is fixed there
-RATE_UNITS = ((1, 1), (0.01, 1), (1 / 12, 1), (1 / 1200, 1), (1 / 12, 12), (1 / 1200, 12), (0.25, 4))
-MAX_RATE = 0.5  # for one period
 FACTORS = (2, -2, 4, -4, 0.01, -0.01)  # of a simple term that is added to 1
 EXPONENT_SIZES = (-2, -0.6, 0.2, 0.6, 2)
 ONE = fixed(1)
@@ -138,7 +136,7 @@ def _factors(terms: Terms, rows: Array) -> Library:
     waves = _joined(waves, _squared(waves))
     addends = _joined(powers, with_gaps, _squared(arguments), _times(waves, simple))
     return _joined(
-        of([*gaps, *_longer_sums(singles), *_growths(singles)]),
+        of([*gaps, *_longer_sums(singles)]),
         *(_one_plus(addends, factor) for factor in (1, -1)),
         *(_one_plus(_joined(simple, _squared(simple)), factor) for factor in FACTORS),
         *(_applied(op, arguments) for op in ("sin", "cos", "tan", "log", "tanh", "atan", "asin")),
@@ -158,15 +156,6 @@ def _longer_sums(singles: list[Node]) -> Iterator[Node]:
     for count, exponent in all_of(range(3, len(singles) + 1), (1, 2, -1)):
         for chosen in combinations(singles, count):
             yield total(*(power(column, exponent) for column in chosen))
-
-
-def _growths(singles: list[Node]) -> Iterator[Node]:
-    """Compound interest, and the factors of annuities. A rate may be a percentage, and a year 12 periods."""
-    for (rate, time), (unit, periods) in all_of(permutations(singles, 2), RATE_UNITS):
-        if values_of(rate).min() > 0 and unit * values_of(rate).max() < MAX_RATE:
-            base = total(ONE, product(rate, fixed(unit)))
-            growth, decay = (apply("power", base, product(time, fixed(way * periods))) for way in (1, -1))
-            yield from (growth, total(growth, fixed(-1)), total(ONE, product(decay, fixed(-1))))
 
 
 def _constant(value: float, rows: Array) -> Library:

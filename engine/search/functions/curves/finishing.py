@@ -8,13 +8,14 @@ import numpy as np
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.curves.algebra import simplified
 from engine.search.functions.curves.fitting import Fit
-from engine.search.functions.curves.forms import best_form, price_of
+from engine.search.functions.curves.forms import best_form, forms, price_of
 from engine.search.functions.curves.model import ROUNDINGS, Node, places, values_of
 from engine.search.functions.curves.rewrites import determined
 from engine.search.functions.curves.rounding import with_roundings
 from engine.search.functions.curves.snapping import CONSTANTS, DECIMAL, FRACTIONS, Estimate, Frame, snapped
 from engine.search.functions.curves.table import Table
 from engine.search.functions.curves.writing import written
+from engine.search.functions.doubts import share_of_ties
 from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.roundings import spelt_roundings
 
@@ -32,11 +33,11 @@ def programs(fit: Fit, attempt: Attempt, *, is_tariff: bool) -> Iterator[Expr]:
     estimate = _estimate(fit, FRACTIONS if is_tariff else CONSTANTS)
     far = int((estimate.weights == 0).sum())
     for shifted in _shifts(fit.model, estimate) if is_hopeful(fit) and is_tariff else [estimate]:
-        model = simplified(snapped(best_form(shifted.refit(fit.model), shifted), shifted))
-        for program in _spellings(model, fit, attempt, far, is_tariff):
-            yield program
-            if attempt.hits[program].count(False) <= far:
-                return
+        for form in forms(shifted.refit(fit.model), shifted):
+            for program in _spellings(simplified(snapped(form, shifted)), fit, attempt, far, is_tariff):
+                yield program
+                if attempt.hits[program].count(False) <= far:
+                    return
 
 
 def tight_programs(fit: Fit, attempt: Attempt, *, is_tariff: bool) -> Iterator[Expr]:
@@ -52,7 +53,8 @@ def _spellings(model: Node, fit: Fit, attempt: Attempt, far: int, is_tariff: boo
     """`model` as it is, or rounded as the outputs were. `far` rows are not expected to fit."""
     table, grid = fit.table, fit.table.grid
     is_exact = (~(np.abs(values_of(model) - table.target) <= table.floor / 100)).sum() <= far
-    is_money = is_tariff and grid.places == 2 and attempt.goal.spare > 0
+    is_interest = any(node.op == "compounded" for _, node in places(model))
+    is_money = (is_tariff or is_interest) and grid.places == 2 and attempt.goal.spare > 0
     if (is_exact and not is_money) or attempt.goal.slack:
         yield written(model)
     if is_hopeful(fit) and grid.digits:
@@ -63,8 +65,8 @@ def _spellings(model: Node, fit: Fit, attempt: Attempt, far: int, is_tariff: boo
         rounded, misses = with_roundings(model, table, has_lines=is_tariff)
         if misses < MOST_MISSES * len(table.target):
             has_lines = sum(node.op in ROUNDINGS for _, node in places(rounded)) > 1
-            has_ties = bool((np.abs(values_of(model) / grid.step % 1 - 0.5) < 1e-7).any())
-            on_paper = is_money or has_lines or (has_ties and attempt.goal.spare > 0)
+            may_tie = share_of_ties(values_of(model) / grid.step) > 0
+            on_paper = is_money or has_lines or (may_tie and attempt.goal.spare > 0)
             yield from spelt_roundings(attempt, written(rounded), prefers_decimals=on_paper)
             return
     if attempt.goal.is_noisy or grid.places is None:

@@ -75,6 +75,23 @@ def best_form(model: Node, estimate: Estimate) -> Node:
     return model
 
 
+def forms(model: Node, estimate: Estimate) -> list[Node]:
+    """The best form; and for cents with one exponential, also the best as compound interest. Shorter first.
+
+    That an annuity's factor is its rate of interest shows only once the rest has been rearranged around it.
+    """
+    price = partial(price_of, estimate=estimate)
+    best = best_form(model, estimate)
+    growths = [(path, node) for path, node in places(model) if node.op == "exp"]
+    if len(growths) != 1 or estimate.table.grid.places != 2:
+        return [best]
+    [(path, growth)] = growths
+    others = [
+        determined(replaced(model, path, new)) for new in other_functions(growth) if new.op == "compounded"
+    ]
+    return sorted([best, best_form(min(others, key=price), estimate)], key=price) if others else [best]
+
+
 def price_of(model: Node, estimate: Estimate) -> float:
     """The length of the model as it would be written, with each number as simple as its error allows."""
     estimate.table.meter.spend(STEPS_PER_TRIAL)
@@ -112,7 +129,15 @@ def _oddness(model: Node, estimate: Estimate) -> float:
         if node.numbers.size > 2 and not node.keys[0].edges:
             found += 7 * (np.abs(node.numbers - 1) < 1e-4).any()
         found += 0.5 * (node.op == "larger")
+        found += 2 * (
+            node.op == "compounded" and node.args[0].is_scalar and node.args[1].value not in (1, 12)
+        )
         found += node.op == "product" and {"sum", "number"} == {arg.op for arg in node.args}
+        if node.op == "sum" and is_formula:  # as in 12 - 12 * x
+            sizes = np.abs(coefficients(node))
+            found += bool(
+                np.allclose(sizes, sizes[0], 1e-4, 0) and not math.isclose(sizes[0], 1, rel_tol=1e-4)
+            )
         if node.op == "sum" and not is_formula:  # a factor that all terms have belongs outside
             shared = set.intersection(
                 *({each.form for each in parts(term, "product") if each.column} for term in node.args)

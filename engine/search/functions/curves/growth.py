@@ -28,6 +28,7 @@ from engine.search.functions.curves.tape import Tape
 from engine.search.functions.features import Array
 
 MAX_SIZE = 40
+CLOSE = 20  # in nats
 TRIED_MOVES = 7
 TRIAL_ROUNDS = 7
 FULL_ROUNDS = 30
@@ -107,6 +108,8 @@ class Growth:
             if fit.length < self.best.length:
                 self.best = self._refine(fit)
                 yield self.best
+            elif fit.length < self.best.length + CLOSE:  # a series can imitate a curve, in fewer nodes
+                yield self._refine(fit)
 
     def improvements(self, width: int, least_precision: float, steps: int) -> Iterator[Fit]:
         """Ever better fits. It gives up after `steps`, or if two moves do not reach `least_precision`."""

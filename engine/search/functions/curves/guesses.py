@@ -13,6 +13,7 @@ from engine.search.functions.curves.factors import products_of_factors
 from engine.search.functions.curves.fitting import Fit
 from engine.search.functions.curves.growth import Family
 from engine.search.functions.curves.model import Node, number, parts, power, product, total, values_of
+from engine.search.functions.curves.separable import around_one_curve
 from engine.search.functions.curves.sparse import sparse_sum
 from engine.search.functions.curves.terms import Terms, exponential
 from engine.search.functions.features import Array
@@ -20,7 +21,6 @@ from engine.search.functions.features import Array
 NEAR_WHOLE = 0.2  # of an exponent
 LEAST_POSITIVE = 0.9  # of the outputs, for their logarithms to be fitted
 RATIO_SIZE = 1
-POWERS = np.arange(-2.975, 3, 0.05)
 
 
 def guesses(best: Fit, terms: Terms, *, is_linked: bool) -> Iterator[Node]:
@@ -48,7 +48,7 @@ def guesses(best: Fit, terms: Terms, *, is_linked: bool) -> Iterator[Node]:
         yield product(number(np.exp(constant)), *(exponential(nodes[line], weight) for line, weight in found))
 
     if not is_linked:
-        yield from _offset_powers(terms, table.target, weights)
+        yield from around_one_curve(table, terms.singles, weights)
     known = [*monomials.nodes, *terms.functions.nodes]
     families = [monomials.family, terms.functions.family, terms.mixed]
     for factor in _common_factors(best.model):
@@ -70,18 +70,6 @@ def guesses(best: Fit, terms: Terms, *, is_linked: bool) -> Iterator[Node]:
 
     if not is_linked:  # last, since it also imitates the simpler forms above, and less plainly
         yield from products_of_factors(table, terms, trust)
-
-
-def _offset_powers(terms: Terms, target: Array, weights: Array) -> Iterator[Node]:
-    """`a + b * x ** p`, as sensors are calibrated. A fit would not find its way to `p` from far off."""
-    for column in terms.singles if len(terms.singles) == 1 else ():
-        if (values := values_of(column)).min() > 0:
-            designs = [np.column_stack([weights, weights * (values / values.max()) ** p]) for p in POWERS]
-            fits = [np.linalg.lstsq(design, target * weights) for design in designs]
-            best = int(np.argmin([errors.sum() if len(errors) else np.inf for _, errors, *_ in fits]))
-            (offset, factor), exponent = fits[best][0], POWERS[best]
-            curve = power(column, exponent, free=True)
-            yield total(number(offset), product(number(factor / values.max() ** exponent), curve))
 
 
 def _common_factors(model: Node) -> Iterator[Node]:

@@ -19,6 +19,7 @@ from engine.search.functions.features import Array
 Path: TypeAlias = tuple[int, ...]  # from the root to a node, as positions among arguments
 
 NOTHING = np.zeros(0)
+PERIODS_A_YEAR = (1, 2, 4, 12, 26, 52, 365)
 TABLE_SIZE = 2  # of a key, in nodes
 SIZES = {
     "sum": 0,
@@ -139,6 +140,11 @@ def _power_slopes(value: Array, base: Array, exponent: Array) -> tuple[Array, Ar
     return exponent * base ** (exponent - 1), value * np.log(np.where(size > 0, size, 1))
 
 
+def _compound_slopes(value: Array, rate: Array, divisor: Array, periods: Array) -> tuple[Array, ...]:
+    along_rate = value * periods / (divisor + rate)
+    return along_rate, -along_rate * rate / divisor, value * np.log1p(rate / divisor)
+
+
 def _product_slopes(value: Array, *factors: Array) -> list[Array]:
     return [reduce(mul, factors[:n] + factors[n + 1 :]) for n in range(len(factors))]
 
@@ -165,6 +171,7 @@ OPERATIONS: dict[str, tuple[Callable[..., Array], Callable[..., Sequence[Any]]]]
     "sum": (lambda *terms: reduce(add, terms), lambda _, *terms: [1.0] * len(terms)),
     "product": (lambda *factors: reduce(mul, factors), _product_slopes),
     "power": (np.power, _power_slopes),
+    "compounded": (lambda rate, divisor, periods: (1 + rate / divisor) ** periods, _compound_slopes),
     "larger": (np.maximum, lambda _, a, b: (1.0 * (a >= b), 1.0 * (a < b))),
     "smaller": (np.minimum, lambda _, a, b: (1.0 * (a <= b), 1.0 * (a > b))),
     "excess": (lambda a, b: np.maximum(a - b, 0), lambda _, a, b: (1.0 * (a > b), -1.0 * (a > b))),

@@ -20,11 +20,13 @@ from engine.search.functions.curves.algebra import (
     simplified,
 )
 from engine.search.functions.curves.model import (
+    PERIODS_A_YEAR,
     Node,
     apply,
     fixed,
     number,
     parts,
+    places,
     power,
     product,
     total,
@@ -33,6 +35,7 @@ from engine.search.functions.curves.model import (
 from engine.search.functions.language.expressions import significant_digits
 
 MAX_REFERENCES = 5
+MOST_INTEREST = 0.4  # a year
 
 
 def determined(model: Node) -> Node:
@@ -106,19 +109,37 @@ def other_functions(node: Node) -> Iterator[Node]:
     if node.op in ("log", "log2", "log10"):
         inverses = _distributed(node.args[0], -1)
         yield from (product(fixed(-1), apply(node.op, inverse)) for inverse in inverses)
-    if node.op == "log":
-        yield from (product(number(math.log(base)), apply(f"log{base}", *node.args)) for base in (10, 2))
+    if node.op == "log" or (node.op == "sum" and sum(each.op == "log" for _, each in places(node)) > 1):
+        yield from (_in_base(node, base) for base in (10, 2))
     if node.op == "exp":
         for base in (0.5, 2, 10):
             yield apply("power", fixed(base), scaled(node.args[0], 1 / math.log(base)))
         rate = coefficients(node.args[0])[0]
         if 0 < abs(rate) < 5:
             yield apply("power", number(math.exp(rate)), relative_to(node.args[0], rate))
+        if 0 < abs(rate) < MOST_INTEREST:
+            yield from _as_interest(abs(rate), relative_to(node.args[0], abs(rate)))
     if node.op in ("sin", "cos") and node.args[0].op == "sum":
         for turns in (1, -1, 2, -2):  # quarter turns
             angle = total(node.args[0], number(-turns * math.pi / 2))
             quarter = (turns + (node.op == "cos")) % 4
             yield product(number(1 if quarter < 2 else -1), apply(("sin", "cos")[quarter % 2], angle))
+
+
+def _in_base(node: Node, base: int) -> Node:
+    """All its logarithms at once, since terms that share a factor would lose it one by one."""
+    if node.op == "log":
+        return product(number(math.log(base)), apply(f"log{base}", *node.args))
+    return Node(node.op, tuple(_in_base(arg, base) for arg in node.args)) if node.args else node
+
+
+def _as_interest(rate: float, time: Node) -> Iterator[Node]:
+    """Growth at a continuous `rate` as a yearly rate that is compounded. `time` is in periods or years."""
+    for count in PERIODS_A_YEAR:
+        for periods in dict.fromkeys((1, count)):
+            yearly = number(count * math.expm1(rate / periods))
+            if yearly.value < MOST_INTEREST:
+                yield apply("compounded", yearly, fixed(count), product(time, fixed(periods)))
 
 
 def _as_cap(node: Node) -> Iterator[Node]:

@@ -1,5 +1,6 @@
 """Grows tariffs and formulas for one goal, with a wider beam at each level, and writes the best down."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ WIDER_PRECISION = 1.5  # and no more are tried unless one has explained this muc
 EXACT_PRECISION = 5  # with less, the outputs are so coarse that many models are within a step
 LEAST_SAVING = 8  # in nats, for a fit to be written down
 ROWS_PER_UNKNOWN = 8  # an exact fit with more unknowns than this allows may be a patchwork
+EXACT_SHARE = 0.25  # of the rows beyond the unknowns
 FEW_UNKNOWNS = 4
 WRONG_SHARE = 0.03  # a rule that misses more of the rows may lack a part
 
@@ -75,7 +77,16 @@ class CurveSearch:
                     yield link, EFFORTS[1]
         effort = EFFORTS[self._level]
         if self._is_promising():
-            yield from ((link, effort) for link in sorted(self._growths, key=self._length)[: effort.growths])
+            likeliest = sorted(self._growths, key=self._length)[: effort.growths]
+            yield from ((link, effort) for link in likeliest if not self._only_follows_a_trend(link))
+
+    def _only_follows_a_trend(self, link: int) -> bool:
+        """Any function of integers has a trend. A tariff in integers is also exact on a stretch of rows."""
+        table, fit = self._table, self._growths[link].best
+        if table.grid.places != 0 or any((column.values % 1).any() for column in table.columns):
+            return False
+        exact = int((np.abs(fit.errors) <= fit.table.grid.step / 2).sum()) - fit.unknowns
+        return exact < EXACT_SHARE * (len(table.target) - fit.unknowns)
 
     def _is_partly_right(self, fit: Fit) -> bool:
         """A simple model that is exact on most rows is of the right kind, and only lacks a part."""
@@ -138,5 +149,9 @@ class CurveSearch:
 
 def _tabulates_a_quantity(model: Node) -> bool:
     """Zones 1, 2 and 3 may well have a table. Terms of 12, 24 and 60 months are more likely in a formula."""
+    uses = Counter(node.column for _, node in places(model) if node.column)
+    # A term for each of a column's values, but for one, is a table too.
+    if any(count > 2 and count >= len(np.unique(column.values)) - 1 for column, count in uses.items()):
+        return True
     labels = [key.labels for _, node in places(model) for key in node.keys if key.size > 2 and key.labels]
     return any(type(each[0]) is int and each[-1] - each[0] >= len(each) for each in labels)

@@ -47,6 +47,7 @@ FRACTIONS = (
 )
 CONSTANTS = (
     *THIRDS,
+    Frame(1 / 12, 4, below=const(12)),  # a month's interest
     Frame(math.pi, 3, PI),
     Frame(1 / math.pi, 4, below=PI),
     Frame(math.pi / 3, 5, PI, const(3)),

@@ -10,7 +10,15 @@ import numpy as np
 from engine.search.functions.conditions import cut
 from engine.search.functions.constants import tidy
 from engine.search.functions.curves.algebra import base_and_exponent, simplified
-from engine.search.functions.curves.model import BLOCKS, ROUNDINGS, Node, fixed, parts, product
+from engine.search.functions.curves.model import (
+    BLOCKS,
+    PERIODS_A_YEAR,
+    ROUNDINGS,
+    Node,
+    fixed,
+    parts,
+    product,
+)
 from engine.search.functions.curves.snapping import DECIMAL, EVERY_FRAME, simplest
 from engine.search.functions.curves.table import Key
 from engine.search.functions.features import Array
@@ -32,11 +40,22 @@ def written(node: Node) -> Expr:
     args = [written(arg) for arg in node.args]
     if node.op in ROUNDINGS:
         return call(f"quantize_{node.op}", args[0], const(tidy(node.args[1].value)))
+    if node.op == "compounded":
+        return call("raised", _one_plus(node, args[0]), args[2])
     if node.op in BLOCKS:
         return _blocks(node.op, args[0], tidy(node.args[1].value))
     if node.op == "excess" and args[1] == ZERO:
         return call("excess", *args[0].args) if args[0].op == "subtract" else call("larger", *args)
     return call("raised" if node.op == "power" else node.op, *args)
+
+
+def _one_plus(growth: Node, rate: Expr) -> Expr:
+    sign, factors = _coefficient(growth.args[1])
+    divisors = [each for each in (const(tidy(abs(sign))), *map(written, factors)) if each != ONE]
+    if growth.args[0].is_scalar and not divisors:
+        return const(tidy(1 + sign * growth.args[0].value))
+    share = reduce(lambda amount, divisor: call("divide", amount, divisor), divisors, rate)
+    return call("add" if sign > 0 else "subtract", ONE, share)
 
 
 def _blocks(mode: str, amount: Expr, unit: float) -> Expr:
@@ -127,6 +146,8 @@ def _product(rate: float, factors: list[Node]) -> Expr:
 def _rate(rate: float, *, is_alone: bool) -> tuple[list[Expr], list[Expr]]:
     """What to multiply by, and what to divide by."""
     is_short = significant_digits(rate) <= SHORT_RATE and rate >= 0.001
+    if not is_short and round(1 / rate / 100, 9) in PERIODS_A_YEAR[1:]:  # a percentage, for one period
+        return [], [const(round(1 / rate))]
     _, _, decimal, frame, is_inverse = simplest(rate, 0, DECIMAL if is_short else EVERY_FRAME)
     if decimal in (0.1, 0.01, 0.001) and not is_inverse and not is_alone:
         decimal, is_inverse = round(1 / decimal), True  # 379 / 10 is 37.9, and 379 * 0.1 is not

@@ -25,7 +25,7 @@ from engine.search.functions.curves.table import Column, bands, grid_of
 from engine.search.functions.curves.tape import Tape
 from engine.search.functions.language.expressions import var
 from tests.support.function_search import candidates, load
-from tests.support.numeric_rules import between, examples, recovered
+from tests.support.numeric_rules import between, cents, exact, examples, recovered
 
 SIZE = between(1, 9, 3)
 PAIR = {"a": SIZE, "b": SIZE}
@@ -35,6 +35,12 @@ FORMULAS = {
     "sum of ratios": (lambda a, b: 7 * a / b - 2.5 * b / a**2, PAIR, "2.5"),
     "saturation": (lambda a, b: 4.2 * a * b / (b + 1.7), PAIR, "b + 1.7"),
     "annuity": (lambda a, b: 900 * ((1 + a / 100) ** b - 1) / a, PAIR, "** b"),
+    "one power in two terms": (lambda a, b: 9.1 - 2 * a + (0.4 * a - 7) * b**0.27, PAIR, "b ** 0.27"),
+    "root by a count": (
+        lambda a, b: (a ** (1 / b) - 1) * 100,
+        {"a": SIZE, "b": between(2, 30, 0)},
+        "(1 / b)",
+    ),
     "decay": (lambda a, b: a * math.exp(-0.37 * b), PAIR, "math.exp("),
     "logarithm": (lambda a, b: round(20 * math.log10(a / b), 3), PAIR, "math.log10(a / b)"),
     "degrees": (
@@ -52,6 +58,36 @@ def test_a_formula_holds_on_new_rows(name):
     best = recovered(rule, columns, 40)
     assert best.convincing
     assert shown in best.source
+
+
+LOAN = {"loan": between(2000, 90000), "rate": between(2, 9), "count": between(1, 60, 0)}
+
+
+def _payment(loan, rate, count):
+    return cents(exact(loan) * rate / (1 - (1 + rate) ** -count))
+
+
+INTEREST = {
+    "weekly": (lambda loan, rate, count: _payment(loan, exact(rate) / 5200, 52 * count), "rate / 5200 + 1"),
+    "fixed rate": (lambda loan, rate, count: _payment(loan, exact(0.0715) / 12, count), "0.0715"),
+    "half-yearly": (
+        lambda loan, rate, count: cents(exact(loan) * ((1 + exact(rate) / 200) ** count - 1)),
+        "rate / 200 + 1",
+    ),
+    "daily for years": (
+        lambda loan, rate, count: cents(exact(loan) * (1 + exact(rate) / 36500) ** (365 * count)),
+        "rate / 36500 + 1",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", INTEREST)
+@pytest.mark.usefixtures("numeric_tactics")
+def test_interest_is_compounded_in_decimals(name):
+    rule, shown = INTEREST[name]
+    best = recovered(rule, LOAN, 40)
+    assert best.convincing
+    assert shown in best.source and "ROUND_HALF_UP" in best.source
 
 
 @pytest.mark.usefixtures("numeric_tactics")

@@ -15,7 +15,7 @@ PRIMITIVES = (
         "raised",
         "{0} ** {1}",
         "{0}^{1}",
-        when="({0} >= 0 or {1} % 1 == 0) and abs({1}) <= 2000 and abs({0}) < 1e100",
+        when="({0} >= 0 or {1} % 1 == 0) and (abs({1}) <= 2000 or abs({0}) < 2) and abs({0}) < 1e100",
         noun="power",
     ),
     P("log2", "math.log2({0})", "log₂ of {0}", cost=3, noun="logarithm"),
