@@ -32,7 +32,9 @@ def programs(fit: Fit, attempt: Attempt, *, is_tariff: bool) -> Iterator[Expr]:
     """Programs for `fit`, until one is right on all the rows that the fit is near."""
     estimate = _estimate(fit, FRACTIONS if is_tariff else CONSTANTS)
     far = int((estimate.weights == 0).sum())
-    for shifted in _shifts(fit.model, estimate) if is_hopeful(fit) and is_tariff else [estimate]:
+    # Half a unit of rounding is lost among larger errors.
+    may_shift = is_tariff and np.median(np.abs(fit.errors)) < fit.table.grid.unit
+    for shifted in _shifts(fit.model, estimate) if may_shift else [estimate]:
         for form in forms(shifted.refit(fit.model), shifted):
             for program in _spellings(simplified(snapped(form, shifted)), fit, attempt, far, is_tariff):
                 yield program

@@ -57,7 +57,11 @@ class CurveSearch:
                 yield from self._grow(link, effort)
                 if self._is_done:
                     return
-            if self._attempt.goal.is_noisy:
+            # A patchwork is slow to write down, so it waits until every kind of model has had its turn.
+            for link, growth in self._growths.items():
+                if is_hopeful(growth.best) and not self._is_done:
+                    yield from self._finish(growth.best, link)
+            if self._attempt.goal.is_noisy and not self._is_done:
                 yield from self._approximations()
 
     def _plan(self) -> Iterator[tuple[int, Effort]]:
@@ -91,8 +95,7 @@ class CurveSearch:
     def _is_partly_right(self, fit: Fit) -> bool:
         """A simple model that is exact on most rows is of the right kind, and only lacks a part."""
         is_exact = np.abs(fit.errors) <= self._table.grid.step / 2
-        is_simple = fit.unknowns <= max(FEW_UNKNOWNS, len(is_exact) / ROWS_PER_UNKNOWN)
-        return is_simple and is_exact.mean() > 0.5 and fit.precision > EXACT_PRECISION
+        return _is_simple(fit) and is_exact.mean() > 0.5 and fit.precision > EXACT_PRECISION
 
     def _is_promising(self) -> bool:
         return max(growth.best.precision for growth in self._growths.values()) >= WIDER_PRECISION
@@ -112,7 +115,7 @@ class CurveSearch:
                 yield from self._finish(fit, link)
             if self._is_done:
                 return
-        if is_hopeful(growth.best):
+        if is_hopeful(growth.best) and _is_simple(growth.best):
             yield from self._finish(growth.best, link)
 
     def _approximations(self) -> Iterator[Expr]:
@@ -143,8 +146,11 @@ class CurveSearch:
         for program in programs(fit, self._attempt, is_tariff=link == TARIFFS):
             yield program
             if self._attempt.hits[program].count(False) <= allowed:
-                is_simple = fit.unknowns <= max(FEW_UNKNOWNS, rows / ROWS_PER_UNKNOWN)
-                self._is_done |= is_simple and not _tabulates_a_quantity(fit.model)
+                self._is_done |= _is_simple(fit) and not _tabulates_a_quantity(fit.model)
+
+
+def _is_simple(fit: Fit) -> bool:
+    return fit.unknowns <= max(FEW_UNKNOWNS, len(fit.errors) / ROWS_PER_UNKNOWN)
 
 
 def _tabulates_a_quantity(model: Node) -> bool:

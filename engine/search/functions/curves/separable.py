@@ -6,7 +6,7 @@ chill, `g` is `wind ** 0.16`, `m` is 1 and `n` is the temperature. Given the cur
 so all the curves are tried at once.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, permutations
 from itertools import product as all_of
 from typing import NamedTuple
@@ -32,16 +32,15 @@ LEAST_ROWS, MAX_ROWS = 12, 48
 # The constants that are tried in a power or an exponential.
 SPACING = 1.12
 CONSTANTS = np.outer((1, -1), 0.05 * SPACING ** np.arange(44)).ravel()
-ZOOMS = 4  # closer looks at the best constants
+ZOOMS = 6  # closer looks at the best constants
 ZOOM = 4  # how much finer each is
 ZOOMED = 4  # for how many multipliers
 NEAR_WHOLE = 0.002  # an exponent so near a whole number is fixed there
 MOST_GROWTH = 1e6
 MOST_PERIODS = 400  # in a year, where a column gives them
-PICKS = 4  # of two multipliers, each pick replacing the older one
 MOST_ERROR = 0.02  # relative, for a guess to be worth a fit
 NEW_SHARE = 1e-10  # of a multiplier's terms must lie outside those already chosen
-STEPS_PER_PICK, STEPS_PER_CURVE = 600, 20
+STEPS_PER_PASS, STEPS_PER_CURVE = 600, 20
 
 
 class Curves(NamedTuple):
@@ -71,10 +70,10 @@ def around_one_curve(table: Table, columns: list[Node], weights: Array) -> Itera
     rates = [(column, each) for column in columns for each in CONSTANTS / np.ptp(values_of(column))]
     for curves in (_growths(table, columns), _shapes(powers, is_power=True), _shapes(rates, is_power=False)):
         for regression, exponent in ((direct, 1), (inverse, -1)):
-            for curve, [(multiplier, offset, slope)] in regression.best(curves, 1):
+            for curve, [(multiplier, offset, slope)] in regression.best(curves, ()):
                 linear = total(product(number(slope), curve), number(offset))
                 yield product(nodes[multiplier], power(linear, exponent))
-        for curve, terms in direct.best(curves, PICKS):
+        for curve, terms in direct.best(curves, range(1 + len(columns))):
             # The curve stands only once, since two copies would each get a constant of their own.
             bent = total(*(product(nodes[term.multiplier], number(term.slope)) for term in terms))
             plain = (product(nodes[term.multiplier], number(term.offset)) for term in terms)
@@ -82,6 +81,7 @@ def around_one_curve(table: Table, columns: list[Node], weights: Array) -> Itera
 
 
 def _multipliers(columns: list[Node]) -> Iterator[Node]:
+    """1 and the columns come first."""
     yield from (fixed(1), *columns)
     yield from (product(*pair) for pair in combinations(columns, 2))
     yield from (product(above, power(below, -1)) for above, below in permutations(columns, 2))
@@ -152,12 +152,14 @@ class _Regression:
         self._meter, self._rows, self._target = table.meter, rows, target
         self._multipliers = np.where(np.isfinite(multipliers.sum(axis=1, keepdims=True)), multipliers, 0)
 
-    def best(self, curves: Curves, picks: int, zooms: int = ZOOMS) -> Iterator[tuple[Node, list[Term]]]:
-        """The best curve and its terms, if they come near enough."""
+    def best(
+        self, curves: Curves, firsts: Sequence[int], zooms: int = ZOOMS
+    ) -> Iterator[tuple[Node, list[Term]]]:
+        """The best curve and its terms, if near enough. With `firsts`, one of two is among them."""
         if not len(curves.lines):
             return
         lines = curves.lines[:, self._rows]
-        errors, chosen = self._picked(lines, picks)
+        errors, chosen = self._paired(lines, firsts) if firsts else self._single(lines)
         line = int(errors.min(axis=1).argmin())
         if not errors[line].min() < MOST_ERROR**2 * (self._target @ self._target):
             return
@@ -166,23 +168,28 @@ class _Regression:
             likeliest = np.unique(
                 errors.argmin(axis=0)[np.argsort(errors.min(axis=0), kind="stable")[:ZOOMED]]
             )
-            yield from self.best(curves.around(likeliest), picks, zooms - 1)
+            yield from self.best(curves.around(likeliest), firsts, zooms - 1)
             return
         design = self._design(lines, chosen)[line]
         norms = np.linalg.norm(design, axis=0)
         pairs = (np.linalg.lstsq(design / norms, self._target)[0] / norms).reshape(-1, 2).tolist()
         yield curves.node(line), [Term(int(each[line]), *pair) for each, pair in zip(chosen, pairs)]
 
-    def _picked(self, lines: Array, picks: int) -> tuple[Array, list[Array]]:
-        """For each curve: the squared error with each multiplier as its last pick, and its last two picks."""
-        self._meter.spend(picks * (STEPS_PER_PICK + STEPS_PER_CURVE * len(lines)))
-        chosen: list[Array] = []
-        for _ in range(picks):
-            chosen = chosen[-1:]
-            basis = np.linalg.qr(self._design(lines, chosen))[0] if chosen else np.zeros((*lines.shape, 0))
-            errors = _errors_with_each(lines, self._multipliers, self._target, basis)
-            chosen.append(errors.argmin(axis=1))
-        return errors, chosen
+    def _single(self, lines: Array) -> tuple[Array, list[Array]]:
+        """The squared error for each curve and multiplier, and each curve's best multiplier."""
+        errors = self._errors(lines, np.zeros((*lines.shape, 0)))
+        return errors, [errors.argmin(axis=1)]
+
+    def _paired(self, lines: Array, firsts: Sequence[int]) -> tuple[Array, list[Array]]:
+        """The same, beside whichever of `firsts` suits best."""
+        bases = (np.linalg.qr(self._design(lines, [np.full(len(lines), first)]))[0] for first in firsts)
+        errors = np.array([self._errors(lines, basis) for basis in bases])
+        best = errors.min(axis=0)
+        return best, [np.take(firsts, errors.min(axis=2).argmin(axis=0)), best.argmin(axis=1)]
+
+    def _errors(self, lines: Array, basis: Array) -> Array:
+        self._meter.spend(STEPS_PER_PASS + STEPS_PER_CURVE * len(lines))
+        return _errors_with_each(lines, self._multipliers, self._target, basis)
 
     def _design(self, lines: Array, chosen: list[Array]) -> Array:
         """Indexed by curve, row and term."""
