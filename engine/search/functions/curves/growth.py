@@ -128,6 +128,8 @@ class Growth:
                 yield self.best
             if not depth and self.best is not self._guessed_from:
                 yield from self._guesses()
+                if width > 1:  # a wide beam needs all its steps for moves
+                    reserve = self.table.meter.left - steps
             is_hopeless = depth >= 2 and self.best.precision < least_precision
             if not beam or is_hopeless or depth == self.grammar.most_moves or self.table.meter.left < reserve:
                 return

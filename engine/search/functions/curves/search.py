@@ -145,8 +145,12 @@ class CurveSearch:
         allowed = min(goal.spare, 1 + WRONG_SHARE * rows) + len(goal.rows) - rows
         for program in programs(fit, self._attempt, is_tariff=link == TARIFFS):
             yield program
-            if self._attempt.hits[program].count(False) <= allowed:
+            # A near miss by a cent is no rule with wrong rows, and a better form may be still to come.
+            if self._attempt.hits[program].count(False) <= allowed and not self._misrounds(program):
                 self._is_done |= _is_simple(fit) and not _tabulates_a_quantity(fit.model)
+
+    def _misrounds(self, program: Expr) -> bool:
+        return self._attempt.measure.misrounds(self._attempt.measure.describe(program))
 
 
 def _is_simple(fit: Fit) -> bool:
