@@ -18,6 +18,7 @@ from statistics import fmean
 from benchmarks.functions import targets
 from engine.values import Json
 
+PROJECT = Path(__file__).parent.parent
 SETTINGS = {
     "fixed": ("--method", "fixed"),
     "paper-active": ("--method", "paper-active"),
@@ -30,12 +31,15 @@ DEFAULTS = {"io2code": list(SETTINGS)[:5], "development": ["fixed", "duel"], "se
 WELL_TESTED = 10  # held-out tests whose inputs the search never asked about
 
 
-def run(tasks: list[str], options: tuple[str, ...], sandbox: str) -> tuple[list[Json], float]:
+def run(
+    tasks: list[str], options: tuple[str, ...], sandbox: str, checkout: Path = PROJECT
+) -> tuple[list[Json], float]:
     """The jobs of one run, and the peak memory in MB of its largest process."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [str(Path(sys.executable).with_name("rulehunt")), "run", *tasks, *options]
+        command = [sys.executable, "-P", "-m", "app.cli.main", "run", *tasks, *options]
         command += ["--json", "--sandbox", sandbox, "--db", str(Path(folder, "runs.db"))]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        environment = os.environ | {"PYTHONPATH": str(checkout.resolve())}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
             report = process.stdout.read() if process.stdout else b""
             _, status, usage = os.wait4(process.pid, 0)
     if not report:
