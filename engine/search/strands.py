@@ -14,12 +14,19 @@ from engine.proposers.requests import Effort
 class Strand(NamedTuple):
     levels: range
     steps: int
+    induction: int = (
+        0  # if not 0, it first seeks a loop at this level, and then searches a few small examples
+    )
 
 
 STRANDS: dict[Effort, tuple[Strand, ...]] = {
     "quick": (Strand(range(2), 4_000_000),),
-    "normal": (Strand(range(3), 10_000_000), Strand(range(3, 4), 6_000_000)),
-    "deep": (Strand(range(3), 40_000_000), Strand(range(3, 4), 80_000_000), Strand(range(4, 5), 80_000_000)),
+    "normal": (Strand(range(3), 10_000_000), Strand(range(3), 6_000_000, induction=1)),
+    "deep": (
+        Strand(range(3), 40_000_000),
+        Strand(range(4), 40_000_000, induction=2),
+        Strand(range(3, 4), 50_000_000),
+    ),
 }
 
 

@@ -15,6 +15,7 @@ from engine.search.functions.space import Space
 
 BODIES = (60, 600, 3000, 8000, 20000)  # by level
 FILTERS = (60, 500, 1500, 3000, 6000)
+COUNTED = (240, 800, 1500, 3000, 6000)  # tests; counting costs less than filtering does
 FILTERED_BODIES = (1, 4, 8, 16, 24)
 REDUCTIONS: dict[str, tuple[np.ufunc, float]] = {
     "sum": (np.add, 0),
@@ -69,15 +70,17 @@ def _scopes(space: Space, level: int) -> Iterator[tuple[Scope, int]]:
         (from_zero, "item", level - 2),
         (plain_sources(space)[: 0 if space.nesting else 2], "context", level - 1),
     ]
+    floor = space.meter.left // 2  # all of it is lost if the steps end before anything is looked up
     for found, view, depth in wanted:
         for source in found if depth >= 0 else ():
             if inside := scope(space, source, view):
-                yield inside, depth
+                yield inside, depth if space.meter.left > floor else 0
 
 
 def _reductions(inside: Scope, level: int) -> Iterator[Features]:
     bodies = enumerated_numbers(inside.inner, level).first(BODIES[level])
-    tests = plain_conditions(inside.inner, level).first(FILTERS[level])
+    counted_tests = plain_conditions(inside.inner, level).first(COUNTED[level])
+    tests = counted_tests.first(FILTERS[level])
     price = inside.source.cost + 1
 
     def build(op: str, body: Callable[[int], Expr], test: Callable[[int], Expr], line: int) -> Expr:
@@ -90,13 +93,18 @@ def _reductions(inside: Scope, level: int) -> Iterator[Features]:
         return call(f"{op}_or", inside.each(bodies.expr(line)), const(0))
 
     is_empty = np.diff(inside.starts) == 0
-    for op in REDUCTIONS:
-        reduced, costs = totals(inside, bodies.matrix, op), bodies.costs + price + (op == "product")
+    results = {op: totals(inside, bodies.matrix, op) for op in REDUCTIONS}
+    spreads = (results["max"] - results["min"])[: FILTERED_BODIES[level] + len(inside.inner.leaves)]
+    yield Features(
+        spreads, bodies.costs[: len(spreads)] + price + 1, partial(build, "spread", bodies.expr, fixed(TRUE))
+    )
+    for op, reduced in results.items():
+        costs = bodies.costs + price + (op == "product")
         yield Features(reduced, costs, partial(build, op, bodies.expr, fixed(TRUE)))
         if op in ("max", "min") and is_empty.any() and FAILED not in inside.source.items:
             yield Features(np.where(is_empty, 0, reduced), costs + 1, partial(or_zero, op))
-    counted = partial(build, "length", fixed(inside.item), tests.expr)
-    yield Features(totals(inside, tests.matrix), tests.costs + price + 1, counted)
+    counted = partial(build, "length", fixed(inside.item), counted_tests.expr)
+    yield Features(totals(inside, counted_tests.matrix), counted_tests.costs + price + 1, counted)
     yield from _positions(inside, tests.first(max(20, len(tests) // 3)).complete())
     simplest = range(min(len(bodies), FILTERED_BODIES[level] + len(inside.inner.leaves) - 1))
     products = [line for line in np.flatnonzero(bodies.costs == 3).tolist() if _is_product(bodies.expr(line))]
@@ -146,7 +154,7 @@ def _positions(inside: Scope, tests: Features) -> Iterator[Features]:
 
 
 def _quantified(inside: Scope, level: int) -> Features:
-    tests = plain_conditions(inside.inner, level).first(FILTERS[level])
+    tests = plain_conditions(inside.inner, level).first(COUNTED[level])
     holds = np.sign(totals(inside, tests.matrix))
     return Features(
         holds, tests.costs + inside.source.cost + 1, lambda n: call("any", inside.each(tests.expr(n)))

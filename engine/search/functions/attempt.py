@@ -7,7 +7,7 @@ from functools import partial
 
 from engine.search.functions.goal import Goal
 from engine.search.functions.language.evaluate import with_errors
-from engine.search.functions.language.expressions import Expr, cost
+from engine.search.functions.language.expressions import Expr, cost, free_variables
 from engine.search.functions.language.primitives import ERRORS
 from engine.search.functions.measure import MARGIN, PATCHWORK, Description, Measure
 from engine.search.functions.pruning import has_cases
@@ -38,6 +38,7 @@ class Tactic:
     least_cost: int = 0  # it is skipped once a fit costs no more than this
     once: bool = False  # it would find nothing new at a higher level, so it runs only at the first
     is_robust: bool = False  # wrong rows do not mislead it, so it is not run again on parts of the rows
+    deepens: bool = False  # it gets further on fewer rows; the others need many, or try the same forms anyway
 
 
 def _results(space: Space, goal: Goal, expr: Expr) -> list[Json]:
@@ -47,9 +48,20 @@ def _results(space: Space, goal: Goal, expr: Expr) -> list[Json]:
 
 class Attempt:
     def __init__(
-        self, space: Space, goal: Goal, tactics: Sequence[Tactic], depth: int = 0, *, is_part: bool = False
+        self,
+        space: Space,
+        goal: Goal,
+        tactics: Sequence[Tactic],
+        depth: int = 0,
+        *,
+        is_part: bool = False,
+        only_deepening: bool = False,
     ) -> None:
-        """A part is some of a table's rows, taken in the hope that they hold no mistake."""
+        """A part is some of a table's rows, taken in the hope that they hold no mistake.
+
+        `only_deepening` leaves the other tactics to its inner goals.
+        """
+        self._only_deepening = only_deepening
         self.space, self.goal, self.depth, self._is_part = space, goal, depth, is_part
         self.level = -1
         self.measure = Measure(goal, partial(_results, space, goal))
@@ -59,6 +71,7 @@ class Attempt:
         self._misses: dict[Expr, float] = {}
         self._unmeasured: list[Expr] = []  # misses that nobody has asked about yet
         self._tactics = tactics
+        self._own = [each for each in tactics if each.deepens or not only_deepening]
         self._kept_for_others = 0  # steps that the running tactic's inner goals must leave
 
     @property
@@ -71,7 +84,9 @@ class Attempt:
         """What was offered and is wrong somewhere, shortest description first."""
         while self._unmeasured:
             expr = self._unmeasured.pop(0)
-            self._misses[expr] = self.measure.describe(expr).length
+            # A list of the values names its repeats cheaply, so only the commonest constant is a guess.
+            if free_variables(expr) or sum(self.hits[expr]) >= self.goal.commonest:
+                self._misses[expr] = self.measure.describe(expr).length
         return sorted(self._misses, key=self._misses.__getitem__)
 
     @property
@@ -111,7 +126,7 @@ class Attempt:
         """Searches up to `level`, unless a good enough fit turns up first."""
         while self.level < level and not self._is_settled(self.level):
             self.level += 1
-            for tactic in self._tactics:
+            for tactic in self._own:
                 is_due = not (tactic.once and self.level) and tactic.least_cost < self.cost_to_beat
                 if is_due and not (tactic.is_robust and self._is_part) and tactic.applies(self.goal):
                     self._run(tactic)
@@ -141,6 +156,14 @@ class Attempt:
         attempt.advance(level)
         return attempt
 
+    def instead(self, goal: Goal, space: Space) -> list[Expr]:
+        """The best few fits for the one goal that this one comes down to, which gets most of the steps."""
+        make = partial(Attempt, space, goal, self._tactics, self.depth, only_deepening=self._only_deepening)
+        attempt = space.once((goal.key, "instead"), make)
+        with space.meter.limited_to(int((1 - LEAST_KEPT) * space.meter.left)):
+            attempt.advance(self.level)
+        return attempt.fits[:3] or attempt.near_misses[:2]
+
     def solve(self, goal: Goal, space: Space | None = None, level: int | None = None) -> list[Expr]:
         """The best few fits for a goal that this one leads to."""
         return self.inner(goal, space, level).fits[:3]
@@ -153,8 +176,9 @@ class Attempt:
         left = self.space.meter.left
         self._kept_for_others = int(max(LEAST_KEPT * left, left - TACTIC_SHARE * self._share))
         try:
-            for expr in tactic.run(self):
-                self.offer(expr)
+            with self.space.meter.limited_to(left // 3 if tactic.once and self.depth else left):
+                for expr in tactic.run(self):
+                    self.offer(expr)
         except ERRORS:
             # Examples may hold anything, such as a null among numbers. The other tactics can still succeed.
             logging.getLogger(__name__).debug("%s gave up", tactic.run.__name__, exc_info=True)

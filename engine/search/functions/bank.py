@@ -3,8 +3,8 @@
 import marshal
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
-from functools import partial
-from itertools import chain, islice, product
+from functools import cache, partial
+from itertools import chain, islice, product, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -61,6 +61,7 @@ class Bank:
         self.complete_to = 0  # no expression of this cost or less is still to come
         self._rows, self._literals, self._meter = rows, literals, meter
         self._by_cost: dict[tuple[str, int], list[Entry]] = defaultdict(list)
+        self._varying: dict[tuple[str, int], list[Entry]] = defaultdict(list)  # the same without constants
         self._waiting: dict[int, list[tuple[Expr, list[Json], bool]]] = defaultdict(list)
         self._owed = 0  # steps
         self._seen: set[bytes] = set()
@@ -134,10 +135,14 @@ class Bank:
 
     def _arguments(self, primitive: Primitive, budget: int) -> Iterator[tuple[Entry, ...]]:
         """Every choice of arguments that costs `budget` in all, but for those that are all constants."""
+        return chain.from_iterable(self._batches(primitive, budget))
+
+    def _batches(self, primitive: Primitive, budget: int) -> Iterator[Iterator[tuple[Entry, ...]]]:
+        """Whole products at a time, since a step of a generator costs more than most candidates do."""
         first_slot, *slots = primitive.slots.split()
-        by_cost = self._by_cost
+        by_cost, varying = self._by_cost, self._varying
         if not slots:
-            yield from ((entry,) for entry in by_cost[first_slot, budget] if entry.size)
+            yield zip(varying[first_slot, budget])
             return
         for first_cost in range(budget - len(slots), 0, -1):
             rest = budget - first_cost
@@ -149,12 +154,19 @@ class Bank:
                         triples = product(
                             [first], by_cost[slots[0], middle], by_cost[slots[1], rest - middle]
                         )
-                        yield from (args for args in triples if any(arg.size for arg in args))
+                        yield (
+                            triples
+                            if first.size
+                            else (args for args in triples if args[1].size or args[2].size)
+                        )
                     continue
-                others = by_cost[_dependent_slot(slots[0], first.kind), rest]
+                place = _dependent_slot(slots[0], first.kind), rest
                 if primitive.symmetric and rest == first_cost:
-                    others = others[: position + 1]
-                yield from product([first], others if first.size else [each for each in others if each.size])
+                    others = [each for each in by_cost[place][: position + 1] if first.size or each.size]
+                else:
+                    others = (by_cost if first.size else varying)[place]
+                if others:
+                    yield zip(repeat(first), others)
 
     def _keep(self, expr: Expr, values: list[Json], cost: int, key: bytes, is_leaf: bool) -> None:
         self._seen.add(key)
@@ -181,6 +193,7 @@ class Bank:
             whole = Entry(expr, list(self._spread(values)), cost, kind, len(key))
         for slot in slots:
             self._by_cost[slot, cost].append(entry)
+            self._varying[slot, cost].append(entry)
             self.entries[slot].append(whole)
         self._owed += STEPS_PER_CANDIDATE + self._rows
 
@@ -188,6 +201,7 @@ class Bank:
         return [values[row] for row in self._distinct] if self._spread else values
 
 
+@cache
 def _dependent_slot(slot: str, first_kind: str) -> str:
     if slot == "same":
         return comparable(first_kind)

@@ -1,13 +1,12 @@
 """The tests that can split a space's rows: enumerated ones, and comparisons with constants from the data."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import combinations, pairwise, product
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from itertools import pairwise, product
 
 import numpy as np
 
-from engine.search.functions.bank import Entry
 from engine.search.functions.constants import roundest, tidy
 from engine.search.functions.features import (
     Array,
@@ -30,12 +29,14 @@ from engine.search.functions.language.expressions import (
     negation,
     significant_digits,
 )
-from engine.search.functions.language.primitives import PRIMITIVES
 from engine.search.functions.space import Space
 from engine.search.functions.text.format_tests import format_tests
 
 ENUMERATED = (100, 400, 1200, 2500, 5000)  # by level
 COMPARED = (5, 14, 30, 60, 100)  # how many numbers are compared with constants, by level
+AGAINST_VARIABLES = (12, 80, 300, 600, 1000)  # and how many with the first few variables
+MAX_VARIABLES, PAIRED_VARIABLES = 16, 4
+COMPARISONS = {"equal": np.equal, "less": np.less, "greater": np.greater}
 MODULI = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 100, 400, 1000)
 MAX_CUTS = 240  # for each of the simplest numbers: enough for every gap in a sample
 FEW_CUTS = 40
@@ -64,7 +65,7 @@ def conditions_from(space: Space, level: int, numbers: Features, *more: Features
             of_entries(format_tests(space), space),
             compared,
             enumerated,
-            _between_variables(space),
+            _against_variables(numbers.first(AGAINST_VARIABLES[level]), space),
             *more,
             *([_last_digits(space)] if level else []),
         ]
@@ -99,16 +100,24 @@ def _as_features(tests: list[Test], width: int) -> Features:
     )
 
 
-def _between_variables(space: Space) -> Features:
-    """The enumerator is slow to reach the dearer variables, such as a list's mean."""
-    numeric = [leaf for leaf in space.leaves if leaf.kind in NUMBERS][:16]
-    entries = [
-        Entry(call(op, a.expr, b.expr), PRIMITIVES[op].over(a.values, b.values), 1 + a.cost + b.cost, "bool")
-        for a, b in combinations(numeric, 2)
-        if a.cost == 1
-        for op in ("equal", "less", "greater")
-    ]
-    return of_entries(entries, space)
+def _against_variables(numbers: Features, space: Space) -> Features:
+    """The enumerator is slow to reach these, above all with the dearer variables, such as a list's mean."""
+    numeric = [leaf for leaf in space.leaves if leaf.kind in NUMBERS][:MAX_VARIABLES]
+    own = of_entries(numeric, space)
+    sides = merge([own, numbers])
+    parts = []
+    for leaf, values in zip(numeric, own.matrix):
+        some = sides if leaf in numeric[:PAIRED_VARIABLES] else own
+        for op, compare in COMPARISONS.items() if leaf.cost == 1 else ():
+            holds = np.where(np.isnan(some.matrix + values), np.nan, compare(values, some.matrix))
+            parts.append(Features(holds, some.costs + 2, partial(_compared, op, leaf.expr, some.expr)))
+    found = stacked(parts, len(space.rows))
+    space.meter.spend_on_array(6 * found.matrix.size)
+    return found
+
+
+def _compared(op: str, variable: Expr, number: Callable[[int], Expr], line: int) -> Expr:
+    return call(op, variable, number(line))
 
 
 @lru_cache(maxsize=16384)

@@ -17,7 +17,7 @@ from engine.search.functions.constants import UNITS
 from engine.search.functions.kinds import NUMBERS
 from engine.search.functions.language.expressions import Expr, call, const, cost
 from engine.search.functions.language.primitives import PRIMITIVES
-from engine.search.functions.space import Space
+from engine.search.functions.space import Space, column
 from engine.values import Json
 
 Array: TypeAlias = NDArray[Any]
@@ -126,8 +126,11 @@ def enumerated_numbers(space: Space, level: int) -> Features:
 
 
 def _in_units(space: Space) -> Iterator[Entry]:
-    """How many whole or started blocks there are in each of the variables, and what is left over."""
-    for leaf in [leaf for leaf in space.leaves if leaf.kind in NUMBERS and leaf.cost == 1][:4]:
+    """How many whole or started blocks each variable or a list's total holds, and what is left over."""
+    given = [leaf for leaf in space.leaves if leaf.cost == 1]
+    totals = [call("sum", leaf.expr) for leaf in given if leaf.kind in ("[int]", "[float]")]
+    amounts = [leaf for leaf in given if leaf.kind in NUMBERS][:4]
+    for leaf in (*amounts, *(column(total, space.evaluate(total)) for total in totals[: not space.nesting])):
         largest = np.nan_to_num(np.abs(as_floats(leaf.values))).max()
         for unit in (unit for unit in UNITS if 2 * unit <= largest):
             for op in ("floor_divide", "ceil_divide", "round_divide", "modulo"):

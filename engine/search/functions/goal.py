@@ -83,6 +83,11 @@ class Goal:
         return np.array([shares[text] for text in texts], float)
 
     @cached_property
+    def commonest(self) -> int:
+        """How many rows have the commonest value."""
+        return max(Counter(map(repr, self.values)).values())
+
+    @cached_property
     def worth(self) -> float:
         """The cost of simply listing the values, in the units of an expression's cost."""
         return float(self.prices.sum())

@@ -10,6 +10,7 @@ import numpy as np
 from engine import domain
 from engine.proposers.requests import Effort, InputRequest
 from engine.puzzle import Example, Puzzle
+from engine.search.functions.descents import Descent, descents
 from engine.search.functions.language.evaluate import outputs
 from engine.search.functions.language.expressions import Expr
 from engine.search.functions.probes import (
@@ -24,12 +25,13 @@ from engine.search.functions.probes import (
 from engine.search.functions.ranking import Ranking
 from engine.search.functions.recipes import expression_of
 from engine.search.functions.rivals import disagreements, fitting_variants
-from engine.values import Json, canonical
+from engine.values import Json, canonical, raised_type
 
 POOL: dict[Effort, int] = {"quick": 60, "normal": 120, "deep": 400}
 RARE = 5  # misses are a rare case if they are at most one example in so many
 MAX_RARE = 4
-ROUND_DRAWS = 30
+ROUND_DRAWS = REGULAR_DRAWS = 30
+MAX_TURNS = 3  # down from one example, so that the pairs differ in their other arguments too
 MAX_DRAWS = 2000  # after this many draws in a row bring nothing new, the domain counts as exhausted
 
 
@@ -48,7 +50,9 @@ def choose_inputs(request: InputRequest, effort: Effort) -> list[Json]:
         pointed = _by_turns(near_rare, _deciding(programs, puzzle, rng, POOL[effort]))
     else:
         unexplained = [puzzle.examples[row] for row in best.wrong] if best else list(puzzle.examples)
-        pointed = _by_turns(_at_breaks(puzzle, rng), near_rare, _around(unexplained, puzzle, rng))
+        turns = [_descending(each, puzzle, rng) for each in descents(puzzle) if not rare]
+        turns *= 2 if len(turns) == 1 else 1
+        pointed = _by_turns(_at_breaks(puzzle, rng), near_rare, *turns, _around(unexplained, puzzle, rng))
     # A third of each batch explores, for a guess cannot point to behaviour that it knows nothing of.
     first = islice(_new(pointed, schema, seen), request.count - request.count // 3)
     return list(islice(chain(first, _new(_exploring(puzzle, rng), schema, seen)), request.count))
@@ -75,11 +79,12 @@ def _deciding(programs: list[Expr], puzzle: Puzzle, rng: Random, size: int) -> I
     """Inputs that, if the best program is right, refute the most rivals."""
     best, schema = programs[0], puzzle.domain or {}
     known = [example.input for example in puzzle.examples]
+    if not (rivals := [*programs[1:], *fitting_variants(best, puzzle)[:30]]):
+        return
     pool = general_probes(schema, known, rng, size)
     edges = edge_probes(best, schema, known, rng)
     pool += rng.sample(edges, min(len(edges), 2 * size))
     expected = outputs(best, pool)
-    rivals = [*programs[1:], *fitting_variants(best, puzzle)[:30]]
     splits = [disagreements(expected, outputs(rival, pool), puzzle) for rival in rivals]
     while splits := [split for split in splits if any(split)]:
         votes = list(map(sum, zip(*splits)))
@@ -124,6 +129,18 @@ def _broken_gaps(points: Sequence[tuple[float, Json]]) -> Iterator[int]:
             yield position
 
 
+def _descending(descent: Descent, puzzle: Puzzle, rng: Random) -> Iterator[Json]:
+    """Examples made smaller a step at a time, so that each answer shows one turn of a loop."""
+    known = {canonical(example.input) for example in puzzle.examples}
+    answered = [e.input for e in puzzle.examples if e.output is not None and not raised_type(e.output)]
+    for value in rng.sample(answered, len(answered)):
+        for _ in range(MAX_TURNS):
+            value = descent.smaller(value)
+            if value is None or canonical(value) in known or not domain.contains(puzzle.domain or {}, value):
+                break
+            yield value
+
+
 def _around(examples: list[Example], puzzle: Puzzle, rng: Random) -> Iterator[Json]:
     """Examples with one part changed, which shows what that part alone does."""
     schema = puzzle.domain or {}
@@ -162,7 +179,7 @@ def _exploring(puzzle: Puzzle, rng: Random) -> Iterator[Json]:
     streams = [
         (domain.random_input(schema, rng) for _ in count()),
         iter(edges),
-        iter(domain.structured_inputs(schema, rng, 30)),
+        (value for _ in range(REGULAR_DRAWS) for value in domain.structured_inputs(schema, rng, 1)),
         _around(rare, puzzle, rng),
         _round_numbers(schema, rng),
     ]

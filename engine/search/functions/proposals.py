@@ -1,7 +1,10 @@
 """Answers a request for programs."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import compress
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,17 +13,26 @@ from engine.candidates import Candidate, Proposal
 from engine.proposers.requests import Effort, ProposalRequest
 from engine.search.functions.language.expressions import INPUT, Expr
 from engine.search.functions.language.render import render
+from engine.search.functions.pruning import has_cases
 from engine.search.functions.ranking import Finding, Ranking
 from engine.search.functions.recipes import Recipe, expression_of
 from engine.search.functions.rivals import with_rivals
+from engine.search.functions.sampling import FEW_OUTPUTS
 from engine.search.functions.search import Hints, search
 from engine.search.functions.starts import Starts
 from engine.search.functions.wording import explanation, reasoning
-from engine.search.strands import STRANDS, Yield, best_of
+from engine.search.strands import STRANDS, Strand, Yield, best_of
 from engine.values import canonical, digest
 
-RETRY_SHARE = 2  # after a search that came to nothing, the next has one strand, and 1/n of its steps
-RETRY_GROWTH = 2  # until there are this many times as many examples
+
+class Retry(NamedTuple):
+    """What follows a search that came to nothing."""
+
+    share: int  # the next gets 1/n of the steps
+    growth: int  # until there are this many times as many examples
+
+
+HOPEFUL, HOPELESS = Retry(2, 2), Retry(6, 4)
 KEPT_OTHERS = 5
 
 
@@ -46,14 +58,16 @@ def follow_strand(request: ProposalRequest, effort: Effort, number: int) -> Yiel
     exhausted_at = max((recipe.exhausted_at for recipe in recipes if recipe.effort == effort), default=0)
     findings, is_final = _standing(starts.programs, ranking, stamp), True
     if not findings:
-        is_retry = len(puzzle.examples) < RETRY_GROWTH * exhausted_at and all(each.search for each in recipes)
+        retry = HOPEFUL if _is_hopeful(starts.programs, ranking) else HOPELESS
+        is_retry = len(puzzle.examples) < retry.growth * exhausted_at and all(each.search for each in recipes)
         earlier = (*starts.programs, *(other for recipe in recipes for other in recipe.others))
         hints = Hints(earlier, tuple(filter(None, map(expression_of, request.library))))
-        steps = strand.steps // (RETRY_SHARE if is_retry else 1)
-        findings, is_exhausted = search(ranking, steps, strand.levels, hints)
+        findings, is_exhausted = search(ranking, _shortened(strand, retry) if is_retry else strand, hints)
         exhausted_at = len(puzzle.examples) if is_exhausted and not is_retry else exhausted_at
         is_enough = not is_exhausted or (findings[0].is_rule and effort != "deep")
-        is_final = is_enough or is_retry or strand == STRANDS[effort][-1]
+        if puzzle.has_oracle and has_cases(findings[0].expr) and not findings[0].convincing:
+            is_enough = False  # a patchwork would take many queries to refute
+        is_final = is_enough or (is_retry and bool(strand.induction)) or strand == STRANDS[effort][-1]
     others = tuple(each.expr for each in findings[1:] if each.is_rule and starts.is_readable(each.expr))
     recipe = Recipe(None, stamp, others[:KEPT_OTHERS], effort, exhausted_at)
     best = findings[0]
@@ -62,6 +76,20 @@ def follow_strand(request: ProposalRequest, effort: Effort, number: int) -> Yiel
     chosen = [best, *_runners_up(findings, ranking)][: request.count]
     proposals = [_proposal(finding, ranking, starts, recipe) for finding in chosen]
     return Yield(proposals, (not best.is_rule, float(best.length)), is_final)
+
+
+def _is_hopeful(programs: Iterable[Expr], ranking: Ranking) -> bool:
+    """Whether more examples are likely to help: there are few outputs, or some rule explains many rows."""
+    outputs = list(map(canonical, ranking.goal.values))
+    explained = (set(compress(outputs, ranking.measure.hits(program))) for program in programs)
+    return len(set(outputs)) <= FEW_OUTPUTS or any(3 * len(each) >= len(set(outputs)) for each in explained)
+
+
+def _shortened(strand: Strand, retry: Retry) -> Strand:
+    """A few more examples may show a case or a loop, but would not change what a small sample gives."""
+    if strand.induction:
+        return strand._replace(levels=range(1), steps=strand.steps // HOPEFUL.share)
+    return strand._replace(steps=strand.steps // retry.share)
 
 
 def _proposal(finding: Finding, ranking: Ranking, starts: Starts, recipe: Recipe) -> Proposal:

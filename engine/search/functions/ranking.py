@@ -27,7 +27,7 @@ from engine.search.functions.regions import Region, region_of
 from engine.search.functions.sampling import first_sample
 from engine.search.functions.space import Space, column
 from engine.search.functions.tactics.lookup import constant_for
-from engine.search.functions.variables import input_variables
+from engine.search.functions.variables import as_lists, input_variables
 from engine.values import Json, canonical
 
 MAX_MISSES_SHOWN = 30  # to the search for a pattern among them
@@ -74,10 +74,13 @@ def _slack(goal: Goal, comparison: Comparison) -> tuple[float, ...]:
     )
 
 
-def space_for(puzzle: Puzzle, rows: list[Variables], goal: Goal, meter: Meter) -> Space:
+def space_for(
+    puzzle: Puzzle, rows: list[Variables], goal: Goal, meter: Meter, *, only_lists: bool = False
+) -> Space:
     inputs = [row["x"] for row in rows]
     given = [column(var(name), [row[name] for row in rows]) for name in rows[0] if name != "x"]
-    return Space(rows, given + input_variables(puzzle, inputs), Literals.of(inputs, goal.values), meter)
+    leaves = given + input_variables(puzzle, inputs)
+    return Space(rows, as_lists(leaves) if only_lists else leaves, Literals.of(inputs, goal.values), meter)
 
 
 class Ranking:
@@ -98,6 +101,11 @@ class Ranking:
         commonest = Counter(map(canonical, values)).most_common(1)[0][0]
         usual = [next(value for value in values if canonical(value) == commonest)]
         return list(map(constant_for, usual + ([median_low(values)] if self.goal.kind in NUMBERS else [])))
+
+    def says_something(self, miss: Expr) -> bool:
+        """Whether it is right more often than any constant, or near enough to shorten the outputs."""
+        found = self.finding(miss)
+        return len(self.rows) - len(found.wrong) > self.goal.commonest or found.length < self.goal.worth
 
     def ranked(self, exprs: Iterable[Expr]) -> list[Finding]:
         """The rules, shortest first, and then the misses."""

@@ -24,6 +24,7 @@ PROBES = 120
 FIRST_TRIED = 6
 MAX_VARIANTS = 250
 MAX_RIVALS = 12  # of the variants
+ROUND_MODULI = (20, 25, 50, 200, 500)  # too rare to search with, but easily mistaken for 100
 NEAR_OPS = (
     ("less", "at_most"),
     ("greater", "at_least"),
@@ -39,15 +40,17 @@ def with_rivals(findings: list[Finding], ranking: Ranking, count: int, rng: Rand
     best, puzzle = findings[0], ranking.puzzle
     known: list[Json] = [example.input for example in puzzle.examples]
     schema = puzzle.domain or domain.infer_schema(known)
-    probes = general_probes(schema, known, rng, PROBES)
+    draw = cache(partial(general_probes, schema, known, rng, PROBES))  # most rules have no rival
     followed = tuple(example for row, example in enumerate(puzzle.examples) if row not in best.wrong)
     clean = puzzle.model_copy(update={"examples": followed})
     others = [finding.expr for finding in findings[1:] if finding.is_rule]
     if not best.convincing and len({canonical(example.output) for example in followed}) <= 2:
-        others += look_alikes(clean, probes[: PROBES // 3])
+        others += look_alikes(clean, draw()[: PROBES // 3])
     others = [expr for expr in others if fits(expr, clean)] + fitting_variants(best.expr, clean)[:MAX_RIVALS]
+    if not others:
+        return [best]
     edges = edge_probes(best.expr, schema, known, rng)
-    probes += rng.sample(edges, min(len(edges), PROBES))
+    probes = draw() + rng.sample(edges, min(len(edges), PROBES))
     rivals = differing([best.expr, *sorted(others, key=cost)], probes, puzzle)[1:count]
     neat = [polished(rival, partial(fits, puzzle=clean), ranking.measure.run) for rival in rivals]
     return [best, *(replace(ranking.finding(rival), is_rule=True, convincing=False) for rival in neat)]
@@ -102,7 +105,8 @@ def _changes(expr: Expr) -> Iterator[Expr]:
     if expr.op == "if":
         yield from sorted(expr.args[1:], key=cost)
     if expr.op in DIVISIBILITY and expr.args[1].op == "const":
-        yield from (call(expr.op, expr.args[0], const(modulus)) for modulus in MODULI)
+        moduli = (*MODULI, *ROUND_MODULI)
+        yield from (call(expr.op, expr.args[0], const(modulus)) for modulus in moduli)
     if expr.op == "subtract":
         yield call("abs", expr)
 

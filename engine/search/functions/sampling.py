@@ -19,7 +19,7 @@ MAX_SURPRISES = 6
 LONG = 40
 
 
-def first_sample(examples: Sequence[Example], surprises: Sequence[int] = ()) -> list[int]:
+def first_sample(examples: Sequence[Example], surprises: Sequence[int] = (), share: float = 1) -> list[int]:
     """The indices of `surprises` and of examples with as many different outputs as possible, in order."""
     sizes = {row: _size(examples[row].input) for row in _without_repeats(examples)}
     by_output: dict[str, list[int]] = defaultdict(list)
@@ -28,12 +28,12 @@ def first_sample(examples: Sequence[Example], surprises: Sequence[int] = ()) -> 
     varied = [row for turn in zip_longest(*by_output.values()) for row in turn if row is not None]
     if len(by_output) > MAX_EXAMPLES:
         Random(0).shuffle(varied)  # every nth row of a sorted table could have a pattern of its own
-    room = ROOM if len(by_output) > FEW_OUTPUTS else ROOM_FOR_FEW_OUTPUTS
+    room = share * (ROOM if len(by_output) > FEW_OUTPUTS else ROOM_FOR_FEW_OUTPUTS)
     chosen: list[int] = []
     for row in dict.fromkeys((*surprises[-MAX_SURPRISES:], *varied)):
         room -= _size(examples[row].input)
         least = LEAST_EXAMPLES if room > -OVERDRAFT else LEAST_HUGE_EXAMPLES
-        if len(chosen) == MAX_EXAMPLES or (room < 0 and len(chosen) >= least):
+        if len(chosen) >= MAX_EXAMPLES * share**2 or (room < 0 and len(chosen) >= least):
             break
         chosen.append(row)
     return sorted(chosen)

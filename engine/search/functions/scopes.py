@@ -207,15 +207,18 @@ def _scope(space: Space, source: Source, view: View) -> Scope | None:
     return Scope(source, binder, Space(rows, leaves, space.literals, space.meter, space.nesting + 1), starts)
 
 
-def _binder(space: Space, source: Source, sequences: list[Json]) -> Binder:
-    taken = space.rows[0]
+def item_name(space: Space, source: Expr, sequences: list[Json]) -> str:
     first = next(items for items in sequences if items)
     kind = kind_of([first[0]])
     name = "char" if isinstance(first, str) else "row" if is_list(kind) else ITEM_NAMES.get(kind, "item")
-    name = {"digits": "digit", "windows": "window", "split": "part"}.get(source.expr.op, name)
-    if any(leaf.expr.op == "field" and leaf.expr.text == name for leaf in space.leaves):
-        name = "item"  # an argument has the better right to its name
-    names = UNPACKED.get(source.expr.op, (source.item_name or name,))
+    name = {"digits": "digit", "windows": "window", "split": "part"}.get(source.op, name)
+    is_taken = any(leaf.expr.op == "field" and leaf.expr.text == name for leaf in space.leaves)
+    return "item" if is_taken else name  # an argument has the better right to its name
+
+
+def _binder(space: Space, source: Source, sequences: list[Json]) -> Binder:
+    taken = space.rows[0]
+    names = UNPACKED.get(source.expr.op, (source.item_name or item_name(space, source.expr, sequences),))
     return Binder(tuple(fresh_name(name, taken) for name in names), fresh_name("i", taken))
 
 
@@ -246,13 +249,16 @@ def _visible(space: Space, source: Source, view: View) -> list[Entry]:
 
 
 def _surroundings(source: Expr, binder: Binder, view: View, kind: str) -> Iterator[tuple[Expr, int]]:
-    index, item = var(binder.counter), var(binder.items[0])
+    index, item, blank = var(binder.counter), var(binder.items[0]), const(0 if kind in NUMBERS else "")
     if view == "context":
         yield call("before", source, index), 2
         yield call("after", source, index), 2
+        yield call("count", source, item), 2
+        yield from ((call(op, source, index, blank), 2) for op in ("previous", "following"))
         return
     yield call("so_far", source, index), 1
-    yield call("previous", source, index, const(0 if kind in NUMBERS else "")), 1
+    yield call("count", call("so_far", source, index), item), 2
+    yield call("previous", source, index, blank), 1
     yield call("previous", source, index, item), 2
     for distance in range(2, MAX_LOOK_BACK + 1):
         if kind in NUMBERS:

@@ -8,9 +8,11 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.puzzle import Puzzle
-from engine.search.functions.attempt import Attempt
+from engine.search.functions.attempt import PATIENT_LEVEL, Attempt
+from engine.search.functions.induction import loops_by_induction
 from engine.search.functions.language.evaluate import Variables
 from engine.search.functions.language.expressions import LOOPS, Expr, walk
+from engine.search.functions.language.primitives import ERRORS
 from engine.search.functions.lifting import lift_comprehensions
 from engine.search.functions.meter import Meter, OutOfSteps
 from engine.search.functions.polish import polished
@@ -18,11 +20,14 @@ from engine.search.functions.ranking import Finding, Ranking, goal_for, space_fo
 from engine.search.functions.sampling import first_sample
 from engine.search.functions.tactics import ON_MESSAGES, TACTICS
 from engine.search.functions.tactics.lookup import matching
+from engine.search.strands import Strand
 from engine.values import Json
 
 MAX_RESAMPLES = 4
 MAX_SURPRISES = 12  # examples that are added to the sample at once
 MAX_HELPERS = 30
+SMALL_SAMPLE = 0.3  # of the usual size; every step is the cheaper for it, so the search goes deeper
+LEAST_STEPS = 1_000_000  # a loop may still need a guard
 KEPT_FITS, KEPT_MISSES = 12, 6
 MESSAGE_ROWS = 120
 MESSAGE_STEPS = 2_000_000
@@ -41,6 +46,14 @@ class Outcome(NamedTuple):
     is_exhausted: bool  # it went as far as it was allowed to, and found no rule that pays
 
 
+class Plan(NamedTuple):
+    hints: Hints  # with its programs best first
+    sample: list[int]
+    levels: range
+    steps: int
+    only_deepening: bool = False
+
+
 @contextmanager
 def _workspace() -> Iterator[None]:
     """A search keeps nearly all that it makes, so the collector runs only once, at its end."""
@@ -55,16 +68,13 @@ def _workspace() -> Iterator[None]:
 
 
 @_workspace()
-def search(ranking: Ranking, steps: int, levels: range, hints: Hints) -> Outcome:
-    earlier = ranking.ranked(hints.programs)
-    programs = tuple(finding.expr for finding in earlier)
-    sample = first_sample(ranking.puzzle.examples, earlier[0].wrong if earlier else ())
-    if solved := _from_more_rows(ranking, len(sample), min(steps // 4, MESSAGE_STEPS)):
-        programs, levels = (*solved, *programs), range(1)
-    offered = [*programs, *ranking.commonplace]
-    for attempt, steps_left in _attempts(ranking, sample, steps, levels, replace(hints, programs=programs)):
-        offered = [*attempt.fits[:KEPT_FITS], *attempt.near_misses[:KEPT_MISSES], *offered]
-        has_paid, went_all_the_way = attempt.has_paid, steps_left <= 0 or attempt.level == levels[-1]
+def search(ranking: Ranking, strand: Strand, hints: Hints) -> Outcome:
+    plan = (_second_look if strand.induction else _first_look)(ranking, strand, hints)
+    offered = [*plan.hints.programs, *ranking.commonplace]
+    for attempt, steps_left in _attempts(ranking, plan):
+        misses = filter(ranking.says_something, attempt.near_misses[:KEPT_MISSES])
+        offered = [*attempt.fits[:KEPT_FITS], *misses, *offered]
+        has_paid, went_all_the_way = attempt.has_paid, steps_left <= 0 or attempt.level == plan.levels[-1]
     best, *others = ranking.ranked(offered)
     neat = polished(best.expr, partial(ranking.is_as_good, other=best.expr), ranking.measure.run)
     best = ranking.judged(replace(best, expr=neat, wrong=ranking.finding(neat).wrong), others)
@@ -72,19 +82,43 @@ def search(ranking: Ranking, steps: int, levels: range, hints: Hints) -> Outcome
     return Outcome([best, *(each for each in others if each.expr != neat)], went_all_the_way and not is_found)
 
 
-def _attempts(
-    ranking: Ranking, sample: list[int], steps: int, levels: range, hints: Hints
-) -> Iterator[tuple[Attempt, int]]:
-    """Searches `sample`, and again with the examples that the best fit misses; with the steps left."""
-    suspects = 0
+def _first_look(ranking: Ranking, strand: Strand, hints: Hints) -> Plan:
+    earlier = ranking.ranked(hints.programs)
+    sample = first_sample(ranking.puzzle.examples, earlier[0].wrong if earlier else ())
+    solved = _from_more_rows(ranking, len(sample), min(strand.steps // 4, MESSAGE_STEPS))
+    programs = (*solved, *(finding.expr for finding in earlier))
+    return Plan(
+        replace(hints, programs=programs), sample, range(1) if solved else strand.levels, strand.steps
+    )
+
+
+def _second_look(ranking: Ranking, strand: Strand, hints: Hints) -> Plan:
+    """A loop that is nearly right needs only its guards. Otherwise fewer rows let the search go deeper."""
+    meter = Meter(strand.steps)
+    loops = _by_induction(ranking, meter, strand.induction)
+    earlier, steps = ranking.ranked((*loops, *hints.programs)), max(meter.close(), LEAST_STEPS)
+    programs, surprises = tuple(each.expr for each in earlier), earlier[0].wrong if earlier else ()
+    hints = Hints(programs, (*hints.helpers, *loops))  # a loop may lack only a last step
+    if programs[:1] and programs[0] in loops and 2 * len(surprises) < len(ranking.rows):
+        return Plan(hints, first_sample(ranking.puzzle.examples, surprises), range(1), steps)
+    sample = first_sample(ranking.puzzle.examples, surprises, SMALL_SAMPLE)
+    return Plan(hints, sample, strand.levels, steps, only_deepening=True)
+
+
+def _attempts(ranking: Ranking, plan: Plan) -> Iterator[tuple[Attempt, int]]:
+    """Searches the sample, and again with the examples that the best fit misses; with the steps left."""
+    hints, sample, steps, suspects = plan.hints, plan.sample, plan.steps, 0
+    reserve = min(LEAST_STEPS, plan.steps // 8)  # a rule for the sample may need only a threshold moved
     for _ in range(MAX_RESAMPLES):
         rows = [ranking.rows[row] for row in sample]
-        attempt = _attempt(ranking.puzzle, sample, rows, Meter(steps), suspects)
+        attempt = _attempt(ranking.puzzle, sample, rows, Meter(steps), suspects, plan.only_deepening)
         with suppress(OutOfSteps):
             _use(hints, attempt)
-            attempt.level = levels[0] - 1
-            attempt.advance(levels[-1])
+            attempt.level = plan.levels[0] - 1
+            _climb(attempt, plan)
         yield attempt, (steps := attempt.space.meter.close())
+        if steps <= 0 and attempt.has_paid:
+            steps, reserve = reserve, 0
         if attempt.best is None or steps <= 0 or (suspects and attempt.best.expr == hints.programs[0]):
             return
         found = ranking.finding(attempt.best.expr)
@@ -94,6 +128,27 @@ def _attempts(
         sample = sample + unseen
         suspects += len(unseen) if found.is_rule else 0
         hints = replace(hints, programs=(found.expr,))
+
+
+def _climb(attempt: Attempt, plan: Plan) -> None:
+    """A high level is not begun if the steps that are left would end before its first tactics did."""
+    meter, spent = attempt.space.meter, 0
+    for level in plan.levels:
+        if level >= PATIENT_LEVEL and meter.left < spent and not plan.only_deepening:
+            meter.spend(meter.left + 1)
+        before = meter.left
+        attempt.advance(level)
+        spent = before - meter.left
+
+
+def _by_induction(ranking: Ranking, meter: Meter, level: int) -> list[Expr]:
+    loops = []
+    with suppress(OutOfSteps, *ERRORS):
+        for loop in loops_by_induction(ranking, meter, level):
+            loops.append(loop)
+            if ranking.finding(loop).convincing:
+                break
+    return loops
 
 
 def _from_more_rows(ranking: Ranking, sampled: int, steps: int) -> list[Expr]:
@@ -123,11 +178,17 @@ def look_alikes(puzzle: Puzzle, probes: list[Json]) -> list[Expr]:
 
 
 def _attempt(
-    puzzle: Puzzle, sample: list[int], rows: list[Variables], meter: Meter, suspects: int = 0
+    puzzle: Puzzle,
+    sample: list[int],
+    rows: list[Variables],
+    meter: Meter,
+    suspects: int = 0,
+    only_deepening: bool = False,
 ) -> Attempt:
     """`suspects` of the sample were added for being missed, so more of it may be wrong than is usual."""
     goal = goal_for([puzzle.examples[row] for row in sample], puzzle)
-    return Attempt(space_for(puzzle, rows, goal, meter), replace(goal, spare=goal.spare + suspects), TACTICS)
+    space = space_for(puzzle, rows, goal, meter, only_lists=only_deepening)
+    return Attempt(space, replace(goal, spare=goal.spare + suspects), TACTICS, only_deepening=only_deepening)
 
 
 def _use(hints: Hints, attempt: Attempt) -> None:

@@ -1,12 +1,13 @@
 """A table to search over: rows of variables, and everything that can be computed from them."""
 
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial, reduce
 from itertools import combinations, islice
 from typing import Any, TypeVar
 
 from engine.search.functions.bank import Bank, Entry, fingerprint
 from engine.search.functions.constants import Literals
-from engine.search.functions.kinds import kind_of
+from engine.search.functions.kinds import NUMBERS, kind_of
 from engine.search.functions.language.columns import Columns
 from engine.search.functions.language.evaluate import Variables
 from engine.search.functions.language.expressions import BINDING, Expr, call, walk
@@ -18,6 +19,7 @@ T = TypeVar("T")
 
 CANDIDATES = (300, 2_000, 12_000, 60_000, 250_000)  # how far a bank grows, by level
 MAX_CATEGORIES = 12
+SUMMED = (3, 4, 5)  # with so many numbers in the input, their total is a likely step
 STEPS_PER_COLUMN = 40
 
 
@@ -41,7 +43,7 @@ class Space:
         self._weight = sum(len(fingerprint(leaf.values)) for leaf in leaves[:2]) // (8 * len(rows) + 1)
         for leaf in leaves:
             self.bank.include(leaf.expr, leaf.values, leaf.cost)
-        for measure in _measures(leaves):
+        for measure in (*_measures(leaves), *_totals(leaves, nesting)):
             self.bank.include(measure.expr, measure.values, measure.cost, is_leaf=False)
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
@@ -85,6 +87,21 @@ def column(expr: Expr, values: list[Json], cost: int = 1) -> Entry:
     return Entry(expr, values, cost, kind_of(values))
 
 
+def _totals(leaves: list[Entry], nesting: int) -> Iterator[Entry]:
+    """The sum of several numbers, and what is most often asked of a pair inside a loop."""
+    numbers = [leaf for leaf in leaves if leaf.kind in NUMBERS and leaf.cost == 1]
+
+    def applied(op: str, *args: Entry) -> Entry:
+        values = PRIMITIVES[op].over(*(arg.values for arg in args))
+        return column(call(op, *(arg.expr for arg in args)), values, 2 if nesting else 3)
+
+    if nesting and len(pair := [leaf for leaf in numbers[:2] if leaf.expr.op == "var"]) == 2:
+        gap = applied("subtract", *pair[::-1])
+        yield from (applied("add", *pair), applied("multiply", *pair), gap, applied("abs", gap))
+    elif not nesting and len(numbers) in SUMMED:
+        yield reduce(partial(applied, "add"), numbers)
+
+
 def _measures(leaves: list[Entry]) -> Iterator[Entry]:
     """How the points among `leaves` lie to each other, which matters more often than their coordinates."""
     vectors = [leaf for leaf in leaves if leaf.kind in ("[int]", "[float]") and leaf.cost == 1]
@@ -92,4 +109,6 @@ def _measures(leaves: list[Entry]) -> Iterator[Entry]:
     for op in ("cross", "gaps", "squared_distance"):
         for args in islice(combinations(points, PRIMITIVES[op].arity), 3):
             values = PRIMITIVES[op].over(*(arg.values for arg in args))
-            yield column(call(op, *(arg.expr for arg in args)), values, 2)
+            yield (measure := column(call(op, *(arg.expr for arg in args)), values, 2))
+            if op == "cross":  # twice the area
+                yield column(call("abs", measure.expr), PRIMITIVES["abs"].over(values), 2)

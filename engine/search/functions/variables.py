@@ -1,18 +1,21 @@
 """Takes an input apart into the variables that a search starts from."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from engine.puzzle import Puzzle
 from engine.search.functions.bank import Entry
 from engine.search.functions.kinds import NUMBERS, is_list
-from engine.search.functions.language.expressions import INPUT, Expr, call, const
-from engine.search.functions.language.primitives import FAILED
+from engine.search.functions.language.evaluate import outputs
+from engine.search.functions.language.expressions import INPUT, VARIABLES, Expr, call, const, walk
+from engine.search.functions.language.primitives import FAILED, PRIMITIVES
 from engine.search.functions.relevance import by_relevance
 from engine.search.functions.space import column
 from engine.search.functions.text.readings import readings
 from engine.values import Json
 
-MAX_TUPLE = 6
+MAX_TUPLE, LEAST_LIST = 6, 4
+LEAST_LENGTHS = 5  # examples, from the first on, in which a number is the length of a list
 UNRANKED_FIELDS = 4  # so few are all tried with each other, whatever their order
 MAX_FIELDS = 24  # of a wider table, only the likeliest are variables
 LIKELY_FIELDS, MOST_FIELDS = 10, 64
@@ -22,7 +25,33 @@ def input_variables(puzzle: Puzzle, inputs: list[Json]) -> list[Entry]:
     """A column for each variable of `inputs`, which may be only a sample of the puzzle's."""
     leaves = list(unpack(INPUT, inputs, is_tuple=_is_tuple(puzzle), keys=_ranked_fields(puzzle)))
     leaves += [field for leaf in leaves for field in text_fields(leaf)]
-    return [*leaves, *readings(leaves)]
+    return [*_prefixes(puzzle, leaves), *leaves, *readings(leaves)]
+
+
+def _prefixes(puzzle: Puzzle, leaves: list[Entry]) -> Iterator[Entry]:
+    """A function that is told the length of its list, as in C, works on that many items whatever it gets."""
+    first = [example.input for example in puzzle.examples[:LEAST_LENGTHS]]
+    fields = [leaf for leaf in leaves if leaf.expr.op == "field"][:UNRANKED_FIELDS]
+    for items, size in product(fields, repeat=2) if len(first) == LEAST_LENGTHS else ():
+        if is_list(items.kind) and size.kind == "int":
+            is_told = outputs(call("length", items.expr), first) == outputs(size.expr, first)
+            if is_told and (values := PRIMITIVES["take"].over(items.values, size.values)) != items.values:
+                yield column(call("take", items.expr, size.expr), values)
+
+
+def as_lists(leaves: list[Entry]) -> list[Entry]:
+    """Without the members of a long tuple of one type, which may be a list that kept its length."""
+    parts = [leaf.expr for leaf in leaves if leaf.expr.op == "part"]
+    long = {part.args[0] for part in parts if int(part.text.partition("/")[2]) >= LEAST_LIST}
+    lists = {leaf.expr for leaf in leaves if leaf.expr in long and leaf.kind in ("[int]", "[float]", "[str]")}
+    others = (leaf for leaf in leaves if leaf.expr in lists or lists.isdisjoint(walk(leaf.expr)))
+    return [leaf._replace(cost=1) if leaf.expr in lists else leaf for leaf in others]
+
+
+def arguments_of(puzzle: Puzzle) -> list[Entry]:
+    """A column for the input, and for each field or member that every example has."""
+    leaves = unpack(INPUT, [example.input for example in puzzle.examples], is_tuple=_is_tuple(puzzle))
+    return [leaf for leaf in leaves if all(node.op in VARIABLES for node in walk(leaf.expr))]
 
 
 def _ranked_fields(puzzle: Puzzle) -> list[str]:
@@ -57,7 +86,8 @@ def unpack(
             yield from unpack(field, inner, cost)
     elif is_list(whole.kind) and is_tuple is not False and (width := _tuple_width(known, is_tuple)):
         is_point = width <= 3 and whole.kind[1:-1] in NUMBERS and is_tuple is None
-        yield whole._replace(cost=cost if is_point else cost + 1)
+        is_long = width >= LEAST_LIST and whole.kind[1:-1] in NUMBERS
+        yield whole._replace(cost=cost if is_point or is_long else cost + 1)
         for position in range(width):
             inner = [value[position] if isinstance(value, list) else FAILED for value in values]
             yield from unpack(Expr("part", (expr,), f"{position}/{width}"), inner, cost)

@@ -80,7 +80,7 @@ def _always_run(expr: Expr) -> list[Expr]:
         return [expr]
     if expr.op == "dict":
         return [expr, *_always_run(expr.args[0].args[0])]
-    eager = expr.args[:1] if expr.op in (*BINDING, "and", "or", "previous") else expr.args
+    eager = expr.args[:1] if expr.op in (*BINDING, "and", "or", "previous", "following") else expr.args
     return [expr, *(part for arg in eager for part in _always_run(arg))]
 
 
@@ -284,7 +284,7 @@ class _Writer:
             lines.insert(0, f"{name} = []")
             body += self.block(result, lambda code: f"{name}.append({code})")
             result = var(name)
-        return [*lines, f"{loop_header(expr)}:", *_indented(body)], result
+        return [*lines, f"{loop_header(expr)}:", *_indented(body or ["pass"])], result
 
     def _own_state(self, loop: Expr) -> tuple[Expr, list[str]]:
         """Renames a loop's state if an earlier loop used the same names, whose result may still be needed."""

@@ -1,11 +1,12 @@
 """A rule that is right except where the output is one fixed value, such as None, -1 or an error."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.goal import Goal
 from engine.search.functions.kinds import NUMBERS, is_sequence, kind_of
-from engine.search.functions.language.expressions import Expr, call, const, free_variables, walk
+from engine.search.functions.language.expressions import VARIABLES, Expr, call, const, free_variables, walk
 from engine.search.functions.tactics.lookup import constant_for
 
 MISSES = 4
@@ -37,8 +38,14 @@ def defaulted(attempt: Attempt) -> Iterator[Expr]:
 
 
 def _usual_tests(attempt: Attempt, rule: Expr) -> Iterator[Expr]:
-    """A step of the rule comes to nothing, or cannot be taken."""
+    """A step of the rule comes to nothing, or cannot be taken, as when a sequence is too short."""
     names = free_variables(rule)
+    given = [leaf for leaf in attempt.space.leaves if leaf.cost == 1 and leaf.expr.op in VARIABLES][
+        :MAX_PARTS
+    ]
+    lengths = [call("length", leaf.expr) for leaf in given if is_sequence(leaf.kind)]
+    for length, need in product(lengths, (*lengths, *(leaf.expr for leaf in given if leaf.kind == "int"))):
+        yield from (call(op, length, need) for op in ("less", "at_most") if length != need)
     parts = [part for part in dict.fromkeys(walk(rule)) if set() < free_variables(part) <= names]
     for part in parts[:MAX_PARTS]:
         kind = kind_of(attempt.space.evaluate(part), at_a_glance=True)

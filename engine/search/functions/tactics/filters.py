@@ -12,9 +12,9 @@ from engine.search.functions.constants import tidy
 from engine.search.functions.features import Array, Features, as_floats, signatures
 from engine.search.functions.goal import Goal
 from engine.search.functions.kinds import NUMBERS, comparable, item_kind
-from engine.search.functions.language.expressions import TRUE, Expr, call, const
+from engine.search.functions.language.expressions import TRUE, Expr, call, const, var
 from engine.search.functions.language.primitives import PRIMITIVES
-from engine.search.functions.scopes import Scope
+from engine.search.functions.scopes import Scope, View, derived_sources, plain_sources, scope
 from engine.search.functions.tactics.coefficients import linear_weights
 from engine.search.functions.tactics.selection import input_scopes
 from engine.values import Json
@@ -23,6 +23,7 @@ ORDERS = ("sorted", "descending", "sorted_set", "unique")
 SHOWN = 8  # how many simple functions of an item are looked for in the output
 PAIRED_TESTS = (0, 200, 400, 600, 800)  # by level
 SUMMED = 3
+VIEWS: tuple[tuple[View, int], ...] = (("item", 0), ("context", 1))  # each with the levels that it lags
 
 
 def filtered_in_any_order(attempt: Attempt) -> Iterator[Expr]:
@@ -49,6 +50,27 @@ def _stayed(inside: Scope, shown: list[Json], goal: Goal) -> Goal | None:
             if wanted.count(item) in (0, items.count(item)):
                 kept[position] = item in wanted
     return Goal(tuple(kept), list(kept.values())) if any(kept.values()) else None
+
+
+def positions(attempt: Attempt) -> Iterator[Expr]:
+    """Rising outputs may be the places of the items that pass a test, counted from 0 or from 1."""
+    goal, space = attempt.goal, attempt.space
+    if not any(goal.values) or PRIMITIVES["sorted_set"].over(goal.values) != goal.values:
+        return
+    zipped = [source for source in derived_sources(space) if source.expr.op == "zip"]
+    for source, first in product((*zipped[:1], *plain_sources(space)[:1]), (0, 1)):
+        places = [range(first, first + length) for length in source.lengths(goal.rows)]
+        if not all(n in known for known, wanted in zip(places, goal.values) for n in wanted):
+            continue
+        kept = [n in wanted for known, wanted in zip(places, goal.values) for n in known]
+        for view, lag in VIEWS:
+            if attempt.level >= lag and not all(kept) and (inside := scope(space, source, view)):
+                place = var(inside.binder.counter)
+                for test in attempt.solve(
+                    Goal(inside.inner_rows(goal.rows), kept), inside.inner, attempt.level - lag
+                ):
+                    yield inside.each(call("add", place, const(1)) if first else place, test)
+        return
 
 
 def conditional_totals(attempt: Attempt) -> Iterator[Expr]:

@@ -9,7 +9,8 @@ from engine.search.functions.bank import Entry
 from engine.search.functions.goal import Goal
 from engine.search.functions.kinds import NUMBERS, comparable, is_sequence, kind_of
 from engine.search.functions.language.expressions import Expr, call, const
-from engine.search.functions.space import Space
+from engine.search.functions.lifting import lift_comprehensions
+from engine.search.functions.space import Space, column
 from engine.search.functions.tactics.cases import branch
 from engine.search.functions.text.readings import readings
 from engine.search.functions.variables import text_fields
@@ -24,21 +25,26 @@ def ordinary_rows(attempt: Attempt) -> Iterator[Expr]:
     goal = attempt.goal
     for keep in _ordinary(attempt):
         if 2 <= len(keep) < len(goal.rows):
-            fits = attempt.solve(*_narrowed(attempt, goal.only(keep)))
-            yield from fits
+            is_all = goal.kind == "mixed" and not attempt.depth  # no other tactic can do without it
+            rest, space = _narrowed(attempt, goal.only(keep), is_needed=is_all)
+            yield from (fits := attempt.instead(rest, space) if is_all else attempt.solve(rest, space))
             if fits or goal.kind == "mixed":
                 return
 
 
-def _narrowed(attempt: Attempt, goal: Goal) -> tuple[Goal, Space]:
-    """Without the texts that are refused, the others may have fields, numbers or dates in common."""
+def _narrowed(attempt: Attempt, goal: Goal, *, is_needed: bool) -> tuple[Goal, Space]:
+    """A space of only these rows. Without the refused texts, the rest may have fields or dates in common."""
 
     def make() -> Space | None:
-        own = [leaf._replace(values=goal.pick(leaf.values)) for leaf in space.leaves]
+        own = [column(leaf.expr, goal.pick(leaf.values), leaf.cost) for leaf in space.leaves]
         read = [*(field for leaf in own for field in text_fields(leaf)), *readings(own)]
         new = [leaf for leaf in read if all(leaf.expr != known.expr for known in own)]
+        if not (new or is_needed):
+            return None
         rows = [space.rows[row] for row in goal.rows]
-        return Space(rows, own + new, space.literals, space.meter) if new else None
+        made = Space(rows, own + new, space.literals, space.meter)
+        lift_comprehensions(made)
+        return made
 
     space = attempt.space
     narrow = None if attempt.depth else space.once(("narrowed", goal.rows), make)

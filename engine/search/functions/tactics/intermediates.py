@@ -20,6 +20,7 @@ from engine.values import Json
 INTERMEDIATES = 2
 LEAST_CORRELATION = 0.9
 USUAL_SHARE = 0.7  # with an output that is commoner, many numbers make bands by chance
+LEAST_TIES = 8  # rows that share a number's value with another, and so must share their output
 RANKED = 6000  # how many numbers are ranked
 
 
@@ -27,18 +28,21 @@ def via_intermediates(attempt: Attempt) -> Iterator[Expr]:
     space = attempt.space
     if not attempt.level or attempt.depth > 1 + space.nesting or space.nesting > 1 or space.is_derived:
         return
-    found = _deciding(attempt) or (_correlated if attempt.goal.kind in NUMBERS else _containing)(attempt)
+    deciding = _deciding(attempt)
+    found = deciding or (_correlated if attempt.goal.kind in NUMBERS else _containing)(attempt)
     for intermediate in found[:INTERMEDIATES]:
         further = space.once(
-            ("intermediate", intermediate.expr), partial(with_intermediate, space, intermediate)
+            ("intermediate", intermediate.expr),
+            partial(with_intermediate, space, intermediate, bool(deciding)),
         )
-        inner = attempt.inner(attempt.goal, further, attempt.level - 1)
+        inner = attempt.inner(attempt.goal, further, attempt.level - (not deciding))
         yield from inner.fits[:3] or inner.near_misses[:1]
 
 
-def with_intermediate(space: Space, intermediate: Entry) -> Space:
+def with_intermediate(space: Space, intermediate: Entry, is_alone: bool = False) -> Space:
     """Sequences are left out: the intermediate stands for them."""
     others = [leaf for leaf in space.leaves if not is_sequence(leaf.kind) or leaf in space.categories()]
+    others = [] if is_alone else others
     further = Space(
         space.rows, [intermediate._replace(cost=1), *others], space.literals, space.meter, space.nesting
     )
@@ -47,17 +51,19 @@ def with_intermediate(space: Space, intermediate: Entry) -> Space:
 
 
 def _deciding(attempt: Attempt) -> list[Entry]:
-    """The cheapest number by whose order the outputs fall into bands, as grades do by an average."""
+    """The cheapest number that settles the output: by bands, as a mean does a grade, or value by value."""
     labels = np.unique(list(map(repr, attempt.goal.values)), return_inverse=True)[1]
-    bands = labels.max() + 1
-    if not 3 <= bands <= len(labels) / 2 or np.bincount(labels).max() > USUAL_SHARE * len(labels):
+    bands, shares = labels.max() + 1, np.bincount(labels) / len(labels)
+    if not 3 <= bands <= len(labels) - LEAST_TIES or shares.max() > USUAL_SHARE:
         return []
     found = usable_numbers(attempt).first(RANKED)
     attempt.space.meter.spend_on_array(30 * found.matrix.size)
     order = np.argsort(found.matrix, axis=1, kind="stable")
     changes = np.diff(labels[order], axis=1) != 0
     ties = np.diff(np.take_along_axis(found.matrix, order, axis=1), axis=1) == 0
-    lines = np.flatnonzero(~(changes & ties).any(axis=1) & (changes.sum(axis=1) <= bands + 1))
+    is_banded = (changes.sum(axis=1) <= bands + 1) & (2 * bands <= len(labels))
+    is_recurring = ties.sum(axis=1) >= max(LEAST_TIES, (len(labels) - bands) / 2)
+    lines = np.flatnonzero(~(changes & ties).any(axis=1) & (is_banded | is_recurring))
     exprs = [found.expr(line) for line in lines[:1]]
     return [column(expr, attempt.space.evaluate(expr)) for expr in exprs if cost(expr) > 1]
 

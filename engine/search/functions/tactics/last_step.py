@@ -13,7 +13,6 @@ from engine.search.functions.constants import scalars
 from engine.search.functions.goal import Goal, matches
 from engine.search.functions.language.expressions import Expr, call, negation
 from engine.search.functions.language.primitives import FAILED, Primitive
-from engine.search.functions.scopes import plain_sources
 from engine.values import Json
 
 CHOICES = (150, 1200, 5000, 15_000, 60_000)  # of arguments for each primitive, by level
@@ -24,7 +23,6 @@ DEAR_LEVEL = 2
 MAX_DEPTH = 1
 DEFAULTS: tuple[Json, ...] = (0, -1, "", [])  # a step may fail where these are wanted: a guard is found later
 STEPS_PER_TRIAL = 9
-STEPS_FOR_LOOKING_AHEAD = 5_000_000  # it takes about half of these
 MET_IN_THE_MIDDLE = ("add", "subtract", "multiply", "larger", "smaller", "equal")  # by `lookup`
 
 Trial = tuple[int, Json]  # a place in the bank's own columns, and the value that is wanted there
@@ -38,15 +36,6 @@ def before_comprehensions(attempt: Attempt) -> Iterable[Expr]:
 
 def after_comprehensions(attempt: Attempt) -> Iterable[Expr]:
     return _last_step(attempt, attempt.level) if attempt.level < DEAR_LEVEL else ()
-
-
-def looking_ahead(attempt: Attempt) -> Iterable[Expr]:
-    """On sequences, the next level's bank costs less than the tactics that are still to run at this one."""
-    is_due = attempt.level == DEAR_LEVEL - 1 and not attempt.depth and not attempt.has_paid
-    is_affordable = attempt.space.meter.left >= STEPS_FOR_LOOKING_AHEAD
-    return (
-        _last_step(attempt, DEAR_LEVEL) if is_due and is_affordable and plain_sources(attempt.space) else ()
-    )
 
 
 def _last_step(attempt: Attempt, level: int) -> list[Expr]:
@@ -87,7 +76,7 @@ def _telling_rows(goal: Goal) -> list[int]:
 def _results(attempt: Attempt, primitive: Primitive, choices: list[Choice], trial: Trial) -> list[Json]:
     attempt.space.meter.spend(STEPS_PER_TRIAL * len(choices))
     place = trial[0]
-    return primitive.over(*([args[n].values[place] for args in choices] for n in range(len(choices[0]))))
+    return primitive.over(*([entry.values[place] for entry in entries] for entries in zip(*choices)))
 
 
 def _fitting(attempt: Attempt, primitive: Primitive, left: list[Choice], trials: list[Trial]) -> list[Expr]:

@@ -1,6 +1,7 @@
 """Takes the output apart, or undoes its last step, leaving simpler goals."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.constants import tidy
@@ -126,6 +127,9 @@ def _whole_division(op: str, number: Expr) -> Iterator[Expr]:
     """`n * 15 // 100` for the floor of `n * 0.15`, which has no floating-point error."""
     if op == "floor" and number.op == "divide":
         yield call("floor_divide", *number.args)
+    for ratio, factor in permutations(number.args) if op == "floor" and number.op == "multiply" else ():
+        if ratio.op == "divide":
+            yield call("floor_divide", call("multiply", ratio.args[0], factor), ratio.args[1])
     if op == "floor" and number.op == "multiply" and number.args[1].op == "const":
         for scale in (100, 1000, 10_000):
             if isinstance(share := tidy(number.args[1].value * scale), int):

@@ -60,7 +60,8 @@ def _forms(texts: list[str]) -> Iterator[Link]:
             regexes.append("".join(parts))
         if len(glues := {mark for row in marks for mark in row}) == 1:
             field = _class_of(fields := [each for row in rows for each in row[::2]]) + count(fields)
-            regexes.append(f"{field}(?:{escaped(glues.pop())}{field})*")
+            repeats = f"{{{len(rows[0]) // 2}}}" if len(marks) == 1 else "*"
+            regexes += [f"{field}(?:{escaped(*glues)}{field}){times}" for times in ("*", repeats)]
         yield from (link("is_match", Pattern(regex)) for regex in regexes)
 
 

@@ -11,8 +11,10 @@ from engine.search.functions.language.patterns import any_of, escaped
 from engine.search.functions.text.clues import RUNS
 from engine.search.functions.text.columns import Link, Pattern, link
 from engine.search.functions.text.cuts import BRACKETS
+from engine.values import Json
 
 MAX_EDITS = 4  # in one example
+LEAST_SPARED = 3  # places; fewer have a neighbour in common by chance
 NEIGHBOURS = (r"\d", "[A-Z]", "[a-z]", "[A-Za-z]", r"\w", r"\s")
 CHARACTERS = (*NEIGHBOURS, "[aeiou]", "[AEIOUaeiou]", r"\D", r"[^\w\s]", "[^A-Za-z]", "[^A-Za-z0-9]")
 STRETCHES = (r"\d+", r"\s+", "[^A-Za-z0-9]+", patterns.LETTERS, patterns.WORD, patterns.DECIMAL)
@@ -40,6 +42,16 @@ def edits(text: str, seen: str, output: str) -> list[Edit]:
 def substitutions(edit: Edit) -> Iterator[Link]:
     yield from _in_context(edit)
     yield from _replacements(edit) if edit.old else _insertions(edit)
+
+
+def with_exceptions(replacement: Link, texts: list[Json], outputs: list[str]) -> Iterator[Link]:
+    """A plain replacement that spares the places next to some character, as the outputs do."""
+    old, new = replacement.args
+    spared = [output for text, output in zip(texts, outputs) if old in output and old in str(text)]
+    for form, neighbour in (("{0}(?!{1})", "{}(.)"), ("(?<!{1}){0}", "(.){}")) if old not in new else ():
+        chars = [char for output in spared for char in re.findall(neighbour.format(escaped(old)), output)]
+        if len(set(chars)) == 1 and len(chars) >= LEAST_SPARED:
+            yield _sub(form.format(escaped(old), escaped(chars[0])), new)
 
 
 def _sub(regex: str, new: str, before: str = "", after: str = "", bias: float = 0.5) -> Link:
@@ -81,7 +93,8 @@ def _replacements(edit: Edit) -> Iterator[Link]:
         yield _sub(f"{escaped(kept)}+", kept)
         yield _sub(r"(.)\1+", "", r"\1")
     if len(set(old)) == 1:
-        yield _sub(f"{escaped(old[0])}+", new)
+        run, other = f"{escaped(old[0])}+", any_of(old[0], "^")
+        yield from (_sub(regex, new) for regex in (run, f"{run}(?={other})", f"(?<={other}){run}"))
     if not new and (" " in (left[-1:], right[:1], old[0])):
         yield _sub(r"\s+", " ")
     for opening, closing in (pair for pair in BRACKETS if pair[0] in old and pair[1] in old):

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from engine.search.functions.meter import Meter
 from engine.search.functions.text.columns import Column, Link, Pattern, distinct, link
 from engine.search.functions.text.distance import Targets
-from engine.search.functions.text.edits import edits, substitutions
+from engine.search.functions.text.edits import edits, substitutions, with_exceptions
 
 MAX_SUBSTITUTIONS = 5
 BEAM = 2
 TELLING_ROWS = 3  # the differences of this many examples suggest the next substitution
+MAX_SPARED = 4  # replacements that are also tried with an exception
 LEAST_KEPT = 0.6  # of the shorter of input and output, the share that must be in the other
 PRICE_PER_CHARACTER = 2.5  # of what is still wrong
 PLAIN_PRICE = 6
@@ -76,4 +77,6 @@ def _next_links(column: Column, case: tuple[Link, ...], outputs: list[str]) -> l
     ]
     wrong.sort(key=lambda row: len(row[0]))
     found = [each for row in wrong[:TELLING_ROWS] for edit in edits(*row) for each in substitutions(edit)]
+    plain = [each for each in found if each.op == "replace"][:MAX_SPARED]
+    found += [each for replacement in plain for each in with_exceptions(replacement, column.values, outputs)]
     return list(dict.fromkeys((*WHOLE_TEXT, *found)))

@@ -63,4 +63,4 @@ def test_tells_apart_divisors_that_the_examples_cannot():
     puzzle = puzzle_of(lambda n: n % 100 == 0, inputs, integers(2000, 2900))
     (best,) = candidates(puzzle)
     assert "% 100 == 0" in best.source or "% 10 == 0" in best.source
-    assert any(n % 10 == 0 and n % 100 for n in choose(puzzle, 3, programs=(best,)))
+    assert any(n % 50 == 0 and n % 100 for n in choose(puzzle, 3, programs=(best,)))

@@ -195,14 +195,19 @@ def test_parents_from_elsewhere_are_ignored(recipe):
     assert "sum(x)" in candidates(puzzle_of(sum, draw(NUMBERS, 10)), parents=(parent,))[0].source
 
 
-def test_a_search_that_came_to_nothing_is_not_repeated_in_full(monkeypatch):
+@pytest.mark.parametrize(
+    ("outputs", "expected"),
+    [((1000, 9999), [200_000, 33_333, 33_333, 200_000]), ((1, 3), [200_000, 100_000, 200_000, 200_000])],
+    ids=["nothing is explained", "each example says little"],
+)
+def test_a_search_that_came_to_nothing_is_not_repeated_in_full(monkeypatch, outputs, expected):
     allowances, search = [], proposals.search
     limit_quick_search(monkeypatch, 200_000)
-    monkeypatch.setattr(proposals, "search", lambda *args: allowances.append(args[1]) or search(*args))
-    noise, parents = dict(enumerate(draw(integers(1000, 9999), 24))), ()
-    for known in (12, 12, 16, 24):
+    monkeypatch.setattr(proposals, "search", lambda *args: allowances.append(args[1].steps) or search(*args))
+    noise, parents = dict(enumerate(draw(integers(*outputs), 120))), ()
+    for known in (30, 30, 40, 60, 120):
         parents = candidates(puzzle_of(noise.get, range(known)), parents=parents)
-    assert allowances == [200_000, 100_000, 200_000]
+    assert allowances == expected
 
 
 def test_finds_a_rare_case_among_more_examples_than_it_samples():

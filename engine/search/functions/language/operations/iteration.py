@@ -53,6 +53,13 @@ PRIMITIVES = (
         noun="previous",
     ),
     P(
+        "following",
+        "{0}[{1} + 1] if {1} + 1 < len({0}) else {2}",
+        "the item of {0} after index {1}, or {2} at the end",
+        cost=0,
+        noun="following",
+    ),
+    P(
         "lagged",
         "{0}[{1} - {2}] if {1} >= {2} else 0",
         "the item of {0} that is {2} before index {1}, or 0",

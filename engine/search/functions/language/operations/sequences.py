@@ -32,7 +32,16 @@ PRIMITIVES = (
     P("unique", "list(dict.fromkeys({0}))", "{0} without repeats", "flat", 2, noun="unique"),
     P("sorted_set", "sorted(set({0}))", "{0} sorted and without repeats", "flat", 2, noun="unique"),
     P("variety", "len(set({0}))", "the number of different items in {0}", "flat", 2, noun="variety"),
-    P("product", "math.prod({0})", "the product of {0}", "nums", 2, when="len({0}) <= 200", noun="product"),
+    P(
+        "product",
+        "math.prod({0})",
+        "the product of {0}",
+        "nums",
+        2,
+        # A list is typed by its first item, and a text among the others would be repeated without bound.
+        when="len({0}) <= 200 and all(isinstance(v, int | float) for v in {0})",
+        noun="product",
+    ),
     P(
         "spread",
         "max({0}) - min({0})",
