@@ -66,6 +66,11 @@ def _broad_kind(output: Json) -> str:
     return "" if output is None or raised_type(output) else comparable(kind_of([output]))[0]
 
 
+def _growth(before: float, after: float) -> float:
+    gap = after - before
+    return gap if isinstance(gap, int) else tidy(round(gap, 9))
+
+
 class _Turns:
     """A table with a row for each pair: the last item, what came before it, and the output so far."""
 
@@ -95,11 +100,9 @@ class _Turns:
             yield from self._folds()
 
     def _sums(self) -> Iterator[Expr]:
-        is_whole = self.goal.kind == "int"
-        terms = [b - a if is_whole else tidy(round(b - a, 9)) for a, b in zip(self.before, self.after)]
-        for term in self._bodies(terms):
+        for term in self._bodies(list(map(_growth, self.before, self.after))):
             total = call("sum", self._each(term))
-            rests = {tidy(b - a) for a, b in zip(self.whole.evaluate(total), self.after) if a is not ...}
+            rests = {_growth(a, b) for a, b in zip(self.whole.evaluate(total), self.after) if a is not ...}
             yield call("add", total, const(*rests)) if len(rests) == 1 and any(rests) else total
 
     def _joins(self) -> Iterator[Expr]:

@@ -13,12 +13,13 @@ from engine.candidates import Candidate, Proposal
 from engine.proposers.requests import Effort, ProposalRequest
 from engine.search.functions.language.expressions import INPUT, Expr
 from engine.search.functions.language.render import render
+from engine.search.functions.plans import Hints
 from engine.search.functions.pruning import has_cases
 from engine.search.functions.ranking import Finding, Ranking
 from engine.search.functions.recipes import Recipe, expression_of
 from engine.search.functions.rivals import with_rivals
 from engine.search.functions.sampling import FEW_OUTPUTS
-from engine.search.functions.search import Hints, search
+from engine.search.functions.search import search
 from engine.search.functions.starts import Starts
 from engine.search.functions.wording import explanation, reasoning
 from engine.search.strands import STRANDS, Strand, Yield, best_of

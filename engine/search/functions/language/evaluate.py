@@ -12,6 +12,7 @@ Variables = dict[str, Json]
 Runner = Callable[[Variables], Json]
 
 LARGEST_STATE = 10**400  # a loop that squares its state would otherwise fill the memory
+LONGEST_STATE = 20_000  # as would one that doubles a text or a list
 FUEL = 1000  # a `while` loop that needs more rounds counts as failed
 
 
@@ -191,5 +192,8 @@ def _while(names: tuple[str, ...], args: list[Runner]) -> Runner:
 
 
 def _check_size(state: Variables) -> None:
-    if any(isinstance(value, int) and abs(value) > LARGEST_STATE for value in state.values()):
-        raise OverflowError
+    for value in state.values():
+        if isinstance(value, int) and abs(value) > LARGEST_STATE:
+            raise OverflowError
+        if isinstance(value, str | list) and len(value) > LONGEST_STATE:
+            raise OverflowError

@@ -22,6 +22,7 @@ from engine.search.functions.language.primitives import PRIMITIVES
 
 MAX_RULES = 3
 MAX_COST = 16
+EDIT_COST = 4  # about what an edit adds
 LEAST_SHARE = 0.3  # of the rows, which a rule must get right
 LEAST_OUTPUTS = 2  # different ones, among those rows
 REPLACEMENTS = 120  # from the bank, for each part
@@ -35,7 +36,7 @@ def edited(attempt: Attempt) -> Iterator[Expr]:
     if attempt.level != 1 or attempt.depth > 1 or attempt.space.nesting:
         return
     for rule in islice(_half_right(attempt), MAX_RULES):
-        if attempt.has_paid and attempt.best and cost(attempt.best.expr) <= cost(rule) + 4:
+        if attempt.has_paid and attempt.best and cost(attempt.best.expr) <= cost(rule) + EDIT_COST:
             return
         hits = attempt.hits[rule]
         missed, met = ([n for n, hit in enumerate(hits) if hit is side] for side in (False, True))

@@ -11,7 +11,9 @@ from engine.proposers.requests import InputRequest
 from engine.search.functions import choose_inputs
 from engine.search.functions.descents import Descent, descents
 from engine.search.functions.induction import loops_by_induction
+from engine.search.functions.language.evaluate import outputs
 from engine.search.functions.language.expressions import INPUT, Binder, Expr, call, const, var
+from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.language.render import render
 from engine.search.functions.meter import Meter
 from engine.search.functions.ranking import Ranking
@@ -100,3 +102,11 @@ def test_a_loop_that_changes_nothing_is_still_python():
     state = var("current")
     idle = loop("fold", call("range", INPUT), Binder(("n",)), state, {state: (const([1]), state)})
     assert load(render(idle))(3) == [1]
+
+
+@pytest.mark.parametrize("start", ["ab", [1, 2]])
+def test_a_loop_that_doubles_its_state_fails_before_it_fills_the_memory(start):
+    state = var("current")
+    update = call("chain", state, state)
+    doubling = loop("fold", call("range", INPUT), Binder(("n",)), state, {state: (const(start), update)})
+    assert outputs(doubling, [2, 200]) == [start * 4, FAILED]
