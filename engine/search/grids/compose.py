@@ -13,7 +13,7 @@ from engine.search.grids.rules.learner import Style
 from engine.search.grids.rules.pool import CANVAS_COST
 from engine.search.grids.strategies.canvases import canvas_rules, varied
 from engine.search.grids.strategies.cells import FEATURES, CellRules, features_of
-from engine.search.grids.strategies.chains import Chains, guesses_from
+from engine.search.grids.strategies.chains import SHALLOW, Chains, Depth, guesses_from
 from engine.search.grids.strategies.mosaics import mosaics
 from engine.search.grids.strategies.shuffles import shuffles
 from engine.search.grids.terms import GRID, Routine, Term
@@ -40,12 +40,15 @@ class Round:
     reach: Reach
     styles: tuple[Style, ...] = (PLAIN,)
     leads: int = 0
-    chain_depth: int = 0  # 0 keeps to the commonest cuts; each further level is a step longer
-    canvases: int = 1
+    depth: Depth = SHALLOW
+    canvases: int = 1  # the chains that rules are learned on, where the size changes
 
 
 GLANCE = Round(Reach(3.1, 1_150_000))
 GLIMPSE = Round(Reach(2.8, 600_000))
+ON_CANVAS = Reach(
+    2.8, 250_000
+)  # where the size changes, the rules that follow the chain are nearly always simple
 
 
 class Solver:
@@ -53,7 +56,7 @@ class Solver:
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._chains: dict[int, Chains] = {}
+        self._chains: dict[Depth, Chains] = {}
         self._rules: dict[Term, CellRules] = {}
 
     def run(self, work: Round) -> Iterator[Guess]:
@@ -63,14 +66,14 @@ class Solver:
                 self._rules[GRID] = CellRules(problem, START)
             yield from self._rules[GRID].widen(work.reach, work.leads).guesses(*work.styles)
             return
-        if work.chain_depth not in self._chains:
-            self._chains[work.chain_depth] = Chains(problem, work.chain_depth)
-            yield from guesses_from(self._chains[work.chain_depth])
-        found = self._chains[work.chain_depth]
+        if work.depth not in self._chains:
+            self._chains[work.depth] = Chains(problem, work.depth)
+            yield from guesses_from(self._chains[work.depth])
+        found = self._chains[work.depth]
         for canvas in varied(found, work.canvases):
             if canvas not in self._rules:
                 self._rules[canvas] = canvas_rules(found, canvas)
-                yield from self._rules[canvas].widen(GLANCE.reach).guesses(PLAIN)
+                yield from self._rules[canvas].widen(ON_CANVAS).guesses(PLAIN)
             elif work.leads and canvas is next(iter(self._rules)):
                 yield from self._rules[canvas].widen(work.reach, work.leads).guesses(work.styles[0])
 
@@ -107,7 +110,7 @@ def rounds(work: Round) -> Callable[[Context], Iterable[Guess]]:
 
 
 def chains(problem: Problem) -> Iterator[Guess]:
-    return guesses_from(Chains(problem, 0))
+    return guesses_from(Chains(problem, SHALLOW))
 
 
 def solve(problem: Problem, *work: Round) -> Iterator[Guess]:

@@ -26,6 +26,7 @@ from engine.search.grids.frames import squeezed_frames, turned_frames
 from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.rules.enumeration import Reach
 from engine.search.grids.rules.learner import Style
+from engine.search.grids.strategies.chains import Depth
 from engine.search.grids.strategies.mosaics import mosaics
 from engine.search.grids.strategies.parts import in_parts
 from engine.search.grids.strategies.repairs import repairs
@@ -51,10 +52,13 @@ BOLD = Style(cost_weight=0.1, starts=12, branches=(4, 2))
 FRUGAL = Style(cost_weight=0.45, budget=18)
 PATIENT = Style(starts=24, branches=(6, 3, 1))
 
-FIRST = Round(Reach(3.5, 2_400_000), (WARY,), chain_depth=1)
-SECOND = Round(Reach(3.8, 3_200_000), (BOLD, FRUGAL), leads=8, chain_depth=1, canvases=3)
-THIRD = Round(Reach(4.2, 10_000_000), (PATIENT, FRUGAL), leads=12, chain_depth=2, canvases=6)
-FOURTH = Round(Reach(4.8, 20_000_000), (PATIENT, BOLD), leads=16, chain_depth=2, canvases=10)
+LONG = Depth(8_000_000, 60, further=2)
+FIRST = Round(Reach(3.5, 2_400_000), (WARY,), depth=Depth(400_000, 8))
+SECOND = Round(
+    Reach(3.8, 3_200_000), (BOLD, FRUGAL), leads=8, depth=Depth(2_500_000, 20, further=1), canvases=3
+)
+THIRD = Round(Reach(4.2, 10_000_000), (PATIENT, FRUGAL), leads=12, depth=LONG, canvases=6)
+FOURTH = Round(Reach(4.8, 20_000_000), (PATIENT, BOLD), leads=16, depth=LONG, canvases=10)
 
 
 def thorough(problem: Problem) -> Iterable[Guess]:

@@ -17,12 +17,14 @@ from engine.search.grids.problem import Guess, Problem, size_of
 from engine.search.grids.recipes import from_recipe, guess_of, guess_recipe
 from engine.search.grids.search import search
 from engine.search.grids.source import program_source
+from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary.basics import Grid, freeze
 from engine.search.grids.wording.phrases import listed
 from engine.search.grids.wording.story import rule_of
 from engine.values import Json
 
 MOST_HELD = 3
+MOST_MISSES = 2
 MOST_NAMED_CELLS = 3
 
 
@@ -32,15 +34,19 @@ def propose(request: ProposalRequest, effort: Effort) -> list[Proposal]:
 
 
 def propose_with(request: ProposalRequest, passes: Sequence[Pass]) -> list[Proposal]:
-    if not request.puzzle.examples:
-        return []
+    # The problem's results are freed before the collector resumes, or it would first look at them all.
+    with _collector_paused():
+        return _proposals(request, passes) if request.puzzle.examples else []
+
+
+def _proposals(request: ProposalRequest, passes: Sequence[Pass]) -> list[Proposal]:
     parents = {parent.id: guess for parent in request.parents if (guess := guess_of(parent.recipe))}
     held = [guess for parent in request.parents for guess in _held_by(parent.recipe)]
     library = [term for helper in request.library if (term := from_recipe(helper.recipe))]
     problem = problem_of(request.puzzle)
-    with _collector_paused():
-        findings = search(problem, passes, [*parents.values(), *held], library)
+    findings = search(problem, passes, [*parents.values(), *held], library)
     shown, kept = _hold_back(request, _without_spare_rules(problem, findings))
+    shown = _without_spare_misses(shown, {guess.term for guess in parents.values()})
     return [_proposal(problem, finding, parents, kept) for finding in shown[: request.count]]
 
 
@@ -71,6 +77,15 @@ def _without_spare_rules(problem: Problem, findings: list[Finding]) -> list[Find
         if new or not finding.is_rule:
             kept.append(finding)
     return kept
+
+
+def _without_spare_misses(findings: list[Finding], parents: set[Term]) -> list[Finding]:
+    """Each costs a run in the sandbox. The best carries the line on; a parent behind it has been scored."""
+    return [
+        each
+        for place, each in enumerate(findings)
+        if each.is_rule or not place or (place < MOST_MISSES and each.guess.term not in parents)
+    ]
 
 
 def _hold_back(request: ProposalRequest, findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:

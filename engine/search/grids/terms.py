@@ -1,14 +1,15 @@
 """A program is a tree of calls to the vocabulary."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from engine.search.grids.vocabulary.basics import freeze, height, width
 from engine.search.grids.vocabulary.resizing import linear
 
 SIZE_FORMULAS = (height, width, linear)  # the sizes alone settle these, so they are no steps
-_TERMS: WeakValueDictionary[object, "Term"] = WeakValueDictionary()
+_TERMS: dict[object, ref["Term"]] = {}  # a WeakValueDictionary takes twice as long
 
 
 class Term:
@@ -23,13 +24,14 @@ class Term:
     size: int
 
     def __new__(cls, function: Callable[..., Any], *args: Any) -> "Term":
-        term = _TERMS.get((function, args))
-        if term is None:
-            term = _TERMS[function, args] = super().__new__(cls)
-            term.function, term.args = function, args
+        known = _TERMS.get(key := (function, args))
+        if known is None or (term := known()) is None:
+            term = object.__new__(cls)
+            term.function, term.args = key
             term.size = bool(args) + sum([arg.size for arg in args if type(arg) is Term])
             if function in SIZE_FORMULAS:
                 term.size = term.size - 1 if function is linear else min(1, term.size - 1)
+            _TERMS[key] = ref(term, partial(_TERMS.pop, key))
         return term
 
     def __repr__(self) -> str:

@@ -29,7 +29,7 @@ LEAD_DELAY = 0.9
 LEAD_DISCOUNT = 0.3
 MOST_COLOURS = 5
 USUAL_SWEEP = 1400
-GROWTH = 0.75  # the allowance grows more slowly than the puzzle, so a large one is searched less deeply
+GROWTH = 0.5  # the allowance grows more slowly than the puzzle, so a large one is searched less deeply
 QUEUE_STEPS = 60
 
 

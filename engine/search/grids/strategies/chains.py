@@ -1,6 +1,7 @@
 """Enumeration of short chains of steps, with equal results merged."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain
 
 from engine.search.grids import sorts
@@ -8,13 +9,11 @@ from engine.search.grids.declarations import DECLARED
 from engine.search.grids.grammar import calls
 from engine.search.grids.groupings import choices, colours_of, groupings
 from engine.search.grids.measure import FEWEST_WITNESSES
-from engine.search.grids.problem import Guess, Problem, Values
+from engine.search.grids.problem import Guess, Problem, Values, size_of
 from engine.search.grids.strategies.sizes import counts_in, multiples, output_sizes
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, objects, objects_chosen, panels, resizing
 
-STEPS = (300_000, 2_500_000, 8_000_000)  # at each depth, for each round beyond the first step
-FINISHED = (5, 20, 60)  # at each depth, the results of the right size that get one more step
 STEPS_EACH, CUTS_EACH = 60, 300  # about how many results one source has
 GRID_STEPS = 40
 MOST_COUNTED, MOST_DIGESTED = 6, 50  # objects
@@ -24,6 +23,19 @@ FIXED_SIDE_COST = 0.6  # a height or width that is copied from the outputs
 # The cost of each change of colour, by how many examples show an average colour.
 CHANGE_COSTS = ((2, 0.3), (1.5, 0.8), (0, 2.5))
 LONELY_CHANGE_COST = 0.7  # more, for one that only one example shows
+
+
+@dataclass(frozen=True)
+class Depth:
+    """How far chains are followed."""
+
+    steps: int  # for each round beyond the first step
+    finished: int  # the results of the right size that get one more step
+    wide: bool = True  # whether to try every way to cut out objects, or only the commonest
+    further: int = 0  # rounds beyond the second step
+
+
+SHALLOW = Depth(200_000, 5, wide=False)
 
 
 def extractions(problem: Problem, source: Term, wide: bool) -> Iterator[Term]:
@@ -52,11 +64,11 @@ def extractions(problem: Problem, source: Term, wide: bool) -> Iterator[Term]:
 class Chains:
     """The distinct grids that chains of steps reach. Each round extends the most promising of the last."""
 
-    def __init__(self, problem: Problem, depth: int) -> None:
+    def __init__(self, problem: Problem, depth: Depth) -> None:
         self.problem = problem
         self.parts: list[Term] = []  # what one step cuts out of the input
         self.found: dict[Values, Term] = {problem.inputs: GRID}
-        self._allowance = STEPS[depth]
+        self._allowance = depth.steps
         views = list(filter(problem.run, [GRID, Term(basics.crop, GRID)]))
         self._counts = [] if problem.keeps_size else counts_in(problem)
         self._sizes = [] if problem.keeps_size else output_sizes(problem, views, self._counts)
@@ -70,29 +82,37 @@ class Chains:
                 new.append(term)
         return new
 
-    def _grow(self, depth: int) -> None:
+    def _grow(self, depth: Depth) -> None:
         problem = self.problem
         newest = self.add(self._steps(GRID))
         if not problem.keeps_size:
-            self.parts = self.add(extractions(problem, GRID, depth > 0))
+            self.parts = self.add(extractions(problem, GRID, depth.wide))
             self.add(self._resizings(GRID))
-            firsts = newest + self.parts
-            newest = self._extend(firsts)
-            for source in self._affordable(list(filter(self._is_view, firsts)), CUTS_EACH) if depth else ():
-                cuts = self.add(extractions(problem, source, depth > 1))
-                newest += cuts if depth > 1 else []
-            for _ in range(depth):
-                newest = self._extend(newest)
+            newest += self.parts
+            views = self._affordable(list(filter(self._is_view, newest)), CUTS_EACH) if depth.wide else []
+            for left in range(depth.further, -1, -1):
+                newest = self._extend(newest, is_last=not left)
+                while views:
+                    cuts = self.add(extractions(problem, views.pop(0), left > 1))
+                    newest += cuts if left > 1 else []
         shades = [Term(basics.ranked_colour, GRID, rank) for rank in (0, -1, 1)]
-        for source in self.canvases()[: FINISHED[depth]]:
+        for source in self.canvases()[: depth.finished]:
             own = Term(basics.ranked_colour, source, 0)
             self.add(calls(sorts.FINISH, {sorts.PICTURE: [source], sorts.SHADE: [*shades, own]}))
 
-    def _extend(self, sources: list[Term]) -> list[Term]:
-        chosen = self._affordable(sorted(sources, key=self._promise), STEPS_EACH)
-        return self.add(
-            term for source in chosen for term in chain(self._steps(source), self._resizings(source))
-        )
+    def _extend(self, sources: list[Term], is_last: bool) -> list[Term]:
+        new = []
+        for source in self._affordable(sorted(sources, key=self._promise), STEPS_EACH):
+            steps = filter(self._may_end, self._steps(source)) if is_last else self._steps(source)
+            new += self.add(chain(steps, self._resizings(source)))
+        return new
+
+    def _may_end(self, term: Term) -> bool:
+        """Whether it gives the first output's size. Most do not, and need not be run on the other inputs."""
+        if (grid := self.problem.run_on(term, 0)) and size_of(grid) == self.problem.sizes[0]:
+            return True
+        self.problem.forget(term)
+        return False
 
     def _steps(self, source: Term) -> Iterator[Term]:
         return calls(sorts.STEP, {sorts.PICTURE: [source], sorts.COLOUR: colours_of(self.problem, source)})

@@ -73,7 +73,9 @@ def frame_to(grid: Grid, rows: int, columns: int, side: Way) -> Grid:
     """Cut or pad to a size, holding on to one corner, one side or (0, 0) the centre."""
     top = (rows - len(grid)) * (side[0] + 1) // 2
     left = (columns - len(grid[0])) * (side[1] + 1) // 2
-    return draw(solid(rows, columns), [(r + top, c + left, v) for r, c, v in cells_of(grid)])
+    blank = solid(rows, columns)
+    wide = tuple([((0,) * left + row[max(0, -left) :] + blank[0])[:columns] for row in grid])
+    return (blank[: max(0, top)] + wide[max(0, -top) :] + blank)[:rows]
 
 
 @primitive("{grid}, with its edges drawn out to {rows} by {columns}", RESIZING)

@@ -25,7 +25,7 @@ from engine.search.grids.rules.pool import Pool
 from engine.search.grids.rules.strokes import Rule, as_term, make_stroke
 from engine.search.grids.sorts import ACTION
 from engine.search.grids.source import definitions, program_source, standalone
-from engine.search.grids.strategies.chains import Chains
+from engine.search.grids.strategies.chains import SHALLOW, Chains
 from engine.search.grids.terms import GRID, Routine, Term
 from engine.search.grids.vocabulary import actions, basics, motion, objects, objects_chosen, resizing
 from engine.search.grids.wording.story import rule_of
@@ -58,7 +58,7 @@ def one_of_each_kind(terms):
 @seeded
 @given(same_size_problems(), grids())
 def test_source_and_recipe_do_what_the_term_did(problem, other):
-    chains = Chains(Problem(problem.inputs, [other, other]), 0)
+    chains = Chains(Problem(problem.inputs, [other, other]), SHALLOW)
     terms = [entry.term for entry in Enumerator(problem, GRID).maps(Reach(3, 10**8))]
     terms += chains.found.values()
     found = [entry.term for entry in Enumerator(problem, GRID, (ACTION,)).maps(Reach(2.3, 10**8))]

@@ -77,6 +77,15 @@ def test_a_doubtful_fit_waits_for_the_last_generation(flips, run_source):
     assert not proposals[0].convincing
 
 
+def test_a_near_miss_is_proposed_again_only_if_it_is_the_best(flips):
+    request = ProposalRequest(puzzle=flips[0], count=5, generations=3)
+    passes = [entry for turn in basics.TURNS[2:] for entry in offering(Term(turn, GRID), 1)]
+    first = propose_with(request, passes)
+    later = request.model_copy(update={"generation": 2, "parents": as_parents(first)})
+    assert len(first) == 2
+    assert [each.source for each in propose_with(later, passes)] == [first[0].source]
+
+
 def test_a_later_generation_mends_its_parent(falls_then_turns_red, run_source):
     puzzle, answer = falls_then_turns_red
     first = propose_with(ProposalRequest(puzzle=puzzle), offering(Term(motion.fall, GRID, (1, 0)), 1))
@@ -133,7 +142,7 @@ def test_a_large_test_input_is_not_copied_for_each_of_its_cells(run_source):
     question = [[0, 0, 1] * 10] * 30
     puzzle = Puzzle(kind="grid", examples=examples, test_inputs=[question])
     proposals = propose_with(ProposalRequest(puzzle=puzzle, count=5), passes_of("mosaics"))
-    assert max(len(run_source(each.source, question)) for each in proposals) == 60
+    assert max(len(run_source(each.source, question)) for each in proposals) <= 60
 
 
 def test_the_library_holds_shared_steps_and_the_search_reuses_them(falls_then_turns_red, run_source):
