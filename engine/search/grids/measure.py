@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from itertools import chain
 
 from engine.search.grids.frames import backgrounds
-from engine.search.grids.patterns import FIRM, Patterns, oddness, patterns_of
+from engine.search.grids.patterns import ODD_EXAMPLE, Patterns, oddness, patterns_of
 from engine.search.grids.problem import Guess, Problem, Values
 from engine.search.grids.terms import GRID
 from engine.search.grids.vocabulary.basics import OUTSIDE
@@ -24,7 +24,9 @@ ODDNESS = 0.8  # the logarithm of 1 + length grows by this times the root of an 
 FEW_CELLS = 3.5  # and by this over the number of output cells, since a few can be hit by chance
 
 SURE = 0.7  # a fit with this chance of being right ends the search
-CONVINCING = 0.6
+# The curve flatters a new puzzle, whose rule is more often out of reach. With the right fits taken away, 24
+# of 556 development tasks have a wrong one that reaches 0.6, and 3 have one that reaches this.
+CONVINCING = 0.85
 LONGEST = 20.0  # a costlier fit is a list of the outputs, however large they are
 HOPELESS = 50.0  # a longer fit is less often right than a near miss
 LONGEST_INEXACT = 8.0  # of a rule with an exception
@@ -128,7 +130,7 @@ class Measure:
         changed, shown = self._problem.wrong_cells(GRID)[number], self._witnesses([number])
         if 2 * cells < changed:
             return cells <= LARGEST_SLIP
-        return len(shown) >= FULL_WITNESS or oddness(shown, self._examples[number]) > FIRM
+        return len(shown) >= FULL_WITNESS or oddness(shown, self._examples[number]) >= ODD_EXAMPLE
 
     def _witnesses(self, wrong: Sequence[int]) -> list[Patterns]:
         return [patterns for number, patterns in enumerate(self._examples) if number not in wrong]

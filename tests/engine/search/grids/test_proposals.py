@@ -12,7 +12,6 @@ from engine.candidates import Candidate
 from engine.proposers.requests import AbstractionRequest, ProposalRequest
 from engine.puzzle import Example, Puzzle
 from engine.search.grids import abstract, propose
-from engine.search.grids.measure import EVEN_ODDS
 from engine.search.grids.passes import EFFORTS, PASSES, Pass, passes_for
 from engine.search.grids.problem import Guess
 from engine.search.grids.proposals import propose_with
@@ -130,9 +129,7 @@ def test_a_background_that_is_not_black_makes_an_answer_no_odder(make_puzzle, sc
         return grid, grid[::-1]
 
     puzzle, _ = make_puzzle(pair)
-    (best,) = propose_with(
-        ProposalRequest(puzzle=puzzle), offering(Term(basics.flip_rows, GRID), EVEN_ODDS - 1.5)
-    )
+    (best,) = propose_with(ProposalRequest(puzzle=puzzle), offering(Term(basics.flip_rows, GRID), 2.8))
     assert best.convincing
 
 

@@ -182,7 +182,7 @@ def test_a_rule_is_applied_to_each_object(task, make_puzzle, run_source):
         ProposalRequest(puzzle=puzzle), [each for each in PASSES if each.strategy == "rules"]
     )
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
-    assert best.convincing
+    assert best.convincing == (task is not squares_fall)  # whose test of the objects makes it longer
 
 
 @pytest.mark.parametrize("task", [hidden_patch, exclusive_or, beams_and_recolouring])
