@@ -40,7 +40,7 @@ def main() -> None:
     tasks = tasks_named("arc1/train")
     tasks = random.Random(0).sample(tasks, sample) if sample else tasks
     jobs, _ = run_jobs(PROJECT, tasks, "quick")
-    programs = [job["programs"][0] for job in jobs if job["solved"] and job["convincing"]]
+    programs = [job["programs"][0] for job in jobs if job["solved"] and job["fitted"]]
     uses = Counter(name for source in programs for name in primitives_in(source))
     names = {function.__name__ for function, use in productions() if use.result in MAPS}
     fitted = {"tasks": len(tasks), "programs": len(programs), "adjustments": adjustments(uses, names)}

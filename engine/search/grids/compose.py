@@ -74,7 +74,7 @@ class Solver:
             if canvas not in self._rules:
                 self._rules[canvas] = canvas_rules(found, canvas)
                 yield from self._rules[canvas].widen(ON_CANVAS).guesses(PLAIN)
-            elif work.leads and canvas is next(iter(self._rules)):
+            elif work.depth.further and canvas is next(iter(self._rules)):
                 yield from self._rules[canvas].widen(work.reach, work.leads).guesses(work.styles[0])
 
 
@@ -137,7 +137,8 @@ def without_odd_example(context: Context) -> Iterator[Guess]:
     problem, odd = context.problem, odd_example(context.frames[0].problem)
     if odd is not None:
         rest = problem.only([number for number in range(len(problem.inputs)) if number != odd])
-        yield from filter(lambda guess: rest.fits(guess.term), within(colour_frames(rest)[:1], solve))
+        guesses = within(colour_frames(rest)[:1], lambda inner: solve(inner, GLIMPSE))
+        yield from filter(lambda guess: rest.fits(guess.term), guesses)
 
 
 def repeat(context: Context) -> Iterator[Guess]:

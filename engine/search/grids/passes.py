@@ -52,17 +52,28 @@ BOLD = Style(cost_weight=0.1, starts=12, branches=(4, 2))
 FRUGAL = Style(cost_weight=0.45, budget=18)
 PATIENT = Style(starts=24, branches=(6, 3, 1))
 
-LONG = Depth(8_000_000, 60, further=2)
-FIRST = Round(Reach(3.5, 2_400_000), (WARY,), depth=Depth(400_000, 8))
-SECOND = Round(
-    Reach(3.8, 3_200_000), (BOLD, FRUGAL), leads=8, depth=Depth(2_500_000, 20, further=1), canvases=3
+SHORT = Depth(400_000, 8)
+LONG = Depth(2_500_000, 20, further=1)
+LONGEST = Depth(8_000_000, 60, further=2)
+
+# Several small rounds solve more than one large one, since each follows the leads of the one before.
+QUICK = (
+    Round(Reach(3.5, 950_000), (WARY,), depth=SHORT),
+    Round(Reach(3.5, 450_000), (BOLD,), leads=3, depth=SHORT, canvases=2),
 )
-THIRD = Round(Reach(4.2, 10_000_000), (PATIENT, FRUGAL), leads=12, depth=LONG, canvases=6)
-FOURTH = Round(Reach(4.8, 20_000_000), (PATIENT, BOLD), leads=16, depth=LONG, canvases=10)
+NORMAL = (
+    Round(Reach(3.7, 2_200_000), (WARY, FRUGAL), leads=5, depth=LONG, canvases=3),
+    Round(Reach(3.9, 3_000_000), (BOLD, FRUGAL), leads=8, depth=LONG, canvases=4),
+)
+DEEP = (
+    Round(Reach(4.2, 6_000_000), (PATIENT, FRUGAL), leads=12, depth=LONGEST, canvases=6),
+    Round(Reach(4.5, 10_000_000), (BOLD, FRUGAL), leads=16, depth=LONGEST, canvases=9),
+    Round(Reach(4.8, 16_000_000), (PATIENT, BOLD), leads=16, depth=LONGEST, canvases=12),
+)
 
 
 def thorough(problem: Problem) -> Iterable[Guess]:
-    return solve(problem, FIRST, SECOND)
+    return solve(problem, *QUICK, NORMAL[0])
 
 
 # Passes with one start run in one call, and so share the maps that they compute.
@@ -73,14 +84,14 @@ PASSES = (
     Pass("verdicts", 0.0, "quick", plainly(verdicts)),
     Pass("windows", 0.2, "quick", plainly(windows)),
     Pass("shuffles", 0.2, "quick", lambda c: shuffles(c.problem)),
-    Pass("rules", 0.2, "quick", rounds(FIRST)),
+    *(Pass("rules", 0.2, "quick", rounds(work)) for work in QUICK),
     Pass("repetition", 0.2, "quick", repeat),
-    Pass("second effects", 0.2, "normal", rounds(SECOND)),
-    Pass("second effects", 0.2, "deep", rounds(THIRD)),
-    Pass("second effects", 0.2, "deep", rounds(FOURTH)),
+    *(Pass("second effects", 0.2, "normal", rounds(work)) for work in NORMAL),
+    *(Pass("second effects", 0.2, "deep", rounds(work)) for work in DEEP),
     Pass("library", 0.35, "quick", reuse),
-    Pass("blocks", 0.4, "quick", lambda c: within(squeezed_frames(c.frames[0]), any_background, FRAME_COST)),
+    Pass("blocks", 0.4, "quick", lambda c: within(squeezed_frames(c.frames[0]), glimpse, FRAME_COST)),
     Pass("parts", 0.5, "normal", plainly(partial(in_parts, solve=glimpse, first=0, last=1))),
+    Pass("parts", 0.5, "normal", plainly(partial(in_parts, solve=chains, first=1, last=3))),
     Pass("parts", 0.5, "deep", plainly(partial(in_parts, solve=any_background, first=0, last=4))),
     Pass("refinement", 0.6, "normal", partial(refine, count=1)),
     Pass("odd example", 0.7, "quick", without_odd_example),
@@ -88,7 +99,7 @@ PASSES = (
     Pass("backgrounds", 0.8, "deep", lambda c: within(c.frames[1:], thorough, BACKGROUND_COST)),
     Pass("turns", 0.9, "normal", lambda c: within(turned_frames(c.frames[0])[:1], solve, FRAME_COST)),
     Pass("turns", 0.9, "deep", lambda c: within(turned_frames(c.frames[0])[:3], thorough, FRAME_COST)),
-    Pass("refinement", 0.95, "deep", partial(refine, count=3, work=SECOND)),
+    Pass("refinement", 0.95, "deep", partial(refine, count=3, work=NORMAL[0])),
 )
 
 

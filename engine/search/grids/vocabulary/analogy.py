@@ -21,7 +21,9 @@ def fill_alike(grid: Grid, keys: Grid) -> Grid:
 
 
 @primitive(
-    "{grid}, with its colours{spaced:| and gaps} repeated along {keys}", LAYER(2, SCENE, KEY, (0, 1)), work=2
+    "{grid}, with its colours{spaced:| and gaps} repeated along {keys}",
+    LAYER(1.8, SCENE, KEY, (0, 1)),
+    work=2,
 )
 def fill_cyclic(grid: Grid, keys: Grid, spaced: int) -> Grid:
     """Like fill_alike, and the colours repeat along the keys; if `spaced`, so do the gaps."""

@@ -41,7 +41,7 @@ def count_alike(grid: Grid, ways: tuple[Way, ...]) -> Grid:
     return freeze([near.count(near[0]) - 1 for near in zip(*rows)] for rows in views)
 
 
-@primitive("{seeds}, flooding the background", LAYER(1.8, SCENE, PART), work=3)
+@primitive("{seeds}, flooding the background", LAYER(1.4, SCENE, PART), work=3)
 def flood(grid: Grid, seeds: Grid) -> Grid:
     """Let the colours of `seeds` run through the background of the grid."""
     rows, queue, h, w = thaw(seeds), cells_of(seeds), len(grid), len(grid[0])

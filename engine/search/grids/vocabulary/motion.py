@@ -68,7 +68,7 @@ def way_to(item: Object, targets: list[Cell]) -> tuple[int, Way]:
 
 @primitive(
     "{grid} after {objects} slide {sense:|toward|away from} {magnet:cells}",
-    LAYER(1.4, OPEN, MOVERS, SPARSE, {1: 0, -1: 0.6}),
+    LAYER(1.3, OPEN, MOVERS, SPARSE, {1: 0, -1: 0.6}),
     work=4,
 )
 def attract(grid: Grid, objects: Objects, magnet: Grid, sense: int) -> Grid:
@@ -90,8 +90,8 @@ def poses(item: Object, turns: int, scales: int) -> list[list[Cell]]:
 
 @primitive(
     "copies of {models} wherever a part of one stands{turns:+, turned or not}{scales:+, at any size}",
-    LAYER(2, OPEN, MODEL, (1, 8), (1,)),
-    LAYER(2, OPEN, MODEL, (1,), (4,)),
+    LAYER(1.4, OPEN, MODEL, (1, 8), (1,)),
+    LAYER(1.4, OPEN, MODEL, (1,), (4,)),
     work=12,
 )
 def complete_copies(grid: Grid, models: Objects, turns: int, scales: int) -> Grid:

@@ -53,16 +53,17 @@ Measure = Callable[[Object], Any]
 
 def connected(cells: list[Cell], ways: tuple[Way, ...], mixed: bool) -> Objects:
     """Group cells that touch; unless `mixed`, only cells of one colour."""
-    waiting = {(r, c): v for r, c, v in cells}
-    groups = []
-    for cell in cells:
-        if waiting.pop(cell[:2], None) is not None:
-            group = [cell]
-            for r, c, v in group:
-                for dr, dc in ways:
-                    near = (r + dr, c + dc)
-                    if near in waiting and (mixed or waiting[near] == v):
-                        group.append((r + dr, c + dc, waiting.pop(near)))
+    # One number stands for a row, a column and a colour, since numbers are quicker to look up than tuples.
+    waiting = {cell[0] * 1_000_000 + cell[1] * 1000 + (0 if mixed else cell[2]): cell for cell in cells}
+    moves, groups = [r * 1_000_000 + c * 1000 for r, c in ways], []
+    for start in list(waiting):
+        if start in waiting:
+            places, group = [start], [waiting.pop(start)]
+            for place in places:
+                for move in moves:
+                    if place + move in waiting:
+                        places.append(place + move)
+                        group.append(waiting.pop(place + move))
             groups.append(tuple(sorted(group)))
     return tuple(groups)
 
@@ -174,6 +175,7 @@ def moved(item: Object | list[Cell], down: int, across: int) -> Object:
     return tuple([(r + down, c + across, v) for r, c, v in item])
 
 
+@primitive("box", remembered=True)
 def box(item: Object) -> Box:
     """An object's top, left, bottom and right."""
     columns = [c for _, c, _ in item]

@@ -118,7 +118,7 @@ def stack_centred(objects: Objects) -> Grid:
     return draw(solid(h, w), cells)
 
 
-@primitive("what most of {objects} agree on", DIGEST(1, OBJECTS), PATCH(0.1, PANELS), work=2)
+@primitive("what most of {objects} agree on", DIGEST(1, OBJECTS), PATCH(0.1, PANELS), work=4)
 def consensus(objects: Objects) -> Grid:
     """The colour that most pictures of the usual size have in each place."""
     pictures = list(map(picture, objects))
@@ -166,7 +166,7 @@ def summary(objects: Objects, measure: Callable[..., int]) -> Grid:
     return draw(empty, [(r, c, min(99, measure(item))) for (r, c), item in zip(places, objects)])
 
 
-@primitive("{objects}, each filled from its cell of {table}", LAYER(2, SCENE, PANELS, PATCH), work=2)
+@primitive("{objects}, each filled from its cell of {table}", LAYER(1.7, SCENE, PANELS, PATCH), work=2)
 def spread(grid: Grid, objects: Objects, table: Grid) -> Grid:
     """Fill each object of a table with the colour of its cell in `table`."""
     places = table_places(objects)

@@ -98,8 +98,8 @@ def surroundings(grid: Grid, item: Object) -> list[int]:
 
 @primitive(
     "the {place:commonest|rarest} colour that touches {objects:own}",
-    COLOURS(1.4, SCENE, CHANGING, (0, -1)),
-    work=2,
+    COLOURS(1.6, SCENE, CHANGING, (0, -1)),
+    work=4,
 )
 def touching_colour(grid: Grid, objects: Objects, place: int) -> Grid:
     """The commonest (0) or rarest (-1) colour that touches each object."""

@@ -113,7 +113,7 @@ def best_period(grid: Grid) -> int:
     return min(p for p in shares if 1 - shares[p] <= 1.35 * (1 - best)) if best > 0.6 else len(grid)
 
 
-@primitive("{grid}, with the flaws in its repeats mended", LAYER(1.5, SCENE), FINISH(1, PICTURE), work=6)
+@primitive("{grid}, with the flaws in its repeats mended", LAYER(1.5, SCENE), FINISH(1, PICTURE), work=12)
 def smooth_repeats(grid: Grid) -> Grid:
     """Give each cell the colour that most of its repeats have."""
     down, across = best_period(grid), best_period(tuple(zip(*grid)))
