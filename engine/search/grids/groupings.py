@@ -7,7 +7,7 @@ from engine.search.grids.grammar import functions_of
 from engine.search.grids.problem import Problem
 from engine.search.grids.sorts import CRITERION, LIKENESS
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, objects, objects_chosen, panels
+from engine.search.grids.vocabulary import basics, measures, objects, objects_chosen, panels
 
 Pick = tuple[objects.Measure, Callable[..., objects.Objects]]
 
@@ -54,6 +54,8 @@ def choices(problem: Problem, groups: list[Term], wide: bool) -> list[Term]:
     by_amount: list[Pick] = list(product(amounts, (objects_chosen.highest, objects_chosen.lowest)))
     by_kind: list[Pick] = list(product(kinds, (objects_chosen.rarest, objects_chosen.commonest)))
     picks = by_amount[:4] + by_kind + by_amount[4:]  # of picks that agree, the first is kept
+    if wide:
+        picks += product((objects.size, measures.left_edge, measures.top_edge), [objects_chosen.middling])
     terms = [Term(pick, group, measure) for measure, pick in picks for group in groups]
     for colour in colours_of(problem, GRID) if wide else ():
         terms += [Term(objects_chosen.richest, group, colour, order) for group in groups for order in (1, -1)]

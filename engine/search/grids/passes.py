@@ -62,8 +62,8 @@ QUICK = (
     Round(Reach(3.5, 450_000), (BOLD,), leads=3, depth=SHORT, canvases=2),
 )
 NORMAL = (
-    Round(Reach(3.7, 2_200_000), (WARY, FRUGAL), leads=5, depth=LONG, canvases=3),
-    Round(Reach(3.9, 3_000_000), (BOLD, FRUGAL), leads=8, depth=LONG, canvases=4),
+    Round(Reach(3.7, 2_500_000), (WARY, FRUGAL), leads=5, depth=LONG, canvases=3),
+    Round(Reach(3.9, 3_500_000), (BOLD, FRUGAL), leads=8, depth=LONG, canvases=4),
 )
 DEEP = (
     Round(Reach(4.2, 6_000_000), (PATIENT, FRUGAL), leads=12, depth=LONGEST, canvases=6),
@@ -97,6 +97,7 @@ PASSES = (
     Pass("odd example", 0.7, "quick", without_odd_example),
     Pass("backgrounds", 0.8, "normal", lambda c: within(c.frames[1:], solve, BACKGROUND_COST)),
     Pass("backgrounds", 0.8, "deep", lambda c: within(c.frames[1:], thorough, BACKGROUND_COST)),
+    Pass("turns", 0.9, "normal", lambda c: within(turned_frames(c.frames[0])[1:], chains, FRAME_COST)),
     Pass("turns", 0.9, "normal", lambda c: within(turned_frames(c.frames[0])[:1], solve, FRAME_COST)),
     Pass("turns", 0.9, "deep", lambda c: within(turned_frames(c.frames[0])[:3], thorough, FRAME_COST)),
     Pass("refinement", 0.95, "deep", partial(refine, count=3, work=NORMAL[0])),

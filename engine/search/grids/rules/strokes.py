@@ -22,6 +22,7 @@ _CROSSWISE: list[tuple[Any, Any]] = [
     (drawing.repeat_rows, drawing.repeat_columns),
     (measures.tallness, measures.wideness),
     (measures.top_edge, measures.left_edge),
+    (measures.bottom_edge, measures.right_edge),
 ]
 CROSSWISE = dict(_CROSSWISE + [pair[::-1] for pair in _CROSSWISE])
 

@@ -69,6 +69,7 @@ def _simplest_parts(chains: Chains) -> list[Term]:
             basics.crop,
             objects_chosen.cut_out,
             objects_chosen.lift_out,
+            panels.nth,
         )
         if made[part.function] <= MOST_DIGESTS:
             parts.append(part)

@@ -12,11 +12,11 @@ from engine.search.grids.measure import FEWEST_WITNESSES
 from engine.search.grids.problem import Guess, Problem, Values, size_of
 from engine.search.grids.strategies.sizes import counts_in, multiples, output_sizes
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, objects, objects_chosen, resizing
+from engine.search.grids.vocabulary import basics, objects, objects_chosen, panels, resizing
 
 STEPS_EACH, CUTS_EACH = 60, 300  # about how many results one source has
 GRID_STEPS = 40
-MOST_DIGESTED = 50  # objects
+MOST_COUNTED, MOST_DIGESTED = 6, 50  # objects
 MOST_ERASED = 8  # choices
 SHOWN_MISSES = 3
 FIXED_SIDE_COST = 0.6  # a height or width that is copied from the outputs
@@ -54,7 +54,9 @@ def extractions(problem: Problem, source: Term, wide: bool) -> Iterator[Term]:
         elif place < MOST_ERASED:
             yield Term(basics.crop, Term(objects_chosen.erase, source, choice))
     for group in groups:
-        if max(map(len, problem[group])) <= MOST_DIGESTED:
+        if len(counts := set(map(len, problem[group]))) == 1 and max(counts) <= MOST_COUNTED:
+            yield from (Term(panels.nth, group, index) for index in range(max(counts)))
+        if max(counts) <= MOST_DIGESTED:
             for sort in (sorts.DIGEST, sorts.LISTING)[: 1 + wide]:
                 yield from calls(sort, {sorts.OBJECTS: [group]})
 

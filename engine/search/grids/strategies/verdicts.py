@@ -1,13 +1,15 @@
 """Outputs that report on the input: a choice among a few pictures, one colour, or a count."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
+from engine.search.grids.declarations import Kind
 from engine.search.grids.grammar import functions_of
-from engine.search.grids.groupings import choices, colours_of, groupings
+from engine.search.grids.groupings import choices, colours_of, groupings, usable
 from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.sorts import CRITERION
+from engine.search.grids.strategies.cells import features_of
 from engine.search.grids.strategies.sizes import counts_in, output_sizes
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import (
@@ -16,6 +18,8 @@ from engine.search.grids.vocabulary import (
     measures,
     objects,
     objects_chosen,
+    painting,
+    panels,
     resizing,
 )
 from engine.values import MAX_GRID_SIDE
@@ -41,7 +45,7 @@ def verdicts(problem: Problem) -> Iterator[Guess]:
 
 
 def _counts(problem: Problem) -> list[Term]:
-    """Plain counts, and then those of the objects that are the largest."""
+    """Plain counts, and then those of the objects that are the largest, or have a quality or a place."""
     parts = [GRID, *(Term(basics.only_colour, GRID, colour) for colour in colours_of(problem, GRID))]
     cuts = (objects.pieces, objects.loose_clumps, objects.gaps)
     counts = counts_in(problem)
@@ -49,7 +53,15 @@ def _counts(problem: Problem) -> list[Term]:
         largest = Term(objects_chosen.highest, group, objects.size)
         counts += [Term(objects_chosen.count_objects, group), Term(objects_chosen.count_objects, largest)]
         counts.append(Term(objects_chosen.measure_of, largest, objects.size))
+    counts += [Term(objects_chosen.count_objects, chosen) for chosen in problem.distinct(_marked(problem))]
     return problem.distinct(sorted(counts, key=lambda term: term.size))
+
+
+def _marked(problem: Problem) -> Iterator[Term]:
+    maps = [entry.term for entry in features_of(problem, GRID) if entry.kind is not Kind.COLOUR]
+    for group in usable(problem, [Term(objects.loose_pieces, GRID)]):
+        for values, test in product(problem.distinct(maps), (painting.differs, painting.equals)):
+            yield Term(objects_chosen.those_in, group, Term(test, values, 0))
 
 
 def _classes(problem: Problem, counts: list[Term]) -> Iterator[Guess]:
@@ -75,7 +87,7 @@ def _colour_terms(problem: Problem, wanted: list[int | None]) -> list[Any]:
         return list(fixed)
     terms = [Term(basics.ranked_colour, GRID, rank) for rank in (0, -1, 1, 2)]
     picks = choices(problem, groupings(problem, GRID, True), True)
-    for measure in (measures.main_colour, measures.minor_colour):
+    for measure in (measures.main_colour, measures.minor_colour, panels.ground_colour):
         terms += [Term(objects_chosen.measure_of, pick, measure) for pick in picks]
     return [
         term for term in problem.distinct(terms) if all(v in (None, u) for v, u in zip(wanted, problem[term]))
@@ -91,3 +103,4 @@ def _reports(problem: Problem, counts: list[Term], colour: Term | int) -> Iterat
     for size in output_sizes(problem, [GRID], counts):
         if any(isinstance(arg, Term) for arg in (*size, colour)):
             yield Term(basics.solid, *size, colour)
+        yield from (Term(resizing.tally_to, count, *size, colour) for count in counts)

@@ -1,11 +1,12 @@
 """What may be done to each object. An action pairs every object with its image, the cells that it becomes."""
 
 from engine.search.grids.declarations import Kind, primitive
-from engine.search.grids.sorts import ACTION, AIMS, COUNT, EDIT, PAIRS, SCENE, SUBJECTS
-from engine.search.grids.vocabulary.aiming import Aims, Pairs
+from engine.search.grids.sorts import ACTION, AIMS, COUNT, EDIT, ORDER, PAIRS, SCENE, SUBJECTS
+from engine.search.grids.vocabulary.aiming import Aims, Pairs, offset_between
 from engine.search.grids.vocabulary.basics import (
     AXES,
     DIAGONAL,
+    STRAIGHT,
     Cell,
     Grid,
     Step,
@@ -139,6 +140,16 @@ def flipped(aims: Aims) -> Pairs:
     return tuple(action)
 
 
+@primitive("mirroring {pairs:first} in {pairs:second}", ACTION(1.3, PAIRS))
+def mirrored(pairs: Pairs) -> Pairs:
+    """Each object's image on the other side of its partner."""
+    action = []
+    for item, other in pairs:
+        top, left, bottom, right = there = box(other)
+        action.append((item, reflected(item, offset_between(box(item), there), top + bottom, left + right)))
+    return tuple(action)
+
+
 def offset_onto(here: Box, there: Box, side: Way) -> Way:
     """The move that makes two boxes share a corner, the middle of a side, or (0, 0) their centre."""
     down, across = (
@@ -152,6 +163,12 @@ def offset_onto(here: Box, there: Box, side: Way) -> Way:
 def placed_on(pairs: Pairs, side: Way) -> Pairs:
     """Each object on its partner's centre, or in one of its corners."""
     return tuple((item, moved(item, *offset_onto(box(item), box(other), side))) for item, other in pairs)
+
+
+@primitive("moving {pairs:first} beside the {side:side} of {pairs:second}", ACTION(1.9, PAIRS, STRAIGHT))
+def placed_by(pairs: Pairs, side: Way) -> Pairs:
+    """Each object just outside the middle of one side of its partner."""
+    return tuple((item, moved(image, *stride(item, side, 0))) for item, image in placed_on(pairs, side))
 
 
 @primitive(
@@ -208,4 +225,20 @@ def edited(objects: Objects, step: Step, side: Way) -> Pairs:
         patch = step(picture(item))
         offset = offset_onto((0, 0, len(patch) - 1, len(patch[0]) - 1), box(item), side)
         action.append((item, moved(tuple(cells_of(patch)), *offset)))
+    return tuple(action)
+
+
+@primitive(
+    "sorting {objects} {way} by {measure}, {order:|least|greatest} first",
+    ACTION(1.4, SUBJECTS, ORDER, (1, -1), AXES[:2]),
+)
+def sorted_along(objects: Objects, measure: Measure, order: int, way: Way) -> Pairs:
+    """The objects in order along one axis, with the gaps between them as they were."""
+    axis = abs(way[1])
+    slots = sorted((each[axis], each[axis + 2]) for each in map(box, objects))
+    action, excess = [], 0
+    for item, (first, last) in zip(sorted(objects, key=lambda item: order * measure(item)), slots):
+        start, end = box(item)[axis::2]
+        action.append((item, moved(item, *[(first + excess - start) * abs(step) for step in way])))
+        excess += (end - start) - (last - first)
     return tuple(action)

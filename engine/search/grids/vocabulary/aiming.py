@@ -6,7 +6,7 @@
 from engine.search.grids.declarations import primitive
 from engine.search.grids.sorts import AIMS, OTHERS, PAIRS, SCENE, SUBJECTS
 from engine.search.grids.vocabulary.basics import AROUND, STRAIGHT, Cell, Grid, Way, sign
-from engine.search.grids.vocabulary.measures import main_colour, minor_colour, shape
+from engine.search.grids.vocabulary.measures import aspect, main_colour, minor_colour, shape
 from engine.search.grids.vocabulary.objects import Box, Measure, Object, Objects, box, variety
 
 Pairs = tuple[tuple[Object, Object], ...]
@@ -54,6 +54,16 @@ def with_grid(grid: Grid, objects: Objects) -> Pairs:
     return tuple((item, ((0, 0, 0), (len(grid) - 1, len(grid[0]) - 1, 0))) for item in objects)
 
 
+@primitive("the main colour of each of {objects} paired with its other cells", PAIRS(0.5, SUBJECTS))
+def with_odd_cells(objects: Objects) -> Pairs:
+    """The cells of each object's main colour, and the rest of it."""
+    pairs = []
+    for item, colour in zip(objects, map(main_colour, objects)):
+        if odd := tuple(cell for cell in item if cell[2] != colour):
+            pairs.append((tuple(cell for cell in item if cell[2] == colour), odd))
+    return tuple(pairs)
+
+
 @primitive("each of {objects} {way}", AIMS(0, SUBJECTS, {way: 0.3 * all(way) for way in AROUND}))
 def heading(objects: Objects, way: Way) -> Aims:
     """One direction for all."""
@@ -76,6 +86,28 @@ def toward(pairs: Pairs, sense: int) -> Aims:
         down, across = (down, across) if down or across else bearing(other, item)
         aims += [(item, (sense * sign(down), sense * sign(across)))] if down or across else []
     return tuple(aims)
+
+
+def odd_cells(item: Object) -> list[Cell]:
+    """The cells of an object's rarest colour or, if it has only one, the gaps in its bounding box."""
+    (top, left, bottom, right), colour = box(item), minor_colour(item)
+    if variety(item) > 1:
+        return [cell for cell in item if cell[2] == colour]
+    return sorted({(r, c, colour) for r in range(top, bottom + 1) for c in range(left, right + 1)} - {*item})
+
+
+@primitive("each of {objects} {sense:|the way it points|backward}", AIMS(0.3, SUBJECTS, (1, -1)), work=2)
+def pointing(objects: Objects, sense: int) -> Aims:
+    """The direction of each object's odd cells (1), or the opposite one (-1)."""
+    ways = [bearing(odd_cells(item), item) for item in objects]
+    return tuple((item, (sense * r, sense * c)) for item, (r, c) in zip(objects, ways) if r or c)
+
+
+@primitive("each of {objects} lengthwise, {sense:|down or right|up or left}", AIMS(0.4, SUBJECTS, (1, -1)))
+def lengthwise(objects: Objects, sense: int) -> Aims:
+    """Along each object's longer side."""
+    ways = {1: (0, sense), 3: (sense, 0)}
+    return tuple((item, ways[aspect(item)]) for item in objects if aspect(item) in ways)
 
 
 @primitive(

@@ -34,9 +34,16 @@ def combine(first: Grid, second: Grid, rule: Callable[[int, int], int]) -> Grid:
     return tuple([tuple(map(rule, a, b)) for a, b in zip(first, second)])
 
 
+@primitive("the lesser of {first} and {second}")
 def least(first: Grid, second: Grid) -> Grid:
     """The smaller of two maps in each cell."""
     return combine(first, second, min)
+
+
+@primitive("the greater of {first} and {second}", KEY(0.1, POSITION, POSITION))
+def greatest(first: Grid, second: Grid) -> Grid:
+    """The larger of two maps in each cell."""
+    return combine(first, second, max)
 
 
 @primitive("{first} plus {second}", KEY(0.1, POSITION, POSITION), DISTANCE(1.9, POSITION, POSITION))
@@ -49,6 +56,12 @@ def total(first: Grid, second: Grid) -> Grid:
 def balance(first: Grid, second: Grid) -> Grid:
     """0 where the first map is smaller, 1 where they are equal, 2 where it is larger."""
     return combine(first, second, lambda a, b: (a >= b) + (a > b))
+
+
+@primitive("the colour that is both {first} and {second}")
+def agreed(first: Grid, second: Grid) -> Grid:
+    """The value where two maps agree, and 0 elsewhere."""
+    return freeze([a if a == b else 0 for a, b in zip(x, y)] for x, y in zip(first, second))
 
 
 @primitive(

@@ -36,6 +36,7 @@ AROUND = ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1))
 AXES = ((0, 1), (1, 0), (1, 1), (1, -1))
 OUTSIDE = 10
 
+ONE_OR_TWO_STEPS = dict.fromkeys(AROUND, 0.0) | {(2 * r, 2 * c): 0.8 for r, c in STRAIGHT}
 ROLLS = {(n * r, n * c): (n - 1) / 2 for n in (1, 2, 3) for r, c in STRAIGHT}
 TURNING = (STEP(0.8, PICTURE), FINISH(0.8, PICTURE), COLOURS(1.2, SCENE), EDIT(0.05))
 MIRRORING = (
@@ -119,6 +120,15 @@ def commonest_colour(grid: Grid) -> int:
 def ranked_colour(grid: Grid, rank: int) -> int:
     """A colour by how common it is: 0 is the commonest and -1 the rarest, background aside."""
     return palette(grid)[rank]
+
+
+@primitive(
+    "the colour of the {row:top|bottom} {column:left|right} corner{grid:? of }",
+    SHADE(1, SCENE, (0, -1), (0, -1)),
+)
+def colour_at(grid: Grid, row: int, column: int) -> int:
+    """The colour of one cell."""
+    return grid[row][column]
 
 
 @primitive("the number of colours{grid:? in }", COUNT(0, SCENE))
@@ -246,6 +256,7 @@ def turn_half(grid: Grid) -> Grid:
 TURNS = (unchanged, flip_rows, flip_columns, turn_half, transpose, antitranspose, turn_right, turn_left)
 
 
+@primitive("{grid}, moved {way:steps}", LAYER(1.4, PORTION, ONE_OR_TWO_STEPS))
 def shift(grid: Grid, way: Way, fill: int = 0) -> Grid:
     """Move everything by (rows, columns)."""
     h, w = len(grid), len(grid[0])

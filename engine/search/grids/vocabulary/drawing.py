@@ -2,7 +2,7 @@
 
 from engine.search.grids.declarations import primitive
 from engine.search.grids.sorts import FIGURES, INK, LAYER, OPEN, PART, PATCH, SCENE, TABLE, THINGS
-from engine.search.grids.vocabulary.aiming import bearing
+from engine.search.grids.vocabulary.aiming import bearing, odd_cells
 from engine.search.grids.vocabulary.basics import (
     AROUND,
     DIAGONAL,
@@ -16,8 +16,8 @@ from engine.search.grids.vocabulary.basics import (
     freeze,
     thaw,
 )
-from engine.search.grids.vocabulary.measures import main_colour, minor_colour, tallness, wideness
-from engine.search.grids.vocabulary.objects import Object, Objects, box, variety, widened
+from engine.search.grids.vocabulary.measures import main_colour, tallness, wideness
+from engine.search.grids.vocabulary.objects import Object, Objects, box, widened
 
 BEAMS = (STRAIGHT, DIAGONAL, ((0, -1), (0, 1)), ((-1, 0), (1, 0)), AROUND)
 
@@ -75,6 +75,16 @@ def centre(item: Object) -> tuple[int, int]:
     return (top + bottom) // 2, (left + right) // 2
 
 
+@primitive("the centres of {objects}", LAYER(1.6, SCENE, FIGURES))
+def centres(grid: Grid, objects: Objects) -> Grid:
+    """The middle one, two or four cells of each bounding box, in the object's colour."""
+    cells = []
+    for item in objects:
+        (top, left, bottom, right), (r, c), colour = box(item), centre(item), main_colour(item)
+        cells += [(y, x, colour) for y in (r, top + bottom - r) for x in (c, left + right - c)]
+    return draw_alone(grid, cells)
+
+
 @primitive(
     "the {margin:boxes|widened boxes|insides of the boxes} round {objects}"
     "{share:|, grown by their shorter side|, grown by half their shorter side}",
@@ -114,14 +124,6 @@ def corner_rays(grid: Grid, objects: Objects) -> Grid:
             for c, dc in ((left, -1), (right, 1)):
                 cells += ray(grid, (r, c, main_colour(item)), (dr, dc))
     return draw_alone(grid, cells)
-
-
-def odd_cells(item: Object) -> list[Cell]:
-    """The cells of an object's rarest colour or, if it has only one, the gaps in its bounding box."""
-    (top, left, bottom, right), colour = box(item), minor_colour(item)
-    if variety(item) > 1:
-        return [cell for cell in item if cell[2] == colour]
-    return sorted({(r, c, colour) for r in range(top, bottom + 1) for c in range(left, right + 1)} - {*item})
 
 
 @primitive(

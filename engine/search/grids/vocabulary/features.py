@@ -1,7 +1,7 @@
 """Maps that describe the surroundings of each cell: its neighbours and the area that it lies in."""
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import COLOUR, INK, LAYER, MASK, NUMBERS, PART, SCENE
+from engine.search.grids.sorts import COLOUR, COLOURS, FINISH, INK, LAYER, MASK, NUMBERS, PART, PICTURE, SCENE
 from engine.search.grids.vocabulary.arithmetic import combine
 from engine.search.grids.vocabulary.basics import (
     AROUND,
@@ -39,6 +39,13 @@ def count_alike(grid: Grid, ways: tuple[Way, ...]) -> Grid:
     """How many of each cell's neighbours have its colour."""
     views = zip(grid, *[neighbour(grid, way) for way in ways])
     return freeze([near.count(near[0]) - 1 for near in zip(*rows)] for rows in views)
+
+
+@primitive("the commonest colour near each cell{grid:? of }", COLOURS(1.2, SCENE), FINISH(1, PICTURE), work=6)
+def majority(grid: Grid) -> Grid:
+    """The commonest colour among each cell and its neighbours."""
+    views = zip(grid, *[neighbour(grid, way) for way in AROUND])
+    return freeze([max(dict.fromkeys(near), key=near.count) for near in zip(*rows)] for rows in views)
 
 
 @primitive("{seeds}, flooding the background", LAYER(1.4, SCENE, PART), work=3)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from engine.search.grids.declarations import Kind, primitive
 from engine.search.grids.sorts import COLOURS, DISTANCE, INK, LAYER, NUMBERS, PORTION, SCENE, SIGHT, TALLY
-from engine.search.grids.vocabulary.arithmetic import balance, combine
+from engine.search.grids.vocabulary.arithmetic import agreed, balance, combine, least
 from engine.search.grids.vocabulary.basics import AROUND, AXES, OUTSIDE, STRAIGHT, Grid, Way, shift, transpose
 
 Row = tuple[int, ...]
@@ -54,6 +54,7 @@ def beyond(grid: Grid, way: Way) -> Grid:
     )
 
 
+@primitive("the length of its colour's run {way}{grid:? in }", DISTANCE(2.2, SCENE, STRAIGHT))
 def run_length(grid: Grid, way: Way) -> Grid:
     """How many more cells of its own colour follow each cell in a direction."""
     return sweep(
@@ -92,7 +93,7 @@ def both_ways(feature: Callable[[Grid, Way], Grid], grid: Grid, way: Way) -> tup
 )
 def between(grid: Grid, way: Way) -> Grid:
     """The colour that each cell sees in both directions along a line."""
-    return combine(*both_ways(seen, grid, way), lambda ahead, behind: ahead * (ahead == behind))
+    return agreed(*both_ways(seen, grid, way))
 
 
 @primitive("the length of its run along the {way:line}{grid:? in }", TALLY(1.8, SCENE, AXES[:2]), work=2)
@@ -109,6 +110,18 @@ def span(grid: Grid, way: Way) -> Grid:
 def place_in_run(grid: Grid, way: Way) -> Grid:
     """0 past the middle of a run of one colour, 1 at it, 2 before it."""
     return balance(*both_ways(run_length, grid, way))
+
+
+@primitive("the thickness of its area{grid:? in }", NUMBERS(2, SCENE), work=4)
+def thickness(grid: Grid) -> Grid:
+    """The shorter of the two runs through each cell."""
+    return least(span(grid, (0, 1)), span(grid, (1, 0)))
+
+
+@primitive("the format (0 tall, 1 square, 2 wide) of its area{grid:? in }", NUMBERS(2, SCENE), work=4)
+def run_aspect(grid: Grid) -> Grid:
+    """0 where the run along the row is shorter than that down the column, 1 if equal, 2 if longer."""
+    return balance(span(grid, (0, 1)), span(grid, (1, 0)))
 
 
 @primitive("main colour", kind=Kind.COLOUR)

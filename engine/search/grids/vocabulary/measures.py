@@ -5,7 +5,7 @@ from collections import Counter
 from engine.search.grids.declarations import primitive
 from engine.search.grids.sorts import AMOUNT, CRITERION, HUE, LIKENESS, ORDER, QUALITY
 from engine.search.grids.vocabulary.basics import DIAGONAL, TURNS, Grid, flip_columns, flip_rows, tint
-from engine.search.grids.vocabulary.objects import Object, box, gaps, picture
+from engine.search.grids.vocabulary.objects import Object, box, gaps, picture, pieces
 
 
 @primitive("number of coloured cells", AMOUNT(0.6), ORDER(0.6), CRITERION(0.2))
@@ -26,6 +26,18 @@ def left_edge(item: Object) -> int:
     return box(item)[1]
 
 
+@primitive("lowest row", ORDER(1.1), CRITERION(0.65))
+def bottom_edge(item: Object) -> int:
+    """The last row."""
+    return item[-1][0]
+
+
+@primitive("rightmost column", ORDER(1.1), CRITERION(0.65))
+def right_edge(item: Object) -> int:
+    """The last column."""
+    return box(item)[3]
+
+
 @primitive("height", AMOUNT(0.8), ORDER(1.2), CRITERION(0.7))
 def tallness(item: Object) -> int:
     """The number of rows."""
@@ -43,6 +55,13 @@ def wideness(item: Object) -> int:
 def box_area(item: Object) -> int:
     """The area of the bounding box."""
     return tallness(item) * wideness(item)
+
+
+@primitive("format (1 wide, 2 square, 3 tall)", AMOUNT(0.8))
+def aspect(item: Object) -> int:
+    """1 if it is wide, 2 if square, 3 if tall."""
+    excess = tallness(item) - wideness(item)
+    return 2 + (excess > 0) - (excess < 0)
 
 
 @primitive("a rectangular shape", QUALITY(0.4), CRITERION(0.5))
@@ -77,16 +96,35 @@ def minor_colour(item: Object) -> int:
     return min(reversed(dict.fromkeys(colours)), key=colours.count, default=0)
 
 
+@primitive("set of colours", LIKENESS(0.12), remembered=True)
+def colour_set(item: Object) -> tuple[int, ...]:
+    """The colours, in order."""
+    return tuple(sorted({v for _, _, v in item}))
+
+
 @primitive("number of odd cells", AMOUNT(0.6), ORDER(0.8), CRITERION(0.3), remembered=True)
 def specks(item: Object) -> int:
     """The number of cells that are not of the commonest colour."""
     return len(item) - max(Counter(v for _, _, v in item).values())
 
 
+@primitive("number of parts", CRITERION(0.8), remembered=True)
+def part_count(item: Object) -> int:
+    """The number of areas of one colour."""
+    return len(pieces(picture(item)))
+
+
 @primitive("shape", LIKENESS(0.1), remembered=True)
 def shape(item: Object) -> Grid:
     """The picture without its colours."""
     return tint(picture(item), 1)
+
+
+@primitive("shape, however turned", LIKENESS(0.2), remembered=True)
+def free_shape(item: Object) -> Grid:
+    """The shape, however it is turned or mirrored."""
+    outline = shape(item)
+    return min(turn(outline) for turn in TURNS)
 
 
 @primitive("number of symmetries", AMOUNT(1.2), CRITERION(0.4), remembered=True)

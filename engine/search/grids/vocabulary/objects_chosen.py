@@ -88,6 +88,18 @@ def commonest(objects: Objects, measure: Measure) -> Objects:
     return highest(objects, lambda item: counts[measure(item)])
 
 
+@primitive("those of {objects} that lie where {mask:where}")
+def those_in(objects: Objects, mask: Grid) -> Objects:
+    """The objects that lie wholly in a mask."""
+    return tuple(item for item in objects if all(mask[r][c] for r, c, _ in item))
+
+
+@primitive("the one of {objects} with the middling {measure}")
+def middling(objects: Objects, measure: Measure) -> Objects:
+    """The object in the middle, when they are in order of a measure."""
+    return (sorted(objects, key=measure)[len(objects) // 2],)
+
+
 @primitive("the number of {objects:several}", COUNT(0.6, BODIES))
 def count_objects(objects: Objects) -> int:
     """How many objects there are."""

@@ -23,9 +23,11 @@ from engine.search.grids.sorts import (
 from engine.search.grids.vocabulary.basics import (
     Grid,
     cells_of,
+    commonest_colour,
     draw,
     freeze,
     overlay,
+    palette,
     placed,
     solid,
     transpose,
@@ -33,6 +35,7 @@ from engine.search.grids.vocabulary.basics import (
 )
 from engine.search.grids.vocabulary.measures import ink, left_edge, main_colour, minor_colour, top_edge
 from engine.search.grids.vocabulary.objects import Measure, Objects, box, picture
+from engine.search.grids.vocabulary.resizing import join
 
 
 def spans(grid: Grid, colour: int) -> list[tuple[int, int]]:
@@ -97,6 +100,12 @@ def squares(grid: Grid) -> Objects:
     return tiles(grid, side, side)
 
 
+@primitive("the {index:first|second|third|fourth|fifth|sixth|last} of {objects}", PATCH(0.2, PANELS, (0, -1)))
+def nth(objects: Objects, index: int) -> Grid:
+    """The picture of one object, counted in the order of reading."""
+    return picture(objects[index])
+
+
 @primitive("{objects}, laid on each other", DIGEST(1, OBJECTS), PATCH(0, PANELS))
 def stack(objects: Objects) -> Grid:
     """The objects' pictures on top of each other, the first on top."""
@@ -153,9 +162,15 @@ def table_places(objects: Objects) -> list[tuple[int, int]]:
     return list(zip(bands_of([(b[0], b[2]) for b in boxes]), bands_of([(b[1], b[3]) for b in boxes])))
 
 
+@primitive("commonest colour", kind=Kind.COLOUR)
+def ground_colour(item: tuple[tuple[int, int, int], ...]) -> int:
+    """An object's commonest colour, which may be the background."""
+    return commonest_colour((tuple(v for _, _, v in item),))
+
+
 @primitive(
     "a cell for each of {objects}, holding its {measure}",
-    DIGEST(1, OBJECTS, (main_colour, minor_colour)),
+    DIGEST(1, OBJECTS, (main_colour, ground_colour, minor_colour)),
     TABLE(0, PANELS, (main_colour,)),
     like="measure",
 )
@@ -173,6 +188,19 @@ def spread(grid: Grid, objects: Objects, table: Grid) -> Grid:
     return draw(grid, [(r, c, table[i][j]) for (i, j), item in zip(places, objects) for r, c, _ in item])
 
 
+@primitive("{objects}, pushed together", DIGEST(1, OBJECTS))
+def pack(objects: Objects) -> Grid:
+    """The objects' pictures side by side, laid out as they were."""
+    pictures = dict(zip(table_places(objects), map(picture, objects)))
+    if len(pictures) < len(objects):
+        raise ValueError("the objects are not laid out like a table")
+    empty = solid(max(map(len, pictures.values())), max(len(patch[0]) for patch in pictures.values()))
+    rows, columns = max(r for r, _ in pictures) + 1, max(c for _, c in pictures) + 1
+    return join(
+        [[draw(empty, cells_of(pictures.get((r, c), empty))) for c in range(columns)] for r in range(rows)]
+    )
+
+
 @primitive(
     "{objects} in a {across:column|row}, in order of {measure}",
     LISTING(1, OBJECTS, (left_edge, top_edge, ink), (0, 1)),
@@ -184,3 +212,9 @@ def line_up(objects: Objects, measure: Measure, across: int) -> Grid:
     longest = max(map(len, rows))
     column = tuple(row + (0,) * (longest - len(row)) for row in rows)
     return transpose(column) if across else column
+
+
+@primitive("the colours of {objects}, in order of {measure}", LISTING(1, OBJECTS, (left_edge, top_edge, ink)))
+def list_colours(objects: Objects, measure: Measure) -> Grid:
+    """One cell for each object's main colour, in the order of a measure."""
+    return tuple((palette(picture(item))[0],) for item in sorted(objects, key=measure))

@@ -78,6 +78,14 @@ def frame_to(grid: Grid, rows: int, columns: int, side: Way) -> Grid:
     return (blank[: max(0, top)] + wide[max(0, -top) :] + blank)[:rows]
 
 
+@primitive("{grid}, with its edges drawn out to {rows} by {columns}", RESIZING)
+def stretch_edges_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Centre the grid and repeat its outermost cells out to this size."""
+    h, w = len(grid), len(grid[0])
+    picks = [min(w - 1, max(0, c - (columns - w) // 2)) for c in range(columns)]
+    return freeze([grid[min(h - 1, max(0, r - (rows - h) // 2))][c] for c in picks] for r in range(rows))
+
+
 def blocks(grid: Grid, rows: int, columns: int) -> list[list[Grid]]:
     """Cut into rows x columns blocks of about one size."""
     h, w = len(grid), len(grid[0])
@@ -155,6 +163,7 @@ def downscale(grid: Grid) -> Grid:
     return tuple(row[:: gcd(*sides)] for row in grid[:: gcd(*sides)])
 
 
+@primitive("{grid}, enlarged {factor} times")
 def upscale(grid: Grid, factor: int) -> Grid:
     """Each cell becomes a square."""
     return scale_to(grid, len(grid) * factor, len(grid[0]) * factor)
@@ -181,11 +190,22 @@ def half(grid: Grid, side: Way) -> Grid:
     return window(grid, top, left, bottom - 1, right - 1)
 
 
+@primitive("{grid}, with runs of equal rows merged", STEP(1, PICTURE))
+def merge_rows(grid: Grid) -> Grid:
+    """Keep one of each run of equal rows."""
+    return tuple(row for row, _ in groupby(grid))
+
+
+@primitive("{grid}, with runs of equal columns merged", STEP(1, PICTURE))
+def merge_columns(grid: Grid) -> Grid:
+    """Keep one of each run of equal columns."""
+    return transpose(merge_rows(transpose(grid)))
+
+
 @primitive("{grid}, with runs of equal rows and columns merged", STEP(0.9, PICTURE))
 def merge_repeats(grid: Grid) -> Grid:
     """Keep one of each run of equal rows, and of equal columns."""
-    rows = [row for row, _ in groupby(grid)]
-    return transpose(tuple(column for column, _ in groupby(zip(*rows))))
+    return merge_columns(merge_rows(grid))
 
 
 @primitive("{grid}, without repeated rows and columns", STEP(1, PICTURE))
@@ -198,6 +218,13 @@ def distinct_lines(grid: Grid) -> Grid:
 def drop_empty_lines(grid: Grid) -> Grid:
     """Remove the rows and columns that hold only background."""
     return transpose(tuple(filter(any, zip(*filter(any, grid)))))
+
+
+@primitive("{grid}, without rows and columns of one colour", STEP(1, PICTURE))
+def drop_plain_lines(grid: Grid) -> Grid:
+    """Remove the rows and columns that are of one colour."""
+    keep = [c for c, column in enumerate(zip(*grid)) if len(set(column)) > 1]
+    return freeze([row[c] for c in keep] for row in grid if len(set(row)) > 1)
 
 
 def row_period(grid: Grid) -> int:
@@ -240,3 +267,9 @@ def histogram(grid: Grid) -> Grid:
 def diagonal_of(length: int, colour: int) -> Grid:
     """A square with a coloured diagonal."""
     return draw(solid(length, length), [(i, i, colour) for i in range(length)])
+
+
+@primitive("as many cells in {colour} as {count}, in a grid of {rows} by {columns}")
+def tally_to(count: int, rows: int, columns: int, colour: int) -> Grid:
+    """So many coloured cells, in the order of reading."""
+    return draw(solid(rows, columns), [(*divmod(i, columns), colour) for i in range(count)])

@@ -20,7 +20,18 @@ from engine.search.grids.vocabulary.basics import AROUND, DIAGONAL, STRAIGHT, Wa
 from engine.values import COLOURS
 
 COLOUR_NAMES = (*COLOURS, "outside the grid")
-_PICTURE_PARAMETERS = ("grid", "part", "patch", "table", "tile", "plan", "magnet", "pivot")
+_PICTURE_PARAMETERS = (
+    "grid",
+    "part",
+    "patch",
+    "table",
+    "tile",
+    "plan",
+    "magnet",
+    "anchor",
+    "pivot",
+    "mirror",
+)
 _COLOUR_PARAMETERS = ("colour", "colours", "hole", "lines", "value")
 _WAY_SETS: dict[tuple[Way, ...], tuple[str, str]] = {  # as directions, and as neighbours
     STRAIGHT: ("up, down, left and right", "beside it"),

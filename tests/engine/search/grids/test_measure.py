@@ -16,7 +16,7 @@ from engine.search.grids.proposals import propose_with
 from engine.search.grids.rules.enumeration import Enumerator, Reach
 from engine.search.grids.search import LARGEST_AREA, search
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, drawing, motion, painting, resizing
+from engine.search.grids.vocabulary import basics, drawing, motion, painting
 
 
 def upside_down_in_new_colours(grid):
@@ -90,11 +90,18 @@ def test_a_fit_with_an_equal_rival_is_not_convincing():
     assert not best_of([*grids, question], outputs, first, second).convincing
 
 
+@pytest.mark.parametrize(("cost", "is_convincing"), [(2.5, True), (4.0, False)])
+def test_a_fit_that_is_only_likely_is_not_convincing(cost, is_convincing, scatter):
+    rng = random.Random(0)
+    grids = [scatter(rng) for _ in range(3)]
+    best = best_of(grids, [grid[::-1] for grid in grids], (Term(basics.flip_rows, GRID), cost))
+    assert (best.sure, best.convincing) == (True, is_convincing)
+
+
 def test_an_answer_that_breaks_the_patterns_of_the_examples_loses_to_a_costlier_one():
     """Both programs move the dots of the examples, but the cheaper loses the test input's over the edge."""
     inputs = [[[0] * n + [4] + [0] * (7 - n)] for n in (0, 2, 5, 7)]
-    shift = Term(resizing.frame_to, Term(resizing.frame_to, GRID, 1, 9, (1, 1)), 1, 8, (-1, -1))
-    roll = Term(basics.roll, GRID, (0, 1))
+    shift, roll = (Term(step, GRID, (0, 1)) for step in (basics.shift, basics.roll))
     outputs = [basics.roll(basics.freeze(grid), (0, 1)) for grid in inputs[:3]]
     assert best_of(inputs, outputs, (shift, 1), (roll, 2.5)).guess.term is roll
     assert not best_of(inputs, outputs, (shift, 1)).convincing

@@ -59,14 +59,14 @@ def beams_and_recolouring(rng):
     return grid, after
 
 
-def shadow_of_a_link(rng):
-    grid, r, c, reach = np.zeros((15, 15), int), rng.randint(4, 10), rng.randint(5, 9), rng.randint(3, 4)
+def ring_round_the_middle(rng):
+    grid, r, c, reach = np.zeros((15, 15), int), rng.randint(4, 10), rng.randint(4, 10), rng.randint(3, 4)
     grid[r, [c - reach, c + reach]] = 1
     after = grid.copy()
     for k in range(-14, 15):
-        for x in range(c - reach + 1, c + reach):
-            if k and 0 <= r + k < 15 and 0 <= x + k < 15:
-                after[r + k, x + k] = 3
+        for y, x in ((r + k, c + k), (r + k, c - k)):
+            if 0 <= y < 15 and 0 <= x < 15:
+                after[y, x] = 3
     return grid, after
 
 
@@ -119,6 +119,25 @@ def squares_fall(rng):
     return grid, after
 
 
+def arrows_shoot(rng):
+    def quarter():
+        grid, top, left = np.zeros((7, 7), int), rng.randint(2, 4), rng.randint(1, 3)
+        grid[top, left + 1] = grid[top + 1, left : left + 3] = rng.randint(1, 3)
+        after, turns = grid.copy(), rng.choice((0, 2))
+        after[:top, left + 1] = 4
+        return np.rot90([grid, after], turns, (1, 2))
+
+    return np.rot90(np.concatenate([quarter(), quarter()], axis=2), rng.randrange(4), (1, 2))
+
+
+def sorted_runs(rng):
+    runs = [
+        [colour] * length + [0]
+        for colour, length in zip(rng.sample(range(1, 10), 4), rng.sample(range(1, 7), 4))
+    ]
+    return np.hstack(runs)[None], np.hstack(sorted(runs, key=len))[None]
+
+
 def dots_go_to_their_frames(rng):
     grid, after = np.zeros((2, 12, 14), int)
     for left, column, colour in zip((0, 8), rng.sample(range(0, 14, 2), 2), rng.sample(range(1, 10), 2)):
@@ -138,7 +157,7 @@ TASKS = {
     "verdicts": counted_dots,
     "windows": below_the_mark,
     "rules": beams_and_recolouring,
-    "second effects": shadow_of_a_link,
+    "second effects": ring_round_the_middle,
     "blocks": shifted_blocks,
     "parts": flipped_cards,
     "backgrounds": on_a_crowded_ground,
@@ -156,14 +175,21 @@ def test_a_strategy_solves_a_task_of_its_kind(strategy, make_puzzle, run_source)
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
 
 
-@pytest.mark.parametrize("task", [squares_fall, dots_go_to_their_frames])
-def test_a_rule_is_applied_to_each_object(task, make_puzzle, run_source):
+@pytest.mark.parametrize(
+    ("task", "action"),
+    [
+        (squares_fall, "downward"),
+        (arrows_shoot, "from the tip"),
+        (sorted_runs, "sorting"),
+        (dots_go_to_their_frames, "onto the centre"),
+    ],
+)
+def test_a_rule_is_applied_to_each_object(task, action, make_puzzle, run_source):
     puzzle, answer = make_puzzle(lambda rng: [grid.tolist() for grid in task(rng)], examples=4)
-    (best,) = propose_with(
-        ProposalRequest(puzzle=puzzle), [each for each in PASSES if each.strategy == "rules"]
-    )
+    rounds = [each for each in passes_for(1, 1, "normal") if each.strategy in ("rules", "second effects")]
+    (best,) = propose_with(ProposalRequest(puzzle=puzzle), rounds)
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
-    assert best.convincing == (task is not squares_fall)  # whose test of the objects makes it longer
+    assert action in best.explanation
 
 
 @pytest.mark.parametrize("task", [hidden_patch, exclusive_or, beams_and_recolouring])
