@@ -85,7 +85,9 @@ def totals(jobs: Sequence[dict[str, Any]], megabytes: float) -> dict[str, str]:
         claims = [job for job in jobs if job.get(key)]
         right = sum(bool(job["solved"]) for job in claims)
         rows[f"{label} that are right"] = f"{right} of {len(claims)}" if key in jobs[0] else "not reported"
+    excusing = [bool(job["solved"]) for job in jobs if job.get("convincing") and not job["fitted"]]
     return rows | {
+        "  of which rules with an exception": f"{sum(excusing)} of {len(excusing)}",
         "jobs that did not finish": str(sum(job["solved"] is None for job in jobs)),
         "CPU-seconds a task, mean (most)": f"{sum(seconds) / len(jobs):.2f} ({max(seconds):.1f})",
         "largest process, MB": f"{megabytes:.0f}",
@@ -93,7 +95,7 @@ def totals(jobs: Sequence[dict[str, Any]], megabytes: float) -> dict[str, str]:
 
 
 def show(title: str, rows: dict[str, str]) -> None:
-    print(title, *(f"  {label:34}{value}" for label, value in rows.items()), sep="\n", flush=True)
+    print(title, *(f"  {label:36}{value}" for label, value in rows.items()), sep="\n", flush=True)
 
 
 def main() -> None:
