@@ -23,7 +23,7 @@ PARENT = "import os\ndef solve(x): return os.getppid()"
 
 ENGINE = """
 import asyncio, os, sys, time
-import sandbox.launchers.docker
+import sandbox.launchers.docker, sandbox.pool
 from sandbox.choose import open_sandbox
 
 kind, image, name, source = sys.argv[1:]
@@ -31,6 +31,8 @@ sandbox.launchers.docker.LABEL = name
 
 async def main():
     async with open_sandbox(kind, trusted=False, image=image or None, size=2) as pool:
+        for _ in range(sandbox.pool._FEW_RUNS):  # after these it keeps a spare worker, which must go too
+            await pool.run("def solve(x): return x", "solve", [0], 60)
         running = asyncio.create_task(pool.run(source, "solve", [0], 600))
         await asyncio.to_thread(input)
         if not os.fork():  # as a pool of processes does; it lives until the test closes its input

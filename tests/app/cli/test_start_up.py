@@ -29,9 +29,9 @@ def small_run(tmp_path_factory):
 
 def test_a_small_table_loads_no_heavy_library(small_run):
     modules, _, environment = small_run
-    heavy = {"chardet", "jinja2", "numpy", "openai", "scipy", "textual"}
+    heavy = {"jinja2", "numpy", "openai", "scipy", "textual"}
     if not Path(environment["DOCKER_HOST"].removeprefix("unix://")).exists():
-        heavy |= {"docker", "requests"}
+        heavy |= {"docker", "requests", "chardet"}  # each imports the next
     assert heavy.intersection(modules) == set()
 
 
