@@ -10,7 +10,7 @@ from operator import eq, is_
 
 import numpy as np
 
-from engine.search.functions.bank import fingerprint
+from engine.search.functions.bank import Entry, fingerprint
 from engine.search.functions.features import Array, as_floats
 from engine.search.functions.kinds import NUMBERS, kind_of
 from engine.search.functions.language.expressions import BITS_PER_COST, literal_cost
@@ -111,6 +111,12 @@ class Goal:
     def pick(self, column: list[Json]) -> list[Json]:
         """This goal's rows of a whole column."""
         return column if len(column) == len(self.rows) else [column[row] for row in self.rows]
+
+    def is_determined_by(self, columns: Iterable[Entry]) -> bool:
+        """Whether rows that look alike in `columns` all want the same value."""
+        seen: dict[str, Json] = {}
+        keys = map(repr, zip(*(self.pick(column.values) for column in columns)))
+        return all(seen.setdefault(key, value) == value for key, value in zip(keys, self.values))
 
     def hits(self, results: list[Json]) -> list[bool]:
         if self.kind == "str":

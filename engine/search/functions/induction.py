@@ -158,9 +158,7 @@ class _Turns:
         goal = Goal(rows or self.goal.rows, values)
         attempts = []
         for space in self._spaces:
-            seen: dict[str, Json] = {}
-            keys = map(repr, zip(*(goal.pick(leaf.values) for leaf in space.leaves)))
-            if all(seen.setdefault(key, value) == value for key, value in zip(keys, values)):
+            if goal.is_determined_by(space.leaves):
                 attempts.append(attempt := self._attempt(space, goal))
                 if attempt.has_paid and not has_cases(attempt.fits[0]):
                     break

@@ -56,16 +56,9 @@ def _likeliest(found: list[Source], goal: Goal) -> list[Source]:
 
 def _bodies(attempt: Attempt, inside: Scope, level: int, *, is_local: bool) -> Iterator[Expr]:
     goal = item_goal(inside, attempt.goal)
-    if goal.rows and (not is_local or _is_determined(inside, goal)):
+    if goal.rows and (not is_local or goal.is_determined_by(inside.inner.leaves)):
         inner = attempt.inner(goal, inside.inner, level)
         yield from map(inside.each, inner.fits[:3] or inner.near_misses[:1])
-
-
-def _is_determined(inside: Scope, goal: Goal) -> bool:
-    """Whether rows that look alike to the body all want the same value."""
-    seen: dict[str, Json] = {}
-    keys = map(repr, zip(*(goal.pick(leaf.values) for leaf in inside.inner.leaves)))
-    return all(seen.setdefault(key, value) == value for key, value in zip(keys, goal.values))
 
 
 def filtered(attempt: Attempt) -> Iterator[Expr]:
