@@ -105,6 +105,9 @@ def test_a_list_with_its_length_is_cut_to_that_length():
 
 
 def test_a_product_never_repeats_a_text():
+    assert PRIMITIVES["multiply"].over(["ab", 10**12, "ab"], [10**12, [1], 2]) == [FAILED, FAILED, "abab"]
+    for name in ("dot", "weighted_sum"):
+        assert PRIMITIVES[name].over([["text", 1], [2, 1]], [[10**12, 1], [3, 1]]) == [FAILED, 7]
     assert PRIMITIVES["product"].over([[10**6, "text", 10**6], [2, 3.5]]) == [FAILED, 7]
 
 

@@ -1,13 +1,32 @@
 """Operations on numbers."""
 
 import math
+from typing import Any
 
 from engine.search.functions.language.primitive import Primitive as P
+
+LONGEST_REPEAT = 10_000
+
+
+def is_bounded(first: Any, second: Any) -> bool:
+    """Whether their product is a number, or a text or list that is not repeated to a huge length."""
+    if isinstance(second, str | list):
+        first, second = second, first
+    return not isinstance(first, str | list) or len(first) * second <= LONGEST_REPEAT
+
 
 PRIMITIVES = (
     P("add", "{0} + {1}", "{0} + {1}", "num num", symmetric=True, noun="total"),
     P("subtract", "{0} - {1}", "{0} - {1}", "num num", noun="difference"),
-    P("multiply", "{0} * {1}", "{0} × {1}", "num num", symmetric=True, noun="product"),
+    P(
+        "multiply",
+        "{0} * {1}",
+        "{0} × {1}",
+        "num num",
+        when="type({0}) is type({1}) or is_bounded({0}, {1})",
+        symmetric=True,
+        noun="product",
+    ),
     P(
         "modulo",
         "{0} % {1}",

@@ -112,6 +112,7 @@ CHECKSUMS = (
         "the sum of {0} weighted in turn by {1}",
         cost=2,
         noun="total",
+        when="not any(isinstance(v, str | list) for v in (*{0}, *{1}))",  # those would be repeated
     ),
     P(
         "positional_sum",

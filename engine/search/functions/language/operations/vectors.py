@@ -27,6 +27,7 @@ PRIMITIVES = (
         "vector vector",
         2,
         symmetric=True,
+        when="not any(isinstance(v, str | list) for v in (*{0}, *{1}))",  # those would be repeated
         noun="dot",
     ),
     P(
