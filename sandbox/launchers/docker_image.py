@@ -163,7 +163,8 @@ def _build(client: docker.APIClient, recipe: Recipe, report: Report) -> None:
                 raise RuntimeError(said or event["error"])
             line = last_line(_COLOUR_CODES.sub("", event.get("stream", ""))).strip()
             if line and not line.startswith(("--->", "Removing")):
-                said = line
+                # Its output and its errors arrive in any order, so the cause need not be the last line.
+                said = said if said.startswith("ERROR") and not line.startswith("ERROR") else line
                 report(f"Building {recipe.tag}: {line[:80]}")
     report(f"Built {recipe.tag}")
 
