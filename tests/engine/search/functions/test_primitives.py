@@ -2,7 +2,9 @@
 
 import importlib
 import sys
+import tracemalloc
 from collections import Counter, defaultdict
+from itertools import product
 
 from engine.search.functions.language import definitions
 from engine.search.functions.language.definitions import definitions_in, preamble
@@ -50,6 +52,17 @@ def test_slots_and_phrases_fit_their_templates():
     for each in PRIMITIVES.values():
         assert len(each.slots.split()) in (0, each.arity), each.name
         assert "{" not in each.phrase.format(*"abcdefgh"[: each.arity]), each.name
+
+
+def test_a_large_count_fills_no_memory():
+    for each in PRIMITIVES.values():
+        for arguments in product([3_000_000, [2, 1], "ab"], repeat=len(each.slots.split())):
+            each.apply_safely((0,) * each.arity)  # compiles it
+            tracemalloc.start()
+            each.apply_safely(arguments)
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            assert peak < 1_000_000, (each.name, arguments)
 
 
 def test_a_program_gets_the_definitions_that_it_needs_and_no_others(tmp_path, monkeypatch):

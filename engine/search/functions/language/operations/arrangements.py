@@ -1,8 +1,17 @@
 """Operations that move, repeat or group the items of a sequence."""
 
-from itertools import combinations, permutations
+from collections.abc import Sequence
+from itertools import combinations, pairwise, permutations
 
 from engine.search.functions.language.primitive import Primitive as P
+
+SHORT = "len({0}) <= 200"
+
+
+def runs_of(items: Sequence[object]) -> list[Sequence[object]]:
+    starts = [n for n in range(len(items)) if n == 0 or items[n] != items[n - 1]]
+    return [items[start:end] for start, end in pairwise([*starts, len(items)])]
+
 
 PRIMITIVES = (
     P(
@@ -103,7 +112,7 @@ PRIMITIVES = (
         "the ways to choose {1} of {0}",
         "vector count",
         4,
-        "len({0}) <= 9 and {1} >= 0",
+        "len({0}) <= 9 and 0 <= {1} <= 200",
         noun="choices",
     ),
     P(
@@ -114,6 +123,53 @@ PRIMITIVES = (
         4,
         "len({0}) <= 5",
         noun="orders",
+    ),
+    P(
+        "prefixes",
+        "[{0}[:k + 1] for k in range(len({0}))]",
+        "the beginnings of {0}",
+        "",
+        3,
+        SHORT,
+        noun="prefixes",
+    ),
+    P("suffixes", "[{0}[k:] for k in range(len({0}))]", "the endings of {0}", "", 3, SHORT, noun="suffixes"),
+    P(
+        "rotations",
+        "[{0}[k:] + {0}[:k] for k in range(len({0}))]",
+        "the rotations of {0}",
+        "",
+        3,
+        SHORT,
+        noun="rotations",
+    ),
+    P(
+        "omissions",
+        "[{0}[:k] + {0}[k + 1:] for k in range(len({0}))]",
+        "the ways to leave one item out of {0}",
+        "",
+        3,
+        SHORT,
+        noun="shorter",
+    ),
+    P(
+        "strides",
+        "[{0}[k::{1}] for k in range({1})]",
+        "{0} dealt into {1} piles",
+        "",
+        3,
+        "0 < {1} <= 200",
+        noun="piles",
+    ),
+    P("run_parts", "runs_of({0})", "the stretches of equal items in {0}", cost=3, noun="runs"),
+    P(
+        "histogram",
+        "[{0}.count(k) for k in range(max({0}, default=-1) + 1)]",
+        "how often {0} has each number from 0 up",
+        "",
+        4,
+        "max({0}, default=0) <= 500",
+        noun="counts",
     ),
     P("copies", "[{0}] * {1}", "{1} copies of {0}", "plain count", 2, "{1} <= 200", noun="copies"),
 )
