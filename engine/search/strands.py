@@ -14,18 +14,18 @@ from engine.proposers.requests import Effort
 class Strand(NamedTuple):
     levels: range
     steps: int
-    induction: int = (
-        0  # if not 0, it first seeks a loop at this level, and then searches a few small examples
-    )
+    induction: int = 0  # if not 0, it seeks a loop at this level, and then searches a few small examples
+    detours: slice | None = None  # it tries these, by their rank, and then mends the best that they give
 
 
 STRANDS: dict[Effort, tuple[Strand, ...]] = {
     "quick": (Strand(range(2), 4_000_000),),
     "normal": (Strand(range(3), 10_000_000), Strand(range(3), 6_000_000, induction=1)),
     "deep": (
-        Strand(range(3), 40_000_000),
-        Strand(range(4), 40_000_000, induction=2),
-        Strand(range(3, 4), 50_000_000),
+        Strand(range(3), 25_000_000),
+        Strand(range(4), 25_000_000, induction=2),
+        Strand(range(2), 80_000_000, detours=slice(0, None, 2)),
+        Strand(range(2), 80_000_000, detours=slice(1, None, 2)),
     ),
 }
 

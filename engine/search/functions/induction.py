@@ -4,7 +4,6 @@ If `[3, 1]` gives 10 and `[3, 1, 4]` gives 26, then the item 4 added 16, or took
 Either is an ordinary goal, and far simpler than the whole loop. inputs.py asks a black box for such pairs.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
@@ -14,7 +13,7 @@ from engine.search.functions.bank import Entry
 from engine.search.functions.constants import Literals, tidy
 from engine.search.functions.descents import Descent, descents
 from engine.search.functions.goal import Goal
-from engine.search.functions.kinds import NUMBERS, comparable, is_sequence, kind_of
+from engine.search.functions.kinds import NUMBERS, comparable, is_sequence, usual_rows
 from engine.search.functions.language.evaluate import evaluate
 from engine.search.functions.language.expressions import (
     TRUE,
@@ -35,7 +34,7 @@ from engine.search.functions.space import Space, column
 from engine.search.functions.tactics import TACTICS
 from engine.search.functions.tactics.loops.shapes import NO_ITEMS, ONE, ZERO, loop
 from engine.search.functions.variables import unpack
-from engine.values import Json, canonical, raised_type
+from engine.values import Json, canonical
 
 LEAST_PAIRS, MAX_PAIRS = 8, 48
 BODY_STEPS, UPDATE_STEPS = 1_200_000, 2_400_000  # at level 1
@@ -53,17 +52,12 @@ def loops_by_induction(ranking: Ranking, meter: Meter, level: int) -> Iterator[E
 def _pairs(ranking: Ranking, descent: Descent) -> list[tuple[int, int]]:
     """The rows before and after each turn, where both have the usual type of output."""
     examples = ranking.puzzle.examples
-    kinds = [_broad_kind(example.output) for example in examples]
-    usual = Counter(filter(None, kinds)).most_common(1)
-    rows = {canonical(e.input): row for row, e in enumerate(examples) if usual and kinds[row] == usual[0][0]}
+    usual = usual_rows([example.output for example in examples])
+    rows = {canonical(examples[row].input): row for row in usual}
     smaller = ((descent.smaller(examples[row].input), row) for row in rows.values())
     return [
         (rows[key], row) for value, row in smaller if value is not None and (key := canonical(value)) in rows
     ]
-
-
-def _broad_kind(output: Json) -> str:
-    return "" if output is None or raised_type(output) else comparable(kind_of([output]))[0]
 
 
 def _growth(before: float, after: float) -> float:

@@ -1,10 +1,11 @@
 """The types of columns of values, and which argument slots of the primitives each may fill."""
 
 import re
+from collections import Counter
 from functools import cache
 
 from engine.search.functions.language.primitives import FAILED
-from engine.values import Json
+from engine.values import Json, raised_type
 
 NUMBERS = ("int", "float")
 _SIMPLE = {int: "int", float: "float", bool: "bool", str: "str", dict: "dict"}
@@ -48,6 +49,13 @@ def is_sequence(kind: str) -> bool:
 def comparable(kind: str) -> str:
     """The slot that holds everything which can be compared with `kind`."""
     return "num" if kind in NUMBERS else "text" if kind == "str" else kind
+
+
+def usual_rows(values: list[Json]) -> list[int]:
+    """The places of the values of the commonest type. Errors and nulls have none."""
+    kinds = [None if v is None or raised_type(v) else comparable(kind_of([v]))[0] for v in values]
+    usual = Counter(filter(None, kinds)).most_common(1)
+    return [n for n, kind in enumerate(kinds) if usual and kind == usual[0][0]]
 
 
 @cache

@@ -68,7 +68,7 @@ def follow_strand(request: ProposalRequest, effort: Effort, number: int) -> Yiel
         is_enough = not is_exhausted or (findings[0].is_rule and effort != "deep")
         if puzzle.has_oracle and has_cases(findings[0].expr) and not findings[0].convincing:
             is_enough = False  # a patchwork would take many queries to refute
-        is_final = is_enough or (is_retry and bool(strand.induction)) or strand == STRANDS[effort][-1]
+        is_final = is_enough or strand == STRANDS[effort][-1]
     others = tuple(each.expr for each in findings[1:] if each.is_rule and starts.is_readable(each.expr))
     recipe = Recipe(None, stamp, others[:KEPT_OTHERS], effort, exhausted_at)
     best = findings[0]
@@ -90,7 +90,7 @@ def _shortened(strand: Strand, retry: Retry) -> Strand:
     """A few more examples may show a case or a loop, but would not change what a small sample gives."""
     if strand.induction:
         return strand._replace(levels=range(1), steps=strand.steps // HOPEFUL.share)
-    return strand._replace(steps=strand.steps // retry.share)
+    return strand._replace(steps=strand.steps // (HOPEFUL if strand.detours else retry).share)
 
 
 def _proposal(finding: Finding, ranking: Ranking, starts: Starts, recipe: Recipe) -> Proposal:

@@ -7,14 +7,14 @@ from dataclasses import replace
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.bank import Entry
 from engine.search.functions.goal import Goal
-from engine.search.functions.kinds import NUMBERS, comparable, is_sequence, kind_of
+from engine.search.functions.kinds import NUMBERS, is_sequence, usual_rows
 from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.lifting import lift_comprehensions
 from engine.search.functions.space import Space, column
 from engine.search.functions.tactics.cases import branch
 from engine.search.functions.text.readings import readings
 from engine.search.functions.variables import text_fields
-from engine.values import Json, raised_type
+from engine.values import Json
 
 MAX_GROUPS = 5
 LEAST_MESSAGES = 3  # a text that recurs so often, among others that vary, is a fixed message
@@ -56,9 +56,7 @@ def _ordinary(attempt: Attempt) -> Iterator[list[int]]:
     if is_sequence(goal.kind):
         yield from _changed(attempt)
     if goal.kind == "mixed":
-        kinds = [None if v is None or raised_type(v) else comparable(kind_of([v]))[0] for v in goal.values]
-        usual = Counter(filter(None, kinds)).most_common(1)
-        yield [n for n, kind in enumerate(kinds) if usual and kind == usual[0][0]]
+        yield usual_rows(goal.values)
     elif attempt.depth <= 1 and not attempt.space.nesting and not goal.slack:
         columns = [(leaf.kind, goal.pick(leaf.values)) for leaf in attempt.space.leaves if leaf.cost == 1]
         keep = [n for n in range(len(goal.rows)) if not any(_is_edge(k, values[n]) for k, values in columns)]

@@ -1,8 +1,6 @@
-import sys
-
 import pytest
 
-from engine.search.functions.search import search
+from engine.search.functions import climbing
 from engine.search.functions.tactics import TACTICS
 
 
@@ -11,4 +9,4 @@ def numeric_tactics(monkeypatch):
     """The others would only take time to confirm that they have nothing shorter."""
     needed = {"curves", "digits", "integers", "lookup"}
     kept = [each for each in TACTICS if needed & set(each.run.__module__.split("."))]
-    monkeypatch.setattr(sys.modules[search.__module__], "TACTICS", kept)
+    monkeypatch.setattr(climbing, "TACTICS", kept)
