@@ -27,7 +27,7 @@ def vote(candidates: Sequence[Candidate], test: int) -> list[Candidate]:
 def _merit(candidate: Candidate) -> tuple[int, float]:
     """Programs that fit, then direct answers that got their example right; then the same two where the
     search doubts its own fit; then the rest."""
-    if not (candidate.fits or (candidate.convincing and candidate.exceptions)):
+    if not (candidate.fits or candidate.exceptions):
         return _MISFIT, -candidate.fitness
     doubtful = candidate.recipe is not None and not candidate.convincing
     return 2 * doubtful + (candidate.source is None), -candidate.fitness

@@ -52,6 +52,7 @@ class Finding:
     wrong: tuple[int, ...]  # the examples that it gets wrong
     length: float
     is_rule: bool  # it is offered as the answer, and not just as a near miss
+    excuse: float = 0.0  # the part of a rule's length that pays for its exception
     chance: float = 0.0  # that its answers are right, given the other findings
 
     @property
@@ -76,11 +77,13 @@ class Finding:
 def with_chances(findings: Sequence[Finding]) -> list[Finding]:
     """Fits that give different answers share the chance with each other, and with a rule not yet found.
 
-    A rule with an exception is a last resort: it counts only if it is the best, and then it is trusted.
+    A rule with an exception counts only if it is the best, and then as a fit to the other examples.
     """
-    if findings[0].is_rule and not findings[0].fits:
-        return [replace(each, chance=CONVINCING * (each is findings[0])) for each in findings]
-    odds = [each.fits * ((1 + EVEN_ODDS) / (1 + each.length)) ** STEEPNESS for each in findings]
+    odds = [
+        ((1 + EVEN_ODDS) / (1 + each.length - each.excuse)) ** STEEPNESS
+        * (each.fits or (each.is_rule and each is findings[0]))
+        for each in findings
+    ]
     return [replace(each, chance=own / (1 + sum(odds))) for each, own in zip(findings, odds)]
 
 
@@ -113,7 +116,7 @@ class Measure:
             if is_short and self._may_be_wrong(wrong[0], cells[wrong[0]]):
                 length = self._length(guess.cost, grids, wrong)
                 if length < EVEN_ODDS or witnesses >= FULL_WITNESS:
-                    return Finding(guess, fitness, wrong, length + excuse, True)
+                    return Finding(guess, fitness, wrong, length + excuse, True, excuse)
         return Finding(guess, fitness, wrong, guess.cost + INEXACT + mending, False)
 
     def _length(self, cost: float, grids: Values, wrong: Sequence[int]) -> float:

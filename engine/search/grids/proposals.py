@@ -114,7 +114,7 @@ def _proposal(problem: Problem, finding: Finding, parents: dict[str, Guess], hel
     parts = guess.term.parts()
     if finding.is_rule:
         guess = replace(guess, term=plainest(problem, guess.term))
-    exceptions = finding.wrong if finding.convincing else ()
+    exceptions = finding.wrong if finding.chance else ()
     return Proposal(
         source=program_source(guess.term),
         reasoning=guess.reasoning,

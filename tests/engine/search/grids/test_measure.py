@@ -53,7 +53,7 @@ def test_a_simple_rule_is_returned_with_the_example_that_breaks_it(
         after[1][4] = 9
     puzzle = with_example(puzzle, 2, before, after)
     best, *others = propose(ProposalRequest(puzzle=puzzle, count=3), "quick")
-    assert (best.exceptions, best.convincing) == ((2,), True)
+    assert best.exceptions == (2,)
     assert "Example 3 does not follow this rule" in best.explanation
     assert ("row 2, column 5" in best.explanation) == (fault == "a wrong cell")
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
@@ -96,6 +96,19 @@ def test_a_fit_that_is_only_likely_is_not_convincing(cost, is_convincing, scatte
     grids = [scatter(rng) for _ in range(3)]
     best = best_of(grids, [grid[::-1] for grid in grids], (Term(basics.flip_rows, GRID), cost))
     assert (best.sure, best.convincing) == (True, is_convincing)
+
+
+@pytest.mark.parametrize(("cost", "is_convincing"), [(2.5, True), (3.3, False)])
+def test_a_rule_with_an_exception_convinces_only_as_it_would_without_that_example(
+    cost, is_convincing, scatter
+):
+    rng, guess = random.Random(0), (Term(basics.flip_rows, GRID), cost)
+    grids = [scatter(rng) for _ in range(4)]
+    outputs = [[list(row) for row in grid[::-1]] for grid in grids]
+    outputs[0][1][1] = 9
+    best, without = best_of(grids, outputs, guess), best_of(grids[1:], outputs[1:], guess)
+    assert (best.is_rule, best.wrong) == (True, (0,))
+    assert best.convincing == without.convincing == is_convincing
 
 
 def test_an_answer_that_breaks_the_patterns_of_the_examples_loses_to_a_costlier_one():
