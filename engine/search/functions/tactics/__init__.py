@@ -33,6 +33,7 @@ from engine.search.functions.tactics import (
     text,
     validity,
 )
+from engine.search.functions.tactics.bands import banded
 from engine.search.functions.tactics.cases import cases
 from engine.search.functions.tactics.defaults import defaulted
 from engine.search.functions.tactics.equalities import equalities
@@ -154,6 +155,7 @@ TACTICS = (
     Tactic(groups.ordinary_rows, _any, 5, is_robust=True, deepens=True),
     Tactic(defaulted, _of("mixed"), 6, deepens=True),  # the usual guards cost far less than `cases` does
     Tactic(groups.between_limits, _exact(*NUMBERS), 9, is_robust=True),
+    Tactic(banded, _of(*NUMBERS, "str"), 16, once=True, is_robust=True),
     Tactic(groups.rate_table, _of(*NUMBERS, "str"), 8, is_robust=True),
     Tactic(groups.by_category, _any, 5, is_robust=True),
     Tactic(repairs.missing_case, _any, 8, is_robust=True),

@@ -1,0 +1,78 @@
+"""A scale of bands, such as grades or postage. Sorting the rows shows it, however many bands there are."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise, starmap
+
+import numpy as np
+
+from engine.search.functions.attempt import Attempt
+from engine.search.functions.constants import roundest, tidy
+from engine.search.functions.features import Array, as_floats
+from engine.search.functions.language.expressions import Expr, call, const
+from engine.search.functions.tactics.linear import variables
+from engine.values import Json
+
+LEAST_BANDS, MOST_BANDS = 5, 60  # `cases` finds a shorter scale
+MAX_KEYS, MAX_AMOUNTS = 24, 3
+NEW_BAND = 0.9  # in wrong rows: so one row makes a band between two others, but not inside one
+HAIR = 1e-6  # of a gap; keeps a threshold off the end that it may not touch
+
+
+def banded(attempt: Attempt) -> Iterator[Expr]:
+    """Each band has an output of its own, or a rate that applies to the whole of an amount."""
+    goal = attempt.goal
+    labels = list(dict.fromkeys(goal.values))
+    if LEAST_BANDS <= len(labels) <= len(goal.rows) // 2:
+        places = np.array(list(map(labels.index, goal.values)))
+        yield from _scales(attempt, labels, places[:, None] == np.arange(len(labels)))
+    for amount, values in variables(attempt, MAX_AMOUNTS) if goal.kind == "float" else ():
+        lows, highs = np.sort([(goal.target + side * goal.tolerance) / values for side in (-1, 1)], axis=0)
+        order = np.argsort(lows)
+        if 2 * np.count_nonzero(lows[order][1:] <= highs[order][:-1]) > len(values):  # rates recur
+            attempt.space.meter.spend(30 * len(values))
+            ranges = [pair for pair in zip(lows.tolist(), highs.tolist()) if np.isfinite(pair).all()]
+            rates = [rate for rate, _ in Counter(starmap(roundest, ranges)).most_common(MOST_BANDS)]
+            agrees = goal.close(np.outer(rates, values)).T
+            yield from (call("multiply", amount, scale) for scale in _scales(attempt, rates, agrees))
+
+
+def _scales(attempt: Attempt, labels: list[Json], agrees: Array) -> Iterator[Expr]:
+    """`agrees` says for each row which of the labels would get it right."""
+    goal, space = attempt.goal, attempt.space
+    for key in space.entries("num", attempt.level)[:MAX_KEYS]:
+        numbers = as_floats(goal.pick(key.values))
+        space.meter.spend(len(numbers))
+        ordered = agrees[np.argsort(numbers, kind="stable")]
+        breaks = np.count_nonzero(~(ordered[1:] & ordered[:-1]).any(axis=1))
+        if not np.isfinite(numbers).all() or breaks > min(len(labels), MOST_BANDS) + 2 * goal.spare:
+            continue
+        points, ranks = np.unique(numbers, return_inverse=True)
+        votes = np.zeros((len(points), len(labels)))
+        np.add.at(votes, ranks, agrees)
+        space.meter.spend(40 * len(points))
+        if len(set(path := _likeliest(votes))) >= LEAST_BANDS:
+            steps = list(zip(points.tolist(), (labels[place] for place in path)))
+            yield from (_scale(key.expr, op, steps) for op in ("less", "at_most"))
+
+
+def _likeliest(votes: Array) -> list[int]:
+    """The label at each point that gets most rows right with the fewest bands (Viterbi)."""
+    scores = [votes[0]]
+    for line in votes[1:]:
+        scores.append(np.maximum(scores[-1], scores[-1].max() - NEW_BAND) + line)
+    path = [int(scores.pop().argmax())]
+    for line in reversed(scores):
+        path.append(path[-1] if line[path[-1]] >= line.max() - NEW_BAND else int(line.argmax()))
+    return path[::-1]
+
+
+def _scale(key: Expr, op: str, steps: list[tuple[float, Json]]) -> Expr:
+    """Every band ends in the same way, so a row on one threshold settles them all."""
+    program = const(steps[-1][1])
+    for (high, above), (low, below) in pairwise(reversed(steps)):
+        if above != below:
+            hair = HAIR * (high - low)
+            ends = (low + hair, tidy(high)) if op == "less" else (tidy(low), high - hair)
+            program = call("if", call(op, key, const(roundest(*ends))), const(below), program)
+    return program
