@@ -52,7 +52,7 @@ def _first_look(ranking: Ranking, strand: Strand, hints: Hints) -> Plan:
 def _second_look(ranking: Ranking, strand: Strand, hints: Hints) -> Plan:
     """A loop that is nearly right needs only its guards. Otherwise fewer rows let the search go deeper."""
     meter = Meter(strand.steps)
-    loops = _by_induction(ranking, meter, strand.induction)
+    loops = by_induction(ranking, meter, strand.induction)
     earlier, steps = ranking.ranked((*loops, *hints.programs)), max(meter.close(), LEAST_STEPS)
     programs, surprises = tuple(each.expr for each in earlier), earlier[0].wrong if earlier else ()
     hints = Hints(programs, (*hints.helpers, *loops))  # a loop may lack only a last step
@@ -62,7 +62,7 @@ def _second_look(ranking: Ranking, strand: Strand, hints: Hints) -> Plan:
     return Plan(hints, sample, strand.levels, steps, only_deepening=True)
 
 
-def _by_induction(ranking: Ranking, meter: Meter, level: int) -> list[Expr]:
+def by_induction(ranking: Ranking, meter: Meter, level: int) -> list[Expr]:
     loops = []
     with suppress(OutOfSteps, *ERRORS):
         for loop in loops_by_induction(ranking, meter, level):

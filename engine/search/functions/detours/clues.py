@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import pairwise
-from operator import eq
+from operator import contains, eq
 
 import numpy as np
 
@@ -33,7 +33,8 @@ def _clues(kind: str, wanted: str, pairs: list[tuple[Json, Json]]) -> Iterator[f
 
     values, outputs = map(list, zip(*pairs))
     if is_list(kind) and item_kind(kind) == wanted:
-        yield 0.9 * share(lambda items, output: output in items)
+        by_chance = sum(map(contains, values, outputs[len(pairs) // 2 :] + outputs)) / len(pairs)
+        yield 0.9 * (share(contains) - by_chance)
     if is_sequence(kind) and is_sequence(wanted):
         if len(set(map(len, outputs))) > 2:
             yield 0.8 * share(lambda items, output: len(items) == len(output))

@@ -91,7 +91,9 @@ def _steps(kind: str, given: tuple[Entry, ...], space: Space) -> Iterator[Ending
         yield from _on_numbers(kind, given)
     if is_sequence(kind):
         yield Ending(1.8, call("reverse", RESULT), call("reverse", RESULT))
-    if kind == "str":
+    for glue in map(const, space.literals.glues[:2]) if kind == "str" else ():
+        yield Ending(0.8, call("split", RESULT, glue), call("join", RESULT, glue))
+    if kind == "str" and LINE.value in space.literals.glues:
         yield Ending(1, _lines(call("split", RESULT, LINE)), call("join", _lines(RESULT), LINE))
     if kind in ("[int]", "[float]"):
         yield Ending(2, call("chain", _first(RESULT), call("steps", RESULT)), call("running_sum", RESULT))

@@ -85,6 +85,11 @@ ON_EACH = {
         "from_digits": 1.5,
     },
 }
+ON_CHARACTERS = {"parse": 0.8, "ord": 1.6, "letter_number": 1.8}
+SUMMARIES = {"length": 1.0, "sum": 1.0, "max": 1.2, "min": 1.4}
+BETWEEN_SEQUENCES = {"chain": 1.2, "common": 1.5, "except": 1.5}
+BETWEEN_VECTORS = {"gaps": 1.2, "sums": 1.5}
+BESIDE = 0.3  # for keeping a variable as well as what is made of it
 BY_A_COUNT = {"chunks": 1.3, "windows": 1.5, "combinations_of": 1.8, "strides": 2.2, "take": 2, "drop": 2.2}
 KEPT_NUMBERS = {
     call("greater", ITEM, ZERO): 1.6,
@@ -136,6 +141,10 @@ def _is_usable(entry: Entry) -> bool:
     known = [value for value in entry.values if value is not FAILED]
     if 3 * len(known) < 2 * len(entry.values) or "mixed" in entry.kind:
         return False
+    if is_list(entry.kind):  # a text that is split where it has no mark, or the lengths of its characters
+        is_one_piece = 10 * sum(len(items) > 1 for items in known) < len(known)
+        if is_one_piece or len({repr(item) for items in known for item in items}) < 2:
+            return False
     return len(set(map(repr, known))) > 2 and len(fingerprint(known)) <= MAX_SIZE * len(known)
 
 
@@ -155,6 +164,8 @@ def _changes(space: Space, found: Preparation) -> Iterator[Change]:
                 stays = entry.kind == "int" and exprs[0].op not in ("abs", "str") and len(variables) == 1
                 kept = tuple(each for each in variables if stays or all(each is not n for n in group))
                 yield Change(made[0][1] + extra, kept, exprs, place)
+        yield from _summaries(variables, place) if is_sequence(entry.kind) else ()
+        yield from _between_sequences(variables, entry, alike) if is_sequence(entry.kind) else ()
     if len(numbers) <= MAX_NUMBERS and len(numbers) == len(variables):
         yield from _between_numbers(found, numbers)
 
@@ -177,7 +188,8 @@ def _steps(space: Space, entry: Entry, counts: list[Expr]) -> Iterator[Step]:
 
 def _on_items(value: Expr, kind: str, counts: list[Expr]) -> Iterator[Step]:
     item = item_kind(kind)
-    yield from ((_each(value, call(op, ITEM)), price) for op, price in ON_EACH.get(item, {}).items())
+    ops = ON_CHARACTERS if kind == "str" else ON_EACH.get(item, {})
+    yield from ((_each(value, call(op, ITEM)), price) for op, price in ops.items())
     if item == "int":
         yield _each(value, call("sum", call("digits", ITEM))), 2.2
         yield _each(value, call("modulo", ITEM, TWO)), 2
@@ -191,11 +203,27 @@ def _on_items(value: Expr, kind: str, counts: list[Expr]) -> Iterator[Step]:
 def _on_text(space: Space, text: Expr) -> Iterator[Step]:
     for op, price in KEPT_CHARACTERS.items():
         yield call("join", _each(text, ITEM, call(op, ITEM)), NOTHING), price
-    yield _each(text, call("letter_number", ITEM)), 1.8
     yield call("find_all", text, pattern("[A-Za-z]+")), 1.8
     for place, mark in enumerate(space.literals.marks):
         yield call("split", text, const(mark)), 0.9 + 0.3 * place
         yield call("replace", text, const(mark), NOTHING), 1.1 + 0.3 * place
+
+
+def _summaries(variables: tuple[Entry, ...], place: int) -> Iterator[Change]:
+    """A sequence gives way to its length or total, or stays beside it."""
+    entry = variables[place]
+    for op, price in SUMMARIES.items():
+        if op == "length" or item_kind(entry.kind) in NUMBERS:
+            made = (call(op, entry.expr),)
+            yield Change(price, (*variables[:place], *variables[place + 1 :]), made, place)
+            yield Change(price + BESIDE, variables, made, len(variables))
+
+
+def _between_sequences(variables: tuple[Entry, ...], first: Entry, alike: list[Entry]) -> Iterator[Change]:
+    ops = BETWEEN_SEQUENCES | (BETWEEN_VECTORS if item_kind(first.kind) in NUMBERS else {})
+    for second in (each for each in alike if each is not first):
+        others = tuple(each for each in variables if each is not first and each is not second)
+        yield from (Change(price, others, (call(op, first.expr, second.expr),)) for op, price in ops.items())
 
 
 def _between_numbers(found: Preparation, numbers: list[Entry]) -> Iterator[Change]:
@@ -214,7 +242,7 @@ def _between_numbers(found: Preparation, numbers: list[Entry]) -> Iterator[Chang
         for exprs, price in made.items():
             yield Change(price + dear, others, exprs)
             if len(exprs) == 1 and len(numbers) < MAX_NUMBERS:
-                yield from (Change(price + dear + 0.3, (kept, *others), exprs) for kept in (first, second))
+                yield from (Change(price + dear + BESIDE, (kept, *others), exprs) for kept in (first, second))
 
 
 def _each(source: Expr, body: Expr, test: Expr = TRUE) -> Expr:

@@ -21,13 +21,14 @@ from engine.search.functions.language.evaluate import evaluate
 from engine.search.functions.language.expressions import INPUT, Expr, substitute, walk
 from engine.search.functions.language.primitives import ERRORS, FAILED
 from engine.search.functions.meter import Meter, OutOfSteps
-from engine.search.functions.plans import Hints, Plan
+from engine.search.functions.plans import Hints, Plan, by_induction
 from engine.search.functions.pruning import has_cases
 from engine.search.functions.ranking import Ranking, goal_for, space_for
 from engine.search.functions.sampling import first_sample
 from engine.search.functions.space import Space, column
 from engine.search.functions.variables import arguments_of
 from engine.search.strands import Strand
+from engine.values import Json
 
 MAX_ROWS = 200
 AMPLE_EXAMPLES = 50  # with fewer, many detours would fit by accident, and an oracle is about to give more
@@ -40,7 +41,7 @@ SPENT = 0.5  # for keeping a variable that the ending may have accounted for
 SAMPLE = 0.4
 # The first so many detours are searched to this level, for this many steps each.
 EFFORTS = ((8, 2, 5_000_000), (50, 1, 1_600_000), (PREPARATIONS, 0, 400_000))
-LEAST_SHARE = 0.6  # of the examples, which a rule must get right to be worth mending
+LEAST_SHARE = 0.3  # of the examples with a usual output, which a rule must get right to be worth mending
 KEPT = 3
 
 
@@ -77,12 +78,15 @@ def by_detours(ranking: Ranking, strand: Strand, hints: Hints) -> Plan:
     puzzle = ranking.puzzle.model_copy(
         update={"examples": tuple(examples[row] for row in rows[:: 1 + len(rows) // MAX_ROWS])}
     )
+    given, turn = set(_arguments(puzzle)) if rows else set(), strand.detours or slice(0)
     with suppress(OutOfSteps):
-        for place, detour in list(enumerate(ranked_detours(puzzle, meter)))[strand.detours or slice(0)]:
+        for place, (detour, inner) in islice(enumerate(_puzzles(puzzle, meter)), turn.start, None, turn.step):
             _, level, steps = next(effort for effort in EFFORTS if place < effort[0] or not effort[1])
+            # Examples that are one turn of a loop apart stay so while only their outputs change.
+            work = Strand(range(level + 1), steps, induction=int(set(detour.variables) == given))
             with suppress(*ERRORS):
-                programs = list(follow(detour, puzzle, Strand(range(level + 1), steps), meter))
-                found += [each for each in programs if _is_promising(ranking, each)]
+                programs = list(_follow(detour, inner, work, meter))
+                found += [each for each in programs if _is_promising(ranking, each, len(rows))]
                 if any(_is_enough(ranking, each) for each in programs):
                     break
             gc.collect(0)  # the search has turned the collector off, and a detour's tables are of no more use
@@ -96,9 +100,9 @@ def by_detours(ranking: Ranking, strand: Strand, hints: Hints) -> Plan:
     )
 
 
-def _is_promising(ranking: Ranking, program: Expr) -> bool:
+def _is_promising(ranking: Ranking, program: Expr, usual: int) -> bool:
     right = len(ranking.rows) - len(ranking.finding(program).wrong)
-    return right >= LEAST_SHARE * len(ranking.rows) / 2 and ranking.says_something(program)
+    return right >= LEAST_SHARE * usual and ranking.says_something(program)
 
 
 def _is_enough(ranking: Ranking, program: Expr) -> bool:
@@ -130,10 +134,11 @@ def _detours(space: Space, given: tuple[Entry, ...], outputs: list[object]) -> I
         (ending, column(INPUT, ending.before(space.rows, outputs)))
         for ending in endings(space, given, outputs)
     ]
+    likeliest = goals[:1] + sorted((each for each in goals if each[0].cost < 0), key=lambda g: g[0].cost)[:1]
     usual = max(likeness(each, goals[0][1]) for each in given)
     for place, prepared in enumerate(islice(preparations(space, given), PREPARATIONS)):
         variables = tuple(each.expr for each in prepared.variables)
-        for ending, wanted in goals[: None if place < PAIRED else 1]:
+        for ending, wanted in goals if place < PAIRED else likeliest:
             space.meter.spend(100 * len(outputs))
             gain = max(likeness(each, wanted) for each in prepared.newest or given) - usual
             price = prepared.cost + ending.cost - CLUE * max(gain, gain / 4)
@@ -144,31 +149,38 @@ def _detours(space: Space, given: tuple[Entry, ...], outputs: list[object]) -> I
                 yield Detour(price + SPENT * (ending.cost > 1), rest, ending)
 
 
-def follow(detour: Detour, puzzle: Puzzle, strand: Strand, meter: Meter) -> Iterator[Expr]:
-    """The detour's best fits, or its nearest miss, as programs of the real puzzle."""
+def _puzzles(puzzle: Puzzle, meter: Meter) -> Iterator[tuple[Detour, Ranking]]:
+    """The detours' own puzzles, but for those whose preparation loses what the outputs depend on."""
     rows = [{"x": example.input} for example in puzzle.examples]
-    meter.spend(300 * len(rows))
-    columns = [evaluate(expr, rows) for expr in detour.variables]
-    outputs = detour.ending.before(rows, [example.output for example in puzzle.examples])
-    examples = tuple(
-        Example(
-            input=dict(zip(map(_name, range(len(values))), values)) if values[1:] else values[0],
-            output=output,
-        )
-        for *values, output in zip(*columns, outputs)
-        if FAILED not in (*values, output)
-    )
-    if not examples:
-        return
-    inner = Puzzle(
-        kind="value",
-        examples=examples,
-        comparison=puzzle.comparison,
-        domain={} if puzzle.has_oracle else None,
-    )
-    ranking = Ranking(inner, [{"x": example.input} for example in examples])
-    if not puzzle.has_oracle or ranking.goal.is_determined_by([column(INPUT, [e.input for e in examples])]):
-        plan = Plan(Hints(), first_sample(examples, (), SAMPLE), strand.levels, min(strand.steps, meter.left))
-        *_, (attempt, left) = attempts(ranking, plan)
-        yield from filter(None, map(detour.whole, attempt.fits[:2] or attempt.near_misses[:1]))
-        meter.spend(plan.steps - left + 1)
+    for detour in ranked_detours(puzzle, meter):
+        meter.spend(300 * len(rows))
+        columns = [evaluate(expr, rows) for expr in detour.variables]
+        outputs = detour.ending.before(rows, [example.output for example in puzzle.examples])
+        with suppress(*ERRORS):
+            examples = tuple(
+                Example(
+                    input=dict(zip(map(_name, range(len(values))), values)) if values[1:] else values[0],
+                    output=output,
+                )
+                for *values, output in zip(*columns, outputs)
+                if FAILED not in (*values, output)
+            )
+            domain: Json = {} if puzzle.has_oracle else None
+            inner = Puzzle(kind="value", examples=examples, comparison=puzzle.comparison, domain=domain)
+            inputs = column(INPUT, [example.input for example in examples])
+            ranking = Ranking(inner, [{"x": value} for value in inputs.values])
+            if examples and (not puzzle.has_oracle or ranking.goal.is_determined_by([inputs])):
+                yield detour, ranking
+
+
+def _follow(detour: Detour, ranking: Ranking, strand: Strand, meter: Meter) -> Iterator[Expr]:
+    """The detour's best fits, or its nearest miss, as programs of the real puzzle."""
+    loops: list[Expr] = []
+    if strand.induction:
+        with meter.limited_to(strand.steps):
+            loops = by_induction(ranking, meter, strand.induction)
+    sample = first_sample(ranking.puzzle.examples, (), SAMPLE)
+    plan = Plan(Hints(tuple(loops)), sample, strand.levels, min(strand.steps, meter.left))
+    *_, (attempt, left) = attempts(ranking, plan)
+    yield from filter(None, map(detour.whole, attempt.fits[:2] or attempt.near_misses[:1]))
+    meter.spend(plan.steps - left + 1)
