@@ -37,6 +37,7 @@ from engine.search.functions.tactics.bands import banded
 from engine.search.functions.tactics.cases import cases
 from engine.search.functions.tactics.defaults import defaulted
 from engine.search.functions.tactics.equalities import equalities
+from engine.search.functions.tactics.item_values import valued_items
 from engine.search.functions.tactics.long_formulas import long_formulas
 from engine.search.functions.tactics.long_tests import long_tests
 from engine.search.functions.tactics.loops import (
@@ -80,6 +81,7 @@ ON_MESSAGES = (
     Tactic(checksums, _exact("int", "str", "[int]"), 7, once=True),
     Tactic(valid_codes, _of("bool"), 9, once=True),
     Tactic(bit_fields, _of(*NUMBERS, "bool"), 7, once=True),
+    Tactic(valued_items, _of(*NUMBERS), 9, once=True, deepens=True),
 )
 TACTICS = (
     Tactic(mistakes.exactly, lambda goal: goal.is_noisy and bool(goal.slack)),
@@ -112,7 +114,6 @@ TACTICS = (
     Tactic(structure.conversions, _exact("float", "str"), 3),
     Tactic(structure.powers, _exact("int"), 5),
     Tactic(filters.conditional_totals, _exact(*NUMBERS), 9, deepens=True),
-    Tactic(filters.total_by_category, _of(*NUMBERS), 9, deepens=True),
     Tactic(structure.rounded, _exact(*NUMBERS), 4, is_robust=True),
     Tactic(selection.extreme_item, _any, 6, deepens=True),
     Tactic(selection.first_match, _any, 6, deepens=True),

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise, starmap
+from itertools import starmap
 
 import numpy as np
 
@@ -17,6 +17,8 @@ LEAST_BANDS, MOST_BANDS = 5, 60  # `cases` finds a shorter scale
 MAX_KEYS, MAX_AMOUNTS = 24, 3
 NEW_BAND = 0.9  # in wrong rows: so one row makes a band between two others, but not inside one
 HAIR = 1e-6  # of a gap; keeps a threshold off the end that it may not touch
+
+Gap = tuple[float, float]  # the last number of one band, and the first of the next
 
 
 def banded(attempt: Attempt) -> Iterator[Expr]:
@@ -39,7 +41,7 @@ def banded(attempt: Attempt) -> Iterator[Expr]:
 
 def _scales(attempt: Attempt, labels: list[Json], agrees: Array) -> Iterator[Expr]:
     """`agrees` says for each row which of the labels would get it right."""
-    goal, space = attempt.goal, attempt.space
+    goal, space, orders = attempt.goal, attempt.space, set[bytes]()
     for key in space.entries("num", attempt.level)[:MAX_KEYS]:
         numbers = as_floats(goal.pick(key.values))
         space.meter.spend(len(numbers))
@@ -48,12 +50,18 @@ def _scales(attempt: Attempt, labels: list[Json], agrees: Array) -> Iterator[Exp
         if not np.isfinite(numbers).all() or breaks > min(len(labels), MOST_BANDS) + 2 * goal.spare:
             continue
         points, ranks = np.unique(numbers, return_inverse=True)
+        if ranks.tobytes() in orders:
+            continue  # a number's square has the same bands, with thresholds that only look rounder
+        orders |= {ranks.tobytes(), (ranks.max() - ranks).tobytes()}
         votes = np.zeros((len(points), len(labels)))
         np.add.at(votes, ranks, agrees)
         space.meter.spend(40 * len(points))
         if len(set(path := _likeliest(votes))) >= LEAST_BANDS:
-            steps = list(zip(points.tolist(), (labels[place] for place in path)))
-            yield from (_scale(key.expr, op, steps) for op in ("less", "at_most"))
+            ends = np.flatnonzero(np.diff(path)).tolist()
+            gaps = [(float(points[end]), float(points[end + 1])) for end in ends]
+            values = [labels[path[end]] for end in (*ends, -1)]
+            yield from (_scale(key.expr, op, gaps, values) for op in ("less", "at_most"))
+            yield from _even_scale(key.expr, gaps, values)
 
 
 def _likeliest(votes: Array) -> list[int]:
@@ -67,12 +75,27 @@ def _likeliest(votes: Array) -> list[int]:
     return path[::-1]
 
 
-def _scale(key: Expr, op: str, steps: list[tuple[float, Json]]) -> Expr:
+def _scale(key: Expr, op: str, gaps: list[Gap], labels: list[Json]) -> Expr:
     """Every band ends in the same way, so a row on one threshold settles them all."""
-    program = const(steps[-1][1])
-    for (high, above), (low, below) in pairwise(reversed(steps)):
-        if above != below:
-            hair = HAIR * (high - low)
-            ends = (low + hair, tidy(high)) if op == "less" else (tidy(low), high - hair)
-            program = call("if", call(op, key, const(roundest(*ends))), const(below), program)
+    program = const(labels[-1])
+    for (low, high), label in reversed(list(zip(gaps, labels))):
+        hair = HAIR * (high - low)
+        ends = (low + hair, tidy(high)) if op == "less" else (tidy(low), high - hair)
+        program = call("if", call(op, key, const(roundest(*ends))), const(label), program)
     return program
+
+
+def _even_scale(key: Expr, gaps: list[Gap], labels: list[Json]) -> Iterator[Expr]:
+    """Bands of one width, such as the points of the compass, are a list."""
+    lows, highs = np.array(gaps).T
+    first, second = np.triu_indices(len(gaps), 1)
+    least = float(((lows[second] - highs[first]) / (second - first)).max())
+    most = float(((highs[second] - lows[first]) / (second - first)).min())
+    if 0 < least < most:
+        width = roundest(least + HAIR * (most - least), most - HAIR * (most - least))
+        ends = width * np.arange(1, len(gaps) + 1)
+        low, high = float((lows - ends).max()), float((highs - ends).min())
+        starts = [start for start in (0, -width / 2) if low < start <= high]  # or the bands are centred
+        start = starts[0] if starts else roundest(low + HAIR * width, high)
+        shifted = call("add" if start < 0 else "subtract", key, const(tidy(abs(start)))) if start else key
+        yield call("look_up", const(labels), call("floor", call("divide", shifted, const(width))))

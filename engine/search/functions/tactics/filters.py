@@ -5,17 +5,14 @@ from itertools import product
 
 import numpy as np
 
-from engine.search.functions.aggregates import totals
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.conditions import plain_conditions
-from engine.search.functions.constants import tidy
 from engine.search.functions.features import Array, Features, as_floats, signatures
 from engine.search.functions.goal import Goal
 from engine.search.functions.kinds import NUMBERS, comparable, item_kind
 from engine.search.functions.language.expressions import TRUE, Expr, call, const, var
 from engine.search.functions.language.primitives import PRIMITIVES
 from engine.search.functions.scopes import Scope, View, derived_sources, plain_sources, scope
-from engine.search.functions.tactics.coefficients import linear_weights
 from engine.search.functions.tactics.selection import input_scopes
 from engine.values import Json
 
@@ -107,21 +104,3 @@ def _two_tests(attempt: Attempt, tests: Features, amounts: Array, wanted: float)
 def _is_near(sums: Array, wanted: float) -> Array:
     result: Array = np.abs(sums - wanted) <= 1e-9 * max(1, abs(wanted))
     return result
-
-
-def total_by_category(attempt: Attempt) -> Iterator[Expr]:
-    """A sum in which each item counts, or has its amount scaled, by a rate for its category."""
-    goal = attempt.goal
-    for inside in input_scopes(attempt):
-        amounts = [leaf for leaf in inside.inner.leaves if leaf.kind in NUMBERS][:SUMMED]
-        categories = [leaf for leaf in inside.inner.categories() if set(map(type, leaf.values)) == {str}]
-        for category, amount in product(categories[:2], (None, *amounts)):
-            names = sorted(set(category.values))
-            shares = np.array([[value == name for value in category.values] for name in names], float)
-            sums = totals(inside, shares * (as_floats(amount.values) if amount else 1))[:, list(goal.rows)]
-            if len(goal.rows) <= len(names) + 2 or not np.isfinite(sums).all():
-                continue
-            rates = [tidy(float(weight)) for weight in linear_weights(sums, goal, attempt.space.meter)]
-            if len(set(rates[:-1])) > 1 and not rates[-1]:
-                rate = call("look_up", const(dict(zip(names, rates))), category.expr)
-                yield call("sum", inside.each(call("multiply", amount.expr, rate) if amount else rate))

@@ -79,8 +79,8 @@ def between_limits(attempt: Attempt) -> Iterator[Expr]:
     goal = attempt.goal
     limits = [end for end in (min(goal.values), max(goal.values)) if goal.values.count(end) > 2]
     rest = goal.only(n for n, value in enumerate(goal.values) if value not in limits)
-    if limits and len(set(rest.values)) > 3 and attempt.level and not attempt.depth:
-        yield from attempt.solve(rest, level=attempt.level - 1)
+    if limits and len(set(rest.values)) > 3 and not attempt.depth:
+        yield from attempt.solve(rest, level=max(0, attempt.level - 1))
 
 
 def _changed(attempt: Attempt) -> Iterator[list[int]]:

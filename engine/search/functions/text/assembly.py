@@ -13,10 +13,16 @@ from engine.search.functions.text.concatenation import DROPPED, Path, concatenat
 from engine.search.functions.text.moments import (
     changed_moments,
     date_fields,
+    fiscal_moments,
     moments_in_numbers,
     moments_in_text,
 )
-from engine.search.functions.text.numerals import numbers_in_other_notations, numbers_in_text, written_numbers
+from engine.search.functions.text.numerals import (
+    numbers_in_other_notations,
+    numbers_in_text,
+    recounted,
+    written_numbers,
+)
 from engine.search.functions.text.substrings import CASES, Substrings, by_argument
 from engine.values import Json
 
@@ -98,11 +104,13 @@ def _formatted(
     """The pieces that take a number, or that come of reading a date or a number and writing it anew."""
     counts = [number for number in numbers if type(number.values[0]) is int]
     yield from (piece for text in texts for piece in by_argument(text, counts, outputs[0]))
+    yield from (piece for text in texts for piece in recounted(text, outputs[0]))
     moments = [moment for source in texts for moment in moments_in_text(source)]
     parsed = [number for source in texts for number in numbers_in_text(source)]
     moments += moments_in_numbers(numbers or parsed[: 0 if moments else 1])
     for moment in moments:
-        for each in (moment, *changed_moments(moment, numbers[:3], outputs)):
+        moved = (*changed_moments(moment, numbers[:3], outputs), *fiscal_moments(moment, outputs))
+        for each in (moment, *moved):
             meter.spend(STEPS_PER_MOMENT)
             yield from date_fields(each, outputs)
     parsed = parsed[:MAX_NUMBERS] + [number for text in texts for number in numbers_in_other_notations(text)]

@@ -32,6 +32,7 @@ RANGE_BIAS = -4  # the end of a range follows from its start
 SLOTS = (5, 10, 15, 20, 30, 60)  # minutes
 TIMESTAMPS, SERIALS, COMPACT_DATES = range(10**7, 5 * 10**9), range(15_000, 80_000), range(10**7, 3 * 10**7)
 YEARS = range(1500, 2500)
+YEAR_SHIFTS = (3, 6, 9, -3, -6, -9, 11, -1)  # months
 NO_YEAR = 1900  # what `strptime` gives where a text has none
 DIRECTIVES = "YymdBbAaHIMSpjVfz"
 UNPADDED = {"d": "day_of", "m": "month_of", "H": "hour_of", "I": "clock_hour"}
@@ -152,6 +153,21 @@ def changed_moments(moment: Column, amounts: list[Column], outputs: list[str]) -
             moved = (combined(op, moment, amount) for amount in amounts)
             found += [each for each in moved if write.of(each.values[0]) == write.of(shown)]
     return [each.shared() for each in distinct(found)]
+
+
+def fiscal_moments(moment: Column, outputs: list[str]) -> Iterator[Column]:
+    """`moment` moved so that a year starts in another month, where that gives the year or quarter shown."""
+
+    def shown(each: Column) -> set[str]:
+        fields = {"year": (link("strftime", "%y"),), "quarter": (link("quarter_of"), link("str"))}
+        texts = {name: zip(each.then(*step).values, numbers) for name, step in fields.items()}
+        return {name for name, pairs in texts.items() if all(text in found for text, found in pairs)}
+
+    numbers = [{digits[-2:] for digits in re.findall(r"\d+", output)} for output in outputs]
+    usual = shown(moment)
+    for months in YEAR_SHIFTS if len(usual) < 2 and all(numbers) else ():
+        if shown(moved := moment.then(link("add_months", months))) - usual:
+            yield moved.shared()
 
 
 def _roundings(span: Span) -> Iterator[Step]:

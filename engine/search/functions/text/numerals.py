@@ -6,7 +6,16 @@ from itertools import product
 
 from engine.search.functions.language import patterns
 from engine.search.functions.language.primitives import FAILED
-from engine.search.functions.text.columns import Column, Link, Pattern, Step, distinct, link, result_of
+from engine.search.functions.text.columns import (
+    Column,
+    Link,
+    Pattern,
+    Step,
+    combined,
+    distinct,
+    link,
+    result_of,
+)
 from engine.search.functions.text.substrings import in_each_case
 
 MAX_NUMBERS = 4  # of one kind in a text
@@ -61,9 +70,9 @@ def _by_unit(source: Column, texts: list[str]) -> Iterator[Column]:
 
 
 def numbers_in_other_notations(source: Column) -> list[Column]:
-    """A text that is wholly a hex, binary, octal or Roman number, or a colour."""
+    """A text that is wholly a hex, binary, octal or Roman number, a spreadsheet column or a colour."""
     steps: list[Step] = [(link("parse_in_base", base, bias=1),) for base in (16, 2, 8)]
-    steps += [(link("from_roman"),)]
+    steps += [(link("from_roman"),), (link("column_number"),)]
     if re.fullmatch("#[0-9A-Fa-f]{6}", str(source.values[0])):
         steps += [(link("slice", start, start + 2), link("parse_in_base", 16)) for start in (1, 3, 5)]
     return [number for step in steps if FAILED not in (number := source.then(*step)).values]
@@ -135,6 +144,18 @@ def written_numbers(numbers: list[Column], outputs: list[str]) -> Iterator[Colum
                 yield from in_each_case(number.then(*style), output)
 
 
+def recounted(source: Column, output: str) -> Iterator[Column]:
+    """A serial number that is counted up or down, and keeps the width that it had."""
+    runs = source.then(link("find_all", Pattern(patterns.DIGITS)))
+    for digits, op in product((runs.then(link("first")), runs.then(link("last"))), ("add", "subtract")):
+        if any(text is not FAILED and text.startswith("0") for text in digits.values):
+            digits = digits.shared()
+            counted = digits.then(link("parse"), link(op, 1), link("str"))
+            piece = combined("zfill", counted, digits.then(link("length")))
+            if piece.values[0] is not FAILED and piece.values[0] in output:
+                yield piece._replace(price=piece.price - digits.setup + CLOCK_BIAS)
+
+
 def _stands_alone(text: str, output: str) -> bool:
     return bool(re.search(rf"(?<!\d){re.escape(text)}(?!\d)", output))
 
@@ -145,4 +166,4 @@ def _other_notations(output: str) -> Iterator[Step]:
         yield (link("format", letter, bias=2),)
         yield from ((link("format", f"0{width}{letter}", bias=0.5),) for width in widths)
     yield from ((link("in_base", base),) for base in (3, 4, 5, 6, 7, 9, 12, 36))
-    yield from ((link(op),) for op in ("ordinal_suffix", "roman_numeral"))
+    yield from ((link(op),) for op in ("ordinal_suffix", "roman_numeral", "column_letters"))

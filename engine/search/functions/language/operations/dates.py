@@ -2,7 +2,7 @@
 
 import calendar
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from engine.search.functions.language.primitive import Primitive as P
 
@@ -18,6 +18,19 @@ def add_months(moment: datetime, months: int) -> datetime:
     year, month = divmod(12 * moment.year + moment.month - 1 + months, 12)
     day = min(moment.day, calendar.monthrange(year, month + 1)[1])
     return moment.replace(year=year, month=month + 1, day=day)
+
+
+def whole_months(start: date, end: date) -> int:
+    return 12 * (end.year - start.year) + end.month - start.month - (end.day < start.day)
+
+
+def whole_years(start: date, end: date) -> int:
+    return end.year - start.year - ((end.month, end.day) < (start.month, start.day))
+
+
+def working_days(first: date, last: date) -> int:
+    weeks, rest = divmod(max(0, (last - first).days + 1), 7)
+    return 5 * weeks + sum((first.weekday() + day) % 7 < 5 for day in range(rest))
 
 
 READING = (
@@ -95,7 +108,15 @@ WRITING = (
         noun="seconds",
     ),
 )
+SPANS = (
+    P("whole_years", "whole_years({0}, {1})", "the whole years from {0} to {1}", cost=2, noun="years"),
+    P("whole_months", "whole_months({0}, {1})", "the whole months from {0} to {1}", cost=2, noun="months"),
+    P("working_days", "working_days({0}, {1})", "the weekdays from {0} through {1}", cost=3, noun="days"),
+    P("minutes_between", "({1} - {0}) / timedelta(minutes=1)", "the minutes from {0} to {1}", noun="minutes"),
+    P("clock_minutes", "({1} - {0}).seconds // 60", "the minutes from {0} to the next {1}", noun="minutes"),
+)
 PRIMITIVES = (
+    *SPANS,
     *READING,
     *CHANGING,
     *WRITING,

@@ -40,7 +40,25 @@ def in_base(number: int, base: int) -> str:
     return digit if number < base else in_base(number // base, base) + digit
 
 
+def column_letters(number: int) -> str:
+    before, last = divmod(number - 1, 26)
+    return (column_letters(before) if before else "") + chr(ord("A") + last)
+
+
+def column_number(letters: str) -> int:
+    return sum((ord(char) - ord("A") + 1) * 26**place for place, char in enumerate(reversed(letters)))
+
+
 PRIMITIVES = (
+    P("column_letters", "column_letters({0})", "the name of spreadsheet column {0}", "", 4, "0 < {0} < 1e18"),
+    P(
+        "column_number",
+        "column_number({0})",
+        "the number of spreadsheet column {0}",
+        cost=4,
+        when="len({0}) < 12 and {0}.isalpha() and {0}.isupper()",
+        noun="number",
+    ),
     P("ungrouped", '{0}.replace(",", "")', "{0} without its commas", noun="digits"),
     P("parse_in_base", "int({0}, {1})", "{0} read in base {1}", when="len({0}) < 200", noun="number"),
     P("from_roman", "from_roman({0})", "the Roman numeral {0}", cost=4, noun="number"),
