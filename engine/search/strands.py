@@ -24,8 +24,8 @@ STRANDS: dict[Effort, tuple[Strand, ...]] = {
     "deep": (
         Strand(range(3), 25_000_000),
         Strand(range(4), 25_000_000, induction=2),
-        Strand(range(2), 80_000_000, detours=slice(0, None, 2)),
-        Strand(range(2), 80_000_000, detours=slice(1, None, 2)),
+        Strand(range(2), 50_000_000, detours=slice(0, None, 2)),
+        Strand(range(2), 50_000_000, detours=slice(1, None, 2)),
     ),
 }
 

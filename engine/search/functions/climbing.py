@@ -32,7 +32,7 @@ def attempts(ranking: Ranking, plan: Plan) -> Iterator[tuple[Attempt, int]]:
             attempt.level = plan.levels[0] - 1
             _climb(attempt, plan)
         yield attempt, (steps := attempt.space.meter.close())
-        if steps <= 0 and attempt.has_paid:
+        if steps < reserve and attempt.has_paid:
             steps, reserve = reserve, 0
         if attempt.best is None or steps <= 0 or (suspects and attempt.best.expr == hints.programs[0]):
             return

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
 
 from engine.values import Json, raised_type
@@ -106,3 +107,9 @@ def roundest(low: float, high: float) -> int | float:
             if low <= nearest <= high:
                 return nearest
     return float(middle)
+
+
+def roundest_date(low: float, high: float) -> str:
+    """After the day number `low`, and up to `high`: the start of a year, a quarter or a month if possible."""
+    days = map(date.fromordinal, range(int(high), int(low), -1))
+    return min(days, key=lambda day: (day.day > 1, day.month > 1, day.month % 3 != 1)).isoformat()

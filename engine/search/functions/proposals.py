@@ -90,7 +90,7 @@ def _shortened(strand: Strand, retry: Retry) -> Strand:
     """A few more examples may show a case or a loop, but would not change what a small sample gives."""
     if strand.induction:
         return strand._replace(levels=range(1), steps=strand.steps // HOPEFUL.share)
-    return strand._replace(steps=strand.steps // (HOPEFUL if strand.detours else retry).share)
+    return strand if strand.detours else strand._replace(steps=strand.steps // retry.share)
 
 
 def _proposal(finding: Finding, ranking: Ranking, starts: Starts, recipe: Recipe) -> Proposal:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from engine.search.functions.attempt import Attempt
+from engine.search.functions.constants import tidy
 from engine.search.functions.decimals import in_decimals
 from engine.search.functions.language.expressions import Expr, call, const, cost, rewrite
 from engine.search.functions.spellings import respelt
@@ -33,6 +34,13 @@ def spelt_roundings(attempt: Attempt, expr: Expr, *, prefers_decimals: bool) -> 
         *_, closest = spelt_right(attempt, binary)
         if sum(attempt.measure.hits(closest)) > max(right.values()):
             yield closest
+
+
+def spelt_to_last_place(attempt: Attempt, expr: Expr) -> Iterator[Expr]:
+    """`expr`, and the same rounded to the last decimal place of the outputs."""
+    yield expr
+    rounded = call("quantize_half_up", expr, const(tidy(attempt.goal.resolution)))
+    yield from spelt_roundings(attempt, rounded, prefers_decimals=False)
 
 
 def _in_floats(expr: Expr) -> Expr:

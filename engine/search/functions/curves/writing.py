@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
 from functools import reduce
 
 import numpy as np
 
 from engine.search.functions.conditions import cut
-from engine.search.functions.constants import tidy
+from engine.search.functions.constants import roundest_date, tidy
 from engine.search.functions.curves.algebra import base_and_exponent, simplified
 from engine.search.functions.curves.model import (
     BLOCKS,
@@ -202,9 +201,7 @@ def _up_to(key: Key, edge: float) -> Expr:
     assert key.values is not None
     following = tidy(float(key.values[key.values > edge].min()))
     if key.expr.op == "day_number":
-        days = map(date.fromordinal, range(int(following), int(edge), -1))
-        start = min(days, key=lambda day: (day.day > 1, day.month > 1, day.month % 3 != 1))
-        return call("less", *key.expr.args, const(start.isoformat()))
+        return call("less", *key.expr.args, const(roundest_date(edge, following)))
     op, threshold = cut(tidy(edge), following)
     if threshold == 0 and key.expr.op == "subtract":
         return call(op, *key.expr.args)

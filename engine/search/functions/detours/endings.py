@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.search.functions.bank import Entry
 from engine.search.functions.constants import tidy
+from engine.search.functions.detours.clues import FEW_OUTPUTS
 from engine.search.functions.goal import Goal, matches
 from engine.search.functions.kinds import NUMBERS, is_list, is_sequence, item_kind, kind_of
 from engine.search.functions.language.evaluate import Variables, evaluate
@@ -53,7 +54,7 @@ def endings(space: Space, given: tuple[Entry, ...], outputs: list[Json]) -> list
     """Those that the outputs allow. One that makes them simpler costs less, and may follow another."""
     found, seen = [NO_ENDING], {repr(outputs)}
     newest = [(NO_ENDING, outputs)]
-    for depth in range(MAX_STEPS):
+    for depth in range(MAX_STEPS if len(set(map(repr, outputs))) > FEW_OUTPUTS else 0):
         simpler = []
         for last, values in newest:
             for step in _steps(kind_of(values), given, space):

@@ -40,7 +40,7 @@ CLUE = 5  # what a detour's cost falls by, times what it gains in likeness to th
 SPENT = 0.5  # for keeping a variable that the ending may have accounted for
 SAMPLE = 0.4
 # The first so many detours are searched to this level, for this many steps each.
-EFFORTS = ((8, 2, 5_000_000), (50, 1, 1_600_000), (PREPARATIONS, 0, 400_000))
+EFFORTS = ((6, 2, 5_000_000), (40, 1, 1_200_000), (PREPARATIONS, 0, 400_000))
 LEAST_SHARE = 0.3  # of the examples with a usual output, which a rule must get right to be worth mending
 KEPT = 3
 

@@ -37,6 +37,7 @@ from engine.search.functions.tactics.bands import banded
 from engine.search.functions.tactics.cases import cases
 from engine.search.functions.tactics.defaults import defaulted
 from engine.search.functions.tactics.equalities import equalities
+from engine.search.functions.tactics.flags import flagged
 from engine.search.functions.tactics.item_values import valued_items
 from engine.search.functions.tactics.long_formulas import long_formulas
 from engine.search.functions.tactics.long_tests import long_tests
@@ -50,6 +51,10 @@ from engine.search.functions.tactics.loops import (
     until,
 )
 from engine.search.functions.tactics.splices import spliced
+from engine.search.functions.tactics.textbook import textbook_formulas
+from engine.search.functions.tactics.worded_numbers import numbers_in_wording
+
+ROWS_PER_LABEL = 12
 
 
 def _of(*kinds: str) -> Callable[[Goal], bool]:
@@ -68,6 +73,11 @@ def _sequence(goal: Goal) -> bool:
     return is_sequence(goal.kind)
 
 
+def _varied_text(goal: Goal) -> bool:
+    """A few labels that recur are chosen, and not made by rewriting the input."""
+    return goal.kind == "str" and ROWS_PER_LABEL * len(set(goal.values)) > len(goal.rows)
+
+
 def _uniform(goal: Goal) -> bool:
     return goal.kind != "mixed" and not goal.slack
 
@@ -84,11 +94,12 @@ ON_MESSAGES = (
     Tactic(valued_items, _of(*NUMBERS), 9, once=True, deepens=True),
 )
 TACTICS = (
+    Tactic(repairs.refitted, _any, 3, once=True, is_robust=True),
     Tactic(mistakes.exactly, lambda goal: goal.is_noisy and bool(goal.slack)),
     Tactic(mistakes.from_some_rows, lambda goal: goal.spare > 0, 4),
     Tactic(text.concatenation, _of("str"), once=True),
     Tactic(rewrites.encoded, _of("str"), 4, once=True),
-    Tactic(rewrites.replaced, _of("str"), 4, once=True),
+    Tactic(rewrites.replaced, _varied_text, 4, once=True),
     Tactic(rewrites.substituted, _of("str"), 5, once=True),
     Tactic(readings.calendar_facts, _exact("int", "bool"), once=True),
     Tactic(readings.written_number, _exact(*NUMBERS), once=True),
@@ -96,7 +107,6 @@ TACTICS = (
     Tactic(last_step.before_comprehensions, _uniform, 4, deepens=True),
     Tactic(lookup.enumerated, _any, deepens=True),
     Tactic(last_step.after_comprehensions, _uniform, 4, deepens=True),
-    Tactic(repairs.refitted, _any, 3, once=True, is_robust=True),
     Tactic(validity.matching_pattern, _any, 4, once=True),
     Tactic(equalities, _of("bool"), 3, deepens=True),
     Tactic(long_tests, _of("bool"), 6, deepens=True),
@@ -110,6 +120,8 @@ TACTICS = (
     Tactic(linear.modular, _exact("int"), 3),
     Tactic(long_formulas, _exact(*NUMBERS), 9, deepens=True),
     *ON_MESSAGES,
+    Tactic(textbook_formulas, _of(*NUMBERS), 8, once=True, is_robust=True),
+    Tactic(rates.per_unit, _of("float"), 6, is_robust=True),
     Tactic(curves, _of("float"), 8, is_robust=True),
     Tactic(structure.conversions, _exact("float", "str"), 3),
     Tactic(structure.powers, _exact("int"), 5),
@@ -122,9 +134,10 @@ TACTICS = (
     Tactic(mappings.mapping, _of("dict"), deepens=True),
     Tactic(slices.sliced, _sequence, 3, deepens=True),
     Tactic(spliced, _list, 5, deepens=True),
-    Tactic(text.numbers_in_wording, _of("str"), 4, deepens=True),
+    Tactic(numbers_in_wording, _of("str"), 4, deepens=True),
     Tactic(text.other_base, _of("str"), 5),
     Tactic(sequences.unfolded, _of("[int]", "[float]"), 10),
+    Tactic(flagged, _of("[str]"), 8),
     Tactic(elementwise.mapped, _list, 3, deepens=True),
     Tactic(elementwise.filtered, _list, 4, deepens=True),
     Tactic(elementwise.sorted_by_key, _list, 4, deepens=True),
@@ -136,7 +149,7 @@ TACTICS = (
     Tactic(structure.padded, _list, 7),
     Tactic(structure.members, _list, 3, deepens=True),
     Tactic(text.affixes, _of("str"), 5, deepens=True),
-    Tactic(expansions.flattened, _list, 6),
+    Tactic(expansions.flattened, _sequence, 6),
     Tactic(expansions.joined_parts, _sequence, 6, deepens=True),
     Tactic(spliced, _of("str"), 8, deepens=True),
     Tactic(text.fields, _of("str"), 8),
@@ -156,7 +169,7 @@ TACTICS = (
     Tactic(groups.ordinary_rows, _any, 5, is_robust=True, deepens=True),
     Tactic(defaulted, _of("mixed"), 6, deepens=True),  # the usual guards cost far less than `cases` does
     Tactic(groups.between_limits, _exact(*NUMBERS), 9, is_robust=True),
-    Tactic(banded, _of(*NUMBERS, "str"), 16, once=True, is_robust=True),
+    Tactic(banded, _of(*NUMBERS, "str"), 7, once=True, is_robust=True),
     Tactic(groups.rate_table, _of(*NUMBERS, "str"), 8, is_robust=True),
     Tactic(groups.by_category, _any, 5, is_robust=True),
     Tactic(repairs.missing_case, _any, 8, is_robust=True),
@@ -165,7 +178,7 @@ TACTICS = (
     Tactic(curves, _of("int"), 16, is_robust=True),  # slow, and whole numbers mostly follow the rules above
     # These make a goal of nearly any text, so they come after the cheaper ways to split the rows.
     Tactic(elementwise.joined_items, _of("str"), 5, deepens=True),
-    Tactic(expansions.rewritten_characters, _of("str"), 8),
+    Tactic(expansions.rewritten_characters, _varied_text, 8),
     Tactic(text.padding, _of("str"), 5),
     Tactic(repairs.built_on, _any, 6, is_robust=True),
     Tactic(rates.adjusted, _of(*NUMBERS), 8, is_robust=True),

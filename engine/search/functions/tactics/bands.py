@@ -2,18 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import starmap
+from itertools import pairwise, starmap
 
 import numpy as np
 
 from engine.search.functions.attempt import Attempt
-from engine.search.functions.constants import roundest, tidy
+from engine.search.functions.constants import roundest, roundest_date, tidy
 from engine.search.functions.features import Array, as_floats
 from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.tactics.linear import variables
 from engine.values import Json
 
-LEAST_BANDS, MOST_BANDS = 5, 60  # `cases` finds a shorter scale
+LEAST_BANDS, MOST_BANDS = 3, 60
+LEAST_WIDTH = 3  # different numbers in a band, on average; fewer make a table of the examples
 MAX_KEYS, MAX_AMOUNTS = 24, 3
 NEW_BAND = 0.9  # in wrong rows: so one row makes a band between two others, but not inside one
 HAIR = 1e-6  # of a gap; keeps a threshold off the end that it may not touch
@@ -25,7 +26,7 @@ def banded(attempt: Attempt) -> Iterator[Expr]:
     """Each band has an output of its own, or a rate that applies to the whole of an amount."""
     goal = attempt.goal
     labels = list(dict.fromkeys(goal.values))
-    if LEAST_BANDS <= len(labels) <= len(goal.rows) // 2:
+    if LEAST_BANDS <= len(labels) <= 3 * len(goal.rows) // 4:
         places = np.array(list(map(labels.index, goal.values)))
         yield from _scales(attempt, labels, places[:, None] == np.arange(len(labels)))
     for amount, values in variables(attempt, MAX_AMOUNTS) if goal.kind == "float" else ():
@@ -60,8 +61,9 @@ def _scales(attempt: Attempt, labels: list[Json], agrees: Array) -> Iterator[Exp
             ends = np.flatnonzero(np.diff(path)).tolist()
             gaps = [(float(points[end]), float(points[end + 1])) for end in ends]
             values = [labels[path[end]] for end in (*ends, -1)]
-            yield from (_scale(key.expr, op, gaps, values) for op in ("less", "at_most"))
-            yield from _even_scale(key.expr, gaps, values)
+            yield from _even_scales(key.expr, gaps, values)
+            if len(points) >= LEAST_WIDTH * len(values):
+                yield from (_scale(key.expr, op, gaps, values) for op in ("less", "at_most"))
 
 
 def _likeliest(votes: Array) -> list[int]:
@@ -78,24 +80,28 @@ def _likeliest(votes: Array) -> list[int]:
 def _scale(key: Expr, op: str, gaps: list[Gap], labels: list[Json]) -> Expr:
     """Every band ends in the same way, so a row on one threshold settles them all."""
     program = const(labels[-1])
-    for (low, high), label in reversed(list(zip(gaps, labels))):
-        hair = HAIR * (high - low)
-        ends = (low + hair, tidy(high)) if op == "less" else (tidy(low), high - hair)
-        program = call("if", call(op, key, const(roundest(*ends))), const(label), program)
+    for gap, label in reversed(list(zip(gaps, labels))):
+        program = call("if", _test(key, op, *gap), const(label), program)
     return program
 
 
-def _even_scale(key: Expr, gaps: list[Gap], labels: list[Json]) -> Iterator[Expr]:
-    """Bands of one width, such as the points of the compass, are a list."""
-    lows, highs = np.array(gaps).T
-    first, second = np.triu_indices(len(gaps), 1)
-    least = float(((lows[second] - highs[first]) / (second - first)).max())
-    most = float(((highs[second] - lows[first]) / (second - first)).min())
-    if 0 < least < most:
-        width = roundest(least + HAIR * (most - least), most - HAIR * (most - least))
-        ends = width * np.arange(1, len(gaps) + 1)
-        low, high = float((lows - ends).max()), float((highs - ends).min())
-        starts = [start for start in (0, -width / 2) if low < start <= high]  # or the bands are centred
-        start = starts[0] if starts else roundest(low + HAIR * width, high)
-        shifted = call("add" if start < 0 else "subtract", key, const(tidy(abs(start)))) if start else key
-        yield call("look_up", const(labels), call("floor", call("divide", shifted, const(width))))
+def _test(key: Expr, op: str, low: float, high: float) -> Expr:
+    if key.op == "day_number":
+        return call("less", *key.args, const(roundest_date(low, high)))
+    hair = HAIR * (high - low)
+    ends = (low + hair, tidy(high)) if op == "less" else (tidy(low), high - hair)
+    return call(op, key, const(roundest(*ends)))
+
+
+def _even_scales(key: Expr, gaps: list[Gap], labels: list[Json]) -> Iterator[Expr]:
+    """Bands of one width are counted by dividing. The count picks a label, as on a compass, or is one."""
+    steps = {tidy(b - a) for a, b in pairwise(labels)} if type(labels[0]) is not str else set()
+    step = steps.pop() if len(steps) == 1 else 0
+    first = labels[0] / step if step else 0
+    for op, shift in (("floor", 0), ("round", 0.5), ("ceil", 1)) if first >= 0 and first % 1 == 0 else ():
+        widths = np.array(gaps).T / (first + np.arange(1, len(labels)) - shift)
+        least, most = float(np.nanmax(widths[0])), float(np.nanmin(widths[1]))
+        if 0 < least <= most < np.inf:
+            count = call(op, call("divide", key, const(roundest(least, most))))
+            scaled = count if step == 1 else call("multiply", count, const(step))
+            yield scaled if step else call("look_up", const(labels), count)

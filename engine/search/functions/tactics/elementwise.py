@@ -33,12 +33,17 @@ def item_goal(inside: Scope, goal: Goal) -> Goal:
 
 def mapped(attempt: Attempt) -> Iterator[Expr]:
     for rank, source in enumerate(_likeliest(aligned_sources(attempt), attempt.goal)):
-        for view, lag in VIEWS:
+        needs_context = True  # until a narrower view could give the outputs
+        for view, usual_lag in VIEWS:
+            lag = 0 if needs_context else usual_lag
             level = attempt.level - lag - min(rank, 1) - (rank > 0 and view != "item")
-            if (level < 0 and rank + lag > 0) or source.cost + 2 >= attempt.cost_to_beat:
+            if (level < 0 and rank + usual_lag > 0) or source.cost + 2 >= attempt.cost_to_beat:
                 continue
             if inside := scope(attempt.space, source, view):
-                yield from _bodies(attempt, inside, max(level, 0), is_local=view == "item")
+                goal = item_goal(inside, attempt.goal)
+                if goal.rows and (view == "context" or goal.is_determined_by(inside.inner.leaves)):
+                    needs_context, inner = False, attempt.inner(goal, inside.inner, max(level, 0))
+                    yield from map(inside.each, inner.fits[:3] or inner.near_misses[:1])
 
 
 def _likeliest(found: list[Source], goal: Goal) -> list[Source]:
@@ -52,13 +57,6 @@ def _likeliest(found: list[Source], goal: Goal) -> list[Source]:
         return len(set(zip(items, outputs))) - len(set(items)) + source.cost
 
     return found[:1] + sorted(found[1:24], key=disorder)[:3]
-
-
-def _bodies(attempt: Attempt, inside: Scope, level: int, *, is_local: bool) -> Iterator[Expr]:
-    goal = item_goal(inside, attempt.goal)
-    if goal.rows and (not is_local or goal.is_determined_by(inside.inner.leaves)):
-        inner = attempt.inner(goal, inside.inner, level)
-        yield from map(inside.each, inner.fits[:3] or inner.near_misses[:1])
 
 
 def filtered(attempt: Attempt) -> Iterator[Expr]:

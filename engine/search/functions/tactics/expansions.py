@@ -20,6 +20,7 @@ from engine.values import Json
 
 PARTS = (60, 400)  # of each type, by the level inside the loop
 MAX_PARTS = 3
+WIDTHS = range(2, 9)
 LONGEST_WORDING = 12
 TRIAL_ROWS = 8
 BEAM = 25
@@ -32,13 +33,14 @@ Case = tuple[tuple[int, ...], Json]  # the inner rows of an example, and its out
 
 
 def flattened(attempt: Attempt) -> Iterator[Expr]:
-    """A list that is two or three times as long as a sequence."""
+    """An output that is always so many times as long as a sequence."""
     goal, space = attempt.goal, attempt.space
     lengths = [len(value) for value in goal.values]
-    for source, width in product((*plain_sources(space), *derived_sources(space)), (2, 3)):
+    for source, width in product((*plain_sources(space), *derived_sources(space)), WIDTHS):
         if any(lengths) and [width * length for length in source.lengths(goal.rows)] == lengths:
             chunks = [[value[n : n + width] for n in range(0, len(value), width)] for value in goal.values]
-            yield from (call("flatten", rows) for rows in attempt.solve(goal.wanting(chunks)))
+            for parts in attempt.solve(goal.wanting(chunks)):
+                yield call("join", parts, NOTHING) if goal.kind == "str" else call("flatten", parts)
             return
 
 

@@ -12,7 +12,7 @@ from engine.search.functions.bank import Entry
 from engine.search.functions.constants import tidy
 from engine.search.functions.features import as_floats
 from engine.search.functions.kinds import NUMBERS
-from engine.search.functions.language.expressions import Expr, call, const
+from engine.search.functions.language.expressions import Expr, call, const, free_variables
 from engine.search.functions.scopes import Scope
 from engine.search.functions.tactics.coefficients import linear_weights, weighted_sum
 from engine.search.functions.tactics.selection import input_scopes
@@ -24,7 +24,8 @@ SPARE_ROWS = 3  # beyond the unknowns, or any values would fit
 def valued_items(attempt: Attempt) -> Iterator[Expr]:
     """The total or the mean of the values, each perhaps weighted by an amount of its item."""
     for inside in input_scopes(attempt):
-        leaves = [leaf for leaf in inside.inner.leaves if leaf.cost == 1]
+        own = set(inside.binder.items)
+        leaves = [leaf for leaf in inside.inner.leaves if leaf.cost == 1 and free_variables(leaf.expr) <= own]
         amounts = [leaf for leaf in leaves if leaf.kind in NUMBERS][:MAX_AMOUNTS]
         categories = [leaf for leaf in leaves if set(map(type, leaf.values)) == {str}][:MAX_CATEGORIES]
         for category, amount in product(categories, (None, *amounts)):

@@ -18,7 +18,7 @@ from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.tactics.coefficients import linear_formula
 from engine.search.functions.tactics.linear import variables
 from engine.search.functions.tactics.lookup import constant_for, usable_numbers
-from engine.search.functions.tactics.text import NUMBER
+from engine.search.functions.tactics.worded_numbers import NUMBER
 from engine.values import Json, canonical, raised_type
 
 CONSTANTS = 12

@@ -12,8 +12,12 @@ from engine.search.functions.constants import roundest, tidy
 from engine.search.functions.features import Array, as_floats
 from engine.search.functions.goal import Goal
 from engine.search.functions.language.expressions import Expr, call, const
+from engine.search.functions.roundings import spelt_to_last_place
 from engine.search.functions.tactics.groups import is_value, positions_by_value
+from engine.search.functions.tactics.linear import variables
 from engine.values import Json
+
+MAX_PRICES = 4
 
 Groups = dict[Json, list[int]]
 Range = tuple[float, float]
@@ -121,3 +125,17 @@ def _rebased(table: dict[Json, float], op: str) -> dict[Json, float]:
         return relative_to(table[False])
     options = [relative_to(base) for base in sorted(table.values())]
     return min(options, key=lambda option: sum(len(str(n)) for n in option.values()))
+
+
+def per_unit(attempt: Attempt) -> Iterator[Expr]:
+    """A price times a whole number. That number, such as the items that are not free, is the simpler goal."""
+    goal = attempt.goal
+    for price, values in variables(attempt, MAX_PRICES) if not attempt.depth else ():
+        counts = np.rint(goal.target / values)
+        rows = np.flatnonzero(goal.close(counts * values))
+        is_telling = 2 * np.count_nonzero(values % 1) > len(values) and len(set(counts[rows])) > 2
+        if is_telling and len(rows) >= len(values) - goal.spare:
+            part = goal.only(rows.tolist())
+            wanted = Goal(part.rows, [int(count) for count in counts[rows]], spare=part.spare)
+            for count in attempt.solve(wanted):
+                yield from spelt_to_last_place(attempt, call("multiply", count, price))

@@ -1,7 +1,7 @@
 """Takes the output apart, or undoes its last step, leaving simpler goals."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 from engine.search.functions.attempt import Attempt
 from engine.search.functions.constants import tidy
@@ -87,13 +87,14 @@ def conversions(attempt: Attempt) -> Iterator[Expr]:
 
 
 def powers(attempt: Attempt) -> Iterator[Expr]:
-    """Outputs that are all powers of two, or of ten: the exponent is the simpler goal."""
+    """Outputs that are all powers of two or of ten, or one or two off: the exponent is the simpler goal."""
     goal = attempt.goal
-    for base in (2, 10) if len(set(goal.values)) > 3 else ():
-        exponents = {base**n: n for n in range(65)}
+    for base, less in product((2, 10), (0, 1, -1, 2)) if len(set(goal.values)) > 3 else ():
+        exponents = {base**n - less: n for n in range(65)}
         if all(value in exponents for value in goal.values):
             for exponent in attempt.solve(goal.wanting([exponents[value] for value in goal.values])):
-                yield call("power", const(base), exponent)
+                power = call("power", const(base), exponent)
+                yield call("subtract" if less > 0 else "add", power, const(abs(less))) if less else power
 
 
 def rounded(attempt: Attempt) -> Iterator[Expr]:

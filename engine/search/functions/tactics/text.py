@@ -1,6 +1,5 @@
 """Builds a text from parts: pieces of the input, fixed wording, formatted numbers and padding."""
 
-import re
 from collections.abc import Iterator
 from string import digits
 
@@ -12,8 +11,7 @@ from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.language.primitives import FAILED
 from engine.search.functions.text.assembly import joined, programs
 from engine.search.functions.text.clues import shared_end, shared_start
-from engine.search.functions.text.columns import Column, link, result_of
-from engine.search.functions.text.numerals import styles
+from engine.search.functions.text.columns import Column, link
 
 MAX_SOURCES = 6
 MAX_OUTPUT = 300  # characters
@@ -23,7 +21,6 @@ MAX_BARREN = 2  # anchors that lead to nothing
 MAX_STEPS = 1_500_000  # after these no round begins: the rule is likelier to be of another kind
 MAX_PARTS = 9
 PADDINGS = (("pad_left", 0, str.lstrip), ("pad_right", -1, str.rstrip), ("center", -1, str.strip))
-NUMBER = re.compile(r"((?:(?<![\w-])[-+])?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:\.\d+)?))")
 
 
 def concatenation(attempt: Attempt) -> Iterator[Expr]:
@@ -91,34 +88,10 @@ def _columns(leaf: Entry, goal: Goal) -> list[Column]:
     widths = {len(value) if isinstance(value, list) else 0 for value in whole.values}
     if leaf.kind == "[str]" and len(widths) == 1:  # too few examples to be sure that it is a tuple
         return [whole.then(link("at", n, bias=-2)) for n in range(min(widths.pop(), MAX_SOURCES))]
+    if leaf.kind == "[str]":  # as in "a, b and c"
+        listed = [(*kept, link("join", ", ")) for kept in ((), (link("take", -1),))]
+        return [whole.then(*step) for step in (*listed, (link("first"),), (link("last"),), (link("length"),))]
     return []
-
-
-def numbers_in_wording(attempt: Attempt) -> Iterator[Expr]:
-    """Outputs that differ only in their numbers: each number is a goal of its own."""
-    columns = [NUMBER.split(text) for text in attempt.goal.values]
-    if len({tuple(column[::2]) for column in columns}) > 1 or not 1 < len(columns[0]) <= MAX_PARTS:
-        return
-    parts = []
-    for position, texts in enumerate(zip(*columns)):
-        part = _formatted(attempt, list(texts)) if position % 2 else const(texts[0])
-        if part is None:
-            return
-        parts.append(part)
-    yield joined(parts)
-
-
-def _formatted(attempt: Attempt, texts: list[str]) -> Expr | None:
-    values = [(float if "." in text else int)(text.replace(",", "")) for text in texts]
-    # Where a fixed count of decimals would do too, it is the likelier: the next result may have more.
-    is_whole = not any("." in text for text in texts)
-    for style in sorted(styles(texts), key=lambda style: not is_whole and "." not in str(style[0].args)):
-        if [result_of(style, value) for value in values] == texts:
-            places = {len(text.partition(".")[2]) for text in texts}
-            slack = 0.5 * 10.0 ** -max(places) if len(places) == 1 and max(places) else 0.0
-            for number in attempt.solve(Goal(attempt.goal.rows, values).within(slack))[:1]:
-                return Column(number, [], links=style).expr
-    return None
 
 
 def other_base(attempt: Attempt) -> Iterator[Expr]:

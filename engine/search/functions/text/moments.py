@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 
 from engine.search.functions.language.expressions import call, pattern
 from engine.search.functions.language.patterns import ORDINAL_ENDING
@@ -32,6 +32,7 @@ RANGE_BIAS = -4  # the end of a range follows from its start
 SLOTS = (5, 10, 15, 20, 30, 60)  # minutes
 TIMESTAMPS, SERIALS, COMPACT_DATES = range(10**7, 5 * 10**9), range(15_000, 80_000), range(10**7, 3 * 10**7)
 YEARS = range(1500, 2500)
+LONGEST_TERM = 130  # days; a longer one is not counted in working days
 YEAR_SHIFTS = (3, 6, 9, -3, -6, -9, 11, -1)  # months
 NO_YEAR = 1900  # what `strptime` gives where a text has none
 DIRECTIVES = "YymdBbAaHIMSpjVfz"
@@ -149,7 +150,7 @@ def changed_moments(moment: Column, amounts: list[Column], outputs: list[str]) -
         found += [
             moment.then(*s) for s in steps if write.of(result_of(s, moment.values[0])) == write.of(shown)
         ]
-        for op in ("add_days", "add_hours", "add_minutes", "add_months"):
+        for op in ("add_days", "add_hours", "add_minutes", "add_months", "add_working_days"):
             moved = (combined(op, moment, amount) for amount in amounts)
             found += [each for each in moved if write.of(each.values[0]) == write.of(shown)]
     return [each.shared() for each in distinct(found)]
@@ -174,7 +175,9 @@ def _roundings(span: Span) -> Iterator[Step]:
     if "d" in span.layout:
         yield from ((link("week_start"), link("add_days", days)) for days in (-1, 4, 5, 6, 7))
         yield (link("week_start"),)
-        yield (*MONTH_START, link("add_months", 1), link("add_days", -1))
+        yield from ((*MONTH_START, link("add_months", n), link("add_days", -1)) for n in range(1, 5))
+        for weekday, start in product(range(7), ((), (link("add_days", 1),), (link("add_days", -6),))):
+            yield (*start, link("next_weekday", weekday))
     if "H" in span.layout or "I" in span.layout:
         yield (link("in_utc"),)
         for slot in SLOTS:
@@ -194,7 +197,9 @@ def _shifts(before: datetime, after: datetime, span: Span) -> Iterator[Step]:
     op, size = next(
         (op, n) for op, n in (("add_days", 1440), ("add_hours", 60), ("add_minutes", 1)) if not minutes % n
     )
-    yield (link(op, minutes // size),)
+    yield (link(op, days := minutes // size),)
+    if op == "add_days" and 0 < days <= LONGEST_TERM:
+        yield from ((link("add_working_days", n),) for n in range(max(1, days * 5 // 7 - 2), days + 1))
 
 
 def date_fields(moment: Column, outputs: list[str]) -> Iterator[Column]:

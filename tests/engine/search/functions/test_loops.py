@@ -1,14 +1,13 @@
 """Loops that run until a condition holds, stacks and tables."""
 
-import sys
 from functools import cache
 
 import pytest
 
+from engine.search.functions import climbing
 from engine.search.functions.language.evaluate import outputs
 from engine.search.functions.language.expressions import INPUT, call, const, var
 from engine.search.functions.language.primitives import FAILED
-from engine.search.functions.search import search
 from engine.search.functions.tactics import TACTICS
 from engine.search.functions.tactics.loops.shapes import loop_while
 from tests.support.function_search import candidates, draw, integers, lists, load, puzzle_of, records, texts
@@ -118,7 +117,7 @@ def few_tactics(monkeypatch):
     """The others would only take time: a loop's inner goals need no more than these."""
     needed = ("loops", "lookup", "linear", "cases")
     kept = [each for each in TACTICS if set(needed) & set(each.run.__module__.split("."))]
-    monkeypatch.setattr(sys.modules[search.__module__], "TACTICS", kept)
+    monkeypatch.setattr(climbing, "TACTICS", kept)
 
 
 @pytest.mark.parametrize("name", LOOPS)

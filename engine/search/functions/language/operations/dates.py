@@ -20,6 +20,12 @@ def add_months(moment: datetime, months: int) -> datetime:
     return moment.replace(year=year, month=month + 1, day=day)
 
 
+def add_working_days(moment: datetime, days: int) -> datetime:
+    for _ in range(days):
+        moment += timedelta(days={4: 3, 5: 2}.get(moment.weekday(), 1))
+    return moment
+
+
 def whole_months(start: date, end: date) -> int:
     return 12 * (end.year - start.year) + end.month - start.month - (end.day < start.day)
 
@@ -55,6 +61,21 @@ READING = (
 )
 CHANGING = (
     P("add_days", "{0} + timedelta(days={1})", "{0} plus {1} days", noun="shifted"),
+    P(
+        "add_working_days",
+        "add_working_days({0}, {1})",
+        "{0} plus {1} weekdays",
+        cost=2,
+        when="0 <= {1} <= 500",
+        noun="shifted",
+    ),
+    P(
+        "next_weekday",
+        "{0} + timedelta(days=({1} - {0}.weekday()) % 7)",
+        "the first day from {0} on whose weekday is {1}, from 0 for Monday",
+        cost=3,
+        noun="following",
+    ),
     P("add_hours", "{0} + timedelta(hours={1})", "{0} plus {1} hours", noun="shifted"),
     P("add_minutes", "{0} + timedelta(minutes={1})", "{0} plus {1} minutes", noun="shifted"),
     P("add_months", "add_months({0}, {1})", "{0} plus {1} months", noun="shifted"),
@@ -110,7 +131,7 @@ WRITING = (
 )
 SPANS = (
     P("whole_years", "whole_years({0}, {1})", "the whole years from {0} to {1}", cost=2, noun="years"),
-    P("whole_months", "whole_months({0}, {1})", "the whole months from {0} to {1}", cost=2, noun="months"),
+    P("whole_months", "whole_months({0}, {1})", "the whole months from {0} to {1}", cost=3, noun="months"),
     P("working_days", "working_days({0}, {1})", "the weekdays from {0} through {1}", cost=3, noun="days"),
     P("minutes_between", "({1} - {0}) / timedelta(minutes=1)", "the minutes from {0} to {1}", noun="minutes"),
     P("clock_minutes", "({1} - {0}).seconds // 60", "the minutes from {0} to the next {1}", noun="minutes"),

@@ -9,7 +9,20 @@ def round_significant(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
 
 
+def great_circle(lat1: float, lon1: float, lat2: float, lon2: float) -> float:
+    north, east = math.radians(lat2 - lat1), math.radians(lon2 - lon1)
+    shrink = math.cos(math.radians(lat1)) * math.cos(math.radians(lat2))
+    return 2 * math.asin(math.sqrt(math.sin(north / 2) ** 2 + shrink * math.sin(east / 2) ** 2))
+
+
 PRIMITIVES = (
+    P(
+        "great_circle",
+        "great_circle({0}, {1}, {2}, {3})",
+        "the angle in radians between the places ({0}, {1}) and ({2}, {3})",
+        cost=4,
+        noun="angle",
+    ),
     P("pi", "{0}", "π", cost=0),  # marks the constant, to be written by its name
     P(
         "raised",

@@ -58,5 +58,13 @@ PRIMITIVES = (
     P("dict", "dict({0})", "a mapping of {0}", noun="table"),
     P("get_or", "{0}.get({1}, {2})", "the value of {1} in {0}, or {2}"),
     P("get", "{0}.get({1})", "the {1} of {0}", cost=0),
+    P("flagged", "[v for v, w in zip({0}, {1}) if w]", "those of {0} whose test holds, of {1}", noun="names"),
+    P(
+        "named_bits",
+        "[v for k, v in enumerate({0}) if {1} >> k & 1]",
+        "those of {0} whose bit is set in {1}, from the lowest",
+        cost=2,
+        noun="names",
+    ),
     P("look_up", "{0}[{1}]", "the value for {1} in {0}", noun="rate"),
 )
