@@ -164,6 +164,14 @@ class Attempt:
             attempt.advance(self.level)
         return attempt.fits[:3] or attempt.near_misses[:2]
 
+    def glance(self, goal: Goal) -> list[Expr]:
+        """The best few fits, or the nearest miss, without the slow tactics that split the rows."""
+        make = partial(Attempt, self.space, goal, self._tactics, self.depth + 1, only_deepening=True)
+        attempt = self.space.once((goal.key, "glance"), make)
+        with self.space.meter.limited_to(self._share):
+            attempt.advance(self.level)
+        return attempt.fits[:3] or attempt.near_misses[:1]
+
     def solve(self, goal: Goal, space: Space | None = None, level: int | None = None) -> list[Expr]:
         """The best few fits for a goal that this one leads to."""
         return self.inner(goal, space, level).fits[:3]

@@ -19,6 +19,7 @@ from engine.values import Json, raised_type
 PRECISION = 1e-9  # relative; forgives a different order of floating-point operations
 MAX_PLACES = 12
 ROWS_PER_MISTAKE = 8
+ROWS_PER_LABEL = 12
 
 
 def allowed_mistakes(rows: int) -> int:
@@ -86,6 +87,11 @@ class Goal:
     def commonest(self) -> int:
         """How many rows have the commonest value."""
         return max(Counter(map(repr, self.values)).values())
+
+    @cached_property
+    def has_labels(self) -> bool:
+        """Whether the values are so few that they are chosen, and not put together."""
+        return ROWS_PER_LABEL * len(set(map(repr, self.values))) <= len(self.values)
 
     @cached_property
     def worth(self) -> float:

@@ -21,6 +21,10 @@ def plain_arithmetic(expr: Expr) -> Expr:
             return call(op, call("multiply", first, const(2)), other)
         case Expr("add", (first, Expr("add" | "subtract" as op, (second, other)))) if first == second:
             return call(op, call("multiply", first, const(2)), other)
+        case Expr("add", (Expr("add", pair), Expr("multiply", (term, Expr("const") as times)))) if (
+            term in pair
+        ):
+            return call("add", pair[pair[0] == term], call("multiply", term, const(times.value + 1)))
         case Expr("multiply", (Expr("int", (test,)), amount)) | Expr(
             "multiply", (amount, Expr("int", (test,)))
         ):

@@ -33,7 +33,7 @@ from engine.search.functions.tactics import (
     text,
     validity,
 )
-from engine.search.functions.tactics.bands import banded
+from engine.search.functions.tactics.bands import banded, whole_units
 from engine.search.functions.tactics.cases import cases
 from engine.search.functions.tactics.defaults import defaulted
 from engine.search.functions.tactics.equalities import equalities
@@ -50,11 +50,11 @@ from engine.search.functions.tactics.loops import (
     tables,
     until,
 )
+from engine.search.functions.tactics.points import points
 from engine.search.functions.tactics.splices import spliced
+from engine.search.functions.tactics.streaks import streaks
 from engine.search.functions.tactics.textbook import textbook_formulas
 from engine.search.functions.tactics.worded_numbers import numbers_in_wording
-
-ROWS_PER_LABEL = 12
 
 
 def _of(*kinds: str) -> Callable[[Goal], bool]:
@@ -74,8 +74,7 @@ def _sequence(goal: Goal) -> bool:
 
 
 def _varied_text(goal: Goal) -> bool:
-    """A few labels that recur are chosen, and not made by rewriting the input."""
-    return goal.kind == "str" and ROWS_PER_LABEL * len(set(goal.values)) > len(goal.rows)
+    return goal.kind == "str" and not goal.has_labels
 
 
 def _uniform(goal: Goal) -> bool:
@@ -116,16 +115,18 @@ TACTICS = (
     Tactic(lookup.combinations_of_two, _exact(*NUMBERS), 3, deepens=True),
     Tactic(integers.exact_polynomial, _exact("int"), 3, once=True),
     Tactic(linear.linear, _of(*NUMBERS), 3, deepens=True),
+    Tactic(whole_units, _exact("int"), 5, once=True),
     Tactic(linear.polynomial, _of(*NUMBERS), 6),
     Tactic(linear.modular, _exact("int"), 3),
     Tactic(long_formulas, _exact(*NUMBERS), 9, deepens=True),
     *ON_MESSAGES,
     Tactic(textbook_formulas, _of(*NUMBERS), 8, once=True, is_robust=True),
-    Tactic(rates.per_unit, _of("float"), 6, is_robust=True),
+    Tactic(rates.per_unit, _of(*NUMBERS), 6, is_robust=True),
     Tactic(curves, _of("float"), 8, is_robust=True),
     Tactic(structure.conversions, _exact("float", "str"), 3),
     Tactic(structure.powers, _exact("int"), 5),
     Tactic(filters.conditional_totals, _exact(*NUMBERS), 9, deepens=True),
+    Tactic(streaks, _exact("int"), 7, once=True, is_robust=True),
     Tactic(structure.rounded, _exact(*NUMBERS), 4, is_robust=True),
     Tactic(selection.extreme_item, _any, 6, deepens=True),
     Tactic(selection.first_match, _any, 6, deepens=True),
@@ -170,6 +171,7 @@ TACTICS = (
     Tactic(defaulted, _of("mixed"), 6, deepens=True),  # the usual guards cost far less than `cases` does
     Tactic(groups.between_limits, _exact(*NUMBERS), 9, is_robust=True),
     Tactic(banded, _of(*NUMBERS, "str"), 7, once=True, is_robust=True),
+    Tactic(points, _exact(*NUMBERS), 10, once=True, is_robust=True),
     Tactic(groups.rate_table, _of(*NUMBERS, "str"), 8, is_robust=True),
     Tactic(groups.by_category, _any, 5, is_robust=True),
     Tactic(repairs.missing_case, _any, 8, is_robust=True),

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise, starmap
+from itertools import starmap
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from engine.search.functions.constants import roundest, roundest_date, tidy
 from engine.search.functions.features import Array, as_floats
 from engine.search.functions.language.expressions import Expr, call, const
 from engine.search.functions.tactics.linear import variables
+from engine.search.functions.tactics.scores import scores
 from engine.values import Json
 
 LEAST_BANDS, MOST_BANDS = 3, 60
@@ -26,9 +27,13 @@ def banded(attempt: Attempt) -> Iterator[Expr]:
     """Each band has an output of its own, or a rate that applies to the whole of an amount."""
     goal = attempt.goal
     labels = list(dict.fromkeys(goal.values))
-    if LEAST_BANDS <= len(labels) <= 3 * len(goal.rows) // 4:
+    keys = [entry.expr for entry in attempt.space.entries("num", attempt.level)[:MAX_KEYS]]
+    if LEAST_BANDS <= len(labels) <= len(goal.rows) // 2:
         places = np.array(list(map(labels.index, goal.values)))
-        yield from _scales(attempt, labels, places[:, None] == np.arange(len(labels)))
+        agrees = places[:, None] == np.arange(len(labels))
+        yield from _scales(attempt, keys, labels, agrees)
+        if not (attempt.best and attempt.has_paid and not attempt.best.wrong):
+            yield from _scales(attempt, scores(attempt, places), labels, agrees)
     for amount, values in variables(attempt, MAX_AMOUNTS) if goal.kind == "float" else ():
         lows, highs = np.sort([(goal.target + side * goal.tolerance) / values for side in (-1, 1)], axis=0)
         order = np.argsort(lows)
@@ -37,14 +42,14 @@ def banded(attempt: Attempt) -> Iterator[Expr]:
             ranges = [pair for pair in zip(lows.tolist(), highs.tolist()) if np.isfinite(pair).all()]
             rates = [rate for rate, _ in Counter(starmap(roundest, ranges)).most_common(MOST_BANDS)]
             agrees = goal.close(np.outer(rates, values)).T
-            yield from (call("multiply", amount, scale) for scale in _scales(attempt, rates, agrees))
+            yield from (call("multiply", amount, scale) for scale in _scales(attempt, keys, rates, agrees))
 
 
-def _scales(attempt: Attempt, labels: list[Json], agrees: Array) -> Iterator[Expr]:
+def _scales(attempt: Attempt, keys: list[Expr], labels: list[Json], agrees: Array) -> Iterator[Expr]:
     """`agrees` says for each row which of the labels would get it right."""
     goal, space, orders = attempt.goal, attempt.space, set[bytes]()
-    for key in space.entries("num", attempt.level)[:MAX_KEYS]:
-        numbers = as_floats(goal.pick(key.values))
+    for key in keys:
+        numbers = as_floats(space.evaluate(key, goal.rows))
         space.meter.spend(len(numbers))
         ordered = agrees[np.argsort(numbers, kind="stable")]
         breaks = np.count_nonzero(~(ordered[1:] & ordered[:-1]).any(axis=1))
@@ -57,13 +62,14 @@ def _scales(attempt: Attempt, labels: list[Json], agrees: Array) -> Iterator[Exp
         votes = np.zeros((len(points), len(labels)))
         np.add.at(votes, ranks, agrees)
         space.meter.spend(40 * len(points))
-        if len(set(path := _likeliest(votes))) >= LEAST_BANDS:
-            ends = np.flatnonzero(np.diff(path)).tolist()
+        ends = np.flatnonzero(np.diff(path := _likeliest(votes))).tolist()
+        if len(set(path)) >= max(LEAST_BANDS, len(ends)):  # one label may recur, as north does
             gaps = [(float(points[end]), float(points[end + 1])) for end in ends]
             values = [labels[path[end]] for end in (*ends, -1)]
-            yield from _even_scales(key.expr, gaps, values)
+            counts = np.cumsum(np.diff(path, prepend=path[0]) != 0)
+            yield from (call("look_up", const(values), count) for count in _in_units(key, points, counts))
             if len(points) >= LEAST_WIDTH * len(values):
-                yield from (_scale(key.expr, op, gaps, values) for op in ("less", "at_most"))
+                yield from (_scale(key, op, gaps, values) for op in ("less", "at_most"))
 
 
 def _likeliest(votes: Array) -> list[int]:
@@ -93,15 +99,18 @@ def _test(key: Expr, op: str, low: float, high: float) -> Expr:
     return call(op, key, const(roundest(*ends)))
 
 
-def _even_scales(key: Expr, gaps: list[Gap], labels: list[Json]) -> Iterator[Expr]:
-    """Bands of one width are counted by dividing. The count picks a label, as on a compass, or is one."""
-    steps = {tidy(b - a) for a, b in pairwise(labels)} if type(labels[0]) is not str else set()
-    step = steps.pop() if len(steps) == 1 else 0
-    first = labels[0] / step if step else 0
-    for op, shift in (("floor", 0), ("round", 0.5), ("ceil", 1)) if first >= 0 and first % 1 == 0 else ():
-        widths = np.array(gaps).T / (first + np.arange(1, len(labels)) - shift)
-        least, most = float(np.nanmax(widths[0])), float(np.nanmin(widths[1]))
-        if 0 < least <= most < np.inf:
-            count = call(op, call("divide", key, const(roundest(least, most))))
-            scaled = count if step == 1 else call("multiply", count, const(step))
-            yield scaled if step else call("look_up", const(labels), count)
+def whole_units(attempt: Attempt) -> Iterator[Expr]:
+    """A number in another unit, rounded to a whole one: bands of one width, counted from zero."""
+    for key, values in variables(attempt, MAX_AMOUNTS) if len(set(attempt.goal.values)) > LEAST_BANDS else ():
+        attempt.space.meter.spend_on_array(12 * len(values))
+        yield from _in_units(key, values, attempt.goal.target)
+
+
+def _in_units(key: Expr, numbers: Array, counts: Array) -> Iterator[Expr]:
+    """Each row bounds the unit from both sides."""
+    numbers, counts = numbers[numbers > 0], counts[numbers > 0]
+    for op, shift in (("floor", 0), ("round", 0.5), ("ceil", 1)) if len(numbers) > LEAST_BANDS else ():
+        least, most = float(((counts - shift) / numbers).max()), float(((counts - shift + 1) / numbers).min())
+        if 0 < least <= most:
+            yield call(op, call("divide", key, const(roundest(1 / most, 1 / least))))
+            yield call(op, call("multiply", key, const(roundest(least, most))))

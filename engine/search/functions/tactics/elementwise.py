@@ -159,7 +159,7 @@ def joined_items(attempt: Attempt) -> Iterator[Expr]:
         for glue in attempt.space.literals.glues
         if 3 * sum(glue in t for t in goal.values) > len(goal.rows)
     ]
-    for glue in (*glues[:2], ""):
+    for glue in (*glues[:2], *[""] * (not goal.has_labels)):
         items = [(text.split(glue) if glue else list(text)) if text else [] for text in goal.values]
         if max(map(len, items)) > 1:
             for parts in attempt.solve(goal.wanting(items)):

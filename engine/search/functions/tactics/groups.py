@@ -80,7 +80,7 @@ def between_limits(attempt: Attempt) -> Iterator[Expr]:
     limits = [end for end in (min(goal.values), max(goal.values)) if goal.values.count(end) > 2]
     rest = goal.only(n for n, value in enumerate(goal.values) if value not in limits)
     if limits and len(set(rest.values)) > 3 and not attempt.depth:
-        yield from attempt.solve(rest, level=max(0, attempt.level - 1))
+        yield from attempt.solve(rest, level=attempt.level - 1) if attempt.level else attempt.glance(rest)
 
 
 def _changed(attempt: Attempt) -> Iterator[list[int]]:

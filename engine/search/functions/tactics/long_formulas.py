@@ -18,6 +18,7 @@ ROWS, LEAST_ROWS = 10, 5
 LARGEST = 1e9  # products of larger numbers are not exact in floating point
 DEAREST_DIVISOR = 3
 KEPT = 2
+DIVISIONS = OPERATIONS | {"ceil_divide": lambda a, b: np.ceil(a / b)}
 
 
 def long_formulas(attempt: Attempt) -> Iterator[Expr]:
@@ -78,14 +79,14 @@ class _Index:
 def _quotients(target: Array, found: Formulas, meter: Meter) -> Iterator[Expr]:
     """A whole division or a remainder cannot be undone, so these are tried out, a row at a time."""
     _, short, long = found
-    for op, floor in (("floor_divide", 0), ("modulo", target)):
+    for op, floor in (("floor_divide", 0), ("ceil_divide", 0), ("modulo", target)):
         divisors = short.select(
             np.flatnonzero((short.matrix > floor).all(1) & (short.costs <= DEAREST_DIVISOR))
         )
         meter.spend_on_array(2 * len(long) * len(divisors))
-        lines, others = np.nonzero(OPERATIONS[op](long.matrix[:, :1], divisors.matrix[:, 0]) == target[0])
+        lines, others = np.nonzero(DIVISIONS[op](long.matrix[:, :1], divisors.matrix[:, 0]) == target[0])
         for row, wanted in enumerate(target):
-            is_right = OPERATIONS[op](long.matrix[lines, row], divisors.matrix[others, row]) == wanted
+            is_right = DIVISIONS[op](long.matrix[lines, row], divisors.matrix[others, row]) == wanted
             lines, others = lines[is_right], others[is_right]
         for pair in np.argsort(long.costs[lines] + divisors.costs[others], kind="stable")[:KEPT]:
             yield call(op, long.expr(lines[pair]), divisors.expr(others[pair]))

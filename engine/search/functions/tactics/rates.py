@@ -128,14 +128,18 @@ def _rebased(table: dict[Json, float], op: str) -> dict[Json, float]:
 
 
 def per_unit(attempt: Attempt) -> Iterator[Expr]:
-    """A price times a whole number. That number, such as the items that are not free, is the simpler goal."""
+    """A price or a pack size times a whole number, which is the simpler goal."""
     goal = attempt.goal
     for price, values in variables(attempt, MAX_PRICES) if not attempt.depth else ():
         counts = np.rint(goal.target / values)
         rows = np.flatnonzero(goal.close(counts * values))
-        is_telling = 2 * np.count_nonzero(values % 1) > len(values) and len(set(counts[rows])) > 2
+        is_telling = (
+            2 * np.count_nonzero(goal.resolution * 3 < np.abs(values)) > len(values)
+            and len(set(counts[rows])) > 2
+        )
+        is_telling &= goal.kind == "int" or bool((values % 1).any())
         if is_telling and len(rows) >= len(values) - goal.spare:
             part = goal.only(rows.tolist())
             wanted = Goal(part.rows, [int(count) for count in counts[rows]], spare=part.spare)
-            for count in attempt.solve(wanted):
+            for count in attempt.glance(wanted):
                 yield from spelt_to_last_place(attempt, call("multiply", count, price))

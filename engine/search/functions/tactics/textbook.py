@@ -1,20 +1,23 @@
 """Standard formulas that are too long to enumerate. Each is tried as it is, up to a factor."""
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import pairwise, permutations, product, starmap
 
 import numpy as np
 
 from engine.search.functions.attempt import Attempt
+from engine.search.functions.constants import roundest, scalars
 from engine.search.functions.features import as_floats
 from engine.search.functions.kinds import DATE, NUMBERS
 from engine.search.functions.language.expressions import TRUE, Binder, Expr, call, const, var
 from engine.search.functions.roundings import spelt_to_last_place
 from engine.search.functions.tactics.coefficients import linear_formula
-from engine.search.functions.tactics.loops.shapes import ONE
+from engine.search.functions.tactics.loops.shapes import ONE, each
 
 MAX_NUMBERS = 5
 TRIAL_ROWS = 5
+TRIMS = ((1, 0), (2, 0), (0, 1), (1, 1), (2, 2))  # items left out at the low and the high end
+LIMITS = 50  # that are tried within the range of the items
 NEAR = 0.02  # relative; the outputs are rounded
 AMOUNT, PERIOD = var("amount"), var("period")
 
@@ -24,7 +27,7 @@ def textbook_formulas(attempt: Attempt) -> Iterator[Expr]:
     if attempt.depth or len(goal.rows) < 2 * TRIAL_ROWS:
         return
     trial = np.argsort(-np.abs(goal.target), kind="stable")[:TRIAL_ROWS]
-    for term in (*_series(attempt), *_distances(attempt), *_shares_of_month(attempt)):
+    for term in (*_series(attempt), *_distances(attempt), *_shares_of_month(attempt), *_totals(attempt)):
         ratios = goal.target[trial] / as_floats(space.evaluate(term, tuple(goal.rows[n] for n in trial)))
         if (np.abs(ratios / (factor := np.median(ratios)) - 1) < NEAR / 10).sum() < TRIAL_ROWS - 1:
             continue
@@ -73,3 +76,16 @@ def _shares_of_month(attempt: Attempt) -> Iterator[Expr]:
         left = call("subtract", length, day)
         for days in (day, left, call("subtract", day, ONE), call("add", left, ONE)):
             yield call("divide", call("multiply", amount, days), length)
+
+
+def _totals(attempt: Attempt) -> Iterator[Expr]:
+    """Without the extremes, as in judging; or of what lies beyond a limit, as in overtime."""
+    for items in _variables(attempt, "[int]", "[float]")[:2]:
+        for op, (low, high) in product(("sum", "mean"), TRIMS):
+            kept = call("drop", call("sorted", items), const(low)) if low else call("sorted", items)
+            yield call(op, call("take", kept, const(-high)) if high else kept)
+        numbers = as_floats(list(scalars(attempt.space.evaluate(items, attempt.goal.rows))))
+        edges = np.linspace(np.nanmin(numbers), np.nanmax(numbers), LIMITS + 1).tolist()
+        for limit in map(const, dict.fromkeys(starmap(roundest, pairwise(edges)))):
+            for part in (("excess", AMOUNT, limit), ("excess", limit, AMOUNT), ("smaller", AMOUNT, limit)):
+                yield call("sum", each(items, (AMOUNT,), call(*part)))

@@ -199,6 +199,7 @@ def _shifts(before: datetime, after: datetime, span: Span) -> Iterator[Step]:
     )
     yield (link(op, days := minutes // size),)
     if op == "add_days" and 0 < days <= LONGEST_TERM:
+        yield from ((link("add_days", days - n), link("add_working_days", 1)) for n in (1, 2, 3))
         yield from ((link("add_working_days", n),) for n in range(max(1, days * 5 // 7 - 2), days + 1))
 
 

@@ -42,11 +42,14 @@ def _kind(moment: Column) -> tuple[object, ...]:
 
 def _spans(start: Column, end: Column) -> Iterator[Column]:
     """In the units that suit their length."""
-    if start.values[0].year == NO_YEAR and _has_times(start):
-        yield from (combined("clock_minutes", *pair) for pair in ((start, end), (end, start)))
-    elif _has_times(start):
-        yield combined("minutes_between", start, end)
-    elif (longest := max((b - a).days for a, b in zip(start.values, end.values))) > 3 * YEAR:
+    if _has_times(start):
+        if start.values[0].year == NO_YEAR:
+            yield from (combined("clock_minutes", *pair) for pair in ((start, end), (end, start)))
+        else:
+            yield combined("minutes_between", start, end)
+        return
+    yield combined("days_between", start, end)
+    if (longest := max((b - a).days for a, b in zip(start.values, end.values))) > 3 * YEAR:
         yield from (combined(op, start, end) for op in ("whole_years", "whole_months"))
     else:
         yield from [combined("whole_months", start, end)] * (longest > 3 * MONTH)

@@ -57,7 +57,7 @@ class Substrings:
                 wanted += [result] * is_wanted
                 further += [result] * leads_on
         if self.cuts_made == 1 and self._frontier:
-            wanted += [self.source, *_looped(self.source, self.clues)]
+            wanted += [self.source, *_looped(self.source, self.clues), *_regrouped(self.source, self.clues)]
             wanted += _masks([self.source, *further], self.outputs[0])
         else:
             further = [column for column in further if _holds_outputs(column, self.outputs)]
@@ -176,3 +176,14 @@ def _looped(source: Column, clues: Clues) -> Iterator[Column]:
             for glue in clues.glues if isinstance(items, list) else ():
                 if _is_in(glue.join(items), clues):
                     yield source.then(splitter, *kept, *change, link("join", glue))
+
+
+def _regrouped(source: Column, clues: Clues) -> Iterator[Column]:
+    """A code in groups of one size, whatever stood between its characters before."""
+    for glue in filter(None, clues.glues):
+        groups = clues.output.split(glue)
+        if len(groups) > 2 and len(set(map(len, groups[:-1]))) == 1:
+            bare = link("substitute", Pattern(r"[\W_]"), "", bias=-2)
+            step = (bare, link("chunks", len(groups[0]), bias=-2), link("join", glue))
+            if _is_in(result_of(step, source.values[0]), clues):
+                yield source.then(*step)

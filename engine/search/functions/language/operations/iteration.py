@@ -12,6 +12,13 @@ PRIMITIVES = (
     P("pairs", "combinations({0}, 2)", "the pairs of {0}", cost=2, when="len({0}) <= 40"),
     P("triples", "combinations({0}, 3)", "the triples of {0}", cost=2, when="len({0}) <= 16"),
     P("runs", "[(v, len(list(run))) for v, run in groupby({0})]", "the runs of {0}", cost=2, noun="runs"),
+    P(
+        "streaks",
+        "[len(list(run)) for v, run in groupby({0}) if v]",
+        "the lengths of the streaks of true in {0}",
+        cost=2,
+        noun="streaks",
+    ),
     P("entries", "{0}.items()", "the entries of {0}", cost=0),
     P(
         "windows",
