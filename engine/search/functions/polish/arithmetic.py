@@ -29,12 +29,20 @@ def plain_arithmetic(expr: Expr) -> Expr:
             "multiply", (amount, Expr("int", (test,)))
         ):
             return call("if", test, amount, ZERO)
+        case Expr("add", (Expr("floor_divide", ratio) | Expr("floor", (Expr("divide", ratio),)), one)) if (
+            one == ONE
+        ):
+            return call("ceil_divide", *ratio)  # they differ only on a multiple, if an example has one
+        case Expr("add", (Expr("subtract", (amount, taken)), given)) if taken == given:
+            return amount
+        case Expr("subtract", (Expr("add", terms), taken)) if taken in terms:
+            return terms[terms[0] == taken]
         case Expr("multiply", (first, second)) if first == second:
             return call("square", first)
         case Expr("add" | "subtract", (amount, nothing)) if nothing == ZERO:
             return amount
-        case Expr("multiply", (amount, factor)) if factor == ONE:
-            return amount
+        case Expr("multiply", factors) if ONE in factors:
+            return factors[factors[0] == ONE]
         case Expr("modulo", (amount, Expr("const") as modulus)) if modulus.value in WIDE_POWERS:
             return call("modulo", amount, call("power", const(2), const(modulus.value.bit_length() - 1)))
         case Expr("reverse", (Expr("sorted", (items,)),)):

@@ -13,6 +13,7 @@ from engine.search.functions.tactics.coefficients import linear_formula
 from engine.search.functions.tactics.lookup import first_lines, usable_numbers
 
 PAIRED = ((4, 100), (12, 600), (30, 2500), (80, 6000), (200, 12000))  # first and second terms, by level
+LARGEST_TRIED, WRAP_ROWS = 1000, 64
 USUAL_MODULI = (7, 10, 12, 24, 26, 60, 97, 100, 256, 360, 1000)
 MAX_TERMS = 64
 SPARE_ROWS = 1  # a formula must be tested by this many more rows than it has weights
@@ -95,9 +96,15 @@ def modular(attempt: Attempt) -> Iterator[Expr]:
     found, target = usable_numbers(attempt).first(PAIRED[attempt.level][1]), attempt.goal.target
     found = found.select(np.flatnonzero((found.matrix % 1 == 0).all(axis=1)))
     low, high = int(target.min()), int(target.max())
+    if low >= 0:  # a counter that wraps, at a size that may be far above any output
+        attempt.space.meter.spend_on_array(4 * found.matrix[:, :WRAP_ROWS].size)
+        gaps = (found.matrix - target)[:, :: 1 + len(target) // WRAP_ROWS]
+        sizes = np.gcd.reduce(np.where(np.abs(gaps) < 2**53, gaps, 1).astype(np.int64), axis=1)
+        for line in np.flatnonzero(sizes > max(high, LARGEST_TRIED))[:2]:
+            yield call("modulo", found.expr(line), const(int(sizes[line])))
     for base in dict.fromkeys((0, low)):
         span = high - base + 1
-        if low < base or not 1 < span <= 1000:
+        if low < base or not 1 < span <= LARGEST_TRIED:
             continue
         usual = [modulus for modulus in USUAL_MODULI if span <= modulus <= 2 * span]
         for modulus in dict.fromkeys((span, span + 1, *usual)):

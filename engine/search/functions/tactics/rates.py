@@ -130,7 +130,7 @@ def _rebased(table: dict[Json, float], op: str) -> dict[Json, float]:
 def per_unit(attempt: Attempt) -> Iterator[Expr]:
     """A price or a pack size times a whole number, which is the simpler goal."""
     goal = attempt.goal
-    for price, values in variables(attempt, MAX_PRICES) if not attempt.depth else ():
+    for price, values in variables(attempt, MAX_PRICES) if attempt.depth <= 1 else ():
         counts = np.rint(goal.target / values)
         rows = np.flatnonzero(goal.close(counts * values))
         is_telling = (

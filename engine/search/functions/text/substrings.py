@@ -10,6 +10,7 @@ from engine.search.functions.text.clues import Clues
 from engine.search.functions.text.columns import (
     Column,
     Link,
+    Pattern,
     Step,
     combined,
     distinct,

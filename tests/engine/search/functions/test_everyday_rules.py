@@ -2,6 +2,8 @@
 
 import calendar
 import math
+import re
+from bisect import bisect
 from datetime import date, datetime, timedelta
 from random import Random
 
@@ -137,6 +139,37 @@ RULES = {
     "list in words": (
         lambda won: " or ".join(filter(None, (", ".join(won[:-1]), won[-1]))),
         lambda rng: ["".join(rng.choices("abcdefg", k=4)) for _ in range(rng.randint(2, 6))],
+    ),
+    "weighted mark": (
+        lambda x: ["fail", "pass", "merit", "honours"][bisect([125, 175, 225], x["oral"] + 3 * x["paper"])],
+        fields(oral=(10, 70), paper=(15, 70), seat=(1, 99)),
+    ),
+    "classes of a ratio": (
+        lambda x: ["safe", "watch", "stop"][bisect([2, 4], x["owed"] / (x["cash"] + x["stock"]))],
+        fields(owed=(5, 90), cash=(1, 15), stock=(1, 15)),
+    ),
+    "points": (
+        lambda x: 2 * (x["age"] >= 70) + (x["pulse"] > 100) + 3 * (x["score"] < 4),
+        lambda rng: {
+            "age": 5 * rng.randint(8, 18),
+            "pulse": 10 * rng.randint(6, 13),
+            "score": rng.randint(1, 7),
+        },
+    ),
+    "streak": (lambda days: max(map(len, "".join("xo"[n > 3] for n in days).split("x"))), numbers),
+    "trimmed total": (lambda marks: sum(sorted(marks)[2:]), lambda rng: numbers(rng) + numbers(rng)),
+    "beyond a limit": (
+        lambda days: sum(max(0, hours - 7.5) for hours in days),
+        lambda rng: [rng.randint(20, 44) / 4 for _ in range(rng.randint(3, 7))],
+    ),
+    "regrouped code": (
+        lambda code: " ".join(re.findall(".{1,4}", re.sub("[ -]", "", code).upper())),
+        lambda rng: "x" + "".join(rng.choices("abcDEF12345 -", k=rng.randint(12, 24))),
+    ),
+    "wrapping counter": (lambda x: (x["now"] - x["then"]) % 65536, fields(now=(0, 65535), then=(0, 65535))),
+    "capped doubling": (
+        lambda x: min(5000, x["wait"] * 2 ** x["tries"]),
+        fields(wait=(10, 90), tries=(0, 9)),
     ),
     "compass": (lambda degrees: "NESWN"[round(degrees / 90)], lambda rng: round(rng.uniform(0, 360), 1)),
 }

@@ -49,6 +49,19 @@ def test_a_comparison_is_solved_for_its_variable(left, op, bound, plain):
     assert lines(call(op, left, const(bound))) == [f"return {plain}"]
 
 
+@pytest.mark.parametrize(
+    ("expr", "plain"),
+    [
+        (call("add", call("subtract", INPUT, const(7)), const(7)), "x"),
+        (call("subtract", call("add", const(7), INPUT), const(7)), "x"),
+        (call("multiply", const(1), INPUT), "x"),
+        (call("add", call("add", INPUT, const(7)), call("multiply", INPUT, const(2))), "x * 3 + 7"),
+    ],
+)
+def test_like_terms_are_collected(expr, plain):
+    assert lines(expr) == [f"return {plain}"]
+
+
 def test_a_trick_on_a_small_number_becomes_a_list_of_its_values():
     trick, months = call("equal", call("bit_or", INPUT, const(2)), const(6)), [*range(1, 13)]
     assert "x in (4, 6)" in render(polished(trick, lambda _: True, lambda expr: outputs(expr, months)))
