@@ -110,7 +110,7 @@ def _is_enough(ranking: Ranking, program: Expr) -> bool:
     return found.convincing and not has_cases(program)
 
 
-def ranked_detours(puzzle: Puzzle, meter: Meter) -> list[Detour]:
+def _ranked_detours(puzzle: Puzzle, meter: Meter) -> list[Detour]:
     examples = puzzle.examples[:: 1 + len(puzzle.examples) // (2 * CLUE_ROWS)][:CLUE_ROWS]
     found: list[Detour] = []
     if examples:
@@ -152,7 +152,7 @@ def _detours(space: Space, given: tuple[Entry, ...], outputs: list[object]) -> I
 def _puzzles(puzzle: Puzzle, meter: Meter) -> Iterator[tuple[Detour, Ranking]]:
     """The detours' own puzzles, but for those whose preparation loses what the outputs depend on."""
     rows = [{"x": example.input} for example in puzzle.examples]
-    for detour in ranked_detours(puzzle, meter):
+    for detour in _ranked_detours(puzzle, meter):
         meter.spend(300 * len(rows))
         columns = [evaluate(expr, rows) for expr in detour.variables]
         outputs = detour.ending.before(rows, [example.output for example in puzzle.examples])

@@ -49,10 +49,9 @@ def crcs(attempt: Attempt, message: Message, check: Check) -> Iterator[Expr]:
             continue
         attempt.space.meter.spend(15 * len(pairs))
         words = [_word(data, n, width, is_reflected, is_swapped) for data, n in pairs if n < 1 << width]
-        # With no term between its first and last, a polynomial only folds the message, or copies it.
-        if (polynomial := _polynomial(words, width, attempt.space.meter)) and (
-            width <= 16 or polynomial.bit_count() > 2
-        ):
+        polynomial = _polynomial(words, width, attempt.space.meter)
+        # With no term between its first and last, a wide polynomial only copies the message.
+        if polynomial and (width <= 16 or polynomial.bit_count() > 2):
             for start, final in _ends(words, polynomial, width):
                 expr = _written(message.expr, width, (polynomial ^ 1 << width, start, final), is_reflected)
                 if is_swapped:

@@ -33,9 +33,8 @@ def flagged(attempt: Attempt) -> Iterator[Expr]:
 def _in_order(outputs: list[list[str]]) -> list[str]:
     """The names, if they are few and always come in one order."""
     names = {name for shown in outputs for name in shown}
-    if len(set(map(len, outputs))) < 2 or not 2 <= len(names) <= min(
-        MAX_NAMES, len(outputs) // ROWS_PER_NAME
-    ):
+    most = min(MAX_NAMES, len(outputs) // ROWS_PER_NAME)
+    if len(set(map(len, outputs))) < 2 or not 2 <= len(names) <= most:
         return []
     order: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(sorted(names), ()))
     for before, after in (pair for shown in outputs for pair in pairwise(shown)):

@@ -51,9 +51,8 @@ def _solved(attempt: Attempt, inside: Scope, category: Entry, amount: Entry | No
 
     if np.isfinite(sums).all() and len(set((found := linear_weights(sums, goal, meter))[:-1])) > 1:
         yield weighted_sum([total(found[:-1])], [Fraction(1), found[-1]])
-    # The shares add up to one, so the last name's value serves as the constant.
-    elif np.isfinite(shares := sums / sums.sum(axis=0)).all() and any(
-        (found := linear_weights(shares[:-1], goal, meter))[:-1]
-    ):
+        return
+    shares = sums[:-1] / sums.sum(axis=0)  # the last name's value serves as the constant
+    if np.isfinite(shares).all() and any((found := linear_weights(shares, goal, meter))[:-1]):
         size = call("sum", inside.each(amount.expr)) if amount else call("length", inside.source.expr)
         yield call("divide", total([weight + found[-1] for weight in found[:-1]] + found[-1:]), size)

@@ -133,12 +133,10 @@ def per_unit(attempt: Attempt) -> Iterator[Expr]:
     for price, values in variables(attempt, MAX_PRICES) if attempt.depth <= 1 else ():
         counts = np.rint(goal.target / values)
         rows = np.flatnonzero(goal.close(counts * values))
-        is_telling = (
-            2 * np.count_nonzero(goal.resolution * 3 < np.abs(values)) > len(values)
-            and len(set(counts[rows])) > 2
-        )
-        is_telling &= goal.kind == "int" or bool((values % 1).any())
-        if is_telling and len(rows) >= len(values) - goal.spare:
+        # Any output is a multiple of a number that is as small as its last digit.
+        is_coarse = 2 * np.count_nonzero(3 * goal.resolution < np.abs(values)) > len(values)
+        is_price = is_coarse and (goal.kind == "int" or (values % 1).any())
+        if is_price and len(set(counts[rows])) > 2 and len(rows) >= len(values) - goal.spare:
             part = goal.only(rows.tolist())
             wanted = Goal(part.rows, [int(count) for count in counts[rows]], spare=part.spare)
             for count in attempt.glance(wanted):

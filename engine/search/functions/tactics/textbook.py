@@ -47,12 +47,9 @@ def _series(attempt: Attempt) -> Iterator[Expr]:
     """The present value of cash flows, and the value of a polynomial."""
     for items, number in product(_variables(attempt, "[int]", "[float]")[:2], _variables(attempt, *NUMBERS)):
         growths = (call("add", ONE, number), call("add", ONE, call("divide", number, const(100))))
-        terms = [
-            ("divide", growth, power) for growth in growths for power in (PERIOD, call("add", PERIOD, ONE))
-        ]
-        for source, (op, base, power) in product(
-            (items, call("reverse", items)), [*terms, ("multiply", number, PERIOD)]
-        ):
+        powers = (PERIOD, call("add", PERIOD, ONE))
+        terms = [*product(["divide"], growths, powers), ("multiply", number, PERIOD)]
+        for source, (op, base, power) in product((items, call("reverse", items)), terms):
             body = call(op, AMOUNT, call("raised", base, power))
             yield call("sum", Expr("each", (source, body, TRUE), Binder((AMOUNT.text,), PERIOD.text).text))
 
@@ -69,10 +66,8 @@ def _shares_of_month(attempt: Attempt) -> Iterator[Expr]:
     texts = (leaf for leaf in attempt.space.leaves if leaf.kind == "str" and leaf.cost == 1)
     dates = [call("iso_date", leaf.expr) for leaf in texts if DATE.fullmatch(str(leaf.values[0]))]
     for date, amount in product(dates[:2], _variables(attempt, *NUMBERS)):
-        day, length = (
-            call("day_of", date),
-            call("month_length", call("year_of", date), call("month_of", date)),
-        )
+        day = call("day_of", date)
+        length = call("month_length", call("year_of", date), call("month_of", date))
         left = call("subtract", length, day)
         for days in (day, left, call("subtract", day, ONE), call("add", left, ONE)):
             yield call("divide", call("multiply", amount, days), length)

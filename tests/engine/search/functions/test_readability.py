@@ -58,7 +58,7 @@ def test_a_comparison_is_solved_for_its_variable(left, op, bound, plain):
         (call("add", call("add", INPUT, const(7)), call("multiply", INPUT, const(2))), "x * 3 + 7"),
     ],
 )
-def test_like_terms_are_collected(expr, plain):
+def test_terms_that_cancel_or_repeat_are_merged(expr, plain):
     assert lines(expr) == [f"return {plain}"]
 
 
