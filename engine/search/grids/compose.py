@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from engine.search.grids.declarations import Kind
-from engine.search.grids.frames import Frame, colour_frames
+from engine.search.grids.frames import Frame, colour_frames, turned_frames
 from engine.search.grids.patterns import odd_example
 from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.rules.enumeration import Map, Reach
@@ -25,6 +25,7 @@ PLAIN = Style()
 MOST_LIBRARY_STEPS = 40
 TRIED_LIBRARY_STEPS = 3
 LARGEST_GROWTH = 10  # a step from another task may blow these grids up, and nothing can be afforded on those
+FRAME_COST = 1.5  # of turning or squeezing the task
 MENDING_COST = 0.5
 SECOND_SOURCE_COST = 0.2
 REPETITION_COST = 1.0
@@ -124,8 +125,11 @@ def solve(problem: Problem, *work: Round) -> Iterator[Guess]:
         yield from solver.run(each)
 
 
-def any_background(problem: Problem) -> Iterator[Guess]:
-    return within(colour_frames(problem), solve)
+def any_position(problem: Problem) -> Iterator[Guess]:
+    """Under each likely background, as the grids stand and then turned alike."""
+    frames = colour_frames(problem)
+    yield from within(frames, solve)
+    yield from within(turned_frames(frames[0])[:2], solve, FRAME_COST)
 
 
 def glimpse(problem: Problem) -> Iterator[Guess]:

@@ -13,7 +13,6 @@ from typing import Any
 
 from engine.search.grids import vocabulary
 from engine.search.grids.declarations import DECLARED, Constants, Sort, Use
-from engine.search.grids.sorts import MAPS
 from engine.search.grids.terms import Term
 
 COSTS_FILE = files("engine.search.grids") / "costs.json"
@@ -35,24 +34,35 @@ def function_named(name: str) -> Callable[..., Any]:
 
 
 @cache
-def productions() -> list[Production]:
-    """Every use of every primitive, at its cost as fitted, in an order that no import can change."""
+def adjustments() -> Mapping[str, float]:
+    """What is added to each primitive's declared costs. benchmarks/grid_costs.py fits it."""
+    fitted: dict[str, float] = json.loads(COSTS_FILE.read_text())["adjustments"]
+    return fitted
+
+
+def _declared() -> list[Production]:
+    """Every use of every primitive, in an order that no import can change."""
     modules()
-    fitted = json.loads(COSTS_FILE.read_text())["adjustments"]
     functions = sorted(
         DECLARED, key=lambda each: (each.__module__, inspect.unwrap(each).__code__.co_firstlineno)
     )
-    return [
-        (function, use._replace(cost=use.cost + fitted.get(function.__name__, 0) * (use.result in MAPS)))
-        for function in functions
-        for use in DECLARED[function].uses
-    ]
+    return [(function, use) for function in functions for use in DECLARED[function].uses]
+
+
+@cache
+def productions() -> list[Production]:
+    """Every use, at its cost as fitted."""
+    return [(function, use._replace(cost=_fitted(function, use.cost))) for function, use in _declared()]
+
+
+def _fitted(value: Any, cost: float) -> float:
+    return cost + adjustments().get(getattr(value, "__name__", ""), 0)
 
 
 @cache
 def making(sort: Sort) -> list[Production]:
-    """The productions of one sort, cheapest first."""
-    return sorted((each for each in productions() if each[1].result is sort), key=lambda each: each[1].cost)
+    """The productions of one sort as declared, cheapest first."""
+    return sorted((each for each in _declared() if each[1].result is sort), key=lambda each: each[1].cost)
 
 
 def functions_of(sort: Sort) -> list[Callable[..., Any]]:
@@ -61,7 +71,8 @@ def functions_of(sort: Sort) -> list[Callable[..., Any]]:
 
 
 def priced(constants: Constants) -> Mapping[Any, float]:
-    return constants if isinstance(constants, Mapping) else dict.fromkeys(constants, 0.0)
+    costs = constants if isinstance(constants, Mapping) else dict.fromkeys(constants, 0.0)
+    return {value: _fitted(value, cost) for value, cost in costs.items()}
 
 
 def calls(sort: Sort, given: Mapping[Sort, Sequence[Any]]) -> Iterator[Term]:

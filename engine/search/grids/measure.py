@@ -38,7 +38,7 @@ FEWEST_WITNESSES = 2  # examples that must follow a rule before it may have an e
 LARGEST_SLIP = 2  # in cells
 ONE_EXAMPLE = 1.6  # what a cost is multiplied by when nothing confirms the only example
 FULL_WITNESS = 3  # a pattern that fewer examples keep counts for less
-TIE_BREAK = 0.002  # among near misses, how much a unit of cost counts against fitness
+SUSPICION = 1.0  # a near miss pays its cost once more, since a short one is the better to build on
 
 
 def listing_cost(cells: int) -> float:
@@ -48,7 +48,6 @@ def listing_cost(cells: int) -> float:
 @dataclass(frozen=True)
 class Finding:
     guess: Guess
-    fitness: float
     wrong: tuple[int, ...]  # the examples that it gets wrong
     length: float
     is_rule: bool  # it is offered as the answer, and not just as a near miss
@@ -70,7 +69,7 @@ class Finding:
     @property
     def rank(self) -> tuple[bool, float, int]:
         """Of programs that are otherwise equal, the one with fewer calls is the more natural."""
-        score = self.length if self.is_rule else TIE_BREAK * self.guess.cost - self.fitness
+        score = self.length if self.is_rule else self.length + SUSPICION * self.guess.cost
         return not self.is_rule, round(score, 6), self.guess.term.size
 
 
@@ -105,19 +104,18 @@ class Measure:
             return None
         cells = problem.wrong_cells(guess.term)
         wrong = tuple(number for number, count in enumerate(cells) if count)
-        witnesses, fitness = len(cells) - len(wrong), problem.fitness(guess.term)
-        mending = sum(map(listing_cost, cells))
+        witnesses, mending = len(cells) - len(wrong), sum(map(listing_cost, cells))
         if not wrong:
             length = self._length(guess.cost, grids, wrong) if guess.cost <= self._longest else math.inf
-            return Finding(guess, fitness, wrong, length, True) if length <= HOPELESS else None
+            return Finding(guess, wrong, length, True) if length <= HOPELESS else None
         if len(wrong) == 1 and witnesses >= FEWEST_WITNESSES:
             excuse = INEXACT + min(mending, DISCARD / witnesses)
             is_short = self._luck * guess.cost + excuse <= LONGEST_INEXACT
             if is_short and self._may_be_wrong(wrong[0], cells[wrong[0]]):
                 length = self._length(guess.cost, grids, wrong)
                 if length < EVEN_ODDS or witnesses >= FULL_WITNESS:
-                    return Finding(guess, fitness, wrong, length + excuse, True, excuse)
-        return Finding(guess, fitness, wrong, guess.cost + INEXACT + mending, False)
+                    return Finding(guess, wrong, length + excuse, True, excuse)
+        return Finding(guess, wrong, guess.cost + INEXACT + mending, False)
 
     def _length(self, cost: float, grids: Values, wrong: Sequence[int]) -> float:
         """The cost, raised where the examples prove little or the answers to the test inputs are odd."""

@@ -8,9 +8,10 @@ from typing import get_args
 
 from engine.proposers.requests import Effort
 from engine.search.grids.compose import (
+    FRAME_COST,
     Context,
     Round,
-    any_background,
+    any_position,
     chains,
     glimpse,
     plainly,
@@ -35,7 +36,6 @@ from engine.search.grids.strategies.verdicts import verdicts
 from engine.search.grids.strategies.windows import windows
 
 EFFORTS = get_args(Effort)
-FRAME_COST = 1.5  # of turning or squeezing the task
 BACKGROUND_COST = 0.5  # of taking the second likeliest
 
 
@@ -48,6 +48,8 @@ class Pass:
 
 
 WARY = Style(seeks_exceptions=True)
+HASTY = Style(seeks_exceptions=True, budget=12)
+RASH = Style(cost_weight=0.1, starts=12, branches=(4, 2), budget=12)
 BOLD = Style(cost_weight=0.1, starts=12, branches=(4, 2))
 FRUGAL = Style(cost_weight=0.45, budget=18)
 PATIENT = Style(starts=24, branches=(6, 3, 1))
@@ -58,8 +60,8 @@ LONGEST = Depth(8_000_000, 60, further=2)
 
 # Several small rounds solve more than one large one, since each follows the leads of the one before.
 QUICK = (
-    Round(Reach(3.5, 950_000), (WARY,), depth=SHORT),
-    Round(Reach(3.5, 450_000), (BOLD,), leads=3, depth=SHORT, canvases=2),
+    Round(Reach(3.5, 950_000), (HASTY,), depth=SHORT),
+    Round(Reach(3.5, 450_000), (RASH,), leads=3, depth=SHORT, canvases=2),
 )
 NORMAL = (
     Round(Reach(3.7, 2_500_000), (WARY, FRUGAL), leads=5, depth=LONG, canvases=3),
@@ -85,14 +87,16 @@ PASSES = (
     Pass("windows", 0.2, "quick", plainly(windows)),
     Pass("shuffles", 0.2, "quick", lambda c: shuffles(c.problem)),
     *(Pass("rules", 0.2, "quick", rounds(work)) for work in QUICK),
+    Pass("verdicts", 0.2, "normal", plainly(partial(verdicts, wide=True))),
     Pass("repetition", 0.2, "quick", repeat),
     *(Pass("second effects", 0.2, "normal", rounds(work)) for work in NORMAL),
     *(Pass("second effects", 0.2, "deep", rounds(work)) for work in DEEP),
     Pass("library", 0.35, "quick", reuse),
     Pass("blocks", 0.4, "quick", lambda c: within(squeezed_frames(c.frames[0]), glimpse, FRAME_COST)),
+    Pass("blocks", 0.4, "deep", lambda c: within(squeezed_frames(c.frames[0]), thorough, FRAME_COST)),
     Pass("parts", 0.5, "normal", plainly(partial(in_parts, solve=glimpse, first=0, last=1))),
     Pass("parts", 0.5, "normal", plainly(partial(in_parts, solve=chains, first=1, last=3))),
-    Pass("parts", 0.5, "deep", plainly(partial(in_parts, solve=any_background, first=0, last=4))),
+    Pass("parts", 0.5, "deep", plainly(partial(in_parts, solve=any_position, first=0, last=4))),
     Pass("refinement", 0.6, "normal", partial(refine, count=1)),
     Pass("odd example", 0.7, "quick", without_odd_example),
     Pass("backgrounds", 0.8, "normal", lambda c: within(c.frames[1:], solve, BACKGROUND_COST)),

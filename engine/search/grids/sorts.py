@@ -22,6 +22,7 @@ PART = Sort(Kind.LAYER, {SPARSE: 0, LAYER: 0.5})
 PORTION = Sort(Kind.LAYER, {PART: 0})  # a part that is not the whole
 INK = Sort(Kind.LAYER, {PORTION: 0})  # the cells of one colour
 LEAD = Sort(Kind.LAYER, {INK: 0})  # a layer that has to do with what changes, as the start of another
+REST = Sort()  # the grid without a fixed colour, to read other colours off
 OPEN = Sort()  # the grid, unless it is crowded
 SCENE = Sort(None, {PART: 0, OPEN: 0})
 
@@ -40,7 +41,8 @@ CONTAINERS = Sort()  # in which cells are worth counting
 PANELS = Sort()
 PICKED = Sort()  # some panels
 THINGS = Sort()  # all of an open grid's
-MODEL = Sort()  # a few small ones, to be copied
+OTHERS = Sort()  # those among which an object finds its partner
+MODEL = Sort(None, {OTHERS: 0.2})  # a few small ones, to be copied
 BODIES = Sort()  # all of the grid's, to select from
 SELECTION = Sort()
 EXTREME = Sort()  # the one that a colour is read off
@@ -51,14 +53,14 @@ TRACES = Sort()  # a lead's
 
 # Rules for each object.
 SUBJECTS = Sort()  # the objects that something is done to
-OTHERS = Sort()  # those among which each finds a partner
 PAIRS = Sort()  # each subject with its partner
 AIMS = Sort()  # each subject with its direction
 ACTION = Sort(Kind.LAYER)  # each subject with its image
 
 # Single values.
 COLOUR = Sort(Kind.COLOUR)  # names a part
-SHADE = Sort(Kind.COLOUR)  # read off each grid
+FIXED = Sort(Kind.COLOUR, {COLOUR: 0})  # one that most inputs have
+SHADE = Sort(Kind.COLOUR, {COLOUR: 0.3})  # read off each grid
 COUNT = Sort(Kind.NUMBER)
 ROWS = Sort(Kind.NUMBER)
 COLUMNS = Sort(Kind.NUMBER)
@@ -77,6 +79,7 @@ PICTURE = Sort()
 OBJECTS = Sort()  # all of a picture's
 CHOSEN = Sort()
 STEP = Sort()
+RARE_STEP = Sort()  # tried only on the input, and on what is cut out of it
 RESIZED = Sort()
 CUT = Sort()  # out of chosen objects
 DIGEST = Sort()  # of all the objects

@@ -33,6 +33,7 @@ class Admission:
     def __init__(self, problem: Problem, source: Term) -> None:
         self._problem = problem
         self._source = source
+        self._subjects: list[set[object]] = []
 
     def delay(self, sort: Sort, values: Values) -> float | None:
         """How much later than its cost a value should be built on; None for never."""
@@ -40,6 +41,11 @@ class Admission:
             return None
         if sort in (sorts.CHANGING, sorts.PLAIN, sorts.CONTAINERS) and not self._holds_changes(values):
             return UNLIKELY if sort is sorts.CHANGING and self._adds else None  # it may choose what is copied
+        if sort is sorts.SUBJECTS:
+            # A test can pick these out of an earlier set, after the action.
+            objects = {(number, item) for number, items in enumerate(values) for item in items}
+            self._subjects.append(objects)
+            return UNLIKELY * any(objects <= earlier for earlier in self._subjects[:-1])
         if sort is sorts.PORTION:
             return PART_DELAY
         if sort is sorts.MOVERS:
@@ -56,6 +62,8 @@ class Admission:
             return max(map(count_cells, values)) <= MOST_CELLS[sort]
         if sort in (sorts.INK, sorts.PART):
             return sum(map(bool, map(count_cells, values))) > 1
+        if sort is sorts.COLOUR:
+            return all(values)
         if sort is sorts.COUNT:
             return len(set(values)) > 1 and max(values) <= LARGEST_COUNT
         return True

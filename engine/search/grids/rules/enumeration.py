@@ -22,7 +22,7 @@ from engine.search.grids.rules.admission import Admission
 from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import basics
 
-WORK_DELAY = 0.08  # how much later a call is tried for each doubling of its work
+WORK_DELAY = 0.15  # how much later a call is tried for each doubling of its work
 LEAST_TO_A_MAP = 1.2  # about the least that it costs to make a map of a value, so it is not needed sooner
 RANK_DELAY = 0.03  # between colours, and between leads, in the order of their promise
 LEAD_DELAY = 0.9
@@ -71,7 +71,7 @@ class Enumerator:
                 self._banks[use.result].append(_Entry(function, use.cost, use.cost))
         self._offer(sorts.SCENE, _Entry(source, 0, 0))
         for place, colour in enumerate(_usual_colours(problem, source)):
-            self._offer(sorts.COLOUR, _Entry(colour, 0, RANK_DELAY * place))
+            self._offer(sorts.FIXED, _Entry(colour, 0, RANK_DELAY * place))
 
     def follow(self, leads: list[Map]) -> None:
         """Lets these layers be the start of further maps, soon, whatever they cost."""

@@ -16,6 +16,7 @@ CONSTANT_COST = 0.4
 REUSE = 0.6  # the share of a map's cost that is waived once an earlier rule has paid it
 NEGATION_COST = 0.1
 LEAST_RULE_COST = 2.0
+USUAL_TEST_COST = 1.0  # few are cheaper
 FINISH = 0.3  # the merit of leaving nothing to do
 SYMMETRY_GAIN = 1.1  # about the most that its turned forms add to a rule's merit
 PURITY = 0.7  # how much a rule's share of right cells counts, before it is exact
@@ -23,6 +24,7 @@ PAINT_PURITIES = PURITY, 0.1
 PLAIN_COLOURS, EXACT_PAINTS, EXACT_TESTS, TURNED_RULES = 4, 3, 2, 10  # how many of each are tried
 BAN = 1000.0
 NEVER = -99.0
+TINY = np.float32(1e-9)
 WORTHLESS = -15.0  # the score of what is banned or mends nothing is lower
 
 
@@ -112,6 +114,7 @@ class Learner:
         """The cost of each test, and then of each negated test."""
         costs = self.pool.test_costs - self._discounts[self.pool.test_maps]
         self.test_costs = np.concatenate([costs, costs + NEGATION_COST])
+        self._test_weights = self.style.cost_weight * self.test_costs
 
     def _best_rule(self) -> Rule | None:
         self._best_merit = NEVER
@@ -167,43 +170,40 @@ class Learner:
             yield Rule((stroke,), cost)
             return
         weight, goods, bads = self.style.cost_weight, good.bit_count(), bad.bit_count()
-        # A rule that mends no more cells than this could not beat the best so far.
-        too_few = int(math.exp(self._best_merit - SYMMETRY_GAIN + weight * cost) / len(self.pool.grids))
-        if goods <= too_few:
+        # A test that is worth no more than this could not beat the best rule so far.
+        floor = self._best_merit - SYMMETRY_GAIN + weight * cost - math.log(len(self.pool.grids))
+        if math.log(goods) - weight * USUAL_TEST_COST <= floor:
             return
         hits, misses = self.pool.split(good), self.pool.split(bad)
-        useful = ((hits > too_few) & (misses < bads)).nonzero()[0]
-        hits, misses, costs = (
-            hits.take(useful).astype(np.float32),
-            misses.take(useful),
-            self.test_costs.take(useful),
-        )
-        worth = np.log(hits) - weight * costs
+        worth = np.log(hits + TINY) - self._test_weights
+        useful = ((worth > max(floor, WORTHLESS)) & (misses < bads)).nonzero()[0]
+        worth, misses = worth.take(useful), misses.take(useful)
         exact = (misses == 0).nonzero()[0]
-        best = exact[_top(worth[exact], EXACT_TESTS)]
-        for index in best:
-            yield Rule((self._narrowed(stroke, useful[index]),), cost + float(costs[index]))
-        if branches:
-            rest = (worth > (worth[best[0]] if len(best) else NEVER) + weight).nonzero()[0]
+        for index in exact[_top(worth[exact], EXACT_TESTS)].tolist():
+            floor = max(floor, worth[index])
+            yield Rule(*self._narrowed(stroke, cost, useful[index]))
+        if branches and len(rest := (worth > floor + weight * USUAL_TEST_COST).nonzero()[0]):
+            hits = hits.take(useful[rest]).astype(np.float32)
             # The share of the way to purity that a test goes, weighed against the good cells that it loses.
-            gain = 1 - np.log(hits[rest] / (hits[rest] + misses[rest])) / math.log(goods / (goods + bads))
+            gain = 1 - np.log(hits / (hits + misses[rest])) / math.log(goods / (goods + bads))
             rest, gain = rest[gain > 0], gain[gain > 0]
             for index in rest[_top(worth[rest] + PURITY * np.log(gain), branches[0])]:
-                narrower = self._narrowed(stroke, useful[index])
-                yield from self._refine(narrower, cost + float(costs[index]), branches[1:])
+                (narrower,), dearer = self._narrowed(stroke, cost, useful[index])
+                yield from self._refine(narrower, dearer, branches[1:])
 
-    def _narrowed(self, stroke: Stroke, index: int) -> Stroke:
+    def _narrowed(self, stroke: Stroke, cost: float, index: int) -> tuple[tuple[Stroke], float]:
         negated, position = divmod(int(index), len(self.pool.test_costs))
         test = self.pool.test(position, bool(negated))
         mask = self.pool.mask(test) or 0
-        return Stroke(stroke.paint, (*stroke.tests, test), stroke.covers & mask, stroke.spoils & mask)
+        narrower = Stroke(stroke.paint, (*stroke.tests, test), stroke.covers & mask, stroke.spoils & mask)
+        return (narrower,), cost + self.test_costs.item(index)
 
 
 def _top(scores: Array, count: int) -> list[int]:
     """The places of the best real scores. They are rounded, so that ties fall alike on every machine."""
-    scores = np.rint(scores * 1000)
+    scores, count = np.rint(scores * 1000), min(count, len(scores))
     places: list[int] = []
-    while len(places) < min(count, len(scores)) and scores[best := int(scores.argmax())] > 1000 * WORTHLESS:
+    while len(places) < count and scores[best := int(scores.argmax())] > 1000 * WORTHLESS:
         places.append(best)
         scores[best] = -np.inf
     return places

@@ -9,18 +9,19 @@ from engine.search.grids.measure import FEWEST_WITNESSES
 from engine.search.grids.problem import Guess
 from engine.search.grids.rules.learner import Learner, Style
 from engine.search.grids.rules.pool import Pool
-from engine.search.grids.rules.strokes import Rule, as_term
+from engine.search.grids.rules.strokes import Rule, as_term, make_stroke
 from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import resizing
 
 RIVAL_COST = 0.01  # keeps rivals of one cost in the order in which they were found
 RIVAL_MARGIN = 4.0  # a rival that costs so much more has next to no chance
 MOST_RIVALS = 3  # of each kind
-HOPELESS = 15.0  # a fit that costs more is not worth cross-validating
+HOPELESS = 12.0  # a fit that costs more is not worth cross-validating
 MOST_FOLDS = 4
 TRUST = 0.7, 1.3  # what a cost is multiplied by when every example can be predicted from the others, and none
 EXCEPTION_BUDGET = 6.0
 LONELY_COST = 2.0  # for a rule that only one example calls for
+LONELY_TEST_COST = 0.7
 MOST_POLISHED = 6
 LEAST_SHARE = 0.015  # of all that is wrong, which a rule of cost 1 must mend to be built on
 
@@ -128,6 +129,19 @@ def _sound_start(pool: Pool, learner: Learner, rules: list[Rule]) -> list[Rule]:
 
 
 def _cost(pool: Pool, learner: Learner, rules: list[Rule]) -> float:
-    """The rules' cost, and more for each that only one example calls for."""
+    """The rules' cost, and more for each rule or test that only one example calls for."""
     lonely = sum(support == 1 for support, _ in _supports(pool, learner, rules))
-    return sum(rule.cost for rule in rules) + LONELY_COST * lonely
+    cost = sum(rule.cost for rule in rules) + LONELY_COST * lonely
+    return cost + LONELY_TEST_COST * sum(support == 1 for support in _test_supports(pool, learner, rules))
+
+
+def _test_supports(pool: Pool, learner: Learner, rules: list[Rule]) -> Iterator[int]:
+    """For each chosen test, the number of examples that its rule would spoil without it."""
+    undecided = pool.known
+    for rule in rules:
+        paint, tests, _, _ = rule.strokes[0]
+        for test in tests:
+            wider = make_stroke(pool, paint, tuple(other for other in tests if other is not test))
+            if wider and len(rule.strokes) == 1 and test not in learner.scope and test.args[0] is not paint:
+                yield sum(bool(wider.spoils & undecided & cells) for cells in pool.examples)
+        undecided &= ~rule.covers

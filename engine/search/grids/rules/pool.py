@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import accumulate, chain, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from engine.search.grids.vocabulary import arithmetic, painting
 from engine.search.grids.vocabulary.basics import OUTSIDE
 
 Array = NDArray[Any]
+Question = tuple[Callable[..., Any], Array, Term | int, float]
 LAYER_AS_TEST = 1.15  # layers are many, so one that separates cells is likelier to do so by chance
 CANVAS_COST = 0.2
 CHEAP_LAYER = 1.7  # the colours of a layer that costs no more may be tested
@@ -47,6 +48,14 @@ def as_int(flags: Array) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
+class Test(NamedTuple):
+    cost: float
+    function: Callable[..., Any]
+    values: Term
+    operand: Term | int
+    bits: bytes
+
+
 class Pool:
     """Bit n of a mask is cell n, counting through the examples and then the test inputs."""
 
@@ -54,6 +63,7 @@ class Pool:
         self.problem = problem
         self.canvas = canvas
         self.sizes = list(map(size_of, problem[canvas]))
+        self._heights = [rows for rows, _ in self.sizes]
         self.starts = [0, *accumulate(rows * columns for rows, columns in self.sizes)]
         self.grids = [(1 << end) - (1 << start) for start, end in pairwise(self.starts)]
         self.examples = self.grids[: len(problem.outputs)]
@@ -66,6 +76,9 @@ class Pool:
         self.turned: dict[tuple[int, ...], dict[Term, Term]] = {}  # each term's form under each turn
         self._right: dict[Term | int, int] = {}
         self._by_values: dict[tuple[bytes, bool], Map] = {}
+        self._cheapest: dict[bytes, Test] = {}
+        self._asked: set[Map] = set()
+        self._shades: list[Map] = []
         self.add([Map(canvas, CANVAS_COST, Kind.COLOUR)])
 
     def add(self, maps: Iterable[Map]) -> None:
@@ -82,9 +95,9 @@ class Pool:
 
     def index(self) -> None:
         """Packs the tests and paints for the learner. Call it after adding maps."""
+        self.places = {entry.term: index for index, entry in enumerate(self.maps)}
         self._gather_tests()
         self._gather_paints()
-        self.places = {entry.term: index for index, entry in enumerate(self.maps)}
         self._splits: dict[int, Array] = {}
 
     def cells(self, term: Term | int) -> Array | None:
@@ -93,9 +106,11 @@ class Pool:
             if isinstance(term, int):
                 cells: bytes | None = bytes([term]) * self.length
             else:
-                grids = self.problem.grids(term)
-                cells = flatten(grids) if grids and list(map(size_of, grids)) == self.sizes else None
-            self._cells[term] = None if cells is None else np.frombuffer(cells, np.uint8)
+                grids = self.problem.run(term)
+                cells = flatten(grids) if grids and list(map(len, grids)) == self._heights else None
+            self._cells[term] = (
+                np.frombuffer(cells, np.uint8) if cells and len(cells) == self.length else None
+            )
         return self._cells[term]
 
     def mask(self, test: Term) -> int | None:
@@ -135,8 +150,8 @@ class Pool:
         return self._splits[cells]
 
     def test(self, index: int, negated: bool) -> Term:
-        function, entry, operand = self._tests[index]
-        return Term(NEGATIONS[function] if negated else function, self.maps[entry].term, operand)
+        _, function, values, operand, _ = self._tests[index]
+        return Term(NEGATIONS[function] if negated else function, values, operand)
 
     def _pack(self, flags: Array) -> Array:
         """The examples' cells, one column for each row of flags."""
@@ -145,46 +160,54 @@ class Pool:
         packed[:, : part.shape[1]] = part
         return np.ascontiguousarray(packed.view(np.uint64).T)
 
-    def _questions(self) -> Iterable[tuple[Callable[..., Any], Array, Term | int, float]]:
+    def _questions(self, maps: list[Map], table: Array) -> Iterable[Question]:
         """Each kind of test, with the maps that it is put to and what it adds to their cost."""
         colours, numbers, masks, layers = (
-            np.array([entry.kind is kind for entry in self.maps])
+            np.array([entry.kind is kind for entry in maps])
             for kind in (Kind.COLOUR, Kind.NUMBER, Kind.MASK, Kind.LAYER)
         )
-        cheap = np.array([entry.cost <= CHEAP_LAYER for entry in self.maps])
-        highest = self.table.max(axis=1)
+        named = colours | layers & np.array([entry.cost <= CHEAP_LAYER for entry in maps])
+        highest, present = table.max(axis=1), np.bincount(table.ravel(), minlength=OUTSIDE + 1)
         yield painting.equals, colours | numbers | masks | layers, 0, 0.0
         for value, cost in NUMBER_COSTS.items():
-            if (self.table == value).any():
-                yield painting.equals, colours | layers & cheap, value, COLOUR_COST
+            if present[value]:
+                yield painting.equals, named & (highest >= value), value, COLOUR_COST
                 yield painting.equals, numbers & (highest >= value), value, cost
         for value, cost in THRESHOLD_COSTS.items():
             yield painting.above, numbers & (highest > value), value, cost
         yield painting.matches, colours | layers, self.canvas, MATCH_COST
-        shades = [entry for entry in self.maps if entry.term.function is arithmetic.everywhere]
-        for entry in [entry for entry in shades if entry.kind is Kind.COLOUR][:MATCHED_SHADES]:
+        for entry in self._shades:
             yield painting.matches, colours, entry.term, entry.cost - CANVAS_COST
 
     def _gather_tests(self) -> None:
+        shades = [entry for entry in self.maps if entry.term.function is arithmetic.everywhere]
+        shades = [entry for entry in shades if entry.kind is Kind.COLOUR][:MATCHED_SHADES]
+        if shades != self._shades:
+            self._shades, self._asked = shades, set()
+        if fresh := [place for place, entry in enumerate(self.maps) if entry not in self._asked]:
+            self._ask([self.maps[place] for place in fresh], self.table[fresh])
+        self._tests = [test for test in self._cheapest.values() if test.values in self.places]
+        self.test_costs = np.array([test.cost for test in self._tests], np.float32)
+        self.test_maps = np.array([self.places[test.values] for test in self._tests], np.intp)
+        columns = np.frombuffer(b"".join([test.bits for test in self._tests]), np.uint64)
+        self.tests = np.ascontiguousarray(columns.reshape(-1, self.words).T)
+
+    def _ask(self, maps: list[Map], table: Array) -> None:
         """Keeps the cheapest of the tests that are equal, or opposite, on every cell."""
-        best: dict[bytes, tuple[float, Callable[..., Any], int, Term | int, int]] = {}
-        prices = [entry.cost * (LAYER_AS_TEST if entry.kind is Kind.LAYER else 1) for entry in self.maps]
-        columns, offset = [], 0
-        for function, chosen, operand, extra in self._questions():
-            entries = chosen.nonzero()[0]
-            flags = TWINS[function](self.table[entries], self.cells(operand))
-            columns.append(self._pack(flags))
-            flags ^= flags[:, :1].copy()
-            keys = np.packbits(flags, axis=1)
-            for row in np.flatnonzero(flags[:, : len(self.wanted)].any(axis=1)).tolist():
-                entry, key = entries.item(row), keys[row].tobytes()
-                if key not in best or prices[entry] + extra < best[key][0]:
-                    best[key] = prices[entry] + extra, function, entry, operand, offset + row
-            offset += len(entries)
-        self._tests = [test[1:4] for test in best.values()]
-        self.test_costs = np.array([test[0] for test in best.values()], np.float32)
-        self.test_maps = np.array([test[2] for test in best.values()], np.intp)
-        self.tests = np.concatenate(columns, axis=1).take([test[4] for test in best.values()], axis=1)
+        self._asked.update(maps)
+        prices = [entry.cost * (LAYER_AS_TEST if entry.kind is Kind.LAYER else 1) for entry in maps]
+        for function, chosen, operand, extra in self._questions(maps, table):
+            if len(entries := chosen.nonzero()[0]):
+                flags = TWINS[function](table[entries], self.cells(operand))
+                packed = self._pack(flags).T
+                flags ^= flags[:, :1].copy()
+                keys = np.packbits(flags, axis=1)
+                for row in np.flatnonzero(flags[:, : len(self.wanted)].any(axis=1)).tolist():
+                    entry, key = entries.item(row), keys[row].tobytes()
+                    cost = prices[entry] + extra
+                    if key not in self._cheapest or cost < self._cheapest[key].cost:
+                        bits = packed[row].tobytes()
+                        self._cheapest[key] = Test(cost, function, maps[entry].term, operand, bits)
 
     def _gather_paints(self) -> None:
         """Each map paints twice over: with its background, and in the second half without."""

@@ -1,12 +1,11 @@
 """Rules, and their counterparts in the other directions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from operator import or_
-from typing import Any
+from typing import Any, NamedTuple
 
-from engine.search.grids.rules.pool import Pool, as_int
+from engine.search.grids.rules.pool import Pool
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, drawing, measures, painting
 
@@ -27,8 +26,7 @@ _CROSSWISE: list[tuple[Any, Any]] = [
 CROSSWISE = dict(_CROSSWISE + [pair[::-1] for pair in _CROSSWISE])
 
 
-@dataclass(frozen=True)
-class Stroke:
+class Stroke(NamedTuple):
     """Paints with a colour or a map wherever all its tests hold."""
 
     paint: Term | int
@@ -37,21 +35,17 @@ class Stroke:
     spoils: int  # the example cells that it would get wrong
 
 
-@dataclass(frozen=True)
 class Rule:
-    strokes: tuple[Stroke, ...]
-    cost: float
-
-    @cached_property
-    def covers(self) -> int:
-        return reduce(or_, (stroke.covers for stroke in self.strokes))
+    def __init__(self, strokes: tuple[Stroke, ...], cost: float) -> None:
+        self.strokes = strokes
+        self.cost = cost
+        self.covers: int = reduce(or_, [stroke.covers for stroke in strokes])
 
 
 def make_stroke(pool: Pool, paint: Term | int, tests: tuple[Term, ...]) -> Stroke | None:
-    cells = pool.cells(paint)
-    if cells is None:
+    covers = pool.mask(Term(painting.at_most, paint, basics.OUTSIDE - 1))
+    if covers is None:
         return None
-    covers = as_int(cells < basics.OUTSIDE)
     for test in tests:
         covers &= pool.mask(test) or 0
     return Stroke(paint, tests, covers, covers & pool.known & ~pool.right(paint))

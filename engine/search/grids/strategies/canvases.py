@@ -8,9 +8,10 @@ from engine.search.grids.declarations import Kind
 from engine.search.grids.grammar import functions_of
 from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.rules.enumeration import Map, Reach
+from engine.search.grids.rules.pool import CANVAS_COST
 from engine.search.grids.sorts import CRITERION
 from engine.search.grids.strategies.cells import CellRules, features_of
-from engine.search.grids.strategies.chains import Chains
+from engine.search.grids.strategies.chains import Chains, chain_cost
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import arithmetic, basics, objects_chosen, panels, resizing
 
@@ -54,11 +55,14 @@ def _likeness(problem: Problem, term: Term) -> float:
 def canvas_rules(chains: Chains, canvas: Term) -> CellRules:
     problem = chains.problem
     layers = sorted(chains.canvases(), key=lambda term: term.size)[:MOST_LAYERS]
-    maps = [Map(term, _cost(term), Kind.COLOUR if _cost(term) < 2 else Kind.LAYER) for term in layers]
+    maps = [
+        Map(term, CANVAS_COST + chain_cost(term), Kind.COLOUR if term.size < 2 else Kind.LAYER)
+        for term in layers
+    ]
     maps += _fitted(canvas, [GRID, *_simplest_parts(chains)])
     for carrier in dict.fromkeys([canvas, *layers[:2]]):
         maps += _carried(problem, carrier)
-    return CellRules(problem, Guess(canvas, _cost(canvas) - 0.5, ""), maps)
+    return CellRules(problem, Guess(canvas, chain_cost(canvas), ""), maps)
 
 
 def _simplest_parts(chains: Chains) -> list[Term]:
@@ -89,10 +93,6 @@ def _fitted(canvas: Term, parts: list[Term]) -> Iterator[Map]:
         costs |= {Term(resizing.frame_to, part, *size, side): 1.4 for side in ((0, 0), (-1, -1))}
         costs[Term(resizing.frame_to, inside, *size, (0, 0))] = 1.6
         yield from (Map(term, cost + 0.4 * part.size, Kind.LAYER) for term, cost in costs.items())
-
-
-def _cost(term: Term) -> float:
-    return 0.2 + 0.9 * term.size
 
 
 def _carried(problem: Problem, canvas: Term) -> Iterator[Map]:

@@ -1,7 +1,7 @@
 """Rules that turn a canvas of the output's size into the output, cell by cell."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from engine.search.grids.rules.pool import Pool
 from engine.search.grids.rules.screen import Screen
 from engine.search.grids.rules.strokes import RULE_COST
 from engine.search.grids.rules.tables import tables
-from engine.search.grids.strategies.objectwise import action_layers, candidates
+from engine.search.grids.strategies.objectwise import action_layers, active_objects, candidates
 from engine.search.grids.strategies.sprites import sprite_maps
 from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import basics
@@ -24,7 +24,8 @@ COSTLIEST_LEAD = 4.5
 LEAD_PRICE = 0.2  # how much a unit of cost counts against the logarithms of precision and recall
 LEAD_WEIGHTS = ((2, 0.3), (0.6, 2))  # of precision and recall
 CELLS_PER_COST = 4
-ACTION_SHARES = 0.05, 0.3  # their steps beside those of maps: if the background stays empty, and if not
+MOST_ACTIVE = 2
+ACTION_SHARES = 0.15, 0.5  # their steps beside those of maps: if the background stays empty, and if not
 
 
 def features_of(problem: Problem, source: Term, reach: Reach = FEATURES) -> Iterator[Map]:
@@ -47,7 +48,7 @@ class CellRules:
     def widen(self, reach: Reach, leads: int = 0) -> "CellRules":
         """Adds the next maps, among them those that start from so many of the most telling layers."""
         if leads:
-            followed = self._leads(leads)
+            followed = [*islice(active_objects(self.pool), MOST_ACTIVE), *self._leads(leads)]
             self._enumerator.follow(followed)
             self._actions.follow(followed)
         pool = self.pool

@@ -5,20 +5,24 @@ from dataclasses import dataclass
 from itertools import chain
 
 from engine.search.grids import sorts
-from engine.search.grids.declarations import DECLARED
-from engine.search.grids.grammar import calls
+from engine.search.grids.declarations import DECLARED, Sort
+from engine.search.grids.grammar import calls, making
 from engine.search.grids.groupings import choices, colours_of, groupings
 from engine.search.grids.measure import FEWEST_WITNESSES
 from engine.search.grids.problem import Guess, Problem, Values, size_of
 from engine.search.grids.strategies.sizes import counts_in, multiples, output_sizes
-from engine.search.grids.terms import GRID, Term
+from engine.search.grids.terms import GRID, SIZE_FORMULAS, Term
 from engine.search.grids.vocabulary import basics, objects, objects_chosen, panels, resizing
 
 STEPS_EACH, CUTS_EACH = 60, 300  # about how many results one source has
 GRID_STEPS = 40
 MOST_COUNTED, MOST_DIGESTED = 6, 50  # objects
 MOST_ERASED = 8  # choices
+MOST_WHOLES = 5
+ENLARGERS = resizing.scale_to, resizing.tile_to, resizing.mirror_to
 SHOWN_MISSES = 3
+CALL_COST = 0.85
+OFFSET_COST = 0.5  # a number that is added to a height or width
 FIXED_SIDE_COST = 0.6  # a height or width that is copied from the outputs
 # The cost of each change of colour, by how many examples show an average colour.
 CHANGE_COSTS = ((2, 0.3), (1.5, 0.8), (0, 2.5))
@@ -58,7 +62,7 @@ def extractions(problem: Problem, source: Term, wide: bool) -> Iterator[Term]:
             yield from (Term(panels.nth, group, index) for index in range(max(counts)))
         if max(counts) <= MOST_DIGESTED:
             for sort in (sorts.DIGEST, sorts.LISTING)[: 1 + wide]:
-                yield from calls(sort, {sorts.OBJECTS: [group]})
+                yield from calls(sort, {sorts.OBJECTS: [group], sorts.COLOUR: problem.shared_colours})
 
 
 class Chains:
@@ -89,13 +93,18 @@ class Chains:
             self.parts = self.add(extractions(problem, GRID, depth.wide))
             self.add(self._resizings(GRID))
             newest += self.parts
+            for source in self._affordable(self._wholes(), STEPS_EACH) if depth.wide else ():
+                newest += self.add(self._steps(source, sorts.RARE_STEP))
             views = self._affordable(list(filter(self._is_view, newest)), CUTS_EACH) if depth.wide else []
             for left in range(depth.further, -1, -1):
                 newest = self._extend(newest, is_last=not left)
                 while views:
                     cuts = self.add(extractions(problem, views.pop(0), left > 1))
                     newest += cuts if left > 1 else []
-        shades = [Term(basics.ranked_colour, GRID, rank) for rank in (0, -1, 1)]
+            self.add(self._enlargements())
+        shades = [Term(basics.ranked_colour, GRID, rank) for rank in (0, -1, 1)] + [
+            Term(panels.line_colour, GRID)
+        ]
         for source in self.canvases()[: depth.finished]:
             own = Term(basics.ranked_colour, source, 0)
             self.add(calls(sorts.FINISH, {sorts.PICTURE: [source], sorts.SHADE: [*shades, own]}))
@@ -114,8 +123,24 @@ class Chains:
         self.problem.forget(term)
         return False
 
-    def _steps(self, source: Term) -> Iterator[Term]:
-        return calls(sorts.STEP, {sorts.PICTURE: [source], sorts.COLOUR: colours_of(self.problem, source)})
+    def _wholes(self) -> list[Term]:
+        """The input, and the most promising of the parts that are cut out of it."""
+        cuts = [part for part in self.parts if part.function in (basics.crop, objects_chosen.cut_out)]
+        return [GRID, *sorted(cuts, key=self._promise)[:MOST_WHOLES]]
+
+    def _enlargements(self) -> Iterator[Term]:
+        """Every result that has the first output's colours, scaled or repeated to the output's size."""
+        problem, colours = self.problem, set(chain(*self.problem.outputs[0]))
+        rows, columns = problem.sizes[0]
+        for (first, *_), source in list(self.found.items()):
+            if rows % len(first) == columns % len(first[0]) == 0 and set(chain(*first)) == colours:
+                for size in (
+                    () if problem.has_output_size(source) else multiples(problem, source, self._counts)
+                ):
+                    yield from (Term(resize, source, *size) for resize in ENLARGERS)
+
+    def _steps(self, source: Term, sort: Sort = sorts.STEP) -> Iterator[Term]:
+        return calls(sort, {sorts.PICTURE: [source], sorts.COLOUR: colours_of(self.problem, source)})
 
     def _resizings(self, source: Term) -> Iterator[Term]:
         problem = self.problem
@@ -125,7 +150,7 @@ class Chains:
                     sorts.RESIZED, {sorts.PICTURE: [source], sorts.ROWS: [rows], sorts.COLUMNS: [columns]}
                 )
             for size in multiples(problem, source, self._counts):
-                yield from (Term(resize, source, *size) for resize in (resizing.scale_to, resizing.tile_to))
+                yield from (Term(resize, source, *size) for resize in ENLARGERS[:2])
 
     def _is_view(self, term: Term) -> bool:
         grids = zip(self.problem[term], self.problem.sizes)
@@ -155,9 +180,17 @@ class Chains:
         return sorted(sized, key=lambda term: 0.02 * term.size - self.problem.fitness(term))
 
 
-def _cost(term: Term) -> float:
-    fixed = [part for part in term.parts() if "rows" in DECLARED[part.function].parameters[1:]]
-    return term.size + FIXED_SIDE_COST * sum(isinstance(arg, int) for part in fixed for arg in part.args)
+def chain_cost(term: Term) -> float:
+    """Each distinct call, with the numbers and the criteria that it names."""
+    cost, criteria = 0.0, {function: use.cost for function, use in making(sorts.CRITERION)}
+    for part in term.parts():
+        if part.function is resizing.linear:
+            cost += OFFSET_COST * bool(part.args[2])
+        elif part.function not in (*SIZE_FORMULAS, resizing.product):
+            cost += CALL_COST + sum(criteria.get(arg, 0) for arg in part.args)
+        if "rows" in DECLARED[part.function].parameters[1:]:
+            cost += FIXED_SIDE_COST * sum(isinstance(arg, int) for arg in part.args)
+    return cost
 
 
 def recoloured(problem: Problem, term: Term) -> Guess | None:
@@ -177,7 +210,7 @@ def recoloured(problem: Problem, term: Term) -> Guess | None:
         if changes and len(dict(pairs)) == len(pairs):
             support = sum(map(len, kept)) / len(pairs)
             each = next(cost for least, cost in CHANGE_COSTS if support >= least)
-            cost = _cost(term) + 1 + len(changes) * each
+            cost = chain_cost(term) + 1 + len(changes) * each
             cost += LONELY_CHANGE_COST * sum(
                 sum(change in table for table in kept) == 1 for change in changes
             )
@@ -191,6 +224,6 @@ def guesses_from(chains: Chains) -> Iterator[Guess]:
     problem = chains.problem
     for place, term in enumerate(chains.canvases()):
         if problem.fits(term) or place < SHOWN_MISSES:
-            yield Guess(term, _cost(term), "A chain of steps.")
+            yield Guess(term, chain_cost(term), "A chain of steps.")
         if not problem.fits(term) and (guess := recoloured(problem, term)):
             yield guess

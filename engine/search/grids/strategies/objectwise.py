@@ -13,12 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.search.grids.declarations import Kind
+from engine.search.grids.groupings import usable
 from engine.search.grids.problem import Problem
 from engine.search.grids.rules.enumeration import Map
 from engine.search.grids.rules.pool import Array, Pool
 from engine.search.grids.terms import Term
-from engine.search.grids.vocabulary import actions
-from engine.search.grids.vocabulary.basics import Grid, placed
+from engine.search.grids.vocabulary import actions, objects
+from engine.search.grids.vocabulary.basics import AROUND, Grid, placed
 from engine.search.grids.vocabulary.objects import Object
 
 MISS = 3  # how many new cells it takes to make up for one that the output leaves empty
@@ -83,6 +84,27 @@ def action_layers(pool: Pool, found: list[Candidate]) -> Iterator[Map]:
     for _, action, cost in sorted(options, key=lambda option: -_merit(option[0], option[2]))[:MOST_KEPT]:
         for layer in (actions.after, actions.outcome):
             yield Map(Term(layer, pool.canvas, action), cost, Kind.LAYER)
+
+
+def active_objects(pool: Pool) -> Iterator[Map]:
+    """The objects by which something changes, if a test tells them from the rest."""
+    problem, chooser, canvas = pool.problem, None, pool.canvas
+    changes = [
+        {(r + dr, c + dc) for r, c, v in placed(after, 0, 0) if v != before[r][c] for dr, dc in AROUND}
+        for before, after in zip(problem[canvas], problem.outputs)
+    ]
+    for group in usable(problem, [Term(cut, canvas) for cut in (objects.loose_pieces, objects.loose_clumps)]):
+        near = [
+            any(cell[:2] in places for cell in item)
+            for places, items in zip(changes, problem[group])
+            for item in items
+        ]
+        if any(near) and not all(near):
+            chooser = chooser or _Chooser(pool)
+            candidate = Candidate(Map(Term(actions.picked, group), 0, Kind.LAYER), np.where(near, 1, -1))
+            for score, action, cost in chooser.options(candidate):
+                if score == sum(near):
+                    yield Map(Term(actions.outcome, canvas, action), cost, Kind.LAYER)
 
 
 class _Chooser:

@@ -6,9 +6,21 @@ from itertools import islice
 from engine.search.grids.groupings import panelings, usable
 from engine.search.grids.problem import Guess, Problem, size_of
 from engine.search.grids.terms import GRID, Routine, Term
-from engine.search.grids.vocabulary import basics, objects
+from engine.search.grids.vocabulary import basics, objects, panels
 
 MOST_BOXES = 60
+CUTS = (
+    objects.loose_clumps,
+    objects.clusters,
+    objects.colour_groups,
+    objects.rooms,
+    objects.loose_pieces,
+    objects.whole,
+)
+LINES = (
+    Term(panels.tiles, GRID, 1, Term(basics.width, GRID)),
+    Term(panels.tiles, GRID, Term(basics.height, GRID), 1),
+)
 
 
 def in_parts(
@@ -22,9 +34,9 @@ def in_parts(
 
 
 def _divisions(problem: Problem) -> Iterator[tuple[Term, int, Problem]]:
-    cuts = (objects.loose_clumps, objects.clusters, objects.colour_groups, objects.rooms)
-    groups = [*panelings(problem, GRID)[:1], *(Term(cut, GRID) for cut in cuts)] if problem.keeps_size else []
-    for group in usable(problem, groups):
+    if not problem.keeps_size:
+        return
+    for group in usable(problem, [*panelings(problem, GRID)[:1], *(Term(cut, GRID) for cut in CUTS), *LINES]):
         for margin in (0, 1, 3):
             if smaller := _boxes(problem, group, margin):
                 yield group, margin, smaller

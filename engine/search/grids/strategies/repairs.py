@@ -7,6 +7,7 @@ from engine.search.grids.problem import Guess, Problem, size_of
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, resizing, symmetry
 
+MOST_LEFT = 3  # cells of the hiding colour in the outputs, for each that is mended
 REASONING = "Restore the hidden cells from the picture's symmetries."
 
 
@@ -34,13 +35,14 @@ def _holes(problem: Problem) -> Iterator[tuple[Term, Term | int]]:
     """Each picture that could be repaired, with the colour that hides part of it."""
     varying = Term(symmetry.patch_colour, GRID)
     if problem.keeps_size:
-        pairs = zip(problem.inputs, problem.outputs)
+        pairs = list(zip(problem.inputs, problem.outputs))
         hidden = [{a for a, b in zip(chain(*before), chain(*after)) if a != b} for before, after in pairs]
-        colours = sorted(set().union(*hidden))
-        if len(colours) == 1:
-            yield GRID, colours[0]
-        elif all(len(found) == 1 for found in hidden):
-            yield GRID, varying
+        if all(len(found) <= 1 for found in hidden) and any(hidden):
+            left = sum(
+                row.count(v) for found, (_, after) in zip(hidden, pairs) for v in found for row in after
+            )
+            if left <= MOST_LEFT * sum(problem.wrong_cells(GRID)):
+                yield GRID, colours.pop() if len(colours := set().union(*hidden)) == 1 else varying
         return
     holes: list[Term | int] = [0, *problem.shared_colours, varying]
     for hole in holes:

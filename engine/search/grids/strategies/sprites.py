@@ -11,7 +11,7 @@ from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import analogy, measures, objects
 from engine.search.grids.vocabulary.basics import Cell, Grid, Way, placed
 
-KINDS = (analogy.anything, measures.main_colour, measures.shape, objects.picture)
+KINDS = (measures.anything, measures.main_colour, measures.shape, objects.picture)
 MOST_OBJECTS = 40
 MOST_COST = 8
 TABLE_COST = 2.2  # a table is read off all the examples, so cross-validation cannot fault it

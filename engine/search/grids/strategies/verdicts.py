@@ -27,13 +27,13 @@ from engine.values import MAX_GRID_SIDE
 LARGEST_REPORT = 100
 
 
-def verdicts(problem: Problem) -> Iterator[Guess]:
+def verdicts(problem: Problem, wide: bool = False) -> Iterator[Guess]:
     colours = [set(chain(*output)) - {0} for output in problem.outputs]
-    plain = all(len(found) <= 1 for found in colours)
+    plain = all(len(found) <= 1 for found in colours) and all(map(_is_report, problem.outputs))
     repeated = len(set(problem.outputs)) < len(problem.outputs)
     if not (plain or repeated) or max(rows * columns for rows, columns in problem.sizes) > LARGEST_REPORT:
         return
-    counts = _counts(problem)
+    counts = _counts(problem, wide)
     if repeated:
         yield from _classes(problem, counts)
     if plain and any(colours):
@@ -44,7 +44,13 @@ def verdicts(problem: Problem) -> Iterator[Guess]:
                     yield Guess(term, 1 + term.size, "Report a colour or a count.")
 
 
-def _counts(problem: Problem) -> list[Term]:
+def _is_report(grid: basics.Grid) -> bool:
+    """Whether its coloured cells come first in the order of reading, or lie on the diagonal."""
+    cells = basics.cells_of(grid)
+    return all(r == c for r, c, _ in cells) or all(list(chain(*grid))[: len(cells)])
+
+
+def _counts(problem: Problem, wide: bool) -> list[Term]:
     """Plain counts, and then those of the objects that are the largest, or have a quality or a place."""
     parts = [GRID, *(Term(basics.only_colour, GRID, colour) for colour in colours_of(problem, GRID))]
     cuts = (objects.pieces, objects.loose_clumps, objects.gaps)
@@ -53,7 +59,8 @@ def _counts(problem: Problem) -> list[Term]:
         largest = Term(objects_chosen.highest, group, objects.size)
         counts += [Term(objects_chosen.count_objects, group), Term(objects_chosen.count_objects, largest)]
         counts.append(Term(objects_chosen.measure_of, largest, objects.size))
-    counts += [Term(objects_chosen.count_objects, chosen) for chosen in problem.distinct(_marked(problem))]
+    marked = problem.distinct(_marked(problem)) if wide else []
+    counts += [Term(objects_chosen.count_objects, chosen) for chosen in marked]
     return problem.distinct(sorted(counts, key=lambda term: term.size))
 
 

@@ -43,6 +43,12 @@ def only_where(action: Pairs, mask: Grid, wholly: int) -> Pairs:
     return tuple(pair for pair in action if (any, all)[wholly](mask[r][c] for r, c, _ in pair[0]))
 
 
+@primitive("picking out {objects}")
+def picked(objects: Objects) -> Pairs:
+    """Each object as it is."""
+    return tuple(zip(objects, objects))
+
+
 @primitive("moving {aims} by {steps}", ACTION(1.3, AIMS, {1: 0, 2: 0.3, 3: 0.6}), ACTION(2, AIMS, COUNT))
 def shifted(aims: Aims, steps: int) -> Pairs:
     """So many steps."""
@@ -123,20 +129,26 @@ def beamed(grid: Grid, aims: Aims) -> Pairs:
     return tuple(action)
 
 
+@primitive("moving {pairs:first} until it touches {pairs:second}", ACTION(1.4, PAIRS))
+def brought(pairs: Pairs) -> Pairs:
+    """Each object up to its partner, over whatever is in the way."""
+    moves = [offset_between(box(item), box(other)) for item, other in pairs]
+    return tuple((item, moved(item, r - sign(r), c - sign(c))) for (item, _), (r, c) in zip(pairs, moves))
+
+
 def reflected(item: Object, way: Way, rows: int, columns: int) -> Object:
     """An object mirrored about row `rows` / 2 and column `columns` / 2, on the axes that `way` has."""
     return tuple([(rows - r if way[0] else r, columns - c if way[1] else c, v) for r, c, v in item])
 
 
-@primitive("flipping {aims}", ACTION(1.6, AIMS))
-def flipped(aims: Aims) -> Pairs:
-    """Each object's image in one side or corner of its bounding box."""
+@primitive("flipping {aims}{far:|, over what stops it}", ACTION(1.6, SCENE, AIMS, {0: 0, 1: 0.2}))
+def flipped(grid: Grid, aims: Aims, far: int) -> Pairs:
+    """Each object's image in one side or corner of its bounding box or, if `far`, in what lies that way."""
     action = []
     for item, (r, c) in aims:
-        top, left, bottom, right = box(item)
-        action.append(
-            (item, reflected(item, (r, c), 2 * (top, bottom)[r > 0] + r, 2 * (left, right)[c > 0] + c))
-        )
+        (top, left, bottom, right), gap = box(item), 2 * free_steps(grid, item, (r, c)) + 2 if far else 1
+        rows, columns = 2 * (top, bottom)[r > 0] + r * gap, 2 * (left, right)[c > 0] + c * gap
+        action.append((item, reflected(item, (r, c), rows, columns)))
     return tuple(action)
 
 

@@ -1,12 +1,20 @@
 """Gives each object a partner or a direction. vocabulary/actions.py does things with them.
 
-"Each object slides to the nearest red one" is `slid(grid, toward(with_nearest(objects, red), 1))`.
+"Each object slides to the nearest red one" is `slid(grid, toward(with_nearest(objects, red, anything), 1))`.
 """
 
 from engine.search.grids.declarations import primitive
 from engine.search.grids.sorts import AIMS, OTHERS, PAIRS, SCENE, SUBJECTS
 from engine.search.grids.vocabulary.basics import AROUND, STRAIGHT, Cell, Grid, Way, sign
-from engine.search.grids.vocabulary.measures import aspect, main_colour, minor_colour, shape
+from engine.search.grids.vocabulary.measures import (
+    anything,
+    aspect,
+    main_colour,
+    minor_colour,
+    shape,
+    tallness,
+    wideness,
+)
 from engine.search.grids.vocabulary.objects import Box, Measure, Object, Objects, box, variety
 
 Pairs = tuple[tuple[Object, Object], ...]
@@ -25,12 +33,19 @@ def remoteness(here: Box, there: Box) -> tuple[bool, int]:
     return bool(down and across), abs(down) + abs(across)
 
 
-@primitive("each of {objects} paired with the nearest of {others}", PAIRS(0.1, SUBJECTS, OTHERS))
-def with_nearest(objects: Objects, others: Objects) -> Pairs:
-    """Each object and the nearest of the others that it is no part of."""
-    boxes, pairs = list(map(box, others)), []
+@primitive(
+    "each of {objects} paired with the nearest of {others}{measure:? that has its }",
+    PAIRS(0.1, SUBJECTS, OTHERS, {anything: 0, shape: 0.3, main_colour: 0.4, wideness: 0.6, tallness: 0.6}),
+)
+def with_nearest(objects: Objects, others: Objects, measure: Measure) -> Pairs:
+    """Each object and the nearest of the others that measures the same, and that it is no part of."""
+    kinds: dict[object, list[tuple[Box, Object]]] = {}
+    for other in others:
+        kinds.setdefault(measure(other), []).append((box(other), other))
+    pairs = []
     for item, here in zip(objects, map(box, objects)):
-        found = [(remoteness(here, there), each) for there, each in zip(boxes, others) if item[0] not in each]
+        alike = kinds.get(measure(item), [])
+        found = [(remoteness(here, there), each) for there, each in alike if item[0] not in each]
         pairs += [(item, min(found)[1])] if found else []
     return tuple(pairs)
 
@@ -86,6 +101,12 @@ def toward(pairs: Pairs, sense: int) -> Aims:
         down, across = (down, across) if down or across else bearing(other, item)
         aims += [(item, (sense * sign(down), sense * sign(across)))] if down or across else []
     return tuple(aims)
+
+
+@primitive("a copy of {pairs:second}, in the colour of {pairs:first} and toward it,", AIMS(0.4, PAIRS))
+def dyed(pairs: Pairs) -> Aims:
+    """Each object's partner in the object's colour, with the direction to the object."""
+    return toward(tuple((tuple((r, c, item[0][2]) for r, c, _ in other), item) for item, other in pairs), 1)
 
 
 def odd_cells(item: Object) -> list[Cell]:

@@ -8,7 +8,7 @@ from engine.search.grids.declarations import Kind, primitive
 from engine.search.grids.sorts import KEY, LAYER, SCENE, THINGS
 from engine.search.grids.vocabulary.basics import Grid, Way, draw, draw_alone, freeze, recolour, transpose
 from engine.search.grids.vocabulary.measures import main_colour
-from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, picture
+from engine.search.grids.vocabulary.objects import Measure, Objects, box, picture
 from engine.search.grids.vocabulary.objects_chosen import erase
 
 
@@ -45,12 +45,6 @@ def reverse_colours(grid: Grid, keys: Grid) -> Grid:
     order = sorted(colours)
     swapped = dict(zip(order, [colours[key] for key in reversed(order)]))
     return freeze(map(swapped.__getitem__, row) for row in keys)
-
-
-@primitive("kind")
-def anything(item: Object) -> int:
-    """The same for every object."""
-    return 0
 
 
 @primitive(

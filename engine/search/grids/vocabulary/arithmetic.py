@@ -11,6 +11,7 @@ from engine.search.grids.sorts import (
     DISTANCE,
     FINISH,
     KEY,
+    MASK,
     NUMBERS,
     PICTURE,
     POSITION,
@@ -84,3 +85,9 @@ def rank(values: Grid, order: int) -> Grid:
     """Each value's place among those above 0: from 1 for the smallest, or if `order` is -1 the largest."""
     places = {v: i for i, v in enumerate(sorted(set(chain(*values)) - {0})[::order], 1)}
     return freeze([places.get(v, 0) for v in row] for row in values)
+
+
+@primitive("the cells where {values} is at most {count}", MASK(0.3, DISTANCE, COUNT))
+def within(values: Grid, count: int) -> Grid:
+    """1 where a map is no greater than a number that is read off the grid."""
+    return freeze([int(v <= count) for v in row] for row in values)

@@ -12,12 +12,14 @@ from engine.search.grids.sorts import (
     COUNT,
     EDIT,
     FINISH,
+    FIXED,
     INK,
     LAYER,
     MOTIF,
     PATCH,
     PICTURE,
     PORTION,
+    REST,
     ROWS,
     SCENE,
     SHADE,
@@ -114,8 +116,8 @@ def commonest_colour(grid: Grid) -> int:
 
 @primitive(
     "the {rank:main|second|third|rarest} colour{grid:? of }",
-    COLOUR(0.3, SCENE, (0, -1)),
-    SHADE(0, SCENE, {0: 0, -1: 0, 1: 1}),
+    SHADE(0, SCENE, {0: 0, -1: 0, 1: 0.7}),
+    SHADE(0.1, REST, (0, -1)),
 )
 def ranked_colour(grid: Grid, rank: int) -> int:
     """A colour by how common it is: 0 is the commonest and -1 the rarest, background aside."""
@@ -183,7 +185,9 @@ def only_colour(grid: Grid, colour: int) -> Grid:
     return tuple([tuple([v if v == colour else 0 for v in row]) if colour in row else blank for row in grid])
 
 
-@primitive("{grid} without {colour}", PORTION(0.9, SCENE, COLOUR), STEP(1, PICTURE, COLOUR))
+@primitive(
+    "{grid} without {colour}", PORTION(0.9, SCENE, COLOUR), REST(0.4, SCENE, FIXED), STEP(1, PICTURE, COLOUR)
+)
 def without_colour(grid: Grid, colour: int) -> Grid:
     """Erase one colour."""
     return recolour(grid, ((colour, 0),))
@@ -193,6 +197,12 @@ def without_colour(grid: Grid, colour: int) -> Grid:
 def tint(grid: Grid, colour: int) -> Grid:
     """Give one colour to everything but the background."""
     return freeze([v and colour for v in row] for row in grid)
+
+
+@primitive("{grid}, on a ground of {colour}", FINISH(1, PICTURE, SHADE))
+def backed(grid: Grid, colour: int) -> Grid:
+    """Give a colour to the background."""
+    return recolour(grid, ((0, colour),))
 
 
 def overlay(*grids: Grid) -> Grid:

@@ -45,7 +45,10 @@ def count_alike(grid: Grid, ways: tuple[Way, ...]) -> Grid:
 def majority(grid: Grid) -> Grid:
     """The commonest colour among each cell and its neighbours."""
     views = zip(grid, *[neighbour(grid, way) for way in AROUND])
-    return freeze([max(dict.fromkeys(near), key=near.count) for near in zip(*rows)] for rows in views)
+    return freeze(
+        [near[0] if near.count(near[0]) > 4 else max(near, key=near.count) for near in zip(*rows)]
+        for rows in views
+    )
 
 
 @primitive("{seeds}, flooding the background", LAYER(1.4, SCENE, PART), work=3)

@@ -160,3 +160,9 @@ def corner_count(item: Object) -> int:
         for r, c in places
         for dr, dc in DIAGONAL
     )
+
+
+@primitive("kind")
+def anything(item: Object) -> int:
+    """The same for every object."""
+    return 0

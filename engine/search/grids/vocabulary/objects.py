@@ -101,7 +101,7 @@ def loose_pieces(grid: Grid) -> Objects:
     return connected(cells_of(grid), AROUND, False)
 
 
-@primitive("the side-joined objects{grid:? in }", GROUP(0.2, SCENE), work=2)
+@primitive("the side-joined objects{grid:? in }", GROUP(0.2, SCENE), SUBJECTS(0.2, SCENE), work=2)
 def clumps(grid: Grid) -> Objects:
     """Areas of any colours, joined by their sides."""
     return connected(cells_of(grid), STRAIGHT, True)
@@ -161,6 +161,12 @@ def colour_groups(grid: Grid) -> Objects:
     return tuple(map(tuple, groups.values()))
 
 
+@primitive("the single cells{grid:? of }", MOVERS(0.2, SPARSE))
+def single_cells(grid: Grid) -> Objects:
+    """Each coloured cell on its own."""
+    return tuple((cell,) for cell in cells_of(grid))
+
+
 @primitive(
     "{grid:cells} as a whole", SPRITES(0, SPARSE), MOVERS(0.1, SPARSE), SUBJECTS(0.2, PART), OTHERS(0.05, INK)
 )
@@ -196,6 +202,14 @@ def picture(item: Object) -> Grid:
 def boxed(grid: Grid, objects: Objects) -> Objects:
     """Each object with everything else in its bounding box."""
     return tuple(tuple(placed(window(grid, *box(item)), *box(item)[:2])) for item in objects)
+
+
+@primitive("the hollows of {objects}", OTHERS(0.2, SCENE, SOLID), work=2)
+def hollows(grid: Grid, objects: Objects) -> Objects:
+    """The areas of background in each bounding box, in the colour of its object."""
+    boxes = zip(objects, boxed(grid, objects))
+    empty = [(r, c, item[0][2]) for item, cells in boxes for r, c, v in cells if not v]
+    return connected(empty, STRAIGHT, False)
 
 
 @primitive("size", AMOUNT(0), ORDER(0), CRITERION(0), LIKENESS(0.15))

@@ -44,7 +44,6 @@ from engine.search.grids.vocabulary.objects import Box, Measure, Objects, box, p
     EXTREME(0, THINGS, ORDER),
     MODEL(0, THINGS, (size, variety)),
     MODEL(0.1, SPRITES, (size,)),
-    OTHERS(0.2, THINGS, (size, variety)),
     PICKED(0, PANELS, CRITERION),
 )
 def highest(objects: Objects, measure: Measure) -> Objects:

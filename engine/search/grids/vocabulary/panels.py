@@ -21,7 +21,9 @@ from engine.search.grids.sorts import (
     TABLE,
 )
 from engine.search.grids.vocabulary.basics import (
+    DIAGONAL,
     Grid,
+    Way,
     cells_of,
     commonest_colour,
     draw,
@@ -34,8 +36,8 @@ from engine.search.grids.vocabulary.basics import (
     window,
 )
 from engine.search.grids.vocabulary.measures import ink, left_edge, main_colour, minor_colour, top_edge
-from engine.search.grids.vocabulary.objects import Measure, Objects, box, picture
-from engine.search.grids.vocabulary.resizing import join
+from engine.search.grids.vocabulary.objects import Measure, Objects, box, moved, picture
+from engine.search.grids.vocabulary.resizing import frame_to, join
 
 
 def spans(grid: Grid, colour: int) -> list[tuple[int, int]]:
@@ -114,17 +116,38 @@ def stack(objects: Objects) -> Grid:
     return overlay(*[draw(empty, cells_of(patch)) for patch in pictures])
 
 
-@primitive("{objects}, laid on each other by their centres", DIGEST(1, OBJECTS))
-def stack_centred(objects: Objects) -> Grid:
-    """The objects' pictures with their centres together, the smallest on top."""
+@primitive(
+    "{objects}, laid on each other at the {side:side}",
+    DIGEST(1, OBJECTS, ((0, 0),)),
+    LISTING(1, OBJECTS, DIAGONAL),
+)
+def stack_centred(objects: Objects, side: Way = (0, 0)) -> Grid:
+    """The objects' pictures with their centres, or one corner, together, the smallest on top."""
     pictures = sorted(map(picture, objects), key=lambda patch: -len(patch) * len(patch[0]))
     h, w = max(map(len, pictures)), max(len(patch[0]) for patch in pictures)
-    cells = [
-        (r + (h - len(patch)) // 2, c + (w - len(patch[0])) // 2, v)
-        for patch in pictures
-        for r, c, v in cells_of(patch)
-    ]
-    return draw(solid(h, w), cells)
+    return overlay(*[frame_to(patch, h, w, side) for patch in reversed(pictures)])
+
+
+@primitive("{objects}, pinned together where they have {colour}", LISTING(1, OBJECTS, COLOUR))
+def pinned(objects: Objects, colour: int) -> Grid:
+    """The objects that have a colour, laid on each other so that its first cells meet."""
+    pins = [[(-r, -c) for r, c, v in item if v == colour] for item in objects]
+    cells = [cell for item, pin in zip(objects, pins) if pin for cell in moved(item, *pin[0])]
+    return picture(tuple(sorted(cells)))
+
+
+@primitive(
+    "the cells that {count:|only one|each} of {objects} has",
+    DIGEST(1, OBJECTS, (1, -1)),
+    PATCH(0.3, PANELS, (-1,)),
+)
+def common(objects: Objects, count: int) -> Grid:
+    """The places that are coloured in only one (1) or in all (-1) of some pictures of one size."""
+    empty = len(objects) - 1 if count == 1 else 0
+    return freeze(
+        [max(place) if place.count(0) == empty else 0 for place in zip(*rows, strict=True)]
+        for rows in zip(*map(picture, objects), strict=True)
+    )
 
 
 @primitive("what most of {objects} agree on", DIGEST(1, OBJECTS), PATCH(0.1, PANELS), work=4)

@@ -5,7 +5,18 @@ from itertools import chain, groupby
 from math import gcd
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import COLUMNS, EDIT, LAYER, MOTIF, PICTURE, RESIZED, ROWS, STEP
+from engine.search.grids.sorts import (
+    COLOUR,
+    COLUMNS,
+    EDIT,
+    LAYER,
+    MOTIF,
+    PICTURE,
+    RARE_STEP,
+    RESIZED,
+    ROWS,
+    STEP,
+)
 from engine.search.grids.vocabulary.basics import (
     AROUND,
     DIAGONAL,
@@ -225,6 +236,23 @@ def drop_plain_lines(grid: Grid) -> Grid:
     """Remove the rows and columns that are of one colour."""
     keep = [c for c, column in enumerate(zip(*grid)) if len(set(column)) > 1]
     return freeze([row[c] for c in keep] for row in grid if len(set(row)) > 1)
+
+
+@primitive(
+    "{grid}, {kept:without|with only} the rows and columns that have {colour}",
+    RARE_STEP(1, PICTURE, COLOUR, (0, 1)),
+)
+def marked_lines(grid: Grid, colour: int, kept: int) -> Grid:
+    """Keep (1) or remove (0) the rows and columns that have a colour, unless it is in all of them."""
+    rows, columns = ([colour in line for line in lines] for lines in (grid, transpose(grid)))
+    picks = [c for c, found in enumerate(columns) if found == kept or all(columns)]
+    return freeze([row[c] for c in picks] for row, found in zip(grid, rows) if found == kept or all(rows))
+
+
+@primitive("{grid}, with a margin", RARE_STEP(1, PICTURE))
+def padded(grid: Grid) -> Grid:
+    """Add a ring of background."""
+    return frame_to(grid, len(grid) + 2, len(grid[0]) + 2, (0, 0))
 
 
 def row_period(grid: Grid) -> int:

@@ -12,6 +12,8 @@ from engine.search.grids.vocabulary.objects_chosen import show
 
 SYMMETRY_PHRASE = "{kind:top to bottom|left to right|both ways|under a half turn|under quarter turns}"
 
+ONE_BIT = tuple(format(1 << v, "010b") for v in range(10))
+
 Motion = tuple[int, int, int, int, int, int]  # (r, c) goes to (a r + b c + down, d r + e c + across)
 
 
@@ -136,10 +138,12 @@ def cut_where(grid: Grid, other: Grid, colour: int) -> Grid:
 
 def best_period(grid: Grid) -> int:
     """The shortest repeat, in rows, that holds nearly as well as any; the height if none holds well."""
-    shares = {}
-    for period in range(1, 2 * len(grid) // 3 + 1):
-        same = [a == b for a, b in zip(chain(*grid), chain(*grid[period:]))]
-        shares[period] = sum(same) / len(same)
+    # Ten bits for each cell, one of them set, so that one AND compares all the cells.
+    bits, row = int("".join([ONE_BIT[v % 10] for v in chain(*grid)]), 2), 10 * len(grid[0])
+    shares = {
+        period: 10 * (bits & bits >> period * row).bit_count() / (row * (len(grid) - period))
+        for period in range(1, 2 * len(grid) // 3 + 1)
+    }
     best = max(shares.values(), default=0)
     return min(p for p in shares if 1 - shares[p] <= 1.35 * (1 - best)) if best > 0.6 else len(grid)
 
@@ -148,6 +152,8 @@ def best_period(grid: Grid) -> int:
 def smooth_repeats(grid: Grid) -> Grid:
     """Give each cell the colour that most of its repeats have."""
     down, across = best_period(grid), best_period(tuple(zip(*grid)))
+    if (down, across) == (len(grid), len(grid[0])):
+        return grid
     votes = [
         [
             Counter(v for row in grid[r::down] for v in row[c::across]).most_common(1)[0][0]

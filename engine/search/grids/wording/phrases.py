@@ -15,8 +15,8 @@ from typing import Any
 
 from engine.search.grids.declarations import DECLARED, Kind
 from engine.search.grids.terms import GRID, Routine, Term
-from engine.search.grids.vocabulary.analogy import anything
 from engine.search.grids.vocabulary.basics import AROUND, DIAGONAL, STRAIGHT, Way, only_colour, swap_colours
+from engine.search.grids.vocabulary.measures import anything
 from engine.values import COLOURS
 
 COLOUR_NAMES = (*COLOURS, "outside the grid")
@@ -121,7 +121,7 @@ class Phrases:
 
     def field(self, call: Term, name: str, form: str = "") -> str:
         place = DECLARED[call.function].parameters.index(name)
-        value = call.args[place] if place < len(call.args) else 0
+        value = call.args[place] if place < len(call.args) else (0, 0) if name == "side" else 0
         if "|" in form:
             return form.split("|")[value]
         if form.startswith("?"):

@@ -29,7 +29,9 @@ FILLED = Term(painting.paint, ON_ORANGE, 7, Term(painting.equals, ON_ORANGE, 0),
 FILLED_AND_CUT = Term(basics.swap_colours, Term(basics.crop, FILLED), 7, 0)
 TALL = Term(painting.above, Term(relations.measured, GRID, Term(objects.pieces, GRID), measures.tallness), 2)
 GREY = Term(objects.loose_pieces, Term(basics.only_colour, GRID, 5))
-TO_GREY = Term(aiming.toward, Term(aiming.with_nearest, Term(objects.loose_clumps, GRID), GREY), 1)
+TO_GREY = Term(
+    aiming.toward, Term(aiming.with_nearest, Term(objects.loose_clumps, GRID), GREY, measures.anything), 1
+)
 
 
 def painted_where_red_is_seen(*ways):

@@ -1,0 +1,60 @@
+"""Ways that wind: through the background of a maze, or along a string of cells."""
+
+from collections.abc import Iterable
+
+from engine.search.grids.declarations import primitive
+from engine.search.grids.sorts import COLOUR, DISTANCE, INK, LAYER, PICTURE, RARE_STEP, SCENE
+from engine.search.grids.vocabulary.basics import (
+    AROUND,
+    STRAIGHT,
+    Cell,
+    Grid,
+    Way,
+    cells_of,
+    draw_alone,
+    placed,
+)
+from engine.search.grids.vocabulary.objects import pieces
+
+
+def walk(starts: Iterable[Cell], floor: Iterable[Cell], ways: tuple[Way, ...]) -> dict[Way, int]:
+    """The steps from the nearest start to each cell of the floor that can be reached, nearest first."""
+    steps, free = {(r, c): 0 for r, c, _ in starts}, {(r, c) for r, c, _ in floor}
+    queue = list(steps)
+    for r, c in queue:
+        for dr, dc in ways:
+            if (place := (r + dr, c + dc)) in free and place not in steps:
+                steps[place] = steps[r, c] + 1
+                queue.append(place)
+    return steps
+
+
+def empty_cells(grid: Grid) -> list[Cell]:
+    """The cells of the background."""
+    return [cell for cell in placed(grid, 0, 0) if not cell[2]]
+
+
+@primitive("the length of the walk from {part:cells}", DISTANCE(2, SCENE, INK), work=5)
+def walk_length(grid: Grid, part: Grid) -> Grid:
+    """The steps from the part across the background; 0 where it cannot be reached."""
+    steps = walk(cells_of(part), empty_cells(grid), STRAIGHT)
+    return draw_alone(grid, [(r, c, min(99, count)) for (r, c), count in steps.items()])
+
+
+@primitive("the shortest way from {part:cells} to {goal:cells}", LAYER(1.7, SCENE, INK, INK), work=6)
+def route(grid: Grid, part: Grid, goal: Grid) -> Grid:
+    """The cells of the background on the shortest walks between two marks, or two marks of one part."""
+    first, last = dict.fromkeys(pieces(part) + pieces(goal))
+    there, back = (walk(item, empty_cells(grid), STRAIGHT) for item in (first, last))
+    lengths = {place: steps + back[place] for place, steps in there.items() if place in back}
+    shortest = min(lengths.values())
+    return draw_alone(grid, [(*place, first[0][2]) for place in lengths if lengths[place] == shortest])
+
+
+@primitive("the string of cells{grid:? in } that starts at {colour}, in a row", RARE_STEP(1, PICTURE, COLOUR))
+def strung(grid: Grid, colour: int) -> Grid:
+    """The coloured cells that are joined to the only cell of a colour, nearest first."""
+    cells = cells_of(grid)
+    (start,) = [cell for cell in cells if cell[2] == colour]
+    steps = max((walk([start], cells, ways) for ways in (STRAIGHT, AROUND)), key=len)
+    return (tuple(grid[r][c] for r, c in steps),)
