@@ -30,8 +30,6 @@ MENDING_COST = 0.5
 SECOND_SOURCE_COST = 0.2
 REPETITION_COST = 1.0
 REPEATED_MISSES = 4
-LEAST_GAIN = 0.15  # a miss that is hardly better than the input is no better a start than the input was
-LEAST_FITNESS = 0.55  # the same, where the size changes
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,8 @@ class Solver:
 class Context:
     problem: Problem
     library: list[Term]
-    misses: list[Guess] = field(default_factory=list)  # the nearest so far, best first
+    leads: list[Guess] = field(default_factory=list)  # the near misses so far, best first
+    refined: set[tuple[Term, Round]] = field(default_factory=set)
 
     @cached_property
     def frames(self) -> list[Frame]:
@@ -148,25 +147,18 @@ def without_odd_example(context: Context) -> Iterator[Guess]:
 def repeat(context: Context) -> Iterator[Guess]:
     """The nearest misses that come nearer when applied twice, applied until nothing changes."""
     problem = context.problem
-    for miss in _promising(context)[:REPEATED_MISSES] if problem.keeps_size else ():
+    for miss in context.leads[:REPEATED_MISSES] if problem.keeps_size else ():
         if problem.fitness(miss.term.on(miss.term)) > problem.fitness(miss.term):
             term = Term(painting.until_stable, GRID, Routine(miss.term))
             yield Guess(term, miss.cost + REPETITION_COST, f"Repeat an earlier program. {miss.reasoning}")
 
 
 def refine(context: Context, count: int, work: Round = GLANCE) -> Iterator[Guess]:
-    """Work on what the nearest misses leave wrong."""
-    problem = context.problem
-    bar = problem.fitness(GRID) * (1 - LEAST_GAIN) + LEAST_GAIN if problem.keeps_size else LEAST_FITNESS
-    for miss in [miss for miss in _promising(context) if problem.fitness(miss.term) >= bar][:count]:
+    """Work on what the best near misses leave wrong, if that has not been done."""
+    for miss in [miss for miss in context.leads if (miss.term, work) not in context.refined][:count]:
+        context.refined.add((miss.term, work))
         for guess in _mended(context, miss, work):
             yield replace(guess, reasoning=f"Mend an earlier program. {guess.reasoning}")
-
-
-def _promising(context: Context) -> list[Guess]:
-    return [
-        miss for miss in context.misses if context.problem.has_output_size(miss.term) and miss.term != GRID
-    ]
 
 
 def _mended(context: Context, miss: Guess, work: Round) -> Iterator[Guess]:

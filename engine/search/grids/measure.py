@@ -38,6 +38,7 @@ FEWEST_WITNESSES = 2  # examples that must follow a rule before it may have an e
 LARGEST_SLIP = 2  # in cells
 ONE_EXAMPLE = 1.6  # what a cost is multiplied by when nothing confirms the only example
 FULL_WITNESS = 3  # a pattern that fewer examples keep counts for less
+LEAST_GAIN = 0.55, 0.15  # the share of the wrong cells that a lead mends: if the size changes, and if not
 SUSPICION = 1.0  # a near miss pays its cost once more, since a short one is the better to build on
 
 
@@ -52,6 +53,7 @@ class Finding:
     length: float
     is_rule: bool  # it is offered as the answer, and not just as a near miss
     excuse: float = 0.0  # the part of a rule's length that pays for its exception
+    is_lead: bool = False  # it is a near miss that is worth building on
     chance: float = 0.0  # that its answers are right, given the other findings
 
     @property
@@ -67,10 +69,10 @@ class Finding:
         return self.fits and self.chance >= SURE
 
     @property
-    def rank(self) -> tuple[bool, float, int]:
+    def rank(self) -> tuple[bool, bool, float, int]:
         """Of programs that are otherwise equal, the one with fewer calls is the more natural."""
         score = self.length if self.is_rule else self.length + SUSPICION * self.guess.cost
-        return not self.is_rule, round(score, 6), self.guess.term.size
+        return not self.is_rule, not self.is_lead, round(score, 6), self.guess.term.size
 
 
 def with_chances(findings: Sequence[Finding]) -> list[Finding]:
@@ -94,6 +96,7 @@ class Measure:
         self._grounds = problem.values_of(backgrounds(problem)[0])
         self._patterns_of = cache(patterns_of)
         no_rule = INEXACT + sum(map(listing_cost, problem.wrong_cells(GRID)))
+        self._most_wrong = (1 - LEAST_GAIN[problem.keeps_size]) * sum(problem.wrong_cells(GRID))
         self._longest = min(LONGEST, max(EVEN_ODDS, no_rule))
 
     def assess(self, guess: Guess) -> Finding | None:
@@ -115,7 +118,8 @@ class Measure:
                 length = self._length(guess.cost, grids, wrong)
                 if length < EVEN_ODDS or witnesses >= FULL_WITNESS:
                     return Finding(guess, wrong, length + excuse, True, excuse)
-        return Finding(guess, wrong, guess.cost + INEXACT + mending, False)
+        is_lead = problem.has_output_size(guess.term) and sum(cells) <= self._most_wrong
+        return Finding(guess, wrong, guess.cost + INEXACT + mending, False, is_lead=is_lead)
 
     def _length(self, cost: float, grids: Values, wrong: Sequence[int]) -> float:
         """The cost, raised where the examples prove little or the answers to the test inputs are odd."""

@@ -8,7 +8,7 @@ from engine.search.grids.passes import Pass
 from engine.search.grids.problem import Guess, Problem, Values
 from engine.search.grids.terms import Term
 
-MOST_FINDINGS = 30
+MOST_FINDINGS = 15  # rules, and as many near misses
 LARGEST_AREA = 7000  # in input cells; strategies see only some of the examples of a larger puzzle
 FEWEST_SHOWN = 3
 MOST_TESTS_SHOWN = 2
@@ -25,7 +25,7 @@ def search(
         # The opening passes are so cheap that all run, in case one has a simpler fit or a second attempt.
         if findings[0].sure and entry.start:
             break
-        context.misses = [finding.guess for finding in findings if not finding.fits]
+        context.leads = [each.guess for each in findings if each.is_lead or (each.is_rule and each.wrong)]
         findings = _ranked(problem, [*findings, *map(measure.assess, entry.run(context))])
     return findings
 
@@ -34,7 +34,12 @@ def _ranked(problem: Problem, findings: Iterable[Finding | None]) -> list[Findin
     best: dict[Values, Finding] = {}
     for finding in sorted(filter(None, findings), key=lambda finding: finding.rank):
         best.setdefault(problem[finding.guess.term], finding)
-    return with_chances(list(best.values())[:MOST_FINDINGS])
+    rules = [finding for finding in best.values() if finding.is_rule][:MOST_FINDINGS]
+    misses = [finding for finding in best.values() if not finding.is_rule]
+    # The shortest miss is the best to build on, but the nearest is the best answer if no rule turns up.
+    nearest = max(misses, key=lambda miss: round(problem.fitness(miss.guess.term), 6), default=None)
+    misses[1:] = sorted(misses[1:], key=lambda miss: miss is not nearest)
+    return with_chances([*rules, *misses[:MOST_FINDINGS]])
 
 
 def _abridged(problem: Problem, unexplained: Sequence[int]) -> Problem:

@@ -94,7 +94,8 @@ class Chains:
             self.add(self._resizings(GRID))
             newest += self.parts
             for source in self._affordable(self._wholes(), STEPS_EACH) if depth.wide else ():
-                newest += self.add(self._steps(source, sorts.RARE_STEP))
+                steps = self._steps(source, sorts.RARE_STEP)
+                newest += self.add(steps if depth.further else filter(self._may_end, steps))
             views = self._affordable(list(filter(self._is_view, newest)), CUTS_EACH) if depth.wide else []
             for left in range(depth.further, -1, -1):
                 newest = self._extend(newest, is_last=not left)

@@ -150,12 +150,25 @@ def common(objects: Objects, count: int) -> Grid:
     )
 
 
+@primitive(
+    "the cells in which the {index:first|last} of {objects} is unlike another", DIGEST(1, OBJECTS, (0, -1))
+)
+def differing(objects: Objects, index: int) -> Grid:
+    """One of some pictures of one size, without the cells on which they all agree."""
+    return freeze(
+        [place[index] if len(set(place)) > 1 else 0 for place in zip(*rows, strict=True)]
+        for rows in zip(*map(picture, objects), strict=True)
+    )
+
+
 @primitive("what most of {objects} agree on", DIGEST(1, OBJECTS), PATCH(0.1, PANELS), work=4)
 def consensus(objects: Objects) -> Grid:
     """The colour that most pictures of the usual size have in each place."""
     pictures = list(map(picture, objects))
     usual = Counter((len(patch), len(patch[0])) for patch in pictures).most_common(1)[0][0]
     alike = [patch for patch in pictures if (len(patch), len(patch[0])) == usual]
+    if len(alike) < 3:
+        raise ValueError("too few objects are of one size")
     return freeze([Counter(place).most_common(1)[0][0] for place in zip(*rows)] for rows in zip(*alike))
 
 

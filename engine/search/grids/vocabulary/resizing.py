@@ -239,17 +239,34 @@ def drop_plain_lines(grid: Grid) -> Grid:
 
 
 @primitive(
-    "{grid}, {kept:without|with only} the rows and columns that have {colour}",
-    RARE_STEP(1, PICTURE, COLOUR, (0, 1)),
+    "{grid}, with the {axes:rows and columns|rows|columns} that have {colour} "
+    "{times:removed|alone|doubled|tripled}",
+    RARE_STEP(1, PICTURE, COLOUR, range(3), range(4)),
+    RARE_STEP(1, PICTURE, (0,), range(3), (0,)),
 )
-def marked_lines(grid: Grid, colour: int, kept: int) -> Grid:
-    """Keep (1) or remove (0) the rows and columns that have a colour, unless it is in all of them."""
-    rows, columns = ([colour in line for line in lines] for lines in (grid, transpose(grid)))
-    picks = [c for c, found in enumerate(columns) if found == kept or all(columns)]
-    return freeze([row[c] for c in picks] for row, found in zip(grid, rows) if found == kept or all(rows))
+def marked_lines(grid: Grid, colour: int, axes: int, times: int) -> Grid:
+    """Repeat the lines that have a colour so many times; once means that only they are kept.
+
+    `axes` is 1 for rows, 2 for columns and 0 for both. A line of marks at the edge is a margin, and goes.
+    """
+
+    def picks(lines: Grid, is_changed: bool) -> list[int]:
+        counts = [(times if colour in line else times != 1) if is_changed else 1 for line in lines]
+        for end in (0, -1):
+            counts[end] *= {*lines[end], 0} != {colour, 0} or 0 not in lines[end]
+        return [place for place, count in enumerate(counts) for _ in range(count)]
+
+    columns = picks(transpose(grid), axes != 1)
+    return freeze([grid[r][c] for c in columns] for r in picks(grid, axes != 2))
 
 
-@primitive("{grid}, with a margin", RARE_STEP(1, PICTURE))
+@primitive("{grid}, without empty {across:rows|columns}", RARE_STEP(0.9, PICTURE, (0, 1)))
+def closed_up(grid: Grid, across: int) -> Grid:
+    """Remove the rows, or if `across` the columns, that hold only background."""
+    return transpose(tuple(filter(any, zip(*grid)))) if across else tuple(filter(any, grid))
+
+
+@primitive("{grid}, with a margin", STEP(1, PICTURE))
 def padded(grid: Grid) -> Grid:
     """Add a ring of background."""
     return frame_to(grid, len(grid) + 2, len(grid[0]) + 2, (0, 0))

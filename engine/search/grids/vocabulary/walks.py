@@ -29,15 +29,24 @@ def walk(starts: Iterable[Cell], floor: Iterable[Cell], ways: tuple[Way, ...]) -
     return steps
 
 
+def strand(starts: list[Cell], grid: Grid) -> dict[Way, int]:
+    """A walk along the coloured cells, which cuts corners only if it then gets further."""
+    return max((walk(starts, cells_of(grid), ways) for ways in (STRAIGHT, AROUND)), key=len)
+
+
 def empty_cells(grid: Grid) -> list[Cell]:
     """The cells of the background."""
     return [cell for cell in placed(grid, 0, 0) if not cell[2]]
 
 
-@primitive("the length of the walk from {part:cells}", DISTANCE(2, SCENE, INK), work=5)
-def walk_length(grid: Grid, part: Grid) -> Grid:
-    """The steps from the part across the background; 0 where it cannot be reached."""
-    steps = walk(cells_of(part), empty_cells(grid), STRAIGHT)
+@primitive(
+    "the length of the walk from {part:cells} {inked:across the background|along the coloured cells}",
+    DISTANCE(1.9, SCENE, INK, (0, 1)),
+    work=4,
+)
+def walk_length(grid: Grid, part: Grid, inked: int) -> Grid:
+    """The steps from the part across the background, or along coloured cells; 0 where none lead."""
+    steps = strand(cells_of(part), grid) if inked else walk(cells_of(part), empty_cells(grid), STRAIGHT)
     return draw_alone(grid, [(r, c, min(99, count)) for (r, c), count in steps.items()])
 
 
@@ -54,7 +63,5 @@ def route(grid: Grid, part: Grid, goal: Grid) -> Grid:
 @primitive("the string of cells{grid:? in } that starts at {colour}, in a row", RARE_STEP(1, PICTURE, COLOUR))
 def strung(grid: Grid, colour: int) -> Grid:
     """The coloured cells that are joined to the only cell of a colour, nearest first."""
-    cells = cells_of(grid)
-    (start,) = [cell for cell in cells if cell[2] == colour]
-    steps = max((walk([start], cells, ways) for ways in (STRAIGHT, AROUND)), key=len)
-    return (tuple(grid[r][c] for r, c in steps),)
+    (start,) = [cell for cell in cells_of(grid) if cell[2] == colour]
+    return (tuple(grid[r][c] for r, c in strand([start], grid)),)
