@@ -24,7 +24,7 @@ from scipy.optimize import minimize
 from benchmarks.grid_search import tasks_named
 from engine.search.grids.frames import colour_frames
 from engine.search.grids.grammar import COSTS_FILE, adjustments
-from engine.search.grids.passes import PASSES
+from engine.search.grids.passes import passes_for
 from engine.search.grids.problem import Problem
 from engine.search.grids.rules.enumeration import Enumerator, Reach
 from engine.search.grids.search import search
@@ -33,7 +33,7 @@ from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary.basics import freeze
 from engine.tasks.task import Task
 
-ROUNDS = 3  # of rules, in which most tasks are solved
+ROUNDS = 4  # of rules, in which most tasks are solved
 LISTED = 3000  # maps, and as many actions: about what `normal` reaches
 COSTLIEST = 8.0  # a costlier program is as often right by luck
 SPREAD = 0.3  # the prior's standard deviation of a primitive's logarithm of odds
@@ -75,7 +75,7 @@ def observe(task: Task) -> list[tuple[Kind, bool]]:
     examples, answers = task.puzzle.examples, tuple(map(freeze, task.held_out_outputs or ()))
     inputs = [*(each.input for each in examples), *task.held_out_inputs]
     problem = Problem(list(map(freeze, inputs)), [freeze(each.output) for each in examples])
-    rounds = [each for each in PASSES if each.strategy in ("rules", "second effects")][:ROUNDS]
+    rounds = [each for each in passes_for(1, 1, "normal") if each.strategy in ("rules", "second effects")][:ROUNDS]
     for finding in search(problem, rounds, [], []) if problem.keeps_size else ():
         is_right = finding.fits and problem[finding.guess.term][len(examples) :] == answers
         if is_right and finding.guess.cost <= COSTLIEST:

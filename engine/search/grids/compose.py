@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from engine.proposers.requests import Effort
 from engine.search.grids.declarations import Kind
-from engine.search.grids.frames import Frame, colour_frames, turned_frames
+from engine.search.grids.frames import Frame, colour_frames
 from engine.search.grids.patterns import odd_example
 from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.rules.enumeration import Map, Reach
@@ -25,11 +26,11 @@ PLAIN = Style()
 MOST_LIBRARY_STEPS = 40
 TRIED_LIBRARY_STEPS = 3
 LARGEST_GROWTH = 10  # a step from another task may blow these grids up, and nothing can be afforded on those
-FRAME_COST = 1.5  # of turning or squeezing the task
 MENDING_COST = 0.5
 SECOND_SOURCE_COST = 0.2
 REPETITION_COST = 1.0
 REPEATED_MISSES = 4
+NEAR_COST, NEAR_SHARE = 9, 0.4
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,9 @@ class Round:
     canvases: int = 1  # the chains that rules are learned on, where the size changes
 
 
-GLANCE = Round(Reach(3.1, 1_150_000))
-GLIMPSE = Round(Reach(2.8, 600_000))
-ON_CANVAS = Reach(
-    2.8, 250_000
-)  # where the size changes, the rules that follow the chain are nearly always simple
+GLANCE = Round(Reach(3.1, 1_150_000), (Style(budget=14),))
+GLIMPSE = Round(Reach(2.8, 300_000), (Style(budget=9),))
+ON_CANVAS = Reach(2.8, 250_000)  # the rules that follow a chain are nearly always simple
 
 
 class Solver:
@@ -72,7 +71,7 @@ class Solver:
         for canvas in varied(found, work.canvases):
             if canvas not in self._rules:
                 self._rules[canvas] = canvas_rules(found, canvas)
-                yield from self._rules[canvas].widen(ON_CANVAS).guesses(PLAIN)
+                yield from self._rules[canvas].widen(ON_CANVAS).guesses(work.styles[0])
             elif work.depth.further and canvas is next(iter(self._rules)):
                 yield from self._rules[canvas].widen(work.reach, work.leads).guesses(work.styles[0])
 
@@ -84,6 +83,12 @@ class Context:
     leads: list[Guess] = field(default_factory=list)  # the near misses so far, best first
     refined: set[tuple[Term, Round]] = field(default_factory=set)
 
+    @property
+    def is_near(self) -> bool:
+        """Whether a short program gets most of the way. Further work then pays several times as often."""
+        wrong = (sum(self.problem.wrong_cells(lead.term)) for lead in self.leads if lead.cost <= NEAR_COST)
+        return any(count <= NEAR_SHARE * sum(self.problem.wrong_cells(GRID)) for count in wrong)
+
     @cached_property
     def frames(self) -> list[Frame]:
         return colour_frames(self.problem)
@@ -93,18 +98,29 @@ class Context:
         return Solver(self.frames[0].problem)
 
 
+Run = Callable[[Context], Iterable[Guess]]
+
+
+@dataclass(frozen=True)
+class Pass:
+    strategy: str
+    start: float  # how far through the generations it runs, from 0 to below 1
+    efforts: tuple[Effort, ...]
+    run: Run
+
+
 def within(frames: Iterable[Frame], strategy: Strategy, cost: float = 0) -> Iterator[Guess]:
     for frame in frames:
         for guess in strategy(frame.problem):
             yield replace(guess, term=frame.leave(guess.term), cost=guess.cost + cost)
 
 
-def plainly(strategy: Strategy) -> Callable[[Context], Iterable[Guess]]:
+def plainly(strategy: Strategy) -> Run:
     """Run a strategy under the likeliest background."""
     return lambda context: within(context.frames[:1], strategy)
 
 
-def rounds(work: Round) -> Callable[[Context], Iterable[Guess]]:
+def rounds(work: Round) -> Run:
     """Go on with the work under the likeliest background."""
     return lambda context: within(context.frames[:1], lambda _: context.solver.run(work))
 
@@ -124,15 +140,8 @@ def solve(problem: Problem, *work: Round) -> Iterator[Guess]:
         yield from solver.run(each)
 
 
-def any_position(problem: Problem) -> Iterator[Guess]:
-    """Under each likely background, as the grids stand and then turned alike."""
-    frames = colour_frames(problem)
-    yield from within(frames, solve)
-    yield from within(turned_frames(frames[0])[:2], solve, FRAME_COST)
-
-
 def glimpse(problem: Problem) -> Iterator[Guess]:
-    return within(colour_frames(problem), lambda inner: solve(inner, GLIMPSE))
+    return solve(problem, GLIMPSE)
 
 
 def without_odd_example(context: Context) -> Iterator[Guess]:
@@ -140,7 +149,7 @@ def without_odd_example(context: Context) -> Iterator[Guess]:
     problem, odd = context.problem, odd_example(context.frames[0].problem)
     if odd is not None:
         rest = problem.only([number for number in range(len(problem.inputs)) if number != odd])
-        guesses = within(colour_frames(rest)[:1], lambda inner: solve(inner, GLIMPSE))
+        guesses = within(colour_frames(rest)[:1], glimpse)
         yield from filter(lambda guess: rest.fits(guess.term), guesses)
 
 
@@ -165,7 +174,7 @@ def _mended(context: Context, miss: Guess, work: Round) -> Iterator[Guess]:
     frame, cost = context.frames[0], miss.cost + MENDING_COST
     inner = frame.enter(miss.term)
     if not (inner and frame.problem.keeps_size):
-        return _after(context.problem, miss.term, solve, cost)
+        return _after(context.problem, miss.term, lambda problem: solve(problem, work), cost)
     # Rules may consult the input as well as the miss's result.
     maps = [Map(GRID, CANVAS_COST, Kind.COLOUR), *features_of(frame.problem, GRID)]
     maps = [entry._replace(cost=entry.cost + SECOND_SOURCE_COST) for entry in maps]

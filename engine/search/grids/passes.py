@@ -1,17 +1,16 @@
 """The order in which strategies run, cheap and sure ones first, and how far each goes at each effort."""
 
 import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 from typing import get_args
 
 from engine.proposers.requests import Effort
 from engine.search.grids.compose import (
-    FRAME_COST,
-    Context,
+    GLIMPSE,
+    Pass,
     Round,
-    any_position,
+    Run,
+    Strategy,
     chains,
     glimpse,
     plainly,
@@ -24,9 +23,9 @@ from engine.search.grids.compose import (
     without_odd_example,
 )
 from engine.search.grids.frames import squeezed_frames, turned_frames
-from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.rules.enumeration import Reach
 from engine.search.grids.rules.learner import Style
+from engine.search.grids.search import search
 from engine.search.grids.strategies.chains import Depth
 from engine.search.grids.strategies.mosaics import mosaics
 from engine.search.grids.strategies.parts import in_parts
@@ -36,20 +35,14 @@ from engine.search.grids.strategies.verdicts import verdicts
 from engine.search.grids.strategies.windows import windows
 
 EFFORTS = get_args(Effort)
+QUICK, NORMAL, DEEP = ((effort,) for effort in EFFORTS)
+FRAME_COST = 1.5  # of turning or squeezing the task
 BACKGROUND_COST = 0.5  # of taking the second likeliest
 
 
-@dataclass(frozen=True)
-class Pass:
-    strategy: str
-    start: float  # how far through the generations it runs, from 0 to below 1
-    effort: Effort  # the least at which it runs
-    run: Callable[[Context], Iterable[Guess]]
-
-
+HASTY = Style(seeks_exceptions=True, budget=11)
+RASH = Style(cost_weight=0.1, starts=12, branches=(4, 2), budget=11)
 WARY = Style(seeks_exceptions=True)
-HASTY = Style(seeks_exceptions=True, budget=12)
-RASH = Style(cost_weight=0.1, starts=12, branches=(4, 2), budget=12)
 BOLD = Style(cost_weight=0.1, starts=12, branches=(4, 2))
 FRUGAL = Style(cost_weight=0.45, budget=18)
 PATIENT = Style(starts=24, branches=(6, 3, 1))
@@ -59,56 +52,85 @@ LONG = Depth(2_500_000, 20, further=1)
 LONGEST = Depth(8_000_000, 60, further=2)
 
 # Several small rounds solve more than one large one, since each follows the leads of the one before.
-QUICK = (
-    Round(Reach(3.5, 950_000), (HASTY,), depth=SHORT),
-    Round(Reach(3.5, 450_000), (RASH,), leads=3, depth=SHORT, canvases=2),
+ROUNDS = (
+    Round(Reach(3.5, 600_000), (HASTY,), depth=SHORT),
+    Round(Reach(3.5, 400_000), (RASH,), leads=3, depth=SHORT, canvases=2),
+    Round(Reach(3.5, 500_000), (Style(budget=11),), leads=3, depth=SHORT, canvases=2),
+    Round(Reach(3.7, 2_200_000), (WARY, FRUGAL), leads=5, depth=LONG, canvases=3),
+    Round(Reach(3.9, 3_000_000), (BOLD, FRUGAL), leads=8, depth=LONG, canvases=4),
+    Round(Reach(4.2, 6_000_000), (PATIENT, FRUGAL), leads=12, depth=LONGEST, canvases=8),
+    Round(Reach(4.6, 12_000_000), (BOLD, FRUGAL), leads=16, depth=LONGEST, canvases=12),
 )
-NORMAL = (
-    Round(Reach(3.7, 2_500_000), (WARY, FRUGAL), leads=5, depth=LONG, canvases=3),
-    Round(Reach(3.9, 3_500_000), (BOLD, FRUGAL), leads=8, depth=LONG, canvases=4),
-)
-DEEP = (
-    Round(Reach(4.2, 6_000_000), (PATIENT, FRUGAL), leads=12, depth=LONGEST, canvases=6),
-    Round(Reach(4.5, 10_000_000), (BOLD, FRUGAL), leads=16, depth=LONGEST, canvases=9),
-    Round(Reach(4.8, 16_000_000), (PATIENT, BOLD), leads=16, depth=LONGEST, canvases=12),
-)
+MENDING = Round(Reach(3.5, 2_000_000), (Style(budget=12), Style(0.45, budget=10)))
 
 
-def thorough(problem: Problem) -> Iterable[Guess]:
-    return solve(problem, *QUICK, NORMAL[0])
+def nested(*runs: Run) -> Strategy:
+    """A whole search of its own, for another view of the task."""
+    passes = [Pass("", 1, EFFORTS, run) for run in runs]
+    return lambda problem: [finding.guess for finding in search(problem, passes, [], [])]
 
+
+def if_near(run: Run) -> Run:
+    return lambda context: run(context) if context.is_near else ()
+
+
+def blocks(strategy: Strategy) -> Run:
+    return lambda context: within(squeezed_frames(context.frames[0]), strategy, FRAME_COST)
+
+
+def parts(strategy: Strategy, first: int, last: int) -> Run:
+    return plainly(partial(in_parts, solve=strategy, first=first, last=last))
+
+
+def backgrounds(strategy: Strategy) -> Run:
+    return lambda context: within(context.frames[1:], strategy, BACKGROUND_COST)
+
+
+def turns(strategy: Strategy, first: int, last: int) -> Run:
+    return lambda context: within(turned_frames(context.frames[0])[first:last], strategy, FRAME_COST)
+
+
+OPENING = plainly(mosaics), plainly(chains), plainly(shuffles), *map(rounds, ROUNDS[:3])
+THOROUGH = nested(*OPENING, rounds(ROUNDS[3]), partial(refine, count=1))
+ANY_GROUND = nested(plainly(glimpse), backgrounds(glimpse))
+ANY_VIEW = nested(*OPENING, partial(refine, count=1), backgrounds(solve), turns(solve, 0, 2))
 
 # Passes with one start run in one call, and so share the maps that they compute.
 PASSES = (
-    Pass("mosaics", 0.0, "quick", plainly(mosaics)),
-    Pass("repairs", 0.0, "quick", lambda c: repairs(c.problem)),
-    Pass("chains", 0.0, "quick", plainly(chains)),
-    Pass("verdicts", 0.0, "quick", plainly(verdicts)),
-    Pass("windows", 0.2, "quick", plainly(windows)),
-    Pass("shuffles", 0.2, "quick", lambda c: shuffles(c.problem)),
-    *(Pass("rules", 0.2, "quick", rounds(work)) for work in QUICK),
-    Pass("verdicts", 0.2, "normal", plainly(partial(verdicts, wide=True))),
-    Pass("repetition", 0.2, "quick", repeat),
-    *(Pass("second effects", 0.2, "normal", rounds(work)) for work in NORMAL),
-    *(Pass("second effects", 0.2, "deep", rounds(work)) for work in DEEP),
-    Pass("library", 0.35, "quick", reuse),
-    Pass("blocks", 0.4, "quick", lambda c: within(squeezed_frames(c.frames[0]), glimpse, FRAME_COST)),
-    Pass("blocks", 0.4, "deep", lambda c: within(squeezed_frames(c.frames[0]), thorough, FRAME_COST)),
-    Pass("parts", 0.5, "normal", plainly(partial(in_parts, solve=glimpse, first=0, last=1))),
-    Pass("parts", 0.5, "normal", plainly(partial(in_parts, solve=chains, first=1, last=3))),
-    Pass("parts", 0.5, "deep", plainly(partial(in_parts, solve=any_position, first=0, last=4))),
-    Pass("refinement", 0.6, "normal", partial(refine, count=1)),
-    Pass("odd example", 0.7, "quick", without_odd_example),
-    Pass("backgrounds", 0.8, "normal", lambda c: within(c.frames[1:], solve, BACKGROUND_COST)),
-    Pass("backgrounds", 0.8, "deep", lambda c: within(c.frames[1:], thorough, BACKGROUND_COST)),
-    Pass("turns", 0.9, "normal", lambda c: within(turned_frames(c.frames[0])[1:], chains, FRAME_COST)),
-    Pass("turns", 0.9, "normal", lambda c: within(turned_frames(c.frames[0])[:1], solve, FRAME_COST)),
-    Pass("turns", 0.9, "deep", lambda c: within(turned_frames(c.frames[0])[:3], thorough, FRAME_COST)),
-    Pass("refinement", 0.95, "deep", partial(refine, count=3, work=NORMAL[0])),
+    Pass("mosaics", 0.0, EFFORTS, plainly(mosaics)),
+    Pass("repairs", 0.0, EFFORTS, lambda context: repairs(context.problem)),
+    Pass("chains", 0.0, EFFORTS, plainly(chains)),
+    Pass("verdicts", 0.0, EFFORTS, plainly(verdicts)),
+    Pass("windows", 0.2, EFFORTS, plainly(windows)),
+    Pass("shuffles", 0.2, EFFORTS, lambda context: shuffles(context.problem)),
+    *(Pass("rules", 0.2, EFFORTS, rounds(work)) for work in ROUNDS[:2]),
+    Pass("rules", 0.2, QUICK, if_near(rounds(ROUNDS[2]))),
+    Pass("verdicts", 0.2, NORMAL + DEEP, plainly(partial(verdicts, wide=True))),
+    Pass("repetition", 0.2, EFFORTS, repeat),
+    *(Pass("second effects", 0.2, NORMAL + DEEP, rounds(work)) for work in ROUNDS[2:5]),
+    *(Pass("second effects", 0.2, DEEP, rounds(work)) for work in ROUNDS[5:]),
+    Pass("library", 0.35, EFFORTS, reuse),
+    Pass("blocks", 0.4, EFFORTS, blocks(ANY_GROUND)),
+    Pass("blocks", 0.4, DEEP, blocks(THOROUGH)),
+    Pass("parts", 0.5, NORMAL + DEEP, parts(ANY_GROUND, 0, 2)),
+    Pass("parts", 0.5, NORMAL + DEEP, parts(chains, 2, 4)),
+    Pass("parts", 0.5, DEEP, parts(ANY_VIEW, 0, 4)),
+    Pass("refinement", 0.6, QUICK, if_near(partial(refine, count=1, work=GLIMPSE))),
+    Pass("refinement", 0.6, NORMAL + DEEP, partial(refine, count=1)),
+    Pass("refinement", 0.6, DEEP, partial(refine, count=3, work=MENDING)),
+    Pass("odd example", 0.7, EFFORTS, without_odd_example),
+    Pass("backgrounds", 0.8, QUICK, if_near(backgrounds(glimpse))),
+    Pass("backgrounds", 0.8, NORMAL, backgrounds(solve)),
+    Pass("backgrounds", 0.8, DEEP, backgrounds(THOROUGH)),
+    Pass("turns", 0.9, NORMAL + DEEP, turns(chains, 1, 5)),
+    Pass("turns", 0.9, NORMAL, turns(solve, 0, 1)),
+    Pass("turns", 0.9, DEEP, turns(THOROUGH, 0, 3)),
+    Pass("refinement", 0.95, NORMAL + DEEP, if_near(partial(refine, count=2))),
+    *[Pass("refinement", 0.95, DEEP, partial(refine, count=3, work=MENDING))] * 2,
 )
 
 
 def passes_for(generation: int, generations: int, effort: Effort) -> list[Pass]:
     """Each pass runs in exactly one generation, so the total effort does not depend on their number."""
-    due = [entry for entry in PASSES if EFFORTS.index(entry.effort) <= EFFORTS.index(effort)]
+    due = [entry for entry in PASSES if effort in entry.efforts]
     return [entry for entry in due if 1 + math.floor(entry.start * generations) == generation]

@@ -10,8 +10,9 @@ from engine.candidates import Proposal
 from engine.proposers.requests import Effort, ProposalRequest
 from engine.puzzle import Puzzle
 from engine.scoring import ATTEMPTS
+from engine.search.grids.compose import Pass
 from engine.search.grids.measure import Finding
-from engine.search.grids.passes import Pass, passes_for
+from engine.search.grids.passes import passes_for
 from engine.search.grids.plainness import plainest
 from engine.search.grids.problem import Guess, Problem, size_of
 from engine.search.grids.recipes import from_recipe, guess_of, guess_recipe

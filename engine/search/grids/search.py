@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from engine.search.grids.compose import START, Context
+from engine.search.grids.compose import START, Context, Pass
 from engine.search.grids.measure import Finding, Measure, with_chances
-from engine.search.grids.passes import Pass
 from engine.search.grids.problem import Guess, Problem, Values
 from engine.search.grids.terms import Term
 

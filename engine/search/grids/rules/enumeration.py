@@ -23,6 +23,7 @@ from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary import basics
 
 WORK_DELAY = 0.15  # how much later a call is tried for each doubling of its work
+SCREENED = 0.5  # the share of its work that a layer takes, since most are run on one example only
 LEAST_TO_A_MAP = 1.2  # about the least that it costs to make a map of a value, so it is not needed sooner
 RANK_DELAY = 0.03  # between colours, and between leads, in the order of their promise
 LEAD_DELAY = 0.9
@@ -131,7 +132,8 @@ class Enumerator:
             list(self._banks[each] if isinstance(each, Sort) else each) for each in use.arguments
         ]
         options[place] = [_Entry(entry.value, 0, 0)]
-        delay = use.cost + entry.delay + WORK_DELAY * math.log2(DECLARED[function].work)
+        work = DECLARED[function].work * (SCREENED if use.result is sorts.LAYER else 1)
+        delay = use.cost + entry.delay + WORK_DELAY * math.log2(work)
         if all(options):
             self._push(use.result, function, (), use.cost + entry.cost, delay, options)
 

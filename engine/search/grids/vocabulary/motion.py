@@ -1,7 +1,5 @@
 """Objects that stop each other as they move, and copies of a model wherever it fits."""
 
-from collections import Counter
-
 from engine.search.grids.declarations import primitive
 from engine.search.grids.sorts import FINISH, LAYER, MODEL, MOVERS, OPEN, PART, PICTURE, SCENE, SHADE, SPARSE
 from engine.search.grids.vocabulary.basics import (
@@ -92,22 +90,22 @@ def poses(item: Object, turns: int, scales: int) -> list[list[Cell]]:
     "copies of {models} wherever a part of one stands{turns:+, turned or not}{scales:+, at any size}",
     LAYER(1.4, OPEN, MODEL, (1, 8), (1,)),
     LAYER(1.4, OPEN, MODEL, (1,), (4,)),
-    work=12,
+    LAYER(2, OPEN, MODEL, (8,), (4,)),
+    work=5,
 )
 def complete_copies(grid: Grid, models: Objects, turns: int, scales: int) -> Grid:
     """Copies of the models wherever some of a model's colours already stand as they do in it."""
     loose = cells_of(erase(grid, models))
     present, fits = set(loose), []
     for pose in [pose for model in models for pose in poses(model, turns, scales)]:
-        votes = Counter((y - r, x - c) for y, x, u in loose for r, c, v in pose if u == v)
-        counts = Counter(v for _, _, v in pose)
-        for offset in [offset for offset, n in votes.items() if n >= min(counts.values())]:
-            cells = moved(pose, *offset)
-            found = present.intersection(cells)
-            complete = any(n == counts[v] for v, n in Counter(v for _, _, v in found).items())
-            inside = [cell for cell in cells if 0 <= cell[0] < len(grid) and 0 <= cell[1] < len(grid[0])]
-            if complete and all(grid[r][c] in (0, v) for r, c, v in inside):
-                fits.append((found, cells))
+        parts = {v: [cell for cell in pose if cell[2] == v] for v in {v for _, _, v in pose}}
+        offsets = [(r - parts[v][0][0], c - parts[v][0][1], v) for r, c, v in loose if v in parts]
+        for down, across, colour in offsets:
+            if all((r + down, c + across, v) in present for r, c, v in parts[colour]):
+                cells = moved(pose, down, across)
+                inside = [cell for cell in cells if 0 <= cell[0] < len(grid) and 0 <= cell[1] < len(grid[0])]
+                if all(grid[r][c] in (0, v) for r, c, v in inside):
+                    fits.append((present.intersection(cells), cells))
     result: list[Cell] = []
     for found, cells in sorted(fits, key=lambda fit: -len(fit[0])):
         if found <= present:

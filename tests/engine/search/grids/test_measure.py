@@ -9,8 +9,8 @@ from engine.candidates import Candidate
 from engine.proposers.requests import ProposalRequest
 from engine.puzzle import Example, Puzzle
 from engine.search.grids import propose
-from engine.search.grids.compose import START
-from engine.search.grids.passes import PASSES, Pass
+from engine.search.grids.compose import START, Pass
+from engine.search.grids.passes import PASSES
 from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.proposals import propose_with
 from engine.search.grids.rules.enumeration import Enumerator, Reach
@@ -148,7 +148,7 @@ def test_strategies_see_part_of_a_large_puzzle_but_programs_are_measured_on_all_
     inputs = [basics.freeze(scatter(rng, 30, 30, count=40)) for _ in range(21)]
     outputs = [*map(basics.flip_rows, inputs[:19]), inputs[19]]
     flip, seen = Guess(Term(basics.flip_rows, GRID), 1, ""), []
-    watching = Pass("watching", 0, "quick", lambda context: seen.append(context.problem) or [START])
+    watching = Pass("watching", 0, ("quick",), lambda context: seen.append(context.problem) or [START])
     best = search(Problem(inputs, outputs), [watching], [flip], [])[0]
     assert best.wrong == (19,)
     assert seen[0].area <= LARGEST_AREA
@@ -176,7 +176,7 @@ def test_a_rule_is_applied_until_nothing_changes(run_source):
         Example(input=[[1, 0, 1, 1, 2]], output=[[1, 0, 2, 2, 2]]),
     ]
     puzzle = Puzzle(kind="grid", examples=examples, test_inputs=[[[1, 1, 1, 1, 1, 2, 0, 1]]])
-    passes = [Pass("scripted", 0, "quick", lambda _: [Guess(once, 2, "")])]
+    passes = [Pass("scripted", 0, ("quick",), lambda _: [Guess(once, 2, "")])]
     passes += [entry for entry in PASSES if entry.strategy == "repetition"]
     (best,) = propose_with(ProposalRequest(puzzle=puzzle), passes)
     assert run_source(best.source, puzzle.test_inputs[0]) == [[2, 2, 2, 2, 2, 2, 0, 1]]

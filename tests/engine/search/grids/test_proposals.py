@@ -12,7 +12,8 @@ from engine.candidates import Candidate
 from engine.proposers.requests import AbstractionRequest, ProposalRequest
 from engine.puzzle import Example, Puzzle
 from engine.search.grids import abstract, propose
-from engine.search.grids.passes import EFFORTS, PASSES, Pass, passes_for
+from engine.search.grids.compose import Pass
+from engine.search.grids.passes import EFFORTS, PASSES, passes_for
 from engine.search.grids.problem import Guess
 from engine.search.grids.proposals import propose_with
 from engine.search.grids.terms import GRID, Term
@@ -25,7 +26,7 @@ def as_parents(proposals):
 
 
 def offering(term, doubt):
-    return [Pass("scripted", 0, "quick", lambda _: [Guess(term, doubt, "Scripted.")])]
+    return [Pass("scripted", 0, ("quick",), lambda _: [Guess(term, doubt, "Scripted.")])]
 
 
 def passes_of(strategy):

@@ -169,7 +169,7 @@ TASKS = {
 def test_a_strategy_solves_a_task_of_its_kind(strategy, make_puzzle, run_source):
     puzzle, answer = make_puzzle(lambda rng: [grid.tolist() for grid in TASKS[strategy](rng)], examples=4)
     needed = (strategy, "rules") if strategy == "second effects" else (strategy,)
-    passes = [entry for entry in PASSES if entry.strategy in needed and entry.effort != "deep"]
+    passes = [entry for entry in PASSES if entry.strategy in needed and "normal" in entry.efforts]
     (best,) = propose_with(ProposalRequest(puzzle=puzzle), passes)
     assert all(run_source(best.source, example.input) == example.output for example in puzzle.examples)
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
