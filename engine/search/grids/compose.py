@@ -164,7 +164,9 @@ def repeat(context: Context) -> Iterator[Guess]:
 
 def refine(context: Context, count: int, work: Round = GLANCE) -> Iterator[Guess]:
     """Work on what the best near misses leave wrong, if that has not been done."""
-    for miss in [miss for miss in context.leads if (miss.term, work) not in context.refined][:count]:
+    fresh = [miss for miss in context.leads if (miss.term, work) not in context.refined]
+    # Where the size changes, it pays only with the largest allowance.
+    for miss in fresh[:count] if context.problem.keeps_size or work.reach.steps > GLANCE.reach.steps else ():
         context.refined.add((miss.term, work))
         for guess in _mended(context, miss, work):
             yield replace(guess, reasoning=f"Mend an earlier program. {guess.reasoning}")

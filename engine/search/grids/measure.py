@@ -52,7 +52,7 @@ class Finding:
     wrong: tuple[int, ...]  # the examples that it gets wrong
     length: float
     is_rule: bool  # it is offered as the answer, and not just as a near miss
-    excuse: float = 0.0  # the part of a rule's length that pays for its exception
+    slip: float = 0.0  # the part of a rule's length that pays for a wrong cell or two
     is_lead: bool = False  # it is a near miss that is worth building on
     chance: float = 0.0  # that its answers are right, given the other findings
 
@@ -78,10 +78,11 @@ class Finding:
 def with_chances(findings: Sequence[Finding]) -> list[Finding]:
     """Fits that give different answers share the chance with each other, and with a rule not yet found.
 
-    A rule with an exception counts only if it is the best, and then as a fit to the other examples.
+    A rule with an exception counts only if it is the best. A slip is then forgiven, but not a whole example:
+    it is likelier that the rule lacks a case.
     """
     odds = [
-        ((1 + EVEN_ODDS) / (1 + each.length - each.excuse)) ** STEEPNESS
+        ((1 + EVEN_ODDS) / (1 + each.length - each.slip)) ** STEEPNESS
         * (each.fits or (each.is_rule and each is findings[0]))
         for each in findings
     ]
@@ -117,7 +118,8 @@ class Measure:
             if is_short and self._may_be_wrong(wrong[0], cells[wrong[0]]):
                 length = self._length(guess.cost, grids, wrong)
                 if length < EVEN_ODDS or witnesses >= FULL_WITNESS:
-                    return Finding(guess, wrong, length + excuse, True, excuse)
+                    slip = excuse * (sum(cells) <= LARGEST_SLIP)
+                    return Finding(guess, wrong, length + excuse, True, slip)
         is_lead = problem.has_output_size(guess.term) and sum(cells) <= self._most_wrong
         return Finding(guess, wrong, guess.cost + INEXACT + mending, False, is_lead=is_lead)
 

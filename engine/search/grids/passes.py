@@ -53,9 +53,9 @@ LONGEST = Depth(8_000_000, 60, further=2)
 
 # Several small rounds solve more than one large one, since each follows the leads of the one before.
 ROUNDS = (
-    Round(Reach(3.5, 600_000), (HASTY,), depth=SHORT),
-    Round(Reach(3.5, 400_000), (RASH,), leads=3, depth=SHORT, canvases=2),
-    Round(Reach(3.5, 500_000), (Style(budget=11),), leads=3, depth=SHORT, canvases=2),
+    Round(Reach(3.5, 550_000), (HASTY,), depth=SHORT),
+    Round(Reach(3.5, 350_000), (RASH,), leads=3, depth=SHORT, canvases=2),
+    Round(Reach(3.5, 450_000), (Style(budget=11),), leads=3, depth=SHORT, canvases=2),
     Round(Reach(3.7, 2_200_000), (WARY, FRUGAL), leads=5, depth=LONG, canvases=3),
     Round(Reach(3.9, 3_000_000), (BOLD, FRUGAL), leads=8, depth=LONG, canvases=4),
     Round(Reach(4.2, 6_000_000), (PATIENT, FRUGAL), leads=12, depth=LONGEST, canvases=8),

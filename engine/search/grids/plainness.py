@@ -6,7 +6,7 @@ from typing import Any
 from engine.search.grids.declarations import DECLARED
 from engine.search.grids.problem import Problem
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, painting
+from engine.search.grids.vocabulary import basics, objects_chosen, painting, resizing
 from engine.search.grids.wording.phrases import is_colour
 
 
@@ -18,16 +18,20 @@ def plainest(problem: Problem, program: Term) -> Term:
 
 
 def _rewritings(program: Term) -> Iterator[Term]:
-    """Programs with fewer calls, which may or may not do the same."""
+    """Programs with fewer or plainer calls, which may or may not do the same."""
     if program.function is basics.swap_colours:
         inner, ground, _ = program.args
         view = Term(basics.swap_colours, GRID, ground, 0)
         yield _unswapped(inner, {0: ground, ground: 0} if isinstance(ground, int) else {}, {view: GRID})
     for part in program.parts():
+        if part.function is objects_chosen.cut_around:
+            yield program.replace({part: Term(objects_chosen.cut_out, *part.args[:2])})
+        if part.function is resizing.drop_empty_lines:
+            yield program.replace({part: Term(basics.crop, *part.args)})
         if part.function is painting.paint:
-            canvas, paint, *tests = part.args
+            canvas, paint, *_ = part.args
             yield program.replace({part: canvas})
-            if isinstance(paint, Term) and not tests:
+            if isinstance(paint, Term):
                 yield program.replace({part: paint})
 
 

@@ -14,6 +14,7 @@ DISTANCE = Sort(Kind.NUMBER, {NUMBERS: 0})  # worth dividing by 2 or 3
 TALLY = Sort(Kind.NUMBER, {NUMBERS: 0})  # worth ranking
 KEY = Sort(Kind.NUMBER)  # cells with one key may belong together
 POSITION = Sort(Kind.NUMBER, {KEY: 0, NUMBERS: 1.8})
+VIEW = Sort(Kind.COLOUR, {COLOURS: 0})  # a colour along the row or column, worth comparing with another
 SIGHT = Sort(Kind.LAYER, {LAYER: 0})  # lines through a colour
 
 # The grid that is looked at, and parts of it, in their places.

@@ -33,7 +33,7 @@ class Admission:
     def __init__(self, problem: Problem, source: Term) -> None:
         self._problem = problem
         self._source = source
-        self._subjects: list[set[object]] = []
+        self._subjects: list[set[tuple[int, object]]] = []
 
     def delay(self, sort: Sort, values: Values) -> float | None:
         """How much later than its cost a value should be built on; None for never."""

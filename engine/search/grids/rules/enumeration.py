@@ -138,7 +138,9 @@ class Enumerator:
             self._push(use.result, function, (), use.cost + entry.cost, delay, options)
 
 
-_NEAR_MAPS = frozenset((sorts.DISTANCE, sorts.TALLY, sorts.SIGHT))  # maps themselves, at no further cost
+_NEAR_MAPS = frozenset(
+    (sorts.DISTANCE, sorts.TALLY, sorts.SIGHT, sorts.VIEW)
+)  # maps themselves, at no further cost
 
 
 @cache

@@ -22,8 +22,9 @@ MOST_WHOLES = 5
 ENLARGERS = resizing.scale_to, resizing.tile_to, resizing.mirror_to
 SHOWN_MISSES = 3
 CALL_COST = 0.85
+CONSTANT_COST = 0.15
 OFFSET_COST = 0.5  # a number that is added to a height or width
-FIXED_SIDE_COST = 0.6  # a height or width that is copied from the outputs
+FIXED_SIDE_COST = 0.45  # a height or width that is copied from the outputs
 # The cost of each change of colour, by how many examples show an average colour.
 CHANGE_COSTS = ((2, 0.3), (1.5, 0.8), (0, 2.5))
 LONELY_CHANGE_COST = 0.7  # more, for one that only one example shows
@@ -39,7 +40,7 @@ class Depth:
     further: int = 0  # rounds beyond the second step
 
 
-SHALLOW = Depth(200_000, 5, wide=False)
+SHALLOW = Depth(200_000, 4, wide=False)
 
 
 def extractions(problem: Problem, source: Term, wide: bool) -> Iterator[Term]:
@@ -188,7 +189,9 @@ def chain_cost(term: Term) -> float:
         if part.function is resizing.linear:
             cost += OFFSET_COST * bool(part.args[2])
         elif part.function not in (*SIZE_FORMULAS, resizing.product):
-            cost += CALL_COST + sum(criteria.get(arg, 0) for arg in part.args)
+            cost += CALL_COST + sum(
+                criteria.get(arg, CONSTANT_COST) for arg in part.args if arg and type(arg) is not Term
+            )
         if "rows" in DECLARED[part.function].parameters[1:]:
             cost += FIXED_SIDE_COST * sum(isinstance(arg, int) for arg in part.args)
     return cost

@@ -6,8 +6,8 @@ keeps those that score is "its format is square". The result is a layer for the 
 """
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +47,9 @@ class Target:
         hits = len(found) - misses - found.count(None)
         if hits <= MISS * misses:
             return -MISS * misses
-        own = sum([news.get((r, c)) == v for r, c, v in image if v])
-        return max(own, OTHER_COLOUR * max(Counter(filter(None, found)).values())) - MISS * misses
+        own = sum(map(eq, found, [v for _, _, v in image if v]))
+        alike = own if own == hits else max(map(found.count, {*found} - {0, None}))
+        return max(own, OTHER_COLOUR * alike) - MISS * misses
 
 
 class Candidate(NamedTuple):

@@ -1,7 +1,19 @@
 """What may be done to each object. An action pairs every object with its image, the cells that it becomes."""
 
 from engine.search.grids.declarations import Kind, primitive
-from engine.search.grids.sorts import ACTION, AIMS, COUNT, EDIT, ORDER, PAIRS, SCENE, SUBJECTS
+from engine.search.grids.sorts import (
+    ACTION,
+    AIMS,
+    COUNT,
+    EDIT,
+    MODEL,
+    ORDER,
+    OTHERS,
+    PAIRS,
+    PICKED,
+    SCENE,
+    SUBJECTS,
+)
 from engine.search.grids.vocabulary.aiming import Aims, Pairs, offset_between
 from engine.search.grids.vocabulary.basics import (
     AXES,
@@ -14,10 +26,11 @@ from engine.search.grids.vocabulary.basics import (
     cells_of,
     draw,
     draw_alone,
+    placed,
     sign,
 )
 from engine.search.grids.vocabulary.drawing import centre, ray
-from engine.search.grids.vocabulary.measures import main_colour, specks, tallness, wideness
+from engine.search.grids.vocabulary.measures import is_rectangle, main_colour, specks, tallness, wideness
 from engine.search.grids.vocabulary.motion import free_steps
 from engine.search.grids.vocabulary.objects import Box, Measure, Object, Objects, box, moved, picture, size
 
@@ -37,13 +50,13 @@ def outcome(grid: Grid, action: Pairs) -> Grid:
     return draw_alone(grid, [cell for _, image in action for cell in image])
 
 
-@primitive("{action}, if it {wholly:has a cell|lies} where {mask:where}")
+@primitive("{action}, if it {mask:holds}")
 def only_where(action: Pairs, mask: Grid, wholly: int) -> Pairs:
     """The action on those objects that lie partly, or wholly, in a mask."""
     return tuple(pair for pair in action if (any, all)[wholly](mask[r][c] for r, c, _ in pair[0]))
 
 
-@primitive("picking out {objects}")
+@primitive("keeping each of {objects}")
 def picked(objects: Objects) -> Pairs:
     """Each object as it is."""
     return tuple(zip(objects, objects))
@@ -238,6 +251,13 @@ def edited(objects: Objects, step: Step, side: Way) -> Pairs:
         offset = offset_onto((0, 0, len(patch) - 1, len(patch[0]) - 1), box(item), side)
         action.append((item, moved(tuple(cells_of(patch)), *offset)))
     return tuple(action)
+
+
+@primitive("{objects}, changed to {step}", OTHERS(0.4, MODEL, EDIT), OTHERS(0.3, PICKED, EDIT))
+def changed(objects: Objects, step: Step) -> Objects:
+    """Each object after a step, in its place. A panel keeps its background."""
+    patches = [(item, placed(step(picture(item)), *box(item)[:2])) for item in objects]
+    return tuple(tuple(each for each in cells if each[2] or is_rectangle(item)) for item, cells in patches)
 
 
 @primitive(

@@ -18,6 +18,7 @@ from engine.search.grids.sorts import (
     SCENE,
     SHADE,
     TALLY,
+    VIEW,
 )
 from engine.search.grids.vocabulary.basics import Grid, freeze, solid
 
@@ -59,7 +60,7 @@ def balance(first: Grid, second: Grid) -> Grid:
     return combine(first, second, lambda a, b: (a >= b) + (a > b))
 
 
-@primitive("the colour that is both {first} and {second}")
+@primitive("the colour that is both {first} and {second}", COLOURS(0, VIEW, VIEW))
 def agreed(first: Grid, second: Grid) -> Grid:
     """The value where two maps agree, and 0 elsewhere."""
     return freeze([a if a == b else 0 for a, b in zip(x, y)] for x, y in zip(first, second))
@@ -87,7 +88,7 @@ def rank(values: Grid, order: int) -> Grid:
     return freeze([places.get(v, 0) for v in row] for row in values)
 
 
-@primitive("the cells where {values} is at most {count}", MASK(0.3, DISTANCE, COUNT))
+@primitive("the places where {values} is at most {count}", MASK(0.3, DISTANCE, COUNT))
 def within(values: Grid, count: int) -> Grid:
     """1 where a map is no greater than a number that is read off the grid."""
     return freeze([int(v <= count) for v in row] for row in values)

@@ -12,7 +12,6 @@ from engine.search.grids.vocabulary.basics import (
     cells_of,
     draw_alone,
     freeze,
-    shift,
     thaw,
 )
 from engine.search.grids.vocabulary.lines import neighbour
@@ -24,12 +23,14 @@ NEIGHBOURS = {STRAIGHT: 0, AROUND: 0, DIAGONAL: 0.5}
     "the number of {grid:bare} {ways:near}",
     NUMBERS(1.2, SCENE, NEIGHBOURS),
     NUMBERS(0.8, INK, (AROUND, STRAIGHT)),
-    work=2,
 )
 def count_around(grid: Grid, ways: tuple[Way, ...]) -> Grid:
     """How many of each cell's neighbours are coloured."""
-    mask = freeze([1 if v else 0 for v in row] for row in grid)
-    return freeze(map(sum, zip(*rows)) for rows in zip(*[shift(mask, way) for way in ways]))
+    counts = [[0] * (len(grid[0]) + 2) for _ in range(len(grid) + 2)]
+    for r, c, _ in cells_of(grid):
+        for dr, dc in ways:
+            counts[r + 1 + dr][c + 1 + dc] += 1
+    return freeze(row[1:-1] for row in counts[1:-1])
 
 
 @primitive(

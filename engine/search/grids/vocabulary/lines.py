@@ -3,9 +3,30 @@
 from collections.abc import Callable
 
 from engine.search.grids.declarations import Kind, primitive
-from engine.search.grids.sorts import COLOURS, DISTANCE, INK, LAYER, NUMBERS, PORTION, SCENE, SIGHT, TALLY
+from engine.search.grids.sorts import (
+    COLOURS,
+    DISTANCE,
+    INK,
+    LAYER,
+    NUMBERS,
+    PORTION,
+    SCENE,
+    SIGHT,
+    TALLY,
+    VIEW,
+)
 from engine.search.grids.vocabulary.arithmetic import agreed, balance, combine, least
-from engine.search.grids.vocabulary.basics import AROUND, AXES, OUTSIDE, STRAIGHT, Grid, Way, shift, transpose
+from engine.search.grids.vocabulary.basics import (
+    AROUND,
+    AXES,
+    DIAGONAL,
+    OUTSIDE,
+    STRAIGHT,
+    Grid,
+    Way,
+    shift,
+    transpose,
+)
 
 Row = tuple[int, ...]
 
@@ -37,7 +58,8 @@ def sweep(grid: Grid, way: Way, edge: int, rule: Callable[[Row, Row, Row], list[
 
 @primitive(
     "the first colour seen {way}{grid:? in }",
-    COLOURS(1.2, SCENE, SLANTED),
+    VIEW(1.2, SCENE, STRAIGHT),
+    COLOURS(1.4, SCENE, DIAGONAL),
     LAYER(1.2, INK, AROUND),
     LAYER(1.5, PORTION, STRAIGHT),
 )
@@ -73,7 +95,7 @@ def crossings(grid: Grid, way: Way) -> Grid:
     )
 
 
-@primitive("the colour at the {way:side} edge{grid:? of }", COLOURS(1.8, SCENE, STRAIGHT))
+@primitive("the colour at the {way:side} edge{grid:? of }", VIEW(1.8, SCENE, STRAIGHT))
 def edge_colour(grid: Grid, way: Way) -> Grid:
     """The colour of the last cell in a direction."""
     if way[0]:
@@ -156,7 +178,8 @@ def line_variety(line: Row) -> int:
 
 @primitive(
     "the {measure} of its {way:line}{grid:? in }",
-    COLOURS(1.4, SCENE, AXES[:2], (line_main, line_mode, line_minor)),
+    VIEW(1.4, SCENE, AXES[:2], (line_main,)),
+    COLOURS(1.4, SCENE, AXES[:2], (line_mode, line_minor)),
     COLOURS(1.6, SCENE, AXES[2:], (line_main,)),
     NUMBERS(1.5, SCENE, AXES[:2], (line_variety,)),
     TALLY(1.8, SCENE, AXES[:2], (line_ink,)),

@@ -14,13 +14,13 @@ def ink(item: Object) -> int:
     return sum(1 for _, _, v in item if v)
 
 
-@primitive("distance from the top", ORDER(1), CRITERION(0.6))
+@primitive("distance from the top|lowest|topmost", ORDER(1), CRITERION(0.6))
 def top_edge(item: Object) -> int:
     """The first row."""
     return item[0][0]
 
 
-@primitive("distance from the left", ORDER(1), CRITERION(0.6))
+@primitive("distance from the left|rightmost|leftmost", ORDER(1), CRITERION(0.6))
 def left_edge(item: Object) -> int:
     """The first column."""
     return box(item)[1]
@@ -38,13 +38,13 @@ def right_edge(item: Object) -> int:
     return box(item)[3]
 
 
-@primitive("height", AMOUNT(0.8), ORDER(1.2), CRITERION(0.7))
+@primitive("height|tallest|shortest", AMOUNT(0.8), ORDER(1.2), CRITERION(0.7))
 def tallness(item: Object) -> int:
     """The number of rows."""
     return item[-1][0] - item[0][0] + 1
 
 
-@primitive("width", AMOUNT(0.8), ORDER(1.2), CRITERION(0.7))
+@primitive("width|widest|narrowest", AMOUNT(0.8), ORDER(1.2), CRITERION(0.7))
 def wideness(item: Object) -> int:
     """The number of columns."""
     _, left, _, right = box(item)

@@ -212,13 +212,13 @@ def hollows(grid: Grid, objects: Objects) -> Objects:
     return connected(empty, STRAIGHT, False)
 
 
-@primitive("size", AMOUNT(0), ORDER(0), CRITERION(0), LIKENESS(0.15))
+@primitive("size|largest|smallest", AMOUNT(0), ORDER(0), CRITERION(0), LIKENESS(0.15))
 def size(item: Object) -> int:
     """The number of cells."""
     return len(item)
 
 
-@primitive("number of colours", AMOUNT(0.6), CRITERION(0.2))
+@primitive("number of colours|most colourful|least colourful", AMOUNT(0.6), CRITERION(0.2))
 def variety(item: Object) -> int:
     """The number of colours."""
     return len({v for _, _, v in item})

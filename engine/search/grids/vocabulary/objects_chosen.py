@@ -39,7 +39,7 @@ from engine.search.grids.vocabulary.objects import Box, Measure, Objects, box, p
 
 
 @primitive(
-    "the one of {objects} with the greatest {measure}",
+    "{measure:most}",
     SELECTION(0, BODIES, (size,)),
     EXTREME(0, THINGS, ORDER),
     MODEL(0, THINGS, (size, variety)),
@@ -54,7 +54,7 @@ def highest(objects: Objects, measure: Measure) -> Objects:
 
 
 @primitive(
-    "the one of {objects} with the least {measure}",
+    "{measure:least}",
     SELECTION(0, BODIES, (size,)),
     EXTREME(0, THINGS, ORDER),
     MODEL(0.4, PANELS, (size,)),
@@ -87,7 +87,7 @@ def commonest(objects: Objects, measure: Measure) -> Objects:
     return highest(objects, lambda item: counts[measure(item)])
 
 
-@primitive("those of {objects} that lie where {mask:where}")
+@primitive("each of {objects} that {mask:holds}")
 def those_in(objects: Objects, mask: Grid) -> Objects:
     """The objects that lie wholly in a mask."""
     return tuple(item for item in objects if all(mask[r][c] for r, c, _ in item))

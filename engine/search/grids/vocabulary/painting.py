@@ -46,6 +46,8 @@ def paint(canvas: Grid, colours: Grid | int, *masks: Grid) -> Grid:
     layer = [[colours] * len(row) for row in canvas] if isinstance(colours, int) else colours
     return freeze(
         [new if new < OUTSIDE and all(tests) else old for old, new, *tests in zip(*rows, strict=True)]
+        if all(map(any, rows[2:]))
+        else rows[0]
         for rows in zip(canvas, layer, *masks, strict=True)
     )
 

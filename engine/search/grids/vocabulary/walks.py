@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import COLOUR, DISTANCE, INK, LAYER, PICTURE, RARE_STEP, SCENE
+from engine.search.grids.sorts import COLOUR, DISTANCE, INK, PICTURE, RARE_STEP, SCENE
 from engine.search.grids.vocabulary.basics import (
     AROUND,
     STRAIGHT,
@@ -14,7 +14,6 @@ from engine.search.grids.vocabulary.basics import (
     draw_alone,
     placed,
 )
-from engine.search.grids.vocabulary.objects import pieces
 
 
 def walk(starts: Iterable[Cell], floor: Iterable[Cell], ways: tuple[Way, ...]) -> dict[Way, int]:
@@ -48,16 +47,6 @@ def walk_length(grid: Grid, part: Grid, inked: int) -> Grid:
     """The steps from the part across the background, or along coloured cells; 0 where none lead."""
     steps = strand(cells_of(part), grid) if inked else walk(cells_of(part), empty_cells(grid), STRAIGHT)
     return draw_alone(grid, [(r, c, min(99, count)) for (r, c), count in steps.items()])
-
-
-@primitive("the shortest way from {part:cells} to {goal:cells}", LAYER(1.7, SCENE, INK, INK), work=6)
-def route(grid: Grid, part: Grid, goal: Grid) -> Grid:
-    """The cells of the background on the shortest walks between two marks, or two marks of one part."""
-    first, last = dict.fromkeys(pieces(part) + pieces(goal))
-    there, back = (walk(item, empty_cells(grid), STRAIGHT) for item in (first, last))
-    lengths = {place: steps + back[place] for place, steps in there.items() if place in back}
-    shortest = min(lengths.values())
-    return draw_alone(grid, [(*place, first[0][2]) for place in lengths if lengths[place] == shortest])
 
 
 @primitive("the string of cells{grid:? in } that starts at {colour}, in a row", RARE_STEP(1, PICTURE, COLOUR))

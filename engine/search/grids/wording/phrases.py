@@ -6,6 +6,8 @@
 | `{turns:+, turned}`       | these words if it is over 1                                     |
 | `{order:|least|greatest}` | the word at this index                                          |
 | `{way:side}`              | one of the forms in `Phrases._FORMS`                            |
+
+A measure's phrase may add its superlatives: "size|largest|smallest".
 """
 
 import re
@@ -15,8 +17,10 @@ from typing import Any
 
 from engine.search.grids.declarations import DECLARED, Kind
 from engine.search.grids.terms import GRID, Routine, Term
+from engine.search.grids.vocabulary import painting
 from engine.search.grids.vocabulary.basics import AROUND, DIAGONAL, STRAIGHT, Way, only_colour, swap_colours
 from engine.search.grids.vocabulary.measures import anything
+from engine.search.grids.vocabulary.relations import ranked
 from engine.values import COLOURS
 
 COLOUR_NAMES = (*COLOURS, "outside the grid")
@@ -119,11 +123,48 @@ class Phrases:
             number = {0: ground, ground: 0}.get(number, number)
         return COLOUR_NAMES[number]
 
+    def clause(self, test: Term) -> tuple[str, str]:
+        """A test as it is said of cells, "that are red", and of an object, "is red"."""
+        values, operand = test.args
+        holds = test.function in (painting.equals, painting.matches)
+        no = "" if holds else "not "
+        if self.is_at_hand(values):
+            colour = self.colour(operand, test) if isinstance(operand, int) else f"of {self.of(operand)}"
+            return f"that are {no}{colour}", f"is {no}{colour}"
+        if self.is_at_hand(operand):
+            verbs = ("match", "matches") if holds else ("differ from", "differs from")
+            return f"that {verbs[0]} {self.of(values)}", f"{verbs[1]} {self.of(values)}"
+        place = self.of(test).removeprefix("the cells ")
+        if operand == 0 and kind_of(values) in (Kind.LAYER, Kind.MASK):
+            place = f"{'outside' if holds else 'in'} {self.of(values)}"
+        elif (
+            operand == 1
+            and values.function is ranked
+            and test.function in (painting.equals, painting.differs)
+        ):
+            _, objects, measure, order = values.args
+            place = f"{'in' if holds else 'outside'} {self._extreme(objects, measure, order < 0)}"
+        return place, f"lies {place}"
+
+    def _extreme(self, objects: Term, measure: Any, is_most: bool) -> str:
+        name, *superlatives = DECLARED[measure].phrase.split("|")
+        if superlatives:
+            return f"the {superlatives[not is_most]} of {self.of(objects)}"
+        words = (
+            ("without", "with") if kind_of(measure) is Kind.MASK else ("with the least", "with the greatest")
+        )
+        return f"the one of {self.of(objects)} {words[is_most]} {name}"
+
+    def _holds(self, call: Term, test: Term) -> str:
+        """Of all of an object's cells, unless the call asks only for some."""
+        of_cells, of_object = self.clause(test)
+        return f"has cells {of_cells}" if call.args[2:] == (0,) else of_object
+
     def field(self, call: Term, name: str, form: str = "") -> str:
         place = DECLARED[call.function].parameters.index(name)
-        value = call.args[place] if place < len(call.args) else (0, 0) if name == "side" else 0
+        value: Any = call.args[place] if place < len(call.args) else (0, 0) if name == "side" else 0
         if "|" in form:
-            return form.split("|")[value]
+            return form.split("|")[int(value)]
         if form.startswith("?"):
             is_understood = value is anything or self.is_at_hand(value)
             return "" if is_understood else form[1:] + self._plain(call, value, name)
@@ -148,7 +189,12 @@ class Phrases:
         if isinstance(value, Routine):
             return f"({self._tell(value.term, [*self._outer, *exchanges(call)])})"
         if callable(value):
-            return DECLARED[value].phrase.replace("{grid}", "itself").replace("itself, ", "itself ")
+            return (
+                DECLARED[value]
+                .phrase.partition("|")[0]
+                .replace("{grid}", "itself")
+                .replace("itself, ", "itself ")
+            )
         if name == "way":
             return (
                 way_words(value, ("upward", "downward"), " and ")
@@ -215,7 +261,9 @@ class Phrases:
     _FORMS: dict[str, Callable[..., str]] = {
         "first": lambda self, _, pairs: self.of(pairs).partition(" paired with ")[0],
         "second": lambda self, _, pairs: self.of(pairs).partition(" paired with ")[2],
-        "where": lambda self, _, test: self.of(test).removeprefix("the cells where "),
+        "most": lambda self, call, measure: self._extreme(call.args[0], measure, True),
+        "least": lambda self, call, measure: self._extreme(call.args[0], measure, False),
+        "holds": _holds,
         "corner": lambda self, call, way: f", from its {self._side(call, way)} corner" * any(way),
         "cells": _cells,
         "bare": _bare,

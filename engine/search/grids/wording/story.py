@@ -98,18 +98,16 @@ def _sentence(phrases: Phrases, term: Term) -> str:
 
 def _cells(phrases: Phrases, tests: list[Term]) -> str:
     """The cells that pass these tests: "the black cells in the enclosed areas where ..."."""
-    colour, places, conditions = "", [], []
+    colour, clauses = "", []
     for test in tests:
         values, operand = test.args
-        is_positive = test.function is painting.equals
-        is_coloured = test.function is painting.differs and operand == 0
-        if phrases.is_at_hand(values) and is_positive:
+        if phrases.is_at_hand(values) and test.function is painting.equals:
             colour = phrases.colour(operand, test).replace("the background colour", "background") + " "
-        elif phrases.is_at_hand(values) and is_coloured:
+        elif phrases.is_at_hand(values) and operand == 0:
             colour = colour or "coloured "
-        elif (is_coloured or (is_positive and operand == 0)) and kind_of(values) in (Kind.LAYER, Kind.MASK):
-            places.append(f"{'outside' if is_positive else 'in'} {phrases.of(values)}")
         else:
-            conditions.append(phrases.of(test).removeprefix("the cells where "))
-    where = f"where {listed(conditions)}" if conditions else ""
-    return " ".join(filter(None, [f"the {colour}cells", listed(places), where]))
+            clauses.append(phrases.clause(test)[0])
+    if any(clause.startswith("that") for clause in clauses):
+        clauses = [clause if clause.startswith("that") else f"that lie {clause}" for clause in clauses]
+    clauses.sort(key=lambda clause: clause.removeprefix("that lie ").startswith("where"))
+    return f"the {colour}cells {listed(clauses)}".strip()

@@ -139,13 +139,16 @@ def sorted_runs(rng):
 
 
 def dots_go_to_their_frames(rng):
-    grid, after = np.zeros((2, 12, 14), int)
-    for left, column, colour in zip((0, 8), rng.sample(range(0, 14, 2), 2), rng.sample(range(1, 10), 2)):
+    grid, after = np.zeros((2, 12, 15), int)
+    for left, column, colour in zip((0, 8), rng.sample(range(1, 14, 4), 2), rng.sample(range(1, 10), 2)):
         top = rng.randint(0, 3)
-        grid[top : top + 5, left : left + 5] = after[top : top + 5, left : left + 5] = np.pad(
-            np.zeros((3, 3), int), 1, constant_values=colour
+        grid[top : top + 5, left : left + 7] = after[top : top + 5, left : left + 7] = np.pad(
+            np.zeros((3, 5), int), 1, constant_values=colour
         )
-        grid[rng.randint(9, 11), column] = after[top + 2, left + 2] = colour
+        row = rng.randint(9, 11)
+        grid[row, column] = after[top + 2, left + 3] = colour
+        if left:
+            grid[row, column - 1 : column + 2] = after[top + 2, left + 2 : left + 5] = colour
     return grid, after
 
 
@@ -178,7 +181,7 @@ def test_a_strategy_solves_a_task_of_its_kind(strategy, make_puzzle, run_source)
 @pytest.mark.parametrize(
     ("task", "action"),
     [
-        (squares_fall, "downward"),
+        (squares_fall, "have a square box"),
         (arrows_shoot, "from the tip"),
         (sorted_runs, "sorting"),
         (dots_go_to_their_frames, "onto the centre"),
