@@ -178,7 +178,10 @@ def _mended(context: Context, miss: Guess, work: Round) -> Iterator[Guess]:
     if not (inner and frame.problem.keeps_size):
         return _after(context.problem, miss.term, lambda problem: solve(problem, work), cost)
     # Rules may consult the input as well as the miss's result.
-    maps = [Map(GRID, CANVAS_COST, Kind.COLOUR), *features_of(frame.problem, GRID)]
+    maps = [
+        Map(GRID, CANVAS_COST, Kind.COLOUR),
+        *features_of(frame.problem, GRID, Reach(FEATURES.cost, work.reach.steps * 2 // 3)),
+    ]
     maps = [entry._replace(cost=entry.cost + SECOND_SOURCE_COST) for entry in maps]
     rules = CellRules(frame.problem, Guess(inner, cost, ""), maps).widen(work.reach)
     if work.leads:

@@ -28,6 +28,8 @@ class Kind(Enum):
     COLOUR = "can be compared with colours, and painted with"
     LAYER = "can be tested for being empty, and painted with"
 
+    __hash__ = object.__hash__  # that of Enum is written in Python, and slow
+
     @property
     def paints(self) -> bool:
         return self in (Kind.COLOUR, Kind.LAYER)

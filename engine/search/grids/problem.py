@@ -130,7 +130,9 @@ class Problem:
 
     def fitness(self, term: Term) -> float:
         """The share of exact examples plus the mean share of right cells."""
-        counts = zip(self.wrong_cells(term) if self.grids(term) else (), self.sizes)
+        counts = zip(
+            self.wrong_cells(term) if term in self._wrong_cells or self.grids(term) else (), self.sizes
+        )
         return sum((not wrong) + 1 - wrong / (h * w) for wrong, (h, w) in counts) / len(self.outputs)
 
     def only(self, numbers: Sequence[int]) -> "Problem":

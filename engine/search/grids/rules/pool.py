@@ -74,6 +74,7 @@ class Pool:
         self._cells: dict[Term | int, Array | None] = {}
         self._masks: dict[Term, int | None] = {}
         self.turned: dict[tuple[int, ...], dict[Term, Term]] = {}  # each term's form under each turn
+        self.errors: dict[Map, float] = {}  # how poorly a table over each map alone would do
         self._right: dict[Term | int, int] = {}
         self._by_values: dict[tuple[bytes, bool], Map] = {}
         self._cheapest: dict[bytes, Test] = {}

@@ -27,9 +27,11 @@ def tables(pool: Pool) -> Iterator[Guess]:
     known = len(pool.wanted)
     target = np.where(pool.table[0, :known] == pool.wanted, KEEP, pool.wanted)
     features = [index for index, entry in enumerate(pool.maps) if entry.kind is not Kind.LAYER]
-    errors = {k: _errors(pool.table[k, :known], target) * (1 + 0.2 * pool.maps[k].cost) for k in features}
+    for k in [k for k in features if pool.maps[k] not in pool.errors]:
+        pool.errors[pool.maps[k]] = _errors(pool.table[k, :known], target) * (1 + 0.2 * pool.maps[k].cost)
+    best = sorted(features, key=lambda k: pool.errors[pool.maps[k]])[:PARTNERS]
     changed, found = target != KEEP, []
-    for first in dict.fromkeys([0, *sorted(features, key=errors.__getitem__)[:PARTNERS]]):
+    for first in dict.fromkeys([0, *best]):
         seconds = features if first else list(range(len(pool.maps)))
         for wanted in (pool.wanted, target) if first else (pool.wanted,):
             for second in islice(_settling(pool.table[:, :known], first, seconds, wanted), MOST_SECONDS):

@@ -89,7 +89,9 @@ class Chains:
 
     def _grow(self, depth: Depth) -> None:
         problem = self.problem
-        newest = self.add(self._steps(GRID))
+        newest = self.add(
+            filter(self._may_end, self._steps(GRID)) if problem.keeps_size else self._steps(GRID)
+        )
         if not problem.keeps_size:
             self.parts = self.add(extractions(problem, GRID, depth.wide))
             self.add(self._resizings(GRID))
@@ -107,7 +109,7 @@ class Chains:
         shades = [Term(basics.ranked_colour, GRID, rank) for rank in (0, -1, 1)] + [
             Term(panels.line_colour, GRID)
         ]
-        for source in self.canvases()[: depth.finished]:
+        for source in self.canvases()[: depth.finished // (1 + problem.keeps_size)]:
             own = Term(basics.ranked_colour, source, 0)
             self.add(calls(sorts.FINISH, {sorts.PICTURE: [source], sorts.SHADE: [*shades, own]}))
 

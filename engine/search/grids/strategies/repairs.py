@@ -8,6 +8,7 @@ from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, resizing, symmetry
 
 MOST_LEFT = 3  # cells of the hiding colour in the outputs, for each that is mended
+MOST_HIDDEN = 0.8  # of the cells; a few cells have every symmetry, and are slow to search
 REASONING = "Restore the hidden cells from the picture's symmetries."
 
 
@@ -41,7 +42,8 @@ def _holes(problem: Problem) -> Iterator[tuple[Term, Term | int]]:
             left = sum(
                 row.count(v) for found, (_, after) in zip(hidden, pairs) for v in found for row in after
             )
-            if left <= MOST_LEFT * sum(problem.wrong_cells(GRID)):
+            mended = sum(problem.wrong_cells(GRID))
+            if left <= MOST_LEFT * mended and left + mended <= MOST_HIDDEN * sum(problem.areas[: len(pairs)]):
                 yield GRID, colours.pop() if len(colours := set().union(*hidden)) == 1 else varying
         return
     holes: list[Term | int] = [0, *problem.shared_colours, varying]

@@ -30,7 +30,7 @@ from engine.search.grids.vocabulary.basics import (
     sign,
 )
 from engine.search.grids.vocabulary.drawing import centre, ray
-from engine.search.grids.vocabulary.measures import is_rectangle, main_colour, specks, tallness, wideness
+from engine.search.grids.vocabulary.measures import main_colour, specks, tallness, wideness
 from engine.search.grids.vocabulary.motion import free_steps
 from engine.search.grids.vocabulary.objects import Box, Measure, Object, Objects, box, moved, picture, size
 
@@ -256,8 +256,11 @@ def edited(objects: Objects, step: Step, side: Way) -> Pairs:
 @primitive("{objects}, changed to {step}", OTHERS(0.4, MODEL, EDIT), OTHERS(0.3, PICKED, EDIT))
 def changed(objects: Objects, step: Step) -> Objects:
     """Each object after a step, in its place. A panel keeps its background."""
-    patches = [(item, placed(step(picture(item)), *box(item)[:2])) for item in objects]
-    return tuple(tuple(each for each in cells if each[2] or is_rectangle(item)) for item, cells in patches)
+    found = []
+    for item in objects:
+        cells = placed(step(picture(item)), *box(item)[:2])
+        found.append(tuple(cells if len(cells) == len(item) else [cell for cell in cells if cell[2]]))
+    return tuple(found)
 
 
 @primitive(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from itertools import chain
+from operator import add
 
 from engine.search.grids.declarations import primitive
 from engine.search.grids.sorts import (
@@ -39,19 +40,19 @@ def combine(first: Grid, second: Grid, rule: Callable[[int, int], int]) -> Grid:
 @primitive("the lesser of {first} and {second}")
 def least(first: Grid, second: Grid) -> Grid:
     """The smaller of two maps in each cell."""
-    return combine(first, second, min)
+    return tuple([tuple([a if a < b else b for a, b in zip(x, y)]) for x, y in zip(first, second)])
 
 
 @primitive("the greater of {first} and {second}", KEY(0.1, POSITION, POSITION))
 def greatest(first: Grid, second: Grid) -> Grid:
     """The larger of two maps in each cell."""
-    return combine(first, second, max)
+    return tuple([tuple([a if a > b else b for a, b in zip(x, y)]) for x, y in zip(first, second)])
 
 
 @primitive("{first} plus {second}", KEY(0.1, POSITION, POSITION), DISTANCE(1.9, POSITION, POSITION))
 def total(first: Grid, second: Grid) -> Grid:
     """The sum of two maps."""
-    return combine(first, second, int.__add__)
+    return combine(first, second, add)
 
 
 @primitive("the order (0 less, 1 equal, 2 more) of {first} and {second}", NUMBERS(1.8, POSITION, POSITION))

@@ -105,7 +105,8 @@ def draw_alone(grid: Grid, cells: Iterable[Cell]) -> Grid:
 
 def palette(grid: Grid) -> list[int]:
     """The colours other than the background, commonest first."""
-    return [v for v, _ in Counter(filter(None, chain(*grid))).most_common()]
+    cells = list(filter(None, chain(*grid)))
+    return sorted(dict.fromkeys(cells), key=cells.count, reverse=True)
 
 
 @primitive("the commonest colour{grid:? of }", kind=Kind.COLOUR)

@@ -138,7 +138,15 @@ def test_vocabulary_names_are_unique_and_need_only_the_standard_library():
             if isinstance(node, ast.ImportFrom):
                 declaring = ("engine.search.grids.declarations", "engine.search.grids.sorts")
                 assert node.module.startswith(
-                    (vocabulary.__name__, *declaring, "collections", "itertools", "math", "typing")
+                    (
+                        vocabulary.__name__,
+                        *declaring,
+                        "collections",
+                        "itertools",
+                        "math",
+                        "operator",
+                        "typing",
+                    )
                 )
             elif isinstance(node, ast.FunctionDef):
                 names[node.name] += 1
