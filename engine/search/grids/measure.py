@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import chain
 
+from engine.proposers.requests import Effort
 from engine.search.grids.frames import backgrounds
 from engine.search.grids.patterns import ODD_EXAMPLE, Patterns, oddness, patterns_of
 from engine.search.grids.problem import Guess, Problem, Values
@@ -23,7 +24,8 @@ STEEPNESS = 3.3  # the odds fall with this power of 1 + length
 ODDNESS = 0.8  # the logarithm of 1 + length grows by this times the root of an answer's oddness
 FEW_CELLS = 3.5  # and by this over the number of output cells, since a few can be hit by chance
 
-SURE = 0.7  # a fit with this chance of being right ends the search
+# A fit with this chance of being right ends the search. Few are bettered by the little that `quick` has left.
+SURE: dict[Effort, float] = {"quick": 0.2, "normal": 0.7, "deep": 0.8}
 # The curve flatters a new puzzle, whose rule is more often out of reach. With the right fits taken away, 24
 # of 556 development tasks have a wrong one that reaches 0.6, and 3 have one that reaches this.
 CONVINCING = 0.85
@@ -64,9 +66,8 @@ class Finding:
     def convincing(self) -> bool:
         return self.chance >= CONVINCING
 
-    @property
-    def sure(self) -> bool:
-        return self.fits and self.chance >= SURE
+    def is_sure(self, effort: Effort) -> bool:
+        return self.fits and self.chance >= SURE[effort]
 
     @property
     def rank(self) -> tuple[bool, bool, float, int]:

@@ -53,9 +53,9 @@ LONGEST = Depth(8_000_000, 60, further=2)
 
 # Several small rounds solve more than one large one, since each follows the leads of the one before.
 ROUNDS = (
-    Round(Reach(3.5, 550_000), (HASTY,), depth=SHORT),
-    Round(Reach(3.5, 350_000), (RASH,), leads=3, depth=SHORT, canvases=2),
-    Round(Reach(3.5, 450_000), (Style(budget=11),), leads=3, depth=SHORT, canvases=2),
+    Round(Reach(3.5, 500_000), (HASTY,), depth=SHORT),
+    Round(Reach(3.5, 350_000), (RASH,), leads=3, depth=SHORT),
+    Round(Reach(3.5, 400_000), (Style(budget=11),), leads=3, depth=SHORT),
     Round(Reach(3.7, 2_200_000), (WARY, FRUGAL), leads=5, depth=LONG, canvases=3),
     Round(Reach(3.9, 3_000_000), (BOLD, FRUGAL), leads=8, depth=LONG, canvases=4),
     Round(Reach(4.2, 6_000_000), (PATIENT, FRUGAL), leads=12, depth=LONGEST, canvases=8),
@@ -67,11 +67,15 @@ MENDING = Round(Reach(3.5, 2_000_000), (Style(budget=12), Style(0.45, budget=10)
 def nested(*runs: Run) -> Strategy:
     """A whole search of its own, for another view of the task."""
     passes = [Pass("", 1, EFFORTS, run) for run in runs]
-    return lambda problem: [finding.guess for finding in search(problem, passes, [], [])]
+    return lambda problem: [finding.guess for finding in search(problem, passes)]
 
 
 def if_near(run: Run) -> Run:
     return lambda context: run(context) if context.is_near else ()
+
+
+def if_resized(run: Run) -> Run:
+    return lambda context: () if context.problem.keeps_size else run(context)
 
 
 def blocks(strategy: Strategy) -> Run:
@@ -103,11 +107,10 @@ PASSES = (
     Pass("verdicts", 0.0, EFFORTS, plainly(verdicts)),
     Pass("windows", 0.2, EFFORTS, plainly(windows)),
     Pass("shuffles", 0.2, EFFORTS, lambda context: shuffles(context.problem)),
-    *(Pass("rules", 0.2, EFFORTS, rounds(work)) for work in ROUNDS[:2]),
-    Pass("rules", 0.2, QUICK, if_near(rounds(ROUNDS[2]))),
+    *(Pass("rules", 0.2, EFFORTS, rounds(work)) for work in ROUNDS[:3]),
     Pass("verdicts", 0.2, NORMAL + DEEP, plainly(partial(verdicts, wide=True))),
     Pass("repetition", 0.2, EFFORTS, repeat),
-    *(Pass("second effects", 0.2, NORMAL + DEEP, rounds(work)) for work in ROUNDS[2:5]),
+    *(Pass("second effects", 0.2, NORMAL + DEEP, rounds(work)) for work in ROUNDS[3:5]),
     *(Pass("second effects", 0.2, DEEP, rounds(work)) for work in ROUNDS[5:]),
     Pass("library", 0.35, EFFORTS, reuse),
     Pass("blocks", 0.4, EFFORTS, blocks(ANY_GROUND)),
@@ -122,6 +125,7 @@ PASSES = (
     Pass("backgrounds", 0.8, QUICK, if_near(backgrounds(glimpse))),
     Pass("backgrounds", 0.8, NORMAL, backgrounds(solve)),
     Pass("backgrounds", 0.8, DEEP, backgrounds(THOROUGH)),
+    Pass("turns", 0.9, QUICK, if_resized(turns(chains, 0, 2))),
     Pass("turns", 0.9, NORMAL + DEEP, turns(chains, 1, 5)),
     Pass("turns", 0.9, NORMAL, turns(solve, 0, 1)),
     Pass("turns", 0.9, DEEP, turns(THOROUGH, 0, 3)),

@@ -31,22 +31,24 @@ MOST_NAMED_CELLS = 3
 
 def propose(request: ProposalRequest, effort: Effort) -> list[Proposal]:
     """Up to `request.count` programs, best first."""
-    return propose_with(request, passes_for(request.generation, request.generations, effort))
+    return propose_with(request, passes_for(request.generation, request.generations, effort), effort)
 
 
-def propose_with(request: ProposalRequest, passes: Sequence[Pass]) -> list[Proposal]:
+def propose_with(
+    request: ProposalRequest, passes: Sequence[Pass], effort: Effort = "normal"
+) -> list[Proposal]:
     # The problem's results are freed before the collector resumes, or it would first look at them all.
     with _collector_paused():
-        return _proposals(request, passes) if request.puzzle.examples else []
+        return _proposals(request, passes, effort) if request.puzzle.examples else []
 
 
-def _proposals(request: ProposalRequest, passes: Sequence[Pass]) -> list[Proposal]:
+def _proposals(request: ProposalRequest, passes: Sequence[Pass], effort: Effort) -> list[Proposal]:
     parents = {parent.id: guess for parent in request.parents if (guess := guess_of(parent.recipe))}
     held = [guess for parent in request.parents for guess in _held_by(parent.recipe)]
     library = [term for helper in request.library if (term := from_recipe(helper.recipe))]
     problem = problem_of(request.puzzle)
-    findings = search(problem, passes, [*parents.values(), *held], library)
-    shown, kept = _hold_back(request, _without_spare_rules(problem, findings))
+    findings = search(problem, passes, [*parents.values(), *held], library, effort)
+    shown, kept = _hold_back(request, _without_spare_rules(problem, findings), effort)
     shown = _without_spare_misses(shown, {guess.term for guess in parents.values()})
     return [_proposal(problem, finding, parents, kept) for finding in shown[: request.count]]
 
@@ -89,10 +91,12 @@ def _without_spare_misses(findings: list[Finding], parents: set[Term]) -> list[F
     ]
 
 
-def _hold_back(request: ProposalRequest, findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+def _hold_back(
+    request: ProposalRequest, findings: list[Finding], effort: Effort
+) -> tuple[list[Finding], list[Finding]]:
     """Any fit ends the method, so doubtful rules wait in the recipes until the last passes have run."""
     will_return = request.generation == 1 or bool(request.parents)
-    ready = findings[0].sure if will_return else findings[0].convincing
+    ready = findings[0].is_sure(effort) if will_return else findings[0].convincing
     misses = [replace(finding, chance=0) for finding in findings if not finding.fits]
     if ready or request.generation >= request.generations or not misses:
         return findings, []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from engine.proposers.requests import Effort
 from engine.search.grids.compose import START, Context, Pass
 from engine.search.grids.measure import Finding, Measure, with_chances
 from engine.search.grids.problem import Guess, Problem, Values
@@ -14,7 +15,11 @@ MOST_TESTS_SHOWN = 2
 
 
 def search(
-    problem: Problem, passes: Sequence[Pass], parents: Sequence[Guess], library: Sequence[Term]
+    problem: Problem,
+    passes: Sequence[Pass],
+    parents: Sequence[Guess] = (),
+    library: Sequence[Term] = (),
+    effort: Effort = "normal",
 ) -> list[Finding]:
     """The distinct findings, best first. Stops once there is a sure fit."""
     measure = Measure(problem)
@@ -22,7 +27,7 @@ def search(
     context = Context(_abridged(problem, findings[0].wrong), list(library))
     for entry in passes:
         # The opening passes are so cheap that all run, in case one has a simpler fit or a second attempt.
-        if findings[0].sure and entry.start:
+        if findings[0].is_sure(effort) and entry.start:
             break
         context.leads = [each.guess for each in findings if each.is_lead or (each.is_rule and each.wrong)]
         findings = _ranked(problem, [*findings, *map(measure.assess, entry.run(context))])

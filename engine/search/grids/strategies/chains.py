@@ -109,7 +109,8 @@ class Chains:
         shades = [Term(basics.ranked_colour, GRID, rank) for rank in (0, -1, 1)] + [
             Term(panels.line_colour, GRID)
         ]
-        for source in self.canvases()[: depth.finished // (1 + problem.keeps_size)]:
+        best = self.canvases()[: depth.finished]
+        for source in dict.fromkeys([GRID, *best[:2]] if problem.keeps_size else best):
             own = Term(basics.ranked_colour, source, 0)
             self.add(calls(sorts.FINISH, {sorts.PICTURE: [source], sorts.SHADE: [*shades, own]}))
 

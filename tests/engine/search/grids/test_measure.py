@@ -95,7 +95,7 @@ def test_a_fit_that_is_only_likely_is_not_convincing(cost, is_convincing, scatte
     rng = random.Random(0)
     grids = [scatter(rng) for _ in range(3)]
     best = best_of(grids, [grid[::-1] for grid in grids], (Term(basics.flip_rows, GRID), cost))
-    assert (best.sure, best.convincing) == (True, is_convincing)
+    assert (best.is_sure("normal"), best.convincing) == (True, is_convincing)
 
 
 @pytest.mark.parametrize(("cost", "is_convincing"), [(2.5, True), (3.3, False)])
