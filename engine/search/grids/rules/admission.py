@@ -48,6 +48,8 @@ class Admission:
             return UNLIKELY * any(objects <= earlier for earlier in self._subjects[:-1])
         if sort is sorts.PORTION:
             return PART_DELAY
+        if sort is sorts.AIMS:
+            return UNLIKELY * (not self._adds)
         if sort is sorts.MOVERS:
             return UNLIKELY * (2 * (not self._adds) + (not self._holds_changes(values)) / 2)
         return UNLIKELY * (sort in (sorts.SPRITES, sorts.MODEL) and not self._adds) / 2

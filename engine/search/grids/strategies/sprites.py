@@ -46,14 +46,15 @@ def sprite_maps(problem: Problem, source: Term) -> Iterator[Map]:
                 kinds.setdefault(measure(sighting.item), []).append(sighting)
             for function, learn in ((analogy.decorate, _pattern), (analogy.move_by, _move)):
                 table = tuple((key, found) for key, alike in kinds.items() if (found := learn(alike)))
-                cost = TABLE_COST + sum(_cost(len(found), len(kinds[key])) for key, found in table)
+                cost = TABLE_COST + sum(_cost(len(found), kinds[key]) for key, found in table)
                 if table and cost < MOST_COST:
                     yield Map(Term(function, source, group, measure, table), cost, Kind.LAYER)
 
 
-def _cost(entries: int, sightings: int) -> float:
-    """What few objects confirm may just be a copy of the output."""
-    return 0.3 + (1.5 + 0.4 * entries) / sightings**2
+def _cost(entries: int, sightings: list[Sighting]) -> float:
+    """What few objects confirm, or only one example, may just be a copy of the output."""
+    examples = len({each.before for each in sightings})
+    return 0.3 + (1.5 + 0.4 * entries) / (len(sightings) * examples)
 
 
 def _pattern(sightings: list[Sighting]) -> tuple[Cell, ...]:

@@ -253,7 +253,7 @@ def edited(objects: Objects, step: Step, side: Way) -> Pairs:
     return tuple(action)
 
 
-@primitive("{objects}, changed to {step}", OTHERS(0.4, MODEL, EDIT), OTHERS(0.3, PICKED, EDIT))
+@primitive("{objects}, changed to {step}", OTHERS(0.6, MODEL, EDIT), OTHERS(0.6, PICKED, EDIT))
 def changed(objects: Objects, step: Step) -> Objects:
     """Each object after a step, in its place. A panel keeps its background."""
     found = []

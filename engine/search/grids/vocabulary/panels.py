@@ -136,18 +136,27 @@ def pinned(objects: Objects, colour: int) -> Grid:
     return picture(tuple(sorted(cells)))
 
 
-@primitive(
-    "the cells that {count:|only one|each} of {objects} has",
-    DIGEST(1, OBJECTS, (1, -1)),
-    PATCH(0.3, PANELS, (-1,)),
-)
-def common(objects: Objects, count: int) -> Grid:
-    """The places that are coloured in only one (1) or in all (-1) of some pictures of one size."""
-    empty = len(objects) - 1 if count == 1 else 0
+def piled(objects: Objects) -> list[list[tuple[int, ...]]]:
+    """For each place, the colours that some pictures of one size have there."""
+    return [list(zip(*rows, strict=True)) for rows in zip(*map(picture, objects), strict=True)]
+
+
+@primitive("the cells that only one of {objects} has", DIGEST(1, OBJECTS))
+def exclusive(objects: Objects) -> Grid:
+    """The places that are coloured in just one of some pictures of one size."""
     return freeze(
-        [max(place) if place.count(0) == empty else 0 for place in zip(*rows, strict=True)]
-        for rows in zip(*map(picture, objects), strict=True)
+        [max(place) * (place.count(0) == len(place) - 1) for place in row] for row in piled(objects)
     )
+
+
+@primitive(
+    "the cells of the {index:first|last} of {objects} that the others have too",
+    DIGEST(1, OBJECTS, (0, -1)),
+    PATCH(0.3, PANELS, (0,)),
+)
+def common(objects: Objects, index: int) -> Grid:
+    """One of some pictures of one size, where all of them are coloured."""
+    return freeze([place[index] * all(place) for place in row] for row in piled(objects))
 
 
 @primitive(
@@ -155,10 +164,7 @@ def common(objects: Objects, count: int) -> Grid:
 )
 def differing(objects: Objects, index: int) -> Grid:
     """One of some pictures of one size, without the cells on which they all agree."""
-    return freeze(
-        [place[index] if len(set(place)) > 1 else 0 for place in zip(*rows, strict=True)]
-        for rows in zip(*map(picture, objects), strict=True)
-    )
+    return freeze([place[index] * (len(set(place)) > 1) for place in row] for row in piled(objects))
 
 
 @primitive("what most of {objects} agree on", DIGEST(1, OBJECTS), PATCH(0.1, PANELS), work=4)
