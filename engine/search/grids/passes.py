@@ -58,8 +58,8 @@ ROUNDS = (
     Round(Reach(3.5, 400_000), (Style(budget=11),), leads=3, depth=SHORT),
     Round(Reach(3.7, 2_200_000), (WARY, FRUGAL), leads=5, depth=LONG, canvases=3),
     Round(Reach(3.9, 3_000_000), (BOLD, FRUGAL), leads=8, depth=LONG, canvases=4),
-    Round(Reach(4.2, 6_000_000), (PATIENT, FRUGAL), leads=12, depth=LONGEST, canvases=8),
-    Round(Reach(4.6, 12_000_000), (BOLD, FRUGAL), leads=16, depth=LONGEST, canvases=12),
+    Round(Reach(4.2, 6_000_000, actions=2), (PATIENT, FRUGAL), leads=12, depth=LONGEST, canvases=8),
+    Round(Reach(4.6, 12_000_000, actions=2), (BOLD, FRUGAL), leads=16, depth=LONGEST, canvases=12),
 )
 MENDING = Round(Reach(3.5, 2_000_000), (Style(budget=12), Style(0.45, budget=10)))
 

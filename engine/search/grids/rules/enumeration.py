@@ -46,6 +46,7 @@ class Reach:
 
     cost: float
     steps: int
+    actions: float = 1  # how many times their usual share the actions get
 
 
 class _Entry(NamedTuple):

@@ -55,7 +55,9 @@ class CellRules:
         pool.add(filter(self._screen.passes, self._enumerator.maps(reach)))
         pool.index()
         fills = bool(pool.wanted[pool.table[0, : len(pool.wanted)] == 0].any())
-        actions = self._actions.maps(Reach(reach.cost, int(ACTION_SHARES[fills] * reach.steps)))
+        actions = self._actions.maps(
+            Reach(reach.cost, int(ACTION_SHARES[fills] * reach.actions * reach.steps))
+        )
         if found := candidates(pool.problem, pool.canvas, actions):
             pool.add(action_layers(pool, found))
             pool.index()

@@ -142,8 +142,10 @@ class _Chooser:
     def _passed(self, number: int, item: Object) -> Array:
         """Whether each test, and then each negated one, holds on all of the object; then on any of it."""
         if (number, item) not in self._answers:
-            pool = self._pool
-            cells = sum(1 << r * pool.sizes[number][1] + c for r, c, _ in item) << pool.starts[number]
+            pool, (rows, columns) = self._pool, self._pool.sizes[number]
+            # A turned copy may reach over the edge.
+            places = {r * columns + c for r, c, _ in item if 0 <= r < rows and 0 <= c < columns}
+            cells = sum(1 << place for place in places) << pool.starts[number]
             kept = pool.counts(pool.tests, cells)[self._tests]
             self._answers[number, item] = np.concatenate(
                 [kept == len(item), kept == 0, kept > 0, kept < len(item)]
