@@ -111,6 +111,33 @@ def test_a_rule_with_an_exception_convinces_only_as_it_would_without_that_exampl
     assert best.convincing == without.convincing == is_convincing
 
 
+def test_a_rule_that_calls_a_whole_example_wrong_is_not_convincing(scatter):
+    rng = random.Random(0)
+    grids = [scatter(rng) for _ in range(5)]
+    outputs = [scatter(rng), *(grid[::-1] for grid in grids[1:4])]
+    best = best_of(grids, outputs, (Term(basics.flip_rows, GRID), 1))
+    assert (best.is_rule, best.wrong, best.convincing) == (True, (0,), False)
+
+
+def test_the_shortest_near_miss_comes_first_and_then_the_nearest():
+    inputs = [((1,) * 8 + (2,) * n + (3, 4),) for n in (1, 2)]
+    outputs = [basics.recolour(grid, [(1, 5), (2, 6), (3, 7), (4, 8)]) for grid in inputs]
+    short, middling, near = (Term(basics.recolour, GRID, ((1, 5), (2, 6), (3, 7))[:n]) for n in (1, 2, 3))
+    guesses = [Guess(near, 15, ""), Guess(middling, 6, ""), Guess(short, 2, "")]
+    findings = search(Problem(inputs, outputs), [], guesses)
+    assert [each.guess.term for each in findings] == [short, near, middling, GRID]
+
+
+@pytest.mark.parametrize(("effort", "goes_on"), [("quick", False), ("normal", True)])
+def test_quick_is_content_with_a_likely_fit(effort, goes_on, scatter):
+    rng, ran = random.Random(0), []
+    grids = [basics.freeze(scatter(rng)) for _ in range(3)]
+    later = Pass("later", 0.5, (effort,), lambda _: ran.append(True) or [])
+    fit = Guess(Term(basics.flip_rows, GRID), 6, "")
+    search(Problem(grids, list(map(basics.flip_rows, grids))), [later], [fit], effort=effort)
+    assert bool(ran) == goes_on
+
+
 def test_an_answer_that_breaks_the_patterns_of_the_examples_loses_to_a_costlier_one():
     """Both programs move the dots of the examples, but the cheaper loses the test input's over the edge."""
     inputs = [[[0] * n + [4] + [0] * (7 - n)] for n in (0, 2, 5, 7)]

@@ -11,21 +11,23 @@ from importlib import import_module
 from pathlib import Path
 from string import Formatter
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.search.grids import vocabulary
-from engine.search.grids.declarations import DECLARED
+from engine.search.grids.declarations import DECLARED, Kind
 from engine.search.grids.frames import Frame, colour_frames, squeezed_frames, turned_frames
 from engine.search.grids.problem import Problem
 from engine.search.grids.recipes import from_recipe, to_recipe
-from engine.search.grids.rules.enumeration import Enumerator, Reach
+from engine.search.grids.rules.enumeration import Enumerator, Map, Reach
 from engine.search.grids.rules.pool import Pool
 from engine.search.grids.rules.strokes import Rule, as_term, make_stroke
 from engine.search.grids.sorts import ACTION
 from engine.search.grids.source import definitions, program_source, standalone
-from engine.search.grids.strategies.chains import SHALLOW, Chains
+from engine.search.grids.strategies.chains import Chains, Depth
+from engine.search.grids.strategies.objectwise import Candidate, action_layers
 from engine.search.grids.terms import GRID, Routine, Term
 from engine.search.grids.vocabulary import actions, basics, motion, objects, objects_chosen, resizing
 from engine.search.grids.wording.story import rule_of
@@ -58,7 +60,7 @@ def one_of_each_kind(terms):
 @seeded
 @given(same_size_problems(), grids())
 def test_source_and_recipe_do_what_the_term_did(problem, other):
-    chains = Chains(Problem(problem.inputs, [other, other]), SHALLOW)
+    chains = Chains(Problem(problem.inputs, [other, other]), Depth(100_000, 5))
     terms = [entry.term for entry in Enumerator(problem, GRID).maps(Reach(3, 10**8))]
     terms += chains.found.values()
     found = [entry.term for entry in Enumerator(problem, GRID, (ACTION,)).maps(Reach(2.3, 10**8))]
@@ -92,6 +94,34 @@ def test_bit_masks_equal_the_masks_that_are_emitted(problem, rng):
         painted = as_term(GRID, [Rule((stroke,), 0)])
         wrong = pool.known & ~pool.right(GRID) & ~stroke.covers | stroke.spoils
         assert wrong == pool.known & ~pool.right(painted)
+
+
+@seeded
+@given(same_size_problems(), st.integers(1, 300))
+def test_a_pool_that_grows_has_the_tests_of_one_that_is_filled_at_once(problem, first):
+    maps = list(Enumerator(problem, GRID).maps(Reach(2.2, 10**8)))
+
+    def prices(*batches):
+        pool = Pool(problem, GRID)
+        for batch in batches:
+            pool.add(batch)
+            pool.index()
+        masks = [pool.mask(pool.test(index, False)) for index in range(len(pool.test_costs))]
+        return {min(mask, sum(pool.grids) & ~mask): cost for mask, cost in zip(masks, pool.test_costs)}
+
+    maps.sort(key=lambda entry: entry.cost)
+    assert prices(maps[:first], maps[first:]) == prices(maps)
+
+
+def test_an_object_that_reaches_over_the_edge_can_be_tested():
+    grids = [((0, 0, 0, 0), (2, 0, 0, 0), (0, 0, 0, 0), (0, 0, 1, 1))] * 2
+    problem = Problem(grids, [basics.flip_rows(grid) for grid in grids])
+    pool = Pool(problem, GRID)
+    pool.index()
+    turned = Term(actions.changed, Term(objects.pieces, GRID), resizing.doubled)
+    large = Term(actions.changed, Term(actions.changed, turned, resizing.doubled), resizing.doubled)
+    candidate = Candidate(Map(Term(actions.picked, large), 1, Kind.LAYER), np.array([1, -1, 1, -1]))
+    assert next(action_layers(pool, [candidate])).term.args[1].function is actions.only_where
 
 
 @seeded

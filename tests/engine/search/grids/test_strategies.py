@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine.proposers.requests import ProposalRequest
+from engine.search.grids import propose
 from engine.search.grids.passes import PASSES, passes_for
 from engine.search.grids.proposals import propose_with
 
@@ -152,6 +153,55 @@ def dots_go_to_their_frames(rng):
     return grid, after
 
 
+def doubled_rows(rng):
+    grid = noise(rng, rng.randint(5, 8), 6, (1, 2, 3))
+    for row in rng.sample(range(len(grid)), 2):
+        grid[row, rng.randrange(6)] = 5
+    return grid, np.repeat(grid, 1 + (grid == 5).any(axis=1), axis=0)
+
+
+def what_changed(rng):
+    left = noise(rng, 5, 5, (1, 2, 3))
+    right = np.where(noise(rng, 5, 5, (0, 0, 1)), left % 3 + 1, left)
+    return np.hstack([left, np.full((5, 1), 8), right]), right * (left != right)
+
+
+def unwound_string(rng):
+    grid, r, c, beads = np.zeros((12, 12), int), 0, 0, [5, *rng.choices((1, 2, 3), k=rng.randint(7, 10))]
+    for bead in beads:
+        grid[r, c] = bead
+        r, c = rng.choice(((r + 1, c), (r, c + 1)))
+    return np.rot90(grid, rng.randrange(4)), np.array([beads])
+
+
+def piece_fills_its_hole(rng):
+    shapes = rng.sample([[[1, 1], [1, 0]], [[0, 1], [1, 1]], [[1, 1], [1, 1]], [[1, 0], [1, 1]]], 3)
+    grid, after = np.zeros((2, 11, 12), int)
+    left = rng.randint(1, 8)
+    grid[:4] = after[:4] = 5
+    for place, shape in zip(rng.sample(range(3), 3), shapes):
+        piece, top = np.array(shape) * rng.randint(1, 4), rng.randint(6, 9)
+        grid[top : top + 2, 4 * place : 4 * place + 2] = piece
+        if shape is shapes[0]:
+            grid[1:3, left : left + 2], after[1:3, left : left + 2] = (
+                5 * (piece == 0),
+                np.where(piece, piece, 5),
+            )
+        else:
+            after[top : top + 2, 4 * place : 4 * place + 2] = piece
+    return grid, after
+
+
+def rings_send_rays(rng):
+    grid, after = np.zeros((2, 12, 20), int)
+    for lane, is_ring in enumerate(rng.sample([1, 1, 0, 0], 4)):
+        top, (rows, columns) = rng.randint(0, 5), rng.choices((3, 4), k=2)
+        grid[top : top + rows, 5 * lane : 5 * lane + columns] = rng.randint(1, 3)
+        grid[top + 1, 5 * lane + 1] *= not is_ring
+        after[top + rows :, 5 * lane : 5 * lane + columns] = 4 * is_ring
+    return grid, grid + after
+
+
 TASKS = {
     "shuffles": shuffled_cells,
     "mosaics": mirrored_tiles,
@@ -185,6 +235,8 @@ def test_a_strategy_solves_a_task_of_its_kind(strategy, make_puzzle, run_source)
         (arrows_shoot, "from the tip"),
         (sorted_runs, "sorting"),
         (dots_go_to_their_frames, "onto the centre"),
+        (piece_fills_its_hole, "that has its shape"),
+        (rings_send_rays, "each of the shapes of one colour that lies"),
     ],
 )
 def test_a_rule_is_applied_to_each_object(task, action, make_puzzle, run_source):
@@ -201,3 +253,18 @@ def test_colours_and_orientation_make_no_difference(task, make_puzzle, run_sourc
     puzzle, answer = make_puzzle(lambda rng: [colours[grid].T.tolist() for grid in task(rng)])
     (best,) = propose_with(ProposalRequest(puzzle=puzzle), passes_for(1, 1, "normal"))
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
+
+
+@pytest.mark.parametrize(
+    ("task", "rule"),
+    [
+        (doubled_rows, "with the rows that have grey doubled"),
+        (what_changed, "is unlike another"),
+        (unwound_string, "that starts at grey, in a row"),
+    ],
+)
+def test_quick_takes_lines_panels_and_strings_apart(task, rule, make_puzzle, run_source):
+    puzzle, answer = make_puzzle(lambda rng: [grid.tolist() for grid in task(rng)], examples=4)
+    (best,) = propose(ProposalRequest(puzzle=puzzle), "quick")
+    assert run_source(best.source, puzzle.test_inputs[0]) == answer
+    assert rule in best.explanation

@@ -17,6 +17,7 @@ from engine.search.grids.vocabulary import (
     lines,
     measures,
     objects,
+    objects_chosen,
     painting,
     relations,
     resizing,
@@ -32,6 +33,10 @@ GREY = Term(objects.loose_pieces, Term(basics.only_colour, GRID, 5))
 TO_GREY = Term(
     aiming.toward, Term(aiming.with_nearest, Term(objects.loose_clumps, GRID), GREY, measures.anything), 1
 )
+OBJECTS = Term(objects.loose_clumps, GRID)
+SINKING = Term(actions.shifted, Term(aiming.heading, OBJECTS, (1, 0)), 1)
+NOT_GREY = Term(painting.differs, GRID, 5)
+IN_LARGEST = Term(painting.equals, Term(relations.ranked, GRID, OBJECTS, objects.size, -1), 1)
 
 
 def painted_where_red_is_seen(*ways):
@@ -67,6 +72,18 @@ def painted_where_red_is_seen(*ways):
             "Take the input after sliding each of the objects toward the nearest of the shapes of one "
             "colour in the grey cells until it is stopped, if it lies where the height of its area of one "
             "colour is over 2.",
+        ),
+        (
+            Term(actions.after, GRID, Term(actions.only_where, SINKING, NOT_GREY, 1)),
+            "Take the input after moving each of the objects downward by 1, if it is not grey.",
+        ),
+        (
+            Term(painting.paint, GRID, 1, IN_LARGEST, NOT_GREY),
+            "Paint blue the cells that lie in the largest of the objects and that are not grey.",
+        ),
+        (
+            Term(objects_chosen.lift_out, Term(objects_chosen.lowest, OBJECTS, measures.is_mirrored)),
+            "Take the one of the objects without mirror symmetry, alone.",
         ),
         (
             FILLED_AND_CUT,
