@@ -69,7 +69,7 @@ def connected(cells: list[Cell], ways: tuple[Way, ...], mixed: bool) -> Objects:
 
 
 @primitive(
-    "the areas of one colour{grid:? in }",
+    "the single-coloured areas{grid:? in }",
     GROUP(0.2, SCENE),
     PLAIN(0, SCENE),
     BOXES(0, SCENE),
@@ -85,7 +85,7 @@ def pieces(grid: Grid) -> Objects:
 
 
 @primitive(
-    "the shapes of one colour{grid:? in }",
+    "the single-coloured shapes{grid:? in }",
     GROUP(0.2, SCENE),
     PLAIN(0, SCENE),
     THINGS(0, OPEN),

@@ -240,7 +240,7 @@ def drop_plain_lines(grid: Grid) -> Grid:
 
 @primitive(
     "{grid}, with the {axes:rows and columns|rows|columns} that have {colour} "
-    "{times:removed|alone|doubled|tripled}",
+    "{times:removed|kept and the others removed|doubled|tripled}",
     RARE_STEP(1, PICTURE, COLOUR, range(3), range(4)),
     RARE_STEP(1, PICTURE, (0,), range(3), (0,)),
 )

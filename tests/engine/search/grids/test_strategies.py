@@ -236,7 +236,7 @@ def test_a_strategy_solves_a_task_of_its_kind(strategy, make_puzzle, run_source)
         (sorted_runs, "sorting"),
         (dots_go_to_their_frames, "onto the centre"),
         (piece_fills_its_hole, "that has its shape"),
-        (rings_send_rays, "each of the shapes of one colour that lies"),
+        (rings_send_rays, "each of the single-coloured shapes that lies"),
     ],
 )
 def test_a_rule_is_applied_to_each_object(task, action, make_puzzle, run_source):

@@ -56,7 +56,7 @@ def painted_where_red_is_seen(*ways):
         ),
         (
             Term(painting.paint, GRID, 1, TALL),
-            "Paint blue the cells where the height of its area of one colour is over 2.",
+            "Paint blue the cells where the height of its single-coloured area is over 2.",
         ),
         (
             painted_where_red_is_seen((0, -1), (0, 1), (1, 0)),
@@ -69,9 +69,9 @@ def painted_where_red_is_seen(*ways):
         ),
         (
             Term(actions.after, GRID, Term(actions.only_where, Term(actions.slid, GRID, TO_GREY), TALL, 1)),
-            "Take the input after sliding each of the objects toward the nearest of the shapes of one "
-            "colour in the grey cells until it is stopped, if it lies where the height of its area of one "
-            "colour is over 2.",
+            "Take the input after sliding each of the objects toward the nearest of the single-coloured "
+            "shapes in the grey cells until it is stopped, if it lies where the height of its "
+            "single-coloured area is over 2.",
         ),
         (
             Term(actions.after, GRID, Term(actions.only_where, SINKING, NOT_GREY, 1)),
