@@ -75,7 +75,9 @@ def observe(task: Task) -> list[tuple[Kind, bool]]:
     examples, answers = task.puzzle.examples, tuple(map(freeze, task.held_out_outputs or ()))
     inputs = [*(each.input for each in examples), *task.held_out_inputs]
     problem = Problem(list(map(freeze, inputs)), [freeze(each.output) for each in examples])
-    rounds = [each for each in passes_for(1, 1, "normal") if each.strategy in ("rules", "second effects")][:ROUNDS]
+    rounds = [each for each in passes_for(1, 1, "normal") if each.strategy in ("rules", "second effects")][
+        :ROUNDS
+    ]
     for finding in search(problem, rounds) if problem.keeps_size else ():
         is_right = finding.fits and problem[finding.guess.term][len(examples) :] == answers
         if is_right and finding.guess.cost <= COSTLIEST:

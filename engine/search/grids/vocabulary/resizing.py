@@ -266,7 +266,7 @@ def closed_up(grid: Grid, across: int) -> Grid:
     return transpose(tuple(filter(any, zip(*grid)))) if across else tuple(filter(any, grid))
 
 
-@primitive("{grid}, with a margin", STEP(1, PICTURE))
+@primitive("{grid}, with a border of one cell", STEP(1, PICTURE))
 def padded(grid: Grid) -> Grid:
     """Add a ring of background."""
     return frame_to(grid, len(grid) + 2, len(grid[0]) + 2, (0, 0))
