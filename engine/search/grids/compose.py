@@ -162,11 +162,10 @@ def repeat(context: Context) -> Iterator[Guess]:
             yield Guess(term, miss.cost + REPETITION_COST, f"Repeat an earlier program. {miss.reasoning}")
 
 
-def refine(context: Context, count: int, work: Round = GLANCE) -> Iterator[Guess]:
+def refine(context: Context, count: int, work: Round) -> Iterator[Guess]:
     """Work on what the best near misses leave wrong, if that has not been done."""
     fresh = [miss for miss in context.leads if (miss.term, work) not in context.refined]
-    # Where the size changes, it pays only with the largest allowance.
-    for miss in fresh[:count] if context.problem.keeps_size or work.reach.steps > GLANCE.reach.steps else ():
+    for miss in fresh[:count]:
         context.refined.add((miss.term, work))
         for guess in _mended(context, miss, work):
             yield replace(guess, reasoning=f"Mend an earlier program. {guess.reasoning}")

@@ -6,6 +6,7 @@ from typing import get_args
 
 from engine.proposers.requests import Effort
 from engine.search.grids.compose import (
+    GLANCE,
     GLIMPSE,
     Pass,
     Round,
@@ -78,6 +79,11 @@ def if_resized(run: Run) -> Run:
     return lambda context: () if context.problem.keeps_size else run(context)
 
 
+def refinement(count: int, work: Round = GLANCE) -> Run:
+    """A small one, which does not pay where the size changes."""
+    return lambda context: refine(context, count, work) if context.problem.keeps_size else ()
+
+
 def blocks(strategy: Strategy) -> Run:
     return lambda context: within(squeezed_frames(context.frames[0]), strategy, FRAME_COST)
 
@@ -94,10 +100,11 @@ def turns(strategy: Strategy, first: int, last: int) -> Run:
     return lambda context: within(turned_frames(context.frames[0])[first:last], strategy, FRAME_COST)
 
 
+DEEP_REFINEMENT = partial(refine, count=3, work=MENDING)
 OPENING = plainly(mosaics), plainly(chains), plainly(shuffles), *map(rounds, ROUNDS[:3])
-THOROUGH = nested(*OPENING, rounds(ROUNDS[3]), partial(refine, count=1))
+THOROUGH = nested(*OPENING, rounds(ROUNDS[3]), refinement(1))
 ANY_GROUND = nested(plainly(glimpse), backgrounds(glimpse))
-ANY_VIEW = nested(*OPENING, partial(refine, count=1), backgrounds(solve), turns(solve, 0, 2))
+ANY_VIEW = nested(*OPENING, refinement(1), backgrounds(solve), turns(solve, 0, 2))
 
 # Passes with one start run in one call, and so share the maps that they compute.
 PASSES = (
@@ -118,9 +125,9 @@ PASSES = (
     Pass("parts", 0.5, NORMAL + DEEP, parts(ANY_GROUND, 0, 2)),
     Pass("parts", 0.5, NORMAL + DEEP, parts(chains, 2, 4)),
     Pass("parts", 0.5, DEEP, parts(ANY_VIEW, 0, 4)),
-    Pass("refinement", 0.6, QUICK, if_near(partial(refine, count=1, work=GLIMPSE))),
-    Pass("refinement", 0.6, NORMAL + DEEP, partial(refine, count=1)),
-    Pass("refinement", 0.6, DEEP, partial(refine, count=3, work=MENDING)),
+    Pass("refinement", 0.6, QUICK, if_near(refinement(1, GLIMPSE))),
+    Pass("refinement", 0.6, NORMAL + DEEP, refinement(1)),
+    Pass("refinement", 0.6, DEEP, DEEP_REFINEMENT),
     Pass("odd example", 0.7, EFFORTS, without_odd_example),
     Pass("backgrounds", 0.8, QUICK, if_near(backgrounds(glimpse))),
     Pass("backgrounds", 0.8, NORMAL, backgrounds(solve)),
@@ -129,8 +136,8 @@ PASSES = (
     Pass("turns", 0.9, NORMAL + DEEP, turns(chains, 1, 5)),
     Pass("turns", 0.9, NORMAL, turns(solve, 0, 1)),
     Pass("turns", 0.9, DEEP, turns(THOROUGH, 0, 3)),
-    Pass("refinement", 0.95, NORMAL + DEEP, if_near(partial(refine, count=2))),
-    *[Pass("refinement", 0.95, DEEP, partial(refine, count=3, work=MENDING))] * 2,
+    Pass("refinement", 0.95, NORMAL + DEEP, if_near(refinement(2))),
+    *[Pass("refinement", 0.95, DEEP, DEEP_REFINEMENT)] * 2,
 )
 
 
