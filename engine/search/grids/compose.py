@@ -18,7 +18,7 @@ from engine.search.grids.strategies.chains import SHALLOW, Chains, Depth, guesse
 from engine.search.grids.strategies.mosaics import mosaics
 from engine.search.grids.strategies.shuffles import shuffles
 from engine.search.grids.terms import GRID, Routine, Term
-from engine.search.grids.vocabulary import painting
+from engine.search.grids.vocabulary import basics, painting
 
 Strategy = Callable[[Problem], Iterable[Guess]]
 START = Guess(GRID, 0, "Return the input.")
@@ -29,8 +29,9 @@ LARGEST_GROWTH = 10  # a step from another task may blow these grids up, and not
 MENDING_COST = 0.5
 SECOND_SOURCE_COST = 0.2
 REPETITION_COST = 1.0
+FLOODING_COST = 0.8
 REPEATED_MISSES = 4
-NEAR_COST, NEAR_SHARE = 9, 0.4
+NEAR_COST = 9
 
 
 @dataclass(frozen=True)
@@ -83,11 +84,10 @@ class Context:
     leads: list[Guess] = field(default_factory=list)  # the near misses so far, best first
     refined: set[tuple[Term, Round]] = field(default_factory=set)
 
-    @property
-    def is_near(self) -> bool:
-        """Whether a short program gets most of the way. Further work then pays several times as often."""
+    def is_near(self, share: float) -> bool:
+        """Whether a short program mends this share of the cells. Further work then pays far more often."""
         wrong = (sum(self.problem.wrong_cells(lead.term)) for lead in self.leads if lead.cost <= NEAR_COST)
-        return any(count <= NEAR_SHARE * sum(self.problem.wrong_cells(GRID)) for count in wrong)
+        return any(count <= (1 - share) * sum(self.problem.wrong_cells(GRID)) for count in wrong)
 
     @cached_property
     def frames(self) -> list[Frame]:
@@ -151,6 +151,18 @@ def without_odd_example(context: Context) -> Iterator[Guess]:
         rest = problem.only([number for number in range(len(problem.inputs)) if number != odd])
         guesses = within(colour_frames(rest)[:1], glimpse)
         yield from filter(lambda guess: rest.fits(guess.term), guesses)
+
+
+def before_flooding(problem: Problem, strategy: Strategy) -> Iterator[Guess]:
+    """The task without its last step, if that gives the whole background a colour and so hides the rest."""
+    grounds = tuple(map(basics.commonest_colour, problem.outputs))
+    if problem.keeps_size and not any(0 in row for output in problem.outputs for row in output):
+        bare = [basics.without_colour(*pair) for pair in zip(problem.outputs, grounds)]
+        named = problem.distinct(Term(basics.ranked_colour, GRID, rank) for rank in (0, -1, 1))
+        fitting = [each for each in (grounds[0], *named) if problem.values_of(each)[: len(bare)] == grounds]
+        for guess in strategy(Problem(problem.inputs, bare)) if fitting else ():
+            term = Term(basics.backed, guess.term, fitting[0])
+            yield replace(guess, term=term, cost=guess.cost + FLOODING_COST)
 
 
 def repeat(context: Context) -> Iterator[Guess]:

@@ -13,15 +13,16 @@ from itertools import chain
 
 from engine.proposers.requests import Effort
 from engine.search.grids.frames import backgrounds
-from engine.search.grids.patterns import ODD_EXAMPLE, Patterns, oddness, patterns_of
+from engine.search.grids.patterns import ODD_EXAMPLE, Patterns, joints_of, novelty, oddness, patterns_of
 from engine.search.grids.problem import Guess, Problem, Values
 from engine.search.grids.terms import GRID
 from engine.search.grids.vocabulary.basics import OUTSIDE
 
-# These four are from a logistic regression of whether a fit's answer is right, on the development tasks.
+# These five are from a logistic regression of whether a fit's answer is right, on the development tasks.
 EVEN_ODDS = 6.0  # a lone fit of this length is as often right as wrong
 STEEPNESS = 3.3  # the odds fall with this power of 1 + length
-ODDNESS = 0.8  # the logarithm of 1 + length grows by this times the root of an answer's oddness
+ODDNESS = 0.7  # the logarithm of 1 + length grows by this times the root of an answer's oddness,
+NOVELTY = 0.55  # by this times its novelty,
 FEW_CELLS = 3.5  # and by this over the number of output cells, since a few can be hit by chance
 
 # A fit with this chance of being right ends the search. Few are bettered by the little that `quick` has left.
@@ -96,7 +97,7 @@ class Measure:
         cells = sum(rows * columns for rows, columns in problem.sizes)
         self._luck = math.exp(FEW_CELLS / cells)
         self._grounds = problem.values_of(backgrounds(problem)[0])
-        self._patterns_of = cache(patterns_of)
+        self._patterns_of, self._joints_of = cache(patterns_of), cache(joints_of)
         no_rule = INEXACT + sum(map(listing_cost, problem.wrong_cells(GRID)))
         self._most_wrong = (1 - LEAST_GAIN[problem.keeps_size]) * sum(problem.wrong_cells(GRID))
         self._longest = min(LONGEST, max(EVEN_ODDS, no_rule))
@@ -126,12 +127,15 @@ class Measure:
 
     def _length(self, cost: float, grids: Values, wrong: Sequence[int]) -> float:
         """The cost, raised where the examples prove little or the answers to the test inputs are odd."""
-        shown, tests = self._witnesses(wrong), slice(len(self._examples), None)
-        answers = map(self._patterns_of, self._problem.inputs[tests], grids[tests], self._grounds[tests])
-        roots = [math.sqrt(oddness(shown, answer)) for answer in answers] or [0.0]
-        odd = min(1, len(shown) / FULL_WITNESS) * sum(roots) / len(roots)
+        inputs, outputs, shown = self._problem.inputs, self._problem.outputs, self._witnesses(wrong)
+        joints = [self._joints_of(*pair) for n, pair in enumerate(zip(inputs, outputs)) if n not in wrong]
+        doubts = []
+        for before, after, ground in list(zip(inputs, grids, self._grounds))[len(outputs) :]:
+            odd = math.sqrt(oddness(shown, self._patterns_of(before, after, ground)))
+            new = novelty(joints, self._joints_of(before, after)) if self._problem.keeps_size else 0
+            doubts.append(ODDNESS * odd * min(1, len(shown) / FULL_WITNESS) + NOVELTY * new)
         cost *= ONE_EXAMPLE if len(shown) == 1 else 1
-        return (1 + cost) * self._luck * math.exp(ODDNESS * odd) - 1
+        return (1 + cost) * self._luck * math.exp(sum(doubts) / max(1, len(doubts))) - 1
 
     def _may_be_wrong(self, number: int, cells: int) -> bool:
         """Whether an example has a slip, or is wholly unlike the rest. In between, the rule lacks a part."""

@@ -12,6 +12,7 @@ from engine.search.grids.compose import (
     Round,
     Run,
     Strategy,
+    before_flooding,
     chains,
     glimpse,
     plainly,
@@ -39,7 +40,7 @@ EFFORTS = get_args(Effort)
 QUICK, NORMAL, DEEP = ((effort,) for effort in EFFORTS)
 FRAME_COST = 1.5  # of turning or squeezing the task
 BACKGROUND_COST = 0.5  # of taking the second likeliest
-
+NEAR, VERY_NEAR = 0.6, 0.85  # shares of the cells that change
 
 HASTY = Style(seeks_exceptions=True, budget=11)
 RASH = Style(cost_weight=0.1, starts=12, branches=(4, 2), budget=11)
@@ -71,8 +72,12 @@ def nested(*runs: Run) -> Strategy:
     return lambda problem: [finding.guess for finding in search(problem, passes)]
 
 
-def if_near(run: Run) -> Run:
-    return lambda context: run(context) if context.is_near else ()
+def if_near(run: Run, share: float = NEAR) -> Run:
+    return lambda context: run(context) if context.is_near(share) else ()
+
+
+def if_same_size(run: Run) -> Run:
+    return lambda context: run(context) if context.problem.keeps_size else ()
 
 
 def if_resized(run: Run) -> Run:
@@ -81,7 +86,7 @@ def if_resized(run: Run) -> Run:
 
 def refinement(count: int, work: Round = GLANCE) -> Run:
     """A small one, which does not pay where the size changes."""
-    return lambda context: refine(context, count, work) if context.problem.keeps_size else ()
+    return if_same_size(partial(refine, count=count, work=work))
 
 
 def blocks(strategy: Strategy) -> Run:
@@ -111,17 +116,20 @@ PASSES = (
     Pass("mosaics", 0.0, EFFORTS, plainly(mosaics)),
     Pass("repairs", 0.0, EFFORTS, lambda context: repairs(context.problem)),
     Pass("chains", 0.0, EFFORTS, plainly(chains)),
-    Pass("verdicts", 0.0, EFFORTS, plainly(verdicts)),
+    Pass("verdicts", 0.0, EFFORTS, lambda context: within(context.frames, verdicts)),
     Pass("windows", 0.2, EFFORTS, plainly(windows)),
     Pass("shuffles", 0.2, EFFORTS, lambda context: shuffles(context.problem)),
     *(Pass("rules", 0.2, EFFORTS, rounds(work)) for work in ROUNDS[:3]),
     Pass("verdicts", 0.2, NORMAL + DEEP, plainly(partial(verdicts, wide=True))),
     Pass("repetition", 0.2, EFFORTS, repeat),
-    *(Pass("second effects", 0.2, NORMAL + DEEP, rounds(work)) for work in ROUNDS[3:5]),
-    *(Pass("second effects", 0.2, DEEP, rounds(work)) for work in ROUNDS[5:]),
+    Pass("second effects", 0.2, NORMAL + DEEP, rounds(ROUNDS[3])),
+    Pass("second effects", 0.2, NORMAL, if_near(if_same_size(rounds(ROUNDS[4])))),
+    *(Pass("second effects", 0.2, DEEP, rounds(work)) for work in ROUNDS[4:]),
     Pass("library", 0.35, EFFORTS, reuse),
     Pass("blocks", 0.4, EFFORTS, blocks(ANY_GROUND)),
     Pass("blocks", 0.4, DEEP, blocks(THOROUGH)),
+    Pass("flooding", 0.4, NORMAL, plainly(partial(before_flooding, strategy=nested(*OPENING)))),
+    Pass("flooding", 0.4, DEEP, plainly(partial(before_flooding, strategy=THOROUGH))),
     Pass("parts", 0.5, NORMAL + DEEP, parts(ANY_GROUND, 0, 2)),
     Pass("parts", 0.5, NORMAL + DEEP, parts(chains, 2, 4)),
     Pass("parts", 0.5, DEEP, parts(ANY_VIEW, 0, 4)),
@@ -136,7 +144,8 @@ PASSES = (
     Pass("turns", 0.9, NORMAL + DEEP, turns(chains, 1, 5)),
     Pass("turns", 0.9, NORMAL, turns(solve, 0, 1)),
     Pass("turns", 0.9, DEEP, turns(THOROUGH, 0, 3)),
-    Pass("refinement", 0.95, NORMAL + DEEP, if_near(refinement(2))),
+    Pass("refinement", 0.95, NORMAL, if_near(refinement(2), VERY_NEAR)),
+    Pass("refinement", 0.95, DEEP, if_near(refinement(2))),
     *[Pass("refinement", 0.95, DEEP, DEEP_REFINEMENT)] * 2,
 )
 

@@ -3,9 +3,11 @@
 If each example only moves its shapes about, an answer that loses a cell is wrong, however short its program.
 """
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, pairwise
 
 from engine.search.grids.problem import Problem, size_of
 from engine.search.grids.vocabulary import basics, measures, objects
@@ -19,6 +21,7 @@ FEWEST_COMPARED = 3
 
 # Each pattern has a weight and a value. False says nothing, so examples that agree on it have no pattern.
 Patterns = dict[str, tuple[float, Hashable]]
+Joints = set[tuple[int, ...]]
 
 
 def oddness(examples: Sequence[Patterns], answer: Patterns) -> float:
@@ -31,6 +34,28 @@ def oddness(examples: Sequence[Patterns], answer: Patterns) -> float:
         and answer.get(name) != first[name]
         and all(other.get(name) == first[name] for other in others)
     )
+
+
+def joints_of(before: Grid, after: Grid) -> Joints:
+    """The kinds of 2 by 2 patch in which something changes, such as a line's end, bend or crossing."""
+    rows = [tuple(zip(*pair)) for pair in zip(before, after)] if size_of(before) == size_of(after) else []
+    rings = {ring for top, bottom in pairwise(rows) for ring in zip(top, top[1:], bottom[1:], bottom)}
+    return {_kind(ring) for ring in rings if any(old != new for old, new in ring)}
+
+
+@lru_cache(4096)
+def _kind(ring: tuple[tuple[int, int], ...]) -> tuple[int, ...]:
+    """The same for a patch in any colours, and however it is turned or mirrored."""
+    forms = [tuple(chain(*each[k:], *each[:k])) for each in (ring, ring[::-1]) for k in range(len(ring))]
+    return min(tuple(map(form.index, form)) for form in forms)
+
+
+def novelty(examples: Sequence[Joints], answer: Joints) -> float:
+    """Rises with the joints that only the answer has or lacks, beside those that only one example has."""
+    counts = Counter(chain(*examples))
+    usual = 1 + sum(count == 1 for count in counts.values()) / len(examples)
+    new, missing = answer - counts.keys(), set.intersection(*examples) - answer
+    return max(0, math.log((1 + len(new)) / usual)) + math.log(1 + len(missing) / usual)
 
 
 def odd_example(problem: Problem) -> int | None:

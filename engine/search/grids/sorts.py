@@ -19,7 +19,8 @@ SIGHT = Sort(Kind.LAYER, {LAYER: 0})  # lines through a colour
 
 # The grid that is looked at, and parts of it, in their places.
 SPARSE = Sort(Kind.LAYER)  # a part with few cells
-PART = Sort(Kind.LAYER, {SPARSE: 0, LAYER: 0.5})
+SEEDS = Sort(Kind.LAYER)  # a part with very few, from which something grows
+PART = Sort(Kind.LAYER, {SPARSE: 0, SEEDS: 0, LAYER: 0.5})
 PORTION = Sort(Kind.LAYER, {PART: 0})  # a part that is not the whole
 INK = Sort(Kind.LAYER, {PORTION: 0})  # the cells of one colour
 LEAD = Sort(Kind.LAYER, {INK: 0})  # a layer that has to do with what changes, as the start of another

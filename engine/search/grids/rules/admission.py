@@ -8,11 +8,11 @@ from engine.search.grids.declarations import Sort
 from engine.search.grids.groupings import MOST_OBJECTS
 from engine.search.grids.problem import Problem, Values
 from engine.search.grids.terms import Term
-from engine.search.grids.vocabulary.basics import count_cells
+from engine.search.grids.vocabulary.basics import AROUND, cells_of, count_cells
 
 UNLIKELY = 0.8  # the delay for moving what stays, or for copying when nothing is added
 PART_DELAY = 0.25  # there are many parts, so what is done to the whole grid goes first
-MOST_CELLS = {sorts.SPARSE: 160, sorts.OPEN: 320}
+MOST_CELLS = {sorts.SPARSE: 160, sorts.OPEN: 320, sorts.SEEDS: 16}
 LARGEST_MODEL = 60
 LARGEST_COUNT = 12
 # The fewest and the most objects that each input may have.
@@ -46,6 +46,8 @@ class Admission:
             objects = {(number, item) for number, items in enumerate(values) for item in items}
             self._subjects.append(objects)
             return UNLIKELY * any(objects <= earlier for earlier in self._subjects[:-1])
+        if sort is sorts.SEEDS:
+            return 0 if self._grows_from(values) else None
         if sort is sorts.PORTION:
             return PART_DELAY
         if sort is sorts.AIMS:
@@ -76,6 +78,18 @@ class Admission:
             return True
         pairs = zip(groups, self._problem.outputs)
         return any(output[r][c] != v for items, output in pairs for item in items for r, c, v in item)
+
+    def _grows_from(self, parts: Values) -> bool:
+        """Whether something is drawn beside these cells in every example."""
+        return self._comparable and all(
+            any((r + dr, c + dc) in drawn for r, c, _ in cells_of(part) for dr, dc in AROUND)
+            for part, drawn in zip(parts, self._drawn)
+        )
+
+    @cached_property
+    def _drawn(self) -> list[set[tuple[int, int]]]:
+        pairs = zip(self._problem[self._source], self._problem.outputs)
+        return [{(r, c) for r, c, v in cells_of(after) if v != before[r][c]} for before, after in pairs]
 
     @cached_property
     def _comparable(self) -> bool:

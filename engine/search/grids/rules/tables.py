@@ -34,7 +34,9 @@ def tables(pool: Pool) -> Iterator[Guess]:
     for first in dict.fromkeys([0, *best]):
         seconds = features if first else list(range(len(pool.maps)))
         for wanted in (pool.wanted, target) if first else (pool.wanted,):
-            for second in islice(_settling(pool.table[:, :known], first, seconds, wanted), MOST_SECONDS):
+            for second in islice(
+                settling(pool.table[:, :known], pool.table[first, :known], seconds, wanted), MOST_SECONDS
+            ):
                 maps = [pool.maps[k] for k in dict.fromkeys((first, second))]
                 keys = pool.table[first].astype(np.intp) * 256 + pool.table[second]
                 entries = len(set(keys[:known][changed].tolist()))
@@ -48,15 +50,13 @@ def tables(pool: Pool) -> Iterator[Guess]:
     yield from sorted(guesses, key=lambda guess: guess.cost)[:ATTEMPTS]
 
 
-def _settling(table: Array, first: int, seconds: list[int], wanted: Array) -> Iterator[int]:
+def settling(table: Array, first: Array, seconds: list[int], wanted: Array) -> Iterator[int]:
     """The maps that, together with the first, settle the wanted value of every cell."""
     # Pairs of cells that the first map cannot tell apart, but must be, rule out most maps at once.
-    order = np.argsort(table[first], kind="stable")
-    clash = (
-        (table[first][order[1:]] == table[first][order[:-1]]) & (wanted[order[1:]] != wanted[order[:-1]])
-    ).nonzero()[0]
+    order = np.argsort(first, kind="stable")
+    clash = ((np.diff(first[order]) == 0) & (np.diff(wanted[order]) != 0)).nonzero()[0]
     apart = (table[:, order[clash]] != table[:, order[clash + 1]]).all(axis=1)
-    scratch, high = np.zeros(1 << 16, np.uint8), table[first].astype(np.intp) * 256
+    scratch, high = np.zeros(1 << 16, np.uint8), first.astype(np.intp) * 256
     for second in filter(apart.__getitem__, seconds):
         keys = high + table[second]
         scratch[keys] = wanted

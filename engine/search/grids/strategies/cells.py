@@ -14,6 +14,7 @@ from engine.search.grids.rules.pool import Pool
 from engine.search.grids.rules.screen import Screen
 from engine.search.grids.rules.strokes import RULE_COST
 from engine.search.grids.rules.tables import tables
+from engine.search.grids.strategies.keys import key_maps
 from engine.search.grids.strategies.objectwise import action_layers, active_objects, candidates
 from engine.search.grids.strategies.sprites import sprite_maps
 from engine.search.grids.terms import Term
@@ -53,6 +54,7 @@ class CellRules:
             self._actions.follow(followed)
         pool = self.pool
         pool.add(filter(self._screen.passes, self._enumerator.maps(reach)))
+        pool.add(key_maps(pool))
         pool.index()
         fills = bool(pool.wanted[pool.table[0, : len(pool.wanted)] == 0].any())
         actions = self._actions.maps(

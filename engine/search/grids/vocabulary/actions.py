@@ -32,7 +32,17 @@ from engine.search.grids.vocabulary.basics import (
 from engine.search.grids.vocabulary.drawing import centre, ray
 from engine.search.grids.vocabulary.measures import main_colour, specks, tallness, wideness
 from engine.search.grids.vocabulary.motion import free_steps
-from engine.search.grids.vocabulary.objects import Box, Measure, Object, Objects, box, moved, picture, size
+from engine.search.grids.vocabulary.objects import (
+    Box,
+    Measure,
+    Object,
+    Objects,
+    box,
+    moved,
+    picture,
+    size,
+    variety,
+)
 
 SPOTS = {(0, 0): 0} | dict.fromkeys(DIAGONAL, 0.4)
 
@@ -72,6 +82,17 @@ def shifted(aims: Aims, steps: int) -> Pairs:
 def shifted_by(aims: Aims, measure: Measure) -> Pairs:
     """As many steps as each object measures."""
     return tuple((item, moved(item, measure(item) * r, measure(item) * c)) for item, (r, c) in aims)
+
+
+@primitive("stretching {aims} by its {measure}", ACTION(2.1, AIMS, (size, specks, variety)), work=2)
+def stretched_by(aims: Aims, measure: Measure) -> Pairs:
+    """The track that each object would leave in as many steps as it measures."""
+    action = []
+    for item, (dr, dc) in aims:
+        steps = range(min(measure(item), 30), -1, -1)
+        track = {(r + k * dr, c + k * dc): v for k in steps for r, c, v in item}
+        action.append((item, tuple((r, c, v) for (r, c), v in track.items())))
+    return tuple(action)
 
 
 def stride(item: Object, way: Way, gap: int) -> Way:

@@ -38,6 +38,16 @@ def fill_cyclic(grid: Grid, keys: Grid, spaced: int) -> Grid:
     return grid
 
 
+@primitive(
+    "the colour that {values} counts off{sense:|| backward} in {key}, the first being {first}",
+    kind=Kind.COLOUR,
+)
+def counted_off(values: Grid, key: Grid, first: int, sense: int) -> Grid:
+    """Each value picks a colour of the key, which is read forward (1) or backward (-1), round and round."""
+    colours = [v for v in chain(*key) if v][::sense]
+    return freeze([colours[(v - first) % len(colours)] for v in row] for row in values)
+
+
 @primitive("{grid}, with its colours in reverse order of {keys}", LAYER(2, SCENE, KEY))
 def reverse_colours(grid: Grid, keys: Grid) -> Grid:
     """The colours of the cells with the lowest key go to those with the highest, and so on."""

@@ -1,7 +1,7 @@
 """Lines, outlines and fillings. Each function returns a layer of the grid's size."""
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import FIGURES, INK, LAYER, OPEN, PART, PATCH, SCENE, TABLE, THINGS
+from engine.search.grids.sorts import FIGURES, LAYER, PART, PATCH, SCENE, TABLE, THINGS
 from engine.search.grids.vocabulary.aiming import bearing, odd_cells
 from engine.search.grids.vocabulary.basics import (
     AROUND,
@@ -139,15 +139,19 @@ def pointers(grid: Grid, objects: Objects, sense: int) -> Grid:
     return draw_alone(grid, cells)
 
 
+def loose_ends(grid: Grid) -> list[tuple[Cell, Way]]:
+    """The cells with one neighbour of their colour, each with the direction away from it."""
+    present, ends = set(cells_of(grid)), []
+    for r, c, v in sorted(present):
+        near = [(dr, dc) for dr, dc in AROUND if (r - dr, c - dc, v) in present]
+        ends += [((r, c, v), near[0])] if len(near) == 1 else []
+    return ends
+
+
 @primitive("the lines of {grid}, carried on from their ends", LAYER(1.6, PART))
 def prolong(grid: Grid) -> Grid:
     """Carry every line on from its loose ends."""
-    present, cells = set(cells_of(grid)), []
-    for r, c, v in sorted(present):
-        near = [(dr, dc) for dr, dc in AROUND if (r - dr, c - dc, v) in present]
-        if len(near) == 1:
-            cells += ray(grid, (r, c, v), near[0])
-    return draw_alone(grid, cells)
+    return draw_alone(grid, [cell for end in loose_ends(grid) for cell in ray(grid, *end)])
 
 
 @primitive("the pattern of each row of {grid}, carried on", LAYER(1.6, PART))
@@ -166,22 +170,3 @@ def repeat_rows(grid: Grid) -> Grid:
 def repeat_columns(grid: Grid) -> Grid:
     """Carry on the repeating pattern of each column across the background."""
     return tuple(zip(*repeat_rows(tuple(zip(*grid)))))
-
-
-@primitive("the diagonal lines of {part}, bouncing on", LAYER(2, OPEN, INK))
-def bounces(grid: Grid, part: Grid) -> Grid:
-    """Carry the part's diagonal lines on, bouncing off other colours."""
-    present, cells, h, w = set(cells_of(part)), [], len(grid), len(grid[0])
-    for r, c, v in sorted(present):
-        near = [(dr, dc) for dr, dc in AROUND if (r - dr, c - dc, v) in present]
-        dr, dc = near[0] if len(near) == 1 and all(near[0]) else (0, 0)
-        for _ in range(2 * (h + w) * abs(dr)):
-            if 0 <= r + dr < h and grid[r + dr][c] not in (0, v):
-                dr = -dr
-            if 0 <= c + dc < w and grid[r][c + dc] not in (0, v):
-                dc = -dc
-            r, c = r + dr, c + dc
-            if not (0 <= r < h and 0 <= c < w):
-                break
-            cells.append((r, c, v))
-    return draw_alone(grid, cells)

@@ -134,7 +134,7 @@ def lift_out(objects: Objects) -> Grid:
     return picture(objects[0])
 
 
-@primitive("the large, many-coloured ones of {objects}", MODEL(0, THINGS))
+@primitive("the large, many-coloured ones of {objects}", MODEL(0, THINGS), MODEL(0.1, SPRITES))
 def templates(objects: Objects) -> Objects:
     """The objects that have several colours and more than half the cells of the largest."""
     largest = max(map(len, objects))

@@ -1,8 +1,9 @@
 """Grids that are divided into panels, by lines or evenly."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain, groupby
+from operator import sub
 
 from engine.search.grids.declarations import Kind, primitive
 from engine.search.grids.sorts import (
@@ -36,7 +37,15 @@ from engine.search.grids.vocabulary.basics import (
     window,
 )
 from engine.search.grids.vocabulary.measures import ink, left_edge, main_colour, minor_colour, top_edge
-from engine.search.grids.vocabulary.objects import Measure, Objects, box, moved, picture
+from engine.search.grids.vocabulary.objects import (
+    Measure,
+    Object,
+    Objects,
+    box,
+    colour_groups,
+    moved,
+    picture,
+)
 from engine.search.grids.vocabulary.resizing import frame_to, join
 
 
@@ -136,6 +145,25 @@ def pinned(objects: Objects, colour: int) -> Grid:
     return picture(tuple(sorted(cells)))
 
 
+@primitive("{objects}, joined where their marks match", LISTING(1, OBJECTS), work=4)
+def joined_up(objects: Objects) -> Grid:
+    """From the largest on, each object is laid where most of its lesser colours meet their like."""
+    first, *rest = sorted(objects, key=len, reverse=True)
+    laid = {(r, c): v for r, c, v in first}
+    while rest:
+        votes = Counter(
+            (place, y - r, x - c)
+            for place, item in enumerate(rest)
+            for r, c, v in item
+            if v != main_colour(item)
+            for (y, x), colour in laid.items()
+            if colour == v
+        )
+        (place, down, across), _ = votes.most_common(1)[0]
+        laid |= {(r, c): v for r, c, v in moved(rest.pop(place), down, across)}
+    return picture(tuple((r, c, v) for (r, c), v in sorted(laid.items())))
+
+
 def piled(objects: Objects) -> list[list[tuple[int, ...]]]:
     """For each place, the colours that some pictures of one size have there."""
     return [list(zip(*rows, strict=True)) for rows in zip(*map(picture, objects), strict=True)]
@@ -176,6 +204,18 @@ def consensus(objects: Objects) -> Grid:
     if len(alike) < 3:
         raise ValueError("too few objects are of one size")
     return freeze([Counter(place).most_common(1)[0][0] for place in zip(*rows)] for rows in zip(*alike))
+
+
+@primitive("the picture that comes next after {objects}", LISTING(1, OBJECTS), PATCH(0.3, PANELS))
+def next_picture(objects: Objects) -> Grid:
+    """The last picture that shows something, with each colour moved on as it moved from the one before."""
+    *_, before, last = [patch for patch in map(picture, objects) if len(set(chain(*patch))) > 1]
+    ground, cells = commonest_colour(last), []
+    were = {item[0][2]: box(item) for item in colour_groups(before)}
+    for item in sorted(colour_groups(last), key=len, reverse=True):
+        (top, left, _, _), was = box(item), were[item[0][2]]
+        cells += moved(item, top - was[0], left - was[1]) if item[0][2] != ground else ()
+    return draw(solid(len(last), len(last[0]), ground), cells)
 
 
 @primitive("{patch}, copied into each of {objects}", LAYER(1.5, SCENE, PANELS, PATCH), work=2)
@@ -241,6 +281,25 @@ def pack(objects: Objects) -> Grid:
     return join(
         [[draw(empty, cells_of(pictures.get((r, c), empty))) for c in range(columns)] for r in range(rows)]
     )
+
+
+@primitive("{objects}, fitted together into a rectangle", LISTING(1, OBJECTS), work=4)
+def jigsaw(objects: Objects) -> Grid:
+    """The objects, moved but not turned, so that they fill the squarest rectangle that they can."""
+
+    def fillings(free: set[Way], rest: Objects) -> Iterator[Object]:
+        if not rest:
+            yield ()
+        for place, item in enumerate(rest):
+            cells = moved(item, *map(sub, min(free), item[0]))
+            if (taken := {(r, c) for r, c, _ in cells}) <= free:
+                yield from (cells + more for more in fillings(free - taken, rest[:place] + rest[place + 1 :]))
+
+    area = sum(map(len, objects)) if len(objects) <= 6 and min(map(len, objects)) > 1 else 0
+    for rows in sorted((n for n in range(2, area // 2 + 1) if area % n == 0), key=lambda n: n + area // n):
+        for cells in fillings({(r, c) for r in range(rows) for c in range(area // rows)}, objects):
+            return picture(tuple(sorted(cells)))
+    raise ValueError("the objects fill no rectangle")
 
 
 @primitive(

@@ -69,6 +69,7 @@ def having(grid: Grid, objects: Objects, quality: Callable[[Object], int]) -> Gr
     "the rank of {objects:own} by {measure} ({order:|least|greatest} first)",
     NUMBERS(1, SCENE, CHANGING, ORDER, (1, -1)),
     NUMBERS(1.4, SCENE, TRACES, (size,), (1, -1)),
+    DISTANCE(1.9, SCENE, PLAIN, (left_edge, top_edge), (1, -1)),
 )
 def ranked(grid: Grid, objects: Objects, measure: Measure, order: int) -> Grid:
     """Each object's place by a measure: from 1 for the smallest, or if `order` is -1 the largest."""

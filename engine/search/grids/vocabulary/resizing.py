@@ -26,6 +26,7 @@ from engine.search.grids.vocabulary.basics import (
     cells_of,
     draw,
     freeze,
+    overlay,
     palette,
     solid,
     tint,
@@ -95,6 +96,23 @@ def stretch_edges_to(grid: Grid, rows: int, columns: int) -> Grid:
     h, w = len(grid), len(grid[0])
     picks = [min(w - 1, max(0, c - (columns - w) // 2)) for c in range(columns)]
     return freeze([grid[min(h - 1, max(0, r - (rows - h) // 2))][c] for c in picks] for r in range(rows))
+
+
+@primitive("{grid}, with its middle cut or drawn out to {rows} by {columns}", RESIZING, work=2)
+def pinch_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Keep each corner in its corner. Where two meet in a middle line, they lie on each other."""
+
+    def picks(old: int, new: int) -> list[list[int]]:
+        first, last = (
+            [min(k, (old - 1) // 2) for k in range(new)],
+            [max(old - new + k, old // 2) for k in range(new)],
+        )
+        return [first[:cut] + last[cut:] for cut in ((new + 1) // 2, new // 2)]
+
+    downs, acrosses = picks(len(grid), rows), picks(len(grid[0]), columns)
+    return overlay(
+        *[freeze([grid[r][c] for c in across] for r in down) for down in downs for across in acrosses]
+    )
 
 
 def blocks(grid: Grid, rows: int, columns: int) -> list[list[Grid]]:
@@ -217,6 +235,22 @@ def merge_columns(grid: Grid) -> Grid:
 def merge_repeats(grid: Grid) -> Grid:
     """Keep one of each run of equal rows, and of equal columns."""
     return merge_columns(merge_rows(grid))
+
+
+@primitive(
+    "{grid}, with runs of rows and columns merged where only gaps tell them apart",
+    RARE_STEP(1, PICTURE),
+    work=2,
+)
+def merge_patchy(grid: Grid) -> Grid:
+    """Like merge_repeats, but the background matches any colour."""
+    for _ in range(2):
+        rows = [grid[0]]
+        for row in grid[1:]:
+            clashes = any(a != b and a and b for a, b in zip(rows[-1], row))
+            rows[-1:] = (rows[-1], row) if clashes else overlay((rows[-1],), (row,))
+        grid = transpose(tuple(rows))
+    return grid
 
 
 @primitive("{grid}, without repeated rows and columns", STEP(1, PICTURE))

@@ -10,7 +10,11 @@ from engine.search.grids.vocabulary.basics import Cell, Grid, cells_of, content_
 from engine.search.grids.vocabulary.objects import Objects, in_boxes
 from engine.search.grids.vocabulary.objects_chosen import show
 
-SYMMETRY_PHRASE = "{kind:top to bottom|left to right|both ways|under a half turn|under quarter turns}"
+SYMMETRY_PHRASE = (
+    "{kind:top to bottom|left to right|both ways|under a half turn|under quarter turns"
+    "|in the falling diagonal|in the rising diagonal}"
+)
+SYMMETRIES = dict.fromkeys(range(5), 0.0) | {5: 0.4, 6: 0.4}
 
 ONE_BIT = tuple(format(1 << v, "010b") for v in range(10))
 
@@ -167,8 +171,12 @@ def smooth_repeats(grid: Grid) -> Grid:
 def images(cells: list[Cell], kind: int, r2: int, c2: int) -> list[Cell]:
     """Cells under a symmetry about the point (r2 / 2, c2 / 2).
 
-    The kinds are 0 top to bottom, 1 left to right, 2 both, 3 a half turn and 4 quarter turns.
+    The kinds are 0 top to bottom, 1 left to right, 2 both, 3 a half turn, 4 quarter turns, 5 the falling
+    diagonal and 6 the rising one.
     """
+    if kind > 4:
+        k = 1 if kind == 5 else -1
+        return [((r2 - k * c2) // 2 + k * c, (c2 - k * r2) // 2 + k * r, v) for r, c, v in cells]
     down = [(r2 - r, c, v) for r, c, v in cells] if kind in (0, 2) else []
     across = [(r, c2 - c, v) for r, c, v in cells] if kind in (1, 2) else []
     opposite = [(r2 - r, c2 - c, v) for r, c, v in cells] if kind > 1 else []
@@ -178,7 +186,7 @@ def images(cells: list[Cell], kind: int, r2: int, c2: int) -> list[Cell]:
     return down + across + opposite
 
 
-@primitive("{grid}, made symmetric " + SYMMETRY_PHRASE, LAYER(1.6, SPARSE, range(5)), work=12)
+@primitive("{grid}, made symmetric " + SYMMETRY_PHRASE, LAYER(1.6, SPARSE, SYMMETRIES), work=12)
 def complete_symmetry(grid: Grid, kind: int) -> Grid:
     """Add what is missing from a nearly symmetric figure, about the centre that suits it best."""
     cells = cells_of(grid)
@@ -188,7 +196,7 @@ def complete_symmetry(grid: Grid, kind: int) -> Grid:
     centres = [(r, c) for r in (rows if kind != 1 else [0]) for c in (columns if kind else [0])]
     present, sample = set(cells), cells[:: len(cells) // 30 + 1]
     r2, c2 = max(
-        (centre for centre in centres if kind != 4 or sum(centre) % 2 == 0),
+        (centre for centre in centres if kind < 4 or sum(centre) % 2 == 0),
         key=lambda centre: len(present.intersection(images(sample, kind, *centre))),
     )
     return draw(grid, images(cells, kind, r2, c2) + cells)
@@ -202,7 +210,7 @@ def complete_each(grid: Grid, objects: Objects, kind: int) -> Grid:
 
 @primitive(
     "{grid} and its image " + SYMMETRY_PHRASE + " about the middle of {pivot}",
-    LAYER(1.6, OPEN, PORTION, range(5)),
+    LAYER(1.6, OPEN, PORTION, SYMMETRIES),
 )
 def reflect_about(grid: Grid, pivot: Grid, kind: int) -> Grid:
     """Add the images of everything under a symmetry about the centre of `pivot`'s content."""

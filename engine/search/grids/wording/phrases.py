@@ -265,6 +265,7 @@ class Phrases:
         "least": lambda self, call, measure: self._extreme(call.args[0], measure, False),
         "holds": _holds,
         "corner": lambda self, call, way: f", from its {self._side(call, way)} corner" * any(way),
+        "heading": lambda self, call, way: self._plain(call, way, "way") or "onward",
         "cells": _cells,
         "bare": _bare,
         "several": _several,

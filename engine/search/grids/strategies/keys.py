@@ -1,0 +1,63 @@
+"""Colours that each input sets for itself, by a key or by a model.
+
+If shapes with one hole turn red in one example and blue in the next, no table fits both. But the number of
+holes settles the colour within each example, so something in the input must say which goes with which.
+"""
+
+from collections.abc import Iterator
+from itertools import chain, islice, product
+
+import numpy as np
+
+from engine.search.grids.declarations import Kind
+from engine.search.grids.rules.enumeration import Map
+from engine.search.grids.rules.pool import Array, Pool
+from engine.search.grids.rules.tables import settling
+from engine.search.grids.terms import GRID, Term
+from engine.search.grids.vocabulary import analogy, basics, objects, objects_chosen, resizing
+
+MOST_MAPS = 12
+MOST_MODELLED = 6
+FIRSTS = {0: 0.0, 1: 0.0, 2: 0.4, 3: 0.6}  # the value that stands for a key's first colour, with its cost
+KEY_COST = 0.8
+BACKWARD_COST = 0.3
+
+
+def key_maps(pool: Pool) -> Iterator[Map]:
+    known = len(pool.wanted)
+    painted = np.flatnonzero((pool.table[0, :known] != pool.wanted) & (pool.wanted > 0))
+    examples, wanted = np.searchsorted(pool.starts, painted, "right") - 1, pool.wanted[painted]
+    if len(set(zip(examples.tolist(), wanted.tolist()))) <= len(pool.examples):
+        return
+    features = [index for index, entry in enumerate(pool.maps) if entry.kind is not Kind.LAYER]
+    table = pool.table[:, painted]
+    found = list(islice(settling(table, examples, features, wanted), MOST_MAPS))
+    models = Term(basics.without_colour, pool.canvas, int(np.bincount(table[0]).argmax()))
+    for term, cost, _ in (pool.maps[index] for index in found[:MOST_MODELLED]):
+        layer = Term(analogy.fill_alike, models if models.args[1] else pool.canvas, term)
+        if (cells := pool.cells(layer)) is not None and np.array_equal(cells[painted], wanted):
+            yield Map(layer, cost + KEY_COST, Kind.LAYER)
+    numbers = [index for index in found if pool.maps[index].kind is Kind.NUMBER]
+    for key, sense in product(_keys(pool) if numbers else (), (1, -1)):
+        colours = [[v for v in chain(*grid) if v][::sense] for grid in pool.problem[key]]
+        for index, first in product(numbers, FIRSTS) if all(colours) else ():
+            if _counts_off(colours, examples, table[index].astype(int) - first, wanted):
+                term, cost, _ = pool.maps[index]
+                cost += KEY_COST + FIRSTS[first] + BACKWARD_COST * (sense < 0)
+                yield Map(Term(analogy.counted_off, term, key, first, sense), cost, Kind.COLOUR)
+
+
+def _keys(pool: Pool) -> list[Term]:
+    """The colours in the order of reading, or the most colourful object; a shared colour may be left out."""
+    parts = [GRID, *(Term(basics.without_colour, GRID, colour) for colour in pool.problem.shared_colours)]
+    keys = [
+        Term(resizing.colour_order, view) for part in parts for view in (part, Term(basics.transpose, part))
+    ]
+    for part in parts:
+        richest = Term(objects_chosen.highest, Term(objects.loose_clumps, part), objects.variety)
+        keys.append(Term(objects_chosen.lift_out, richest))
+    return pool.problem.distinct(keys)
+
+
+def _counts_off(colours: list[list[int]], examples: Array, places: Array, wanted: Array) -> bool:
+    return all(colours[n][place % len(colours[n])] == v for n, place, v in zip(examples, places, wanted))
