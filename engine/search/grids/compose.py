@@ -8,7 +8,7 @@ from engine.proposers.requests import Effort
 from engine.search.grids.declarations import Kind
 from engine.search.grids.frames import Frame, colour_frames
 from engine.search.grids.patterns import odd_example
-from engine.search.grids.problem import Guess, Problem
+from engine.search.grids.problem import Guess, Problem, Strategy
 from engine.search.grids.rules.enumeration import Map, Reach
 from engine.search.grids.rules.learner import Style
 from engine.search.grids.rules.pool import CANVAS_COST
@@ -18,9 +18,8 @@ from engine.search.grids.strategies.chains import SHALLOW, Chains, Depth, guesse
 from engine.search.grids.strategies.mosaics import mosaics
 from engine.search.grids.strategies.shuffles import shuffles
 from engine.search.grids.terms import GRID, Routine, Term
-from engine.search.grids.vocabulary import basics, painting
+from engine.search.grids.vocabulary import painting
 
-Strategy = Callable[[Problem], Iterable[Guess]]
 START = Guess(GRID, 0, "Return the input.")
 PLAIN = Style()
 MOST_LIBRARY_STEPS = 40
@@ -29,7 +28,6 @@ LARGEST_GROWTH = 10  # a step from another task may blow these grids up, and not
 MENDING_COST = 0.5
 SECOND_SOURCE_COST = 0.2
 REPETITION_COST = 1.0
-FLOODING_COST = 0.8
 REPEATED_MISSES = 4
 NEAR_COST = 9
 
@@ -151,18 +149,6 @@ def without_odd_example(context: Context) -> Iterator[Guess]:
         rest = problem.only([number for number in range(len(problem.inputs)) if number != odd])
         guesses = within(colour_frames(rest)[:1], glimpse)
         yield from filter(lambda guess: rest.fits(guess.term), guesses)
-
-
-def before_flooding(problem: Problem, strategy: Strategy) -> Iterator[Guess]:
-    """The task without its last step, if that gives the whole background a colour and so hides the rest."""
-    grounds = tuple(map(basics.commonest_colour, problem.outputs))
-    if problem.keeps_size and not any(0 in row for output in problem.outputs for row in output):
-        bare = [basics.without_colour(*pair) for pair in zip(problem.outputs, grounds)]
-        named = problem.distinct(Term(basics.ranked_colour, GRID, rank) for rank in (0, -1, 1))
-        fitting = [each for each in (grounds[0], *named) if problem.values_of(each)[: len(bare)] == grounds]
-        for guess in strategy(Problem(problem.inputs, bare)) if fitting else ():
-            term = Term(basics.backed, guess.term, fitting[0])
-            yield replace(guess, term=term, cost=guess.cost + FLOODING_COST)
 
 
 def repeat(context: Context) -> Iterator[Guess]:

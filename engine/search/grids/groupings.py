@@ -55,7 +55,10 @@ def choices(problem: Problem, groups: list[Term], wide: bool) -> list[Term]:
     by_kind: list[Pick] = list(product(kinds, (objects_chosen.rarest, objects_chosen.commonest)))
     picks = by_amount[:4] + by_kind + by_amount[4:]  # of picks that agree, the first is kept
     if wide:
-        picks += product((objects.size, measures.left_edge, measures.top_edge), [objects_chosen.middling])
+        picks += product(
+            (objects.size, measures.left_edge, measures.top_edge, measures.tallness, measures.wideness),
+            [objects_chosen.middling],
+        )
     terms = [Term(pick, group, measure) for measure, pick in picks for group in groups]
     for colour in colours_of(problem, GRID) if wide else ():
         terms += [Term(objects_chosen.richest, group, colour, order) for group in groups for order in (1, -1)]

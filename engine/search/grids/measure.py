@@ -22,7 +22,7 @@ from engine.search.grids.vocabulary.basics import OUTSIDE
 EVEN_ODDS = 6.0  # a lone fit of this length is as often right as wrong
 STEEPNESS = 3.3  # the odds fall with this power of 1 + length
 ODDNESS = 0.7  # the logarithm of 1 + length grows by this times the root of an answer's oddness,
-NOVELTY = 0.55  # by this times its novelty,
+NOVELTY = 0.6  # by this times its novelty,
 FEW_CELLS = 3.5  # and by this over the number of output cells, since a few can be hit by chance
 
 # A fit with this chance of being right ends the search. Few are bettered by the little that `quick` has left.

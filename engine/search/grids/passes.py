@@ -11,8 +11,6 @@ from engine.search.grids.compose import (
     Pass,
     Round,
     Run,
-    Strategy,
-    before_flooding,
     chains,
     glimpse,
     plainly,
@@ -25,11 +23,14 @@ from engine.search.grids.compose import (
     without_odd_example,
 )
 from engine.search.grids.frames import squeezed_frames, turned_frames
+from engine.search.grids.problem import Strategy
 from engine.search.grids.rules.enumeration import Reach
 from engine.search.grids.rules.learner import Style
 from engine.search.grids.search import search
 from engine.search.grids.strategies.chains import Depth
+from engine.search.grids.strategies.in_place import in_a_box, singled_out
 from engine.search.grids.strategies.mosaics import mosaics
+from engine.search.grids.strategies.omissions import before_flooding, without_bystanders
 from engine.search.grids.strategies.parts import in_parts
 from engine.search.grids.strategies.repairs import repairs
 from engine.search.grids.strategies.shuffles import shuffles
@@ -108,6 +109,7 @@ def turns(strategy: Strategy, first: int, last: int) -> Run:
 DEEP_REFINEMENT = partial(refine, count=3, work=MENDING)
 OPENING = plainly(mosaics), plainly(chains), plainly(shuffles), *map(rounds, ROUNDS[:3])
 THOROUGH = nested(*OPENING, rounds(ROUNDS[3]), refinement(1))
+BRIEF = nested(*OPENING)
 ANY_GROUND = nested(plainly(glimpse), backgrounds(glimpse))
 ANY_VIEW = nested(*OPENING, refinement(1), backgrounds(solve), turns(solve, 0, 2))
 
@@ -125,11 +127,14 @@ PASSES = (
     Pass("second effects", 0.2, NORMAL + DEEP, rounds(ROUNDS[3])),
     Pass("second effects", 0.2, NORMAL, if_near(if_same_size(rounds(ROUNDS[4])))),
     *(Pass("second effects", 0.2, DEEP, rounds(work)) for work in ROUNDS[4:]),
+    Pass("in place", 0.2, NORMAL + DEEP, if_resized(plainly(partial(singled_out, solve=THOROUGH)))),
+    Pass("in place", 0.2, NORMAL, if_resized(plainly(partial(in_a_box, solve=BRIEF, count=1)))),
+    Pass("in place", 0.2, DEEP, if_resized(plainly(partial(in_a_box, solve=THOROUGH, count=3)))),
     Pass("library", 0.35, EFFORTS, reuse),
     Pass("blocks", 0.4, EFFORTS, blocks(ANY_GROUND)),
     Pass("blocks", 0.4, DEEP, blocks(THOROUGH)),
-    Pass("flooding", 0.4, NORMAL, plainly(partial(before_flooding, strategy=nested(*OPENING)))),
-    Pass("flooding", 0.4, DEEP, plainly(partial(before_flooding, strategy=THOROUGH))),
+    Pass("omissions", 0.4, NORMAL + DEEP, plainly(partial(before_flooding, solve=THOROUGH))),
+    Pass("omissions", 0.4, DEEP, plainly(partial(without_bystanders, solve=THOROUGH))),
     Pass("parts", 0.5, NORMAL + DEEP, parts(ANY_GROUND, 0, 2)),
     Pass("parts", 0.5, NORMAL + DEEP, parts(chains, 2, 4)),
     Pass("parts", 0.5, DEEP, parts(ANY_VIEW, 0, 4)),

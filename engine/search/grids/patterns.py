@@ -53,9 +53,9 @@ def _kind(ring: tuple[tuple[int, int], ...]) -> tuple[int, ...]:
 def novelty(examples: Sequence[Joints], answer: Joints) -> float:
     """Rises with the joints that only the answer has or lacks, beside those that only one example has."""
     counts = Counter(chain(*examples))
-    usual = 1 + sum(count == 1 for count in counts.values()) / len(examples)
-    new, missing = answer - counts.keys(), set.intersection(*examples) - answer
-    return max(0, math.log((1 + len(new)) / usual)) + math.log(1 + len(missing) / usual)
+    usual = sum(count == 1 for count in counts.values()) / len(examples)
+    strange = len(answer - counts.keys()) + len(set.intersection(*examples) - answer)
+    return max(0, math.log((1 + strange) / (1 + usual + math.sqrt(usual))))
 
 
 def odd_example(problem: Problem) -> int | None:

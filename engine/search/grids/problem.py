@@ -1,6 +1,6 @@
 """The examples that a strategy works on, and the results of terms on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import eq, itemgetter, ne
@@ -152,3 +152,6 @@ class Problem:
     def shared_colours(self) -> list[int]:
         """The colours, background aside, that every input has."""
         return [v for v in range(1, 10) if all(any(v in row for row in grid) for grid in self.inputs)]
+
+
+Strategy = Callable[[Problem], Iterable[Guess]]

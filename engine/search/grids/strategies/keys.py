@@ -19,7 +19,7 @@ from engine.search.grids.vocabulary import analogy, basics, objects, objects_cho
 MOST_MAPS = 12
 MOST_MODELLED = 6
 FIRSTS = {0: 0.0, 1: 0.0, 2: 0.4, 3: 0.6}  # the value that stands for a key's first colour, with its cost
-KEY_COST = 0.8
+KEY_COST = 1.4  # a key is chosen with all the examples in view, so cross-validation cannot fault it
 BACKWARD_COST = 0.3
 
 

@@ -11,6 +11,7 @@ from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, objects, objects_chosen, painting, panels, resizing
 
 TILE_STEPS = (*basics.TURNS, resizing.emptied, basics.invert, basics.swap_main_colours)
+SPELLING_COST = 3.0
 LARGEST_FRACTAL = 10_000  # in cells; a full-sized test input would give 810,000
 
 
@@ -18,6 +19,8 @@ def mosaics(problem: Problem) -> Iterator[Guess]:
     if problem.keeps_size:
         return
     views = _views(problem)
+    for spelling in filter(problem.fits, _spellings(problem)):
+        yield Guess(spelling, SPELLING_COST, "A shape for each cell of a plan.")
     for view in views:
         if term := _fixed_layout(problem, view):
             yield Guess(term, term.size + 1, "A table of turned and mirrored copies.")
@@ -45,6 +48,16 @@ def _views(problem: Problem) -> list[Term]:
         for view in filter(problem.grids, views)
         if all(h % len(grid) == w % len(grid[0]) == 0 for grid, (h, w) in zip(problem[view], problem.sizes))
     ]
+
+
+def _spellings(problem: Problem) -> Iterator[Term]:
+    """The most colourful object is the plan, and the rest are the shapes."""
+    for part in problem.distinct([GRID, Term(basics.without_colour, GRID, Term(panels.line_colour, GRID))]):
+        richest = Term(objects_chosen.highest, Term(objects.loose_clumps, part), objects.variety)
+        shapes = Term(objects.loose_pieces, Term(objects_chosen.erase, part, richest))
+        yield from (
+            Term(panels.spelled, Term(objects_chosen.lift_out, richest), shapes, gap) for gap in (0, 1)
+        )
 
 
 def _fixed_layout(problem: Problem, view: Term) -> Term | None:

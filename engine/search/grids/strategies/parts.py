@@ -1,10 +1,10 @@
 """Tasks in which the same thing happens in each object's box or each panel: every box is an example."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from engine.search.grids.groupings import panelings, usable
-from engine.search.grids.problem import Guess, Problem, size_of
+from engine.search.grids.problem import Guess, Problem, Strategy, size_of
 from engine.search.grids.terms import GRID, Routine, Term
 from engine.search.grids.vocabulary import basics, objects, panels
 
@@ -23,9 +23,7 @@ LINES = (
 )
 
 
-def in_parts(
-    problem: Problem, solve: Callable[[Problem], Iterable[Guess]], first: int, last: int
-) -> Iterator[Guess]:
+def in_parts(problem: Problem, solve: Strategy, first: int, last: int) -> Iterator[Guess]:
     """Solves a slice of the ways to divide the task."""
     for group, margin, smaller in islice(_divisions(problem), first, last):
         for guess in solve(smaller):

@@ -44,10 +44,10 @@ def _holes(problem: Problem) -> Iterator[tuple[Term, Term | int]]:
             )
             mended = sum(problem.wrong_cells(GRID))
             if left <= MOST_LEFT * mended and left + mended <= MOST_HIDDEN * sum(problem.areas[: len(pairs)]):
-                ranked = problem.distinct(Term(basics.ranked_colour, GRID, rank) for rank in (-1, 0, 1))
-                for hole in [*set().union(*hidden), *problem.distinct([varying]), *ranked]:
-                    if all(found <= {v} for found, v in zip(hidden, problem.values_of(hole))):
-                        yield GRID, hole
+                ranked = (Term(basics.ranked_colour, GRID, rank) for rank in (-1, 0, 1))
+                named: list[Term | int] = [*set().union(*hidden), *problem.distinct([varying, *ranked])]
+                hiding = [v for v in named if all(map(set.issubset, hidden, zip(problem.values_of(v))))]
+                yield from ((GRID, hole) for hole in hiding[:1])
         return
     holes: list[Term | int] = [0, *problem.shared_colours, varying]
     for hole in holes:

@@ -19,6 +19,7 @@ from engine.search.grids.vocabulary.basics import (
     AXES,
     DIAGONAL,
     STRAIGHT,
+    TURNS,
     Cell,
     Grid,
     Step,
@@ -30,7 +31,7 @@ from engine.search.grids.vocabulary.basics import (
     sign,
 )
 from engine.search.grids.vocabulary.drawing import centre, ray
-from engine.search.grids.vocabulary.measures import main_colour, specks, tallness, wideness
+from engine.search.grids.vocabulary.measures import main_colour, shape, specks, tallness, wideness
 from engine.search.grids.vocabulary.motion import free_steps
 from engine.search.grids.vocabulary.objects import (
     Box,
@@ -43,6 +44,7 @@ from engine.search.grids.vocabulary.objects import (
     size,
     variety,
 )
+from engine.search.grids.vocabulary.resizing import pinch_to, scale_to, tile_to
 
 SPOTS = {(0, 0): 0} | dict.fromkeys(DIAGONAL, 0.4)
 
@@ -240,6 +242,35 @@ def copied(pairs: Pairs, side: Way, tinted: int) -> Pairs:
         (down, across), own = offset_onto(box(item), box(other), side), tinted and main_colour(item)
         action.append((item, tuple([(r - down, c - across, own or v) for r, c, v in other])))
     return tuple(action)
+
+
+@primitive(
+    "fitting {pairs:first} onto {pairs:second}, {how:turned to its shape|scaled|repeated|drawn out}",
+    ACTION(1.6, PAIRS, range(4)),
+    work=2,
+)
+def fitted(pairs: Pairs, how: int) -> Pairs:
+    """Each object in its partner's box: turned to its shape (0), scaled (1), tiled (2) or drawn out (3)."""
+    action = []
+    for item, other in pairs:
+        if how:
+            patches = [
+                (scale_to, tile_to, pinch_to)[how - 1](picture(item), tallness(other), wideness(other))
+            ]
+        else:
+            patches = [turn(picture(item)) for turn in TURNS if turn(shape(item)) == shape(other)]
+        action += [(item, moved(cells_of(patch), *box(other)[:2])) for patch in patches[:1]]
+    return tuple(action)
+
+
+@primitive(
+    "fitting {pairs:second} onto {pairs:first}, {how:turned to its shape|scaled|repeated|drawn out}",
+    ACTION(1.6, PAIRS, range(4)),
+    work=2,
+)
+def filled(pairs: Pairs, how: int) -> Pairs:
+    """A copy of its partner fitted onto each object."""
+    return tuple((item, image) for item, other in pairs for _, image in fitted(((other, item),), how))
 
 
 @primitive(

@@ -9,6 +9,7 @@ from engine.search.grids.vocabulary.basics import AROUND, STRAIGHT, Cell, Grid, 
 from engine.search.grids.vocabulary.measures import (
     anything,
     aspect,
+    free_shape,
     main_colour,
     minor_colour,
     shape,
@@ -35,7 +36,12 @@ def remoteness(here: Box, there: Box) -> tuple[bool, int]:
 
 @primitive(
     "each of {objects} paired with the nearest of {others}{measure:? that has its }",
-    PAIRS(0.1, SUBJECTS, OTHERS, {anything: 0, shape: 0.3, main_colour: 0.4, wideness: 0.6, tallness: 0.6}),
+    PAIRS(
+        0.1,
+        SUBJECTS,
+        OTHERS,
+        {anything: 0, shape: 0.3, main_colour: 0.4, free_shape: 0.5, wideness: 0.6, tallness: 0.6},
+    ),
 )
 def with_nearest(objects: Objects, others: Objects, measure: Measure) -> Pairs:
     """Each object and the nearest of the others that measures the same, and that it is no part of."""
@@ -52,7 +58,7 @@ def with_nearest(objects: Objects, others: Objects, measure: Measure) -> Pairs:
 
 @primitive(
     "each of {objects} paired with the {order:|richest|poorest} other of the same {measure}",
-    PAIRS(0.3, SUBJECTS, {main_colour: 0, minor_colour: 0.1, shape: 0.1}, {1: 0, -1: 0.2}),
+    PAIRS(0.3, SUBJECTS, {main_colour: 0, minor_colour: 0.1, shape: 0.1, free_shape: 0.3}, {1: 0, -1: 0.2}),
     work=2,
 )
 def with_alike(objects: Objects, measure: Measure, order: int) -> Pairs:

@@ -39,7 +39,7 @@ def fill_cyclic(grid: Grid, keys: Grid, spaced: int) -> Grid:
 
 
 @primitive(
-    "the colour that {values} counts off{sense:|| backward} in {key}, the first being {first}",
+    "the colour at place ({values}) in {key}, counting{sense:|| backward} from {first}",
     kind=Kind.COLOUR,
 )
 def counted_off(values: Grid, key: Grid, first: int, sense: int) -> Grid:

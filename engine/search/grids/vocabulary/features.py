@@ -52,6 +52,15 @@ def majority(grid: Grid) -> Grid:
     )
 
 
+@primitive("the other colour {ways:near}{grid:? in }", COLOURS(1.5, SCENE, (STRAIGHT, AROUND)), work=2)
+def other_colour(grid: Grid, ways: tuple[Way, ...]) -> Grid:
+    """For each coloured cell, the colour of a neighbour that is neither background nor like it."""
+    cells = cells_of(grid)
+    own = {(r, c): v for r, c, v in cells}
+    near = [(r + dr, c + dc, v) for dr, dc in ways for r, c, v in cells if own.get((r + dr, c + dc), v) != v]
+    return draw_alone(grid, near)
+
+
 @primitive("{seeds}, flooding the background", LAYER(1.4, SCENE, PART), work=3)
 def flood(grid: Grid, seeds: Grid) -> Grid:
     """Let the colours of `seeds` run through the background of the grid."""

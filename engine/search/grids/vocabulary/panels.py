@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from graphlib import TopologicalSorter
 from itertools import chain, groupby
 from operator import sub
 
@@ -23,6 +24,7 @@ from engine.search.grids.sorts import (
 )
 from engine.search.grids.vocabulary.basics import (
     DIAGONAL,
+    Cell,
     Grid,
     Way,
     cells_of,
@@ -36,7 +38,15 @@ from engine.search.grids.vocabulary.basics import (
     transpose,
     window,
 )
-from engine.search.grids.vocabulary.measures import ink, left_edge, main_colour, minor_colour, top_edge
+from engine.search.grids.vocabulary.measures import (
+    ink,
+    left_edge,
+    main_colour,
+    minor_colour,
+    tallness,
+    top_edge,
+    wideness,
+)
 from engine.search.grids.vocabulary.objects import (
     Measure,
     Object,
@@ -210,7 +220,8 @@ def consensus(objects: Objects) -> Grid:
 def next_picture(objects: Objects) -> Grid:
     """The last picture that shows something, with each colour moved on as it moved from the one before."""
     *_, before, last = [patch for patch in map(picture, objects) if len(set(chain(*patch))) > 1]
-    ground, cells = commonest_colour(last), []
+    ground = commonest_colour(last)
+    cells: list[Cell] = []
     were = {item[0][2]: box(item) for item in colour_groups(before)}
     for item in sorted(colour_groups(last), key=len, reverse=True):
         (top, left, _, _), was = box(item), were[item[0][2]]
@@ -303,16 +314,43 @@ def jigsaw(objects: Objects) -> Grid:
 
 
 @primitive(
-    "{objects} in a {across:column|row}, in order of {measure}",
-    LISTING(1, OBJECTS, (left_edge, top_edge, ink), (0, 1)),
+    "{objects} in a {across:column|row}, in order of {measure}{align:|, centred|, flush at the far side}",
+    LISTING(1, OBJECTS, (left_edge, top_edge, ink), (0, 1), range(3)),
+    LISTING(1, OBJECTS, (wideness,), (0,), range(3)),
+    LISTING(1, OBJECTS, (tallness,), (1,), range(3)),
 )
-def line_up(objects: Objects, measure: Measure, across: int) -> Grid:
-    """The objects' pictures in a column, or if `across` in a row, in the order of a measure."""
+def line_up(objects: Objects, measure: Measure, across: int, align: int = 0) -> Grid:
+    """The pictures in a column or, if `across`, a row; flush left or top (0), centred (1) or opposite (2)."""
     pictures = [picture(item) for item in sorted(objects, key=measure)]
     rows = list(chain(*(map(transpose, pictures) if across else pictures)))
     longest = max(map(len, rows))
-    column = tuple(row + (0,) * (longest - len(row)) for row in rows)
+    column = tuple(frame_to((row,), 1, longest, (0, align - 1))[0] for row in rows)
     return transpose(column) if across else column
+
+
+@primitive("{plan}, with each cell replaced by the shape of its colour{gap:|, a cell apart}")
+def spelled(plan: Grid, objects: Objects, gap: int) -> Grid:
+    """A table of pictures, each the largest object of one colour that has the plan's colour there."""
+    pictures = {main_colour(item): picture(item) for item in sorted(objects, key=len)}
+    used = [pictures[v] for v in palette(plan)]
+    h, w = max(map(len, used)) + gap, max(len(patch[0]) for patch in used) + gap
+    table = join([[frame_to(pictures.get(v, ((0,),)), h, w, (-1, -1)) for v in row] for row in plan])
+    return window(table, 0, 0, len(table) - 1 - gap, len(table[0]) - 1 - gap)
+
+
+@primitive("the colours of {objects}, from the top of their pile down", LISTING(1, OBJECTS), work=2)
+def pile_order(objects: Objects) -> Grid:
+    """One cell for each object that lies in another's box or has another in its own, uppermost first."""
+    above = {
+        item: [
+            each
+            for each in objects
+            if each != item and any(top <= r <= bottom and left <= c <= right for r, c, _ in each)
+        ]
+        for item, (top, left, bottom, right) in zip(objects, map(box, objects))
+    }
+    order = TopologicalSorter({item: others for item, others in above.items() if others}).static_order()
+    return tuple((main_colour(item),) for item in order)
 
 
 @primitive("the colours of {objects}, in order of {measure}", LISTING(1, OBJECTS, (left_edge, top_edge, ink)))

@@ -29,8 +29,9 @@ from engine.search.grids.sorts import (
 from engine.search.grids.vocabulary.aiming import remoteness
 from engine.search.grids.vocabulary.arithmetic import balance
 from engine.search.grids.vocabulary.basics import AROUND, AXES, STRAIGHT, Grid, Way, draw_alone
+from engine.search.grids.vocabulary.distances import distance
 from engine.search.grids.vocabulary.drawing import halo
-from engine.search.grids.vocabulary.measures import free_shape, left_edge, main_colour, shape, top_edge
+from engine.search.grids.vocabulary.measures import free_shape, ink, left_edge, main_colour, shape, top_edge
 from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, picture, size
 
 
@@ -80,7 +81,7 @@ def ranked(grid: Grid, objects: Objects, measure: Measure, order: int) -> Grid:
 
 @primitive(
     "the number of {objects:several} with the same {measure} as its own",
-    NUMBERS(1.6, SCENE, CHANGING, {shape: 0, picture: 0, free_shape: 0.3}),
+    NUMBERS(1.6, SCENE, CHANGING, {shape: 0, picture: 0, free_shape: 0.3, ink: 0.4}),
 )
 def twins(grid: Grid, objects: Objects, measure: Measure) -> Grid:
     """How many objects share each object's measure."""
@@ -194,6 +195,18 @@ def same_as(grid: Grid, objects: Objects, measure: Measure, model: Objects) -> G
 def tally(grid: Grid, objects: Objects, part: Grid) -> Grid:
     """How many of the part's cells lie on each object."""
     return label(grid, objects, [min(99, sum(part[r][c] > 0 for r, c, _ in item)) for item in objects])
+
+
+@primitive(
+    "the distance of {objects:own} from {part:cells}",
+    TALLY(1.6, SCENE, CONTAINERS, INK),
+    TALLY(1.6, SCENE, PLAIN, INK),
+    work=4,
+)
+def nearness(grid: Grid, objects: Objects, part: Grid) -> Grid:
+    """The fewest straight steps from the part to each object."""
+    steps = distance(part, STRAIGHT)
+    return label(grid, objects, [min([steps[r][c] for r, c, _ in item]) for item in objects])
 
 
 @primitive(

@@ -147,6 +147,24 @@ def test_an_answer_that_breaks_the_patterns_of_the_examples_loses_to_a_costlier_
     assert not best_of(inputs, outputs, (shift, 1)).convincing
 
 
+def test_an_answer_with_joints_that_no_example_has_is_less_sure():
+    """The examples' lines never meet, so they cannot say which goes on top where two cross."""
+
+    def dots(*cells):
+        return basics.draw(basics.solid(9, 9), cells)
+
+    def length(question):
+        inputs = [dots((r, 0, 2), (r, 8, 2), (r + 3, 0, 3), (r + 3, 8, 3)) for r in (1, 2, 4)]
+        outputs = [basics.overlay(grid, drawing.links(grid, basics.STRAIGHT)) for grid in inputs]
+        lines = Term(drawing.links, GRID, basics.STRAIGHT)
+        term = Term(painting.paint, GRID, lines, Term(painting.equals, GRID, 0))
+        return best_of([*inputs, question], outputs, (term, 2)).length
+
+    apart = dots((0, 2, 2), (8, 2, 2), (0, 6, 3), (8, 6, 3))
+    crossing = dots((0, 2, 2), (8, 2, 2), (4, 0, 3), (4, 8, 3))
+    assert length(apart) < 2.1 < 4 < length(crossing)
+
+
 @pytest.mark.parametrize(("missed", "is_blamed"), [(1, True), (4, False)])
 def test_an_example_that_a_rule_explains_in_part_is_blamed_only_for_a_slip(missed, is_blamed):
     inputs = [[[1] * length + [0] * 6] for length in (9, 10, 11, 12, 13)]

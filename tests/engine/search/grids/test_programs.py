@@ -172,6 +172,7 @@ def test_vocabulary_names_are_unique_and_need_only_the_standard_library():
                         vocabulary.__name__,
                         *declaring,
                         "collections",
+                        "graphlib",
                         "itertools",
                         "math",
                         "operator",

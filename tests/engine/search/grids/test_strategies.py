@@ -202,7 +202,33 @@ def rings_send_rays(rng):
     return grid, grid + after
 
 
+def joined_to_red(rng):
+    """Three shapes each hang on a wire, and the wire of the wanted one ends in red."""
+    grid, wanted = np.zeros((14, 17), int), None
+    for left, end, colour in zip((0, 6, 12), rng.sample((2, 3, 3), 3), rng.sample((1, 4, 6, 8), 3)):
+        rows, top = rng.randint(2, 3), rng.randint(0, 2)
+        shape = np.full((rows, rng.randint(2, 4)), colour)
+        shape[0, -1] = 0
+        grid[top : top + rows, left : left + shape.shape[1]] = shape
+        foot = rng.randint(9, 13)
+        grid[top + rows : foot, left] = 5
+        grid[foot, left] = end
+        wanted = shape if end == 2 else wanted
+    return grid, wanted
+
+
+def flooded_after_mirroring(rng):
+    grid, patch, (top, left) = np.zeros((10, 12), int), noise(rng, 3, 3, (0, 1, 1)), rng.sample(range(6), 2)
+    patch[:, -1] = patch[1] = 1
+    grid[top : top + 3, left : left + 3] = patch * rng.choice((4, 6, 8))
+    after = grid.copy()
+    after[top : top + 3, left + 3 : left + 6] = grid[top : top + 3, left : left + 3][:, ::-1]
+    return grid, np.where(after, after, 3)
+
+
 TASKS = {
+    "in place": joined_to_red,
+    "omissions": flooded_after_mirroring,
     "shuffles": shuffled_cells,
     "mosaics": mirrored_tiles,
     "repairs": hidden_patch,
@@ -266,5 +292,100 @@ def test_colours_and_orientation_make_no_difference(task, make_puzzle, run_sourc
 def test_quick_takes_lines_panels_and_strings_apart(task, rule, make_puzzle, run_source):
     puzzle, answer = make_puzzle(lambda rng: [grid.tolist() for grid in task(rng)], examples=4)
     (best,) = propose(ProposalRequest(puzzle=puzzle), "quick")
+    assert run_source(best.source, puzzle.test_inputs[0]) == answer
+    assert rule in best.explanation
+
+
+def drips(rng):
+    grid, (first, second) = np.zeros((12, 14), int), (rng.randint(2, 4), rng.randint(9, 10))
+    grid[0, [first, second]] = 2
+    after, row = grid.copy(), rng.randint(3, 7)
+    left, right = first - rng.randint(0, 1), first + rng.randint(0, 2)
+    grid[row, left : right + 1] = after[row, left : right + 1] = 5
+    after[:, second] = after[:row, first] = after[row - 1, left : right + 1] = 2
+    after[row - 1 :, [left - 1, right + 1]] = 2
+    return grid, after
+
+
+def steered_by_posts(rng):
+    grid, after = np.zeros((2, 14, 14), int)
+    r, c, way = rng.randint(5, 8), 0, (0, 1)
+    grid[r, c] = after[r, c] = 8
+    for post in (*rng.sample((3, 6), 2), 0):
+        for _ in range(rng.randint(2, 4) if post else 13 - c):
+            after[(r := r + way[0]), (c := c + way[1])] = 8
+        if post:
+            grid[r + way[0], c + way[1]] = after[r + way[0], c + way[1]] = post
+            way = (-way[1], way[0]) if post == 3 else (way[1], -way[0])
+    return grid, after
+
+
+def zigzag(rng):
+    grid = np.zeros((rng.randint(9, 14), rng.randint(3, 5)), int)
+    grid[0, 0], after, last = 4, grid.copy(), grid.shape[1] - 1
+    for r in range(len(grid)):
+        after[r, last - abs(r % (2 * last) - last)] = 4
+    return grid, after
+
+
+def bars_by_key(rng):
+    grid, after = np.zeros((2, 9, 13), int)
+    grid[0, :3] = after[0, :3] = key = rng.sample((1, 2, 3, 4, 6, 7, 8), 3)
+    for column, length in zip(range(0, 13, 3), rng.sample((1, 2, 3, 2, 3), 5)):
+        rows = slice(top := rng.randint(2, 5), top + length)
+        grid[rows, column], after[rows, column] = 5, key[length - 1]
+    return grid, after
+
+
+def broken_plate(rng):
+    first, second = rng.sample(range(1, 10), 2)
+    edge = np.array([1, 3, *rng.choices((1, 2, 3), k=rng.randint(1, 2))])
+    plate, grid = np.where(np.arange(4) < edge[:, None], first, second), np.zeros((11, 11), int)
+    for colour, top, left in zip((first, second), rng.sample((0, 6), 2), rng.sample((0, 6), 2)):
+        grid[top : top + len(plate), left : left + 4] = plate * (plate == colour)
+    return grid, plate
+
+
+def next_frame(rng):
+    frames, (down, across) = np.zeros((3, 7, 7), int), rng.choices((1, 2), k=2)
+    for k, frame in enumerate(frames):
+        frame[k * down, 0], frame[6, 1 + k * across] = 2, 3
+    return np.hstack([frames[0], np.full((7, 1), 5), frames[1]]), frames[2]
+
+
+def pile_of_sheets(rng):
+    grid, colours = np.zeros((14, 14), int), rng.sample(range(1, 10), 3)
+    for colour, (top, left) in zip(colours, ((3, 3), (0, 1), (1, rng.randint(3, 4)))):
+        grid[top : top + rng.randint(5, 6) - (top == 1) * 2, left : left + 6] = colour
+    return np.rot90(grid, rng.randrange(4)), np.array([colours[::-1]]).T
+
+
+def spelled_out(rng):
+    colours, grid = rng.sample(range(1, 10), 2), np.zeros((9, 9), int)
+    shapes = rng.sample(
+        [np.array(each) for each in ([[1, 1], [1, 0]], [[0, 1], [1, 1]], [[1, 0], [0, 1]])], 2
+    )
+    plan = np.array([[0, 1, rng.randrange(2)], rng.choices((0, 1), k=3)])
+    grid[:2, :3] = np.take(colours, plan)
+    grid[5:7, :2], grid[6:8, 5:7] = pictures = [shape * colour for shape, colour in zip(shapes, colours)]
+    return grid, np.block([[pictures[v] for v in row] for row in plan])
+
+
+@pytest.mark.parametrize(
+    ("task", "rule"),
+    [
+        (drips, "go round obstacles both ways"),
+        (steered_by_posts, "turn left at green and right at other colours"),
+        (zigzag, "bounce off other colours and the longer edges"),
+        (bars_by_key, "counting from 1"),
+        (broken_plate, "fitted together into a rectangle"),
+        (next_frame, "comes next"),
+        (pile_of_sheets, "from the top of their pile down"),
+        (spelled_out, "each cell replaced"),
+    ],
+)
+def test_normal_finds_trails_keys_and_pieces(task, rule, make_puzzle, run_source):
+    puzzle, answer = make_puzzle(lambda rng: [grid.tolist() for grid in task(rng)], examples=4)
+    (best,) = propose(ProposalRequest(puzzle=puzzle), "normal")
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
     assert rule in best.explanation
