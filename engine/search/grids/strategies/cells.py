@@ -54,7 +54,8 @@ class CellRules:
             self._actions.follow(followed)
         pool = self.pool
         pool.add(filter(self._screen.passes, self._enumerator.maps(reach)))
-        pool.add(key_maps(pool))
+        if keyed := list(key_maps(pool)):
+            pool.add(keyed)
         pool.index()
         fills = bool(pool.wanted[pool.table[0, : len(pool.wanted)] == 0].any())
         actions = self._actions.maps(

@@ -16,7 +16,7 @@ from engine.search.grids.vocabulary import basics, objects, objects_chosen, pane
 
 STEPS_EACH, CUTS_EACH = 60, 300  # about how many results one source has
 GRID_STEPS = 40
-MOST_COUNTED, MOST_DIGESTED = 6, 50  # objects
+MOST_COUNTED, MOST_LISTED, MOST_DIGESTED = 6, 20, 50  # objects
 MOST_ERASED = 8  # choices
 MOST_WHOLES = 5
 ENLARGERS = resizing.scale_to, resizing.tile_to, resizing.mirror_to
@@ -62,7 +62,7 @@ def extractions(problem: Problem, source: Term, wide: bool) -> Iterator[Term]:
         if len(counts := set(map(len, problem[group]))) == 1 and max(counts) <= MOST_COUNTED:
             yield from (Term(panels.nth, group, index) for index in range(max(counts)))
         if max(counts) <= MOST_DIGESTED:
-            for sort in (sorts.DIGEST, sorts.LISTING)[: 1 + wide]:
+            for sort in (sorts.DIGEST, sorts.LISTING)[: 1 + (wide and max(counts) <= MOST_LISTED)]:
                 yield from calls(sort, {sorts.OBJECTS: [group], sorts.COLOUR: problem.shared_colours})
 
 

@@ -1,4 +1,4 @@
-"""Colours that each input sets for itself, by a key or by a model.
+"""Colours that each input sets for itself, by a key.
 
 If shapes with one hole turn red in one example and blue in the next, no table fits both. But the number of
 holes settles the colour within each example, so something in the input must say which goes with which.
@@ -17,7 +17,6 @@ from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import analogy, basics, objects, objects_chosen, resizing
 
 MOST_MAPS = 12
-MOST_MODELLED = 6
 FIRSTS = {0: 0.0, 1: 0.0, 2: 0.4, 3: 0.6}  # the value that stands for a key's first colour, with its cost
 KEY_COST = 1.4  # a key is chosen with all the examples in view, so cross-validation cannot fault it
 BACKWARD_COST = 0.3
@@ -29,15 +28,9 @@ def key_maps(pool: Pool) -> Iterator[Map]:
     examples, wanted = np.searchsorted(pool.starts, painted, "right") - 1, pool.wanted[painted]
     if len(set(zip(examples.tolist(), wanted.tolist()))) <= len(pool.examples):
         return
-    features = [index for index, entry in enumerate(pool.maps) if entry.kind is not Kind.LAYER]
+    numbers = [index for index, entry in enumerate(pool.maps) if entry.kind is Kind.NUMBER]
     table = pool.table[:, painted]
-    found = list(islice(settling(table, examples, features, wanted), MOST_MAPS))
-    models = Term(basics.without_colour, pool.canvas, int(np.bincount(table[0]).argmax()))
-    for term, cost, _ in (pool.maps[index] for index in found[:MOST_MODELLED]):
-        layer = Term(analogy.fill_alike, models if models.args[1] else pool.canvas, term)
-        if (cells := pool.cells(layer)) is not None and np.array_equal(cells[painted], wanted):
-            yield Map(layer, cost + KEY_COST, Kind.LAYER)
-    numbers = [index for index in found if pool.maps[index].kind is Kind.NUMBER]
+    numbers = list(islice(settling(table, examples, numbers, wanted), MOST_MAPS))
     for key, sense in product(_keys(pool) if numbers else (), (1, -1)):
         colours = [[v for v in chain(*grid) if v][::sense] for grid in pool.problem[key]]
         for index, first in product(numbers, FIRSTS) if all(colours) else ():

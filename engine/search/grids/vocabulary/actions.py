@@ -264,16 +264,6 @@ def fitted(pairs: Pairs, how: int) -> Pairs:
 
 
 @primitive(
-    "fitting {pairs:second} onto {pairs:first}, {how:turned to its shape|scaled|repeated|drawn out}",
-    ACTION(1.6, PAIRS, range(4)),
-    work=2,
-)
-def filled(pairs: Pairs, how: int) -> Pairs:
-    """A copy of its partner fitted onto each object."""
-    return tuple((item, image) for item, other in pairs for _, image in fitted(((other, item),), how))
-
-
-@primitive(
     "drawing a path from {pairs:first} to {pairs:second}, {start:slanting|across|up or down} first",
     ACTION(1.8, PAIRS, range(3)),
 )

@@ -58,7 +58,7 @@ def with_nearest(objects: Objects, others: Objects, measure: Measure) -> Pairs:
 
 @primitive(
     "each of {objects} paired with the {order:|richest|poorest} other of the same {measure}",
-    PAIRS(0.3, SUBJECTS, {main_colour: 0, minor_colour: 0.1, shape: 0.1, free_shape: 0.3}, {1: 0, -1: 0.2}),
+    PAIRS(0.3, SUBJECTS, {main_colour: 0, minor_colour: 0.1, shape: 0.1}, {1: 0, -1: 0.2}),
     work=2,
 )
 def with_alike(objects: Objects, measure: Measure, order: int) -> Pairs:

@@ -324,7 +324,9 @@ def line_up(objects: Objects, measure: Measure, across: int, align: int = 0) -> 
     pictures = [picture(item) for item in sorted(objects, key=measure)]
     rows = list(chain(*(map(transpose, pictures) if across else pictures)))
     longest = max(map(len, rows))
-    column = tuple(frame_to((row,), 1, longest, (0, align - 1))[0] for row in rows)
+    column = tuple(
+        ((0,) * ((longest - len(row)) * align // 2) + row + (0,) * longest)[:longest] for row in rows
+    )
     return transpose(column) if across else column
 
 

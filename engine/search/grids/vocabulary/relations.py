@@ -31,7 +31,7 @@ from engine.search.grids.vocabulary.arithmetic import balance
 from engine.search.grids.vocabulary.basics import AROUND, AXES, STRAIGHT, Grid, Way, draw_alone
 from engine.search.grids.vocabulary.distances import distance
 from engine.search.grids.vocabulary.drawing import halo
-from engine.search.grids.vocabulary.measures import free_shape, ink, left_edge, main_colour, shape, top_edge
+from engine.search.grids.vocabulary.measures import free_shape, left_edge, main_colour, shape, top_edge
 from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, picture, size
 
 
@@ -81,7 +81,7 @@ def ranked(grid: Grid, objects: Objects, measure: Measure, order: int) -> Grid:
 
 @primitive(
     "the number of {objects:several} with the same {measure} as its own",
-    NUMBERS(1.6, SCENE, CHANGING, {shape: 0, picture: 0, free_shape: 0.3, ink: 0.4}),
+    NUMBERS(1.6, SCENE, CHANGING, {shape: 0, picture: 0, free_shape: 0.3}),
 )
 def twins(grid: Grid, objects: Objects, measure: Measure) -> Grid:
     """How many objects share each object's measure."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import FIXED, LAYER, SCENE, SEEDS
+from engine.search.grids.sorts import LAYER, SCENE, SEEDS
 from engine.search.grids.vocabulary.basics import (
     DIAGONAL,
     OUTSIDE,
@@ -51,13 +51,13 @@ def trails(grid: Grid, part: Grid, way: Way, moves: Callable[[Look, int, int], M
     "lines {way:heading} from {part:cells}, which turn {side:to the open side|right|left} when blocked",
     LAYER(1.7, SCENE, SEEDS, HEADINGS, (0, 1, -1)),
 )
-def turning(grid: Grid, part: Grid, way: Way, side: int, colour: int = 0) -> Grid:
-    """Lines that turn right (1), left (-1) or to the side with more room (0); at `colour`, the other way."""
+def turning(grid: Grid, part: Grid, way: Way, side: int) -> Grid:
+    """Lines that turn right (1), left (-1) or to the side with more room (0)."""
 
     def moves(look: Look, dr: int, dc: int) -> Moves:
         if look(dr, dc) % OUTSIDE:
             rooms = [next(n for n in range(1, 99) if look(n * k * dc, -n * k * dr)) for k in (1, -1)]
-            turn = (side or (1 if rooms[0] >= rooms[1] else -1)) * (-1 if look(dr, dc) == colour else 1)
+            turn = side or (1 if rooms[0] >= rooms[1] else -1)
             dr, dc = turn * dc, -turn * dr
         return [((dr, dc), (dr, dc))]
 
@@ -65,16 +65,8 @@ def turning(grid: Grid, part: Grid, way: Way, side: int, colour: int = 0) -> Gri
 
 
 @primitive(
-    "lines {way:heading} from {part:cells}, which turn left at {colour} and right at other colours",
-    LAYER(2.1, SCENE, SEEDS, HEADINGS, FIXED),
-)
-def steered(grid: Grid, part: Grid, way: Way, colour: int) -> Grid:
-    """Lines that turn left at one colour, and right at the others."""
-    return turning(grid, part, way, 1, colour)
-
-
-@primitive(
-    "lines {way:heading} from {part:cells}, which go round obstacles {side:both ways|rightward|leftward}",
+    "lines {way:heading} from {part:cells}, which sidestep obstacles "
+    "{side:both ways|to their right|to their left}",
     LAYER(1.7, SCENE, SEEDS, HEADINGS, (0, 1, -1)),
 )
 def flowing(grid: Grid, part: Grid, way: Way, side: int) -> Grid:

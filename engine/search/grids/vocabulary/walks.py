@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import COLOUR, DISTANCE, FIXED, INK, LAYER, PICTURE, RARE_STEP, SCENE, SEEDS
+from engine.search.grids.sorts import COLOUR, DISTANCE, INK, PICTURE, RARE_STEP, SCENE
 from engine.search.grids.vocabulary.basics import (
     AROUND,
     STRAIGHT,
@@ -14,7 +14,6 @@ from engine.search.grids.vocabulary.basics import (
     draw_alone,
     placed,
 )
-from engine.search.grids.vocabulary.objects import pieces
 
 
 def walk(starts: Iterable[Cell], floor: Iterable[Cell], ways: tuple[Way, ...]) -> dict[Way, int]:
@@ -48,28 +47,6 @@ def walk_length(grid: Grid, part: Grid, inked: int) -> Grid:
     """The steps from the part across the background, or along coloured cells; 0 where none lead."""
     steps = strand(cells_of(part), grid) if inked else walk(cells_of(part), empty_cells(grid), STRAIGHT)
     return draw_alone(grid, [(r, c, min(99, count)) for (r, c), count in steps.items()])
-
-
-@primitive(
-    "the shortest ways across {colour} between {part:cells}",
-    LAYER(1.6, SCENE, SEEDS, (0,)),
-    LAYER(1.9, SCENE, SEEDS, FIXED),
-    work=6,
-)
-def routes(grid: Grid, part: Grid, colour: int) -> Grid:
-    """The cells of one colour that lie on a shortest way from the part's first piece to another."""
-    first, *others = pieces(part)
-    floor = [cell for cell in placed(grid, 0, 0) if cell[2] == colour]
-    there, cells = walk(first, floor, STRAIGHT), []
-    for other in others:
-        sums = {
-            place: there[place] + steps
-            for place, steps in walk(other, floor, STRAIGHT).items()
-            if place in there
-        }
-        least = min(sums.values(), default=0)
-        cells += [(r, c, first[0][2]) for (r, c), steps in sums.items() if steps == least]
-    return draw_alone(grid, cells)
 
 
 @primitive("the string of cells{grid:? in } that starts at {colour}, in a row", RARE_STEP(1, PICTURE, COLOUR))

@@ -307,16 +307,16 @@ def drips(rng):
     return grid, after
 
 
-def steered_by_posts(rng):
+def turns_at_posts(rng):
     grid, after = np.zeros((2, 14, 14), int)
-    r, c, way = rng.randint(5, 8), 0, (0, 1)
+    r, c, (down, across) = rng.randint(1, 4), 0, (0, 1)
     grid[r, c] = after[r, c] = 8
-    for post in (*rng.sample((3, 6), 2), 0):
-        for _ in range(rng.randint(2, 4) if post else 13 - c):
-            after[(r := r + way[0]), (c := c + way[1])] = 8
+    for post in (3, 3, 0):
+        for _ in range(rng.randint(4, 7) if post else c):
+            after[(r := r + down), (c := c + across)] = 8
         if post:
-            grid[r + way[0], c + way[1]] = after[r + way[0], c + way[1]] = post
-            way = (-way[1], way[0]) if post == 3 else (way[1], -way[0])
+            grid[r + down, c + across] = after[r + down, c + across] = post
+            down, across = across, -down
     return grid, after
 
 
@@ -374,8 +374,8 @@ def spelled_out(rng):
 @pytest.mark.parametrize(
     ("task", "rule"),
     [
-        (drips, "go round obstacles both ways"),
-        (steered_by_posts, "turn left at green and right at other colours"),
+        (drips, "sidestep obstacles both ways"),
+        (turns_at_posts, "when blocked"),
         (zigzag, "bounce off other colours and the longer edges"),
         (bars_by_key, "counting from 1"),
         (broken_plate, "fitted together into a rectangle"),
