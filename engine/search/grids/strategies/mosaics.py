@@ -1,4 +1,4 @@
-"""Outputs that are a table of copies of the input, or of a part of it."""
+"""Outputs that are a table of copies of the input, or of parts of it."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -8,7 +8,15 @@ from engine.search.grids.groupings import colours_of, panelings
 from engine.search.grids.problem import Guess, Problem
 from engine.search.grids.strategies.chains import recoloured
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, objects, objects_chosen, painting, panels, resizing
+from engine.search.grids.vocabulary import (
+    basics,
+    objects,
+    objects_chosen,
+    painting,
+    panels,
+    placing,
+    resizing,
+)
 
 TILE_STEPS = (*basics.TURNS, resizing.emptied, basics.invert, basics.swap_main_colours)
 SPELLING_COST = 3.0
@@ -56,7 +64,7 @@ def _spellings(problem: Problem) -> Iterator[Term]:
         richest = Term(objects_chosen.highest, Term(objects.loose_clumps, part), objects.variety)
         shapes = Term(objects.loose_pieces, Term(objects_chosen.erase, part, richest))
         yield from (
-            Term(panels.spelled, Term(objects_chosen.lift_out, richest), shapes, gap) for gap in (0, 1)
+            Term(placing.spelled, Term(objects_chosen.lift_out, richest), shapes, gap) for gap in (0, 1)
         )
 
 
