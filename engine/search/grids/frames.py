@@ -54,7 +54,7 @@ def colour_frames(problem: Problem) -> list[Frame]:
 
 
 def backgrounds(problem: Problem) -> list[int | Term]:
-    """The one or two likeliest backgrounds."""
+    """The one or two likeliest backgrounds, and black."""
     counts = [Counter(chain(*grid)) for grid in problem.inputs]
     tops = problem[Term(basics.commonest_colour, GRID)]
 
@@ -67,7 +67,8 @@ def backgrounds(problem: Problem) -> list[int | Term]:
     scores[0] = max(0.3, 2 * share((0,) * len(counts)))
     if len(set(tops)) > 1:
         scores[Term(basics.commonest_colour, GRID)] = 0.8 * share(tops)
-    return sorted((colour for colour in scores if scores[colour] >= 0.3), key=lambda v: -scores[v])[:2]
+    likely = sorted((colour for colour in scores if scores[colour] >= 0.3), key=lambda v: -scores[v])
+    return list(dict.fromkeys([*likely[:2], 0]))
 
 
 def squeezed_frames(frame: Frame) -> list[Frame]:

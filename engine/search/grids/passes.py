@@ -40,7 +40,7 @@ from engine.search.grids.strategies.windows import windows
 EFFORTS = get_args(Effort)
 QUICK, NORMAL, DEEP = ((effort,) for effort in EFFORTS)
 FRAME_COST = 1.5  # of turning or squeezing the task
-BACKGROUND_COST = 0.5  # of taking the second likeliest
+BACKGROUND_COST = 0.5  # of taking a less likely one
 NEAR, VERY_NEAR = 0.6, 0.85  # shares of the cells that change
 
 HASTY = Style(seeks_exceptions=True, budget=11)

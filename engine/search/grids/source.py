@@ -138,7 +138,9 @@ def _variable(call: Term, taken: set[str]) -> str:
         if isinstance(arg, int) and arg >= 0 and is_colour(call, parameter):
             details.append(COLOUR_NAMES[arg].lower())
         elif parameter in ("way", "side") and isinstance(arg, tuple):
-            details.append(way_words(arg, ("up", "down"), "_") or "centre")
+            details.append(
+                way_words(arg, ("up", "down"), "_") or ("centre" if parameter == "side" else "onward")
+            )
         elif arg in DECLARED:
             details.append(arg.__name__)
     return _unused("_".join([call.function.__name__, *(details or [NOUNS[kind_of(call)]])]), taken)

@@ -69,7 +69,7 @@ def _heading(source: Source, job: JobState) -> str:
     origin = f"Task {job.task}, method {job.label}, model {model}, run {source.run.name}."
     sentences = [origin, *wording.grounds(job)]
     if job.kind == "grid":
-        sentences.append("This is the best program behind those attempts; alone, it may pass fewer tests.")
+        sentences.append("Of the programs behind those attempts, it passed most; alone, it may pass fewer.")
     lines = [line for sentence in sentences for line in textwrap.wrap(wording.one_line(sentence, 600), 98)]
     return f"# Found by rulehunt: {wording.verdict(job)}.\n#\n" + "".join(f"# {line}\n" for line in lines)
 

@@ -14,12 +14,21 @@ from engine.search.grids.rules.enumeration import Map
 from engine.search.grids.rules.pool import Array, Pool
 from engine.search.grids.rules.tables import settling
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import analogy, basics, objects, objects_chosen, resizing
+from engine.search.grids.vocabulary import (
+    analogy,
+    basics,
+    measures,
+    objects,
+    objects_chosen,
+    relations,
+    resizing,
+)
 
 MOST_MAPS = 12
 FIRSTS = {0: 0.0, 1: 0.0, 2: 0.4, 3: 0.6}  # the value that stands for a key's first colour, with its cost
 KEY_COST = 1.4  # a key is chosen with all the examples in view, so cross-validation cannot fault it
 BACKWARD_COST = 0.3
+RANK_COST = 1.8
 
 
 def key_maps(pool: Pool) -> Iterator[Map]:
@@ -28,16 +37,26 @@ def key_maps(pool: Pool) -> Iterator[Map]:
     examples, wanted = np.searchsorted(pool.starts, painted, "right") - 1, pool.wanted[painted]
     if len(set(zip(examples.tolist(), wanted.tolist()))) <= len(pool.examples):
         return
-    numbers = [index for index, entry in enumerate(pool.maps) if entry.kind is Kind.NUMBER]
-    table = pool.table[:, painted]
-    numbers = list(islice(settling(table, examples, numbers, wanted), MOST_MAPS))
+    maps = [*(entry for entry in pool.maps if entry.kind is Kind.NUMBER), *_ranks(pool, painted)]
+    maps.sort(key=lambda entry: entry.cost)
+    table = np.array([pool.cells(entry.term) for entry in maps]).reshape(-1, pool.length)[:, painted]
+    numbers = list(islice(settling(table, examples, list(range(len(maps))), wanted), MOST_MAPS))
     for key, sense in product(_keys(pool) if numbers else (), (1, -1)):
         colours = [[v for v in chain(*grid) if v][::sense] for grid in pool.problem[key]]
         for index, first in product(numbers, FIRSTS) if all(colours) else ():
             if _counts_off(colours, examples, table[index].astype(int) - first, wanted):
-                term, cost, _ = pool.maps[index]
+                term, cost, _ = maps[index]
                 cost += KEY_COST + FIRSTS[first] + BACKWARD_COST * (sense < 0)
                 yield Map(Term(analogy.counted_off, term, key, first, sense), cost, Kind.COLOUR)
+
+
+def _ranks(pool: Pool, painted: Array) -> Iterator[Map]:
+    """If just one colour is painted over, the places of its shapes among themselves, without the key's."""
+    colour, *others = set(pool.table[0, painted].tolist())
+    shapes = Term(objects.loose_pieces, Term(basics.only_colour, pool.canvas, colour))
+    for measure in (objects.size, measures.left_edge, measures.top_edge) if colour and not others else ():
+        for order in (1, -1):
+            yield Map(Term(relations.ranked, pool.canvas, shapes, measure, order), RANK_COST, Kind.NUMBER)
 
 
 def _keys(pool: Pool) -> list[Term]:

@@ -116,7 +116,7 @@ def commonest_colour(grid: Grid) -> int:
 
 
 @primitive(
-    "the {rank:main|second|third|rarest} colour{grid:? of }",
+    "the {rank:main|second commonest|third commonest|rarest} colour{grid:? of }",
     SHADE(0, SCENE, {0: 0, -1: 0, 1: 0.7}),
     SHADE(0.1, REST, (0, -1)),
 )

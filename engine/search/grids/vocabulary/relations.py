@@ -210,7 +210,7 @@ def nearness(grid: Grid, objects: Objects, part: Grid) -> Grid:
 
 
 @primitive(
-    "{objects}, each in the colour of the {step:opposite|next|previous} one by {measure}",
+    "{objects}, with their colours {step:reversed|moved back one|moved on one} in order of {measure}",
     LAYER(2.2, SCENE, PLAIN, (size, top_edge, left_edge), (0, 1, -1)),
 )
 def passed_on(grid: Grid, objects: Objects, measure: Measure, step: int) -> Grid:

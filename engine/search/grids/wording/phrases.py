@@ -18,7 +18,16 @@ from typing import Any
 from engine.search.grids.declarations import DECLARED, Kind
 from engine.search.grids.terms import GRID, Routine, Term
 from engine.search.grids.vocabulary import painting
-from engine.search.grids.vocabulary.basics import AROUND, DIAGONAL, STRAIGHT, Way, only_colour, swap_colours
+from engine.search.grids.vocabulary.basics import (
+    AROUND,
+    DIAGONAL,
+    OUTSIDE,
+    STRAIGHT,
+    Way,
+    only_colour,
+    swap_colours,
+)
+from engine.search.grids.vocabulary.lines import beyond, neighbour
 from engine.search.grids.vocabulary.measures import anything
 from engine.search.grids.vocabulary.relations import ranked
 from engine.values import COLOURS
@@ -135,7 +144,13 @@ class Phrases:
             verbs = ("match", "matches") if holds else ("differ from", "differs from")
             return f"that {verbs[0]} {self.of(values)}", f"{verbs[1]} {self.of(values)}"
         place = self.of(test).removeprefix("the cells ")
-        if operand == 0 and kind_of(values) in (Kind.LAYER, Kind.MASK):
+        if (
+            test.function is painting.differs
+            and values.function in (neighbour, beyond)
+            and operand != OUTSIDE
+        ):
+            place += " or is outside the grid"
+        elif operand == 0 and kind_of(values) in (Kind.LAYER, Kind.MASK):
             place = f"{'outside' if holds else 'in'} {self.of(values)}"
         elif (
             operand == 1
@@ -265,7 +280,7 @@ class Phrases:
         "least": lambda self, call, measure: self._extreme(call.args[0], measure, False),
         "holds": _holds,
         "corner": lambda self, call, way: f", from its {self._side(call, way)} corner" * any(way),
-        "heading": lambda self, call, way: self._plain(call, way, "way") or "onward",
+        "heading": lambda self, call, way: self._plain(call, way, "way") or "onward, or in from the edge,",
         "cells": _cells,
         "bare": _bare,
         "several": _several,

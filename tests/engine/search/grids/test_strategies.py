@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine.proposers.requests import ProposalRequest
+from engine.puzzle import Example, Puzzle
 from engine.search.grids import propose
 from engine.search.grids.passes import PASSES, passes_for
 from engine.search.grids.proposals import propose_with
@@ -337,6 +338,18 @@ def bars_by_key(rng):
     return grid, after
 
 
+def shapes_in_key_order(rng):
+    grid, after = np.zeros((2, 9, 14), int)
+    grid[0, :3] = after[0, :3] = key = rng.sample((1, 2, 3, 4, 6, 7, 8), 3)
+    for left, colour in zip((rng.randint(0, 2), 6, rng.randint(10, 11)), key):
+        place = (
+            slice(top := rng.randint(2, 5), top + rng.randint(1, 3)),
+            slice(left, left + rng.randint(1, 3)),
+        )
+        grid[place], after[place] = 5, colour
+    return grid, after
+
+
 def broken_plate(rng):
     first, second = rng.sample(range(1, 10), 2)
     edge = np.array([1, 3, *rng.choices((1, 2, 3), k=rng.randint(1, 2))])
@@ -378,6 +391,7 @@ def spelled_out(rng):
         (turns_at_posts, "when blocked"),
         (zigzag, "bounce off other colours and the longer edges"),
         (bars_by_key, "counting from 1"),
+        (shapes_in_key_order, "in the grey cells by distance from the left"),
         (broken_plate, "fitted together into a rectangle"),
         (next_frame, "comes next"),
         (pile_of_sheets, "from the top of their pile down"),
@@ -389,3 +403,12 @@ def test_normal_finds_trails_keys_and_pieces(task, rule, make_puzzle, run_source
     (best,) = propose(ProposalRequest(puzzle=puzzle), "normal")
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
     assert rule in best.explanation
+
+
+def test_black_is_tried_as_the_background_when_an_example_lacks_it(run_source):
+    rows = [[4, 4, 6, 4, 4, 6, 4, 3], [6, 0, 0, 0, 4, 0, 6, 4, 4], [4, 0, 4, 6, 0, 0, 6, 0, 0, 3]]
+    examples = [Example(input=[row], output=[sorted(row, key=bool)]) for row in rows]
+    question = [6, 6, 6, 0, 6, 0, 0, 3, 3, 3, 4]
+    puzzle = Puzzle(kind="grid", examples=examples, test_inputs=[[question]])
+    (best,) = propose(ProposalRequest(puzzle=puzzle), "normal")
+    assert run_source(best.source, [question]) == [sorted(question, key=bool)]

@@ -124,3 +124,9 @@ def test_a_program_starts_with_its_rule_and_names_its_colours(make_puzzle, scatt
     assert best.explanation == "Take the input, with red turned light blue."
     assert best.source.startswith(f"# {best.explanation}\n")
     assert "recolour(grid, [(RED, LIGHT_BLUE)])" in best.source
+
+
+@pytest.mark.parametrize(("test", "is_said"), [(painting.differs, True), (painting.equals, False)])
+def test_a_rule_that_holds_beyond_the_edge_says_so(test, is_said):
+    term = Term(painting.paint, GRID, 2, Term(test, Term(lines.neighbour, GRID, (0, 1)), 0))
+    assert ("or is outside the grid" in rule_of(term)) == is_said
