@@ -28,7 +28,7 @@ FEW_CELLS = 3.5  # and by this over the number of output cells, since a few can 
 # A fit with this chance of being right ends the search. Few are bettered by the little that `quick` has left.
 SURE: dict[Effort, float] = {"quick": 0.2, "normal": 0.7, "deep": 0.8}
 # The curve flatters a new puzzle, whose rule is more often out of reach. With the right fits taken away, 30
-# of 816 development tasks have a wrong one that reaches 0.6, and 4 have one that reaches this.
+# of 816 development tasks have a wrong one that reaches 0.6, and 3 have one that reaches this.
 CONVINCING = 0.85
 LONGEST = 20.0  # a costlier fit is a list of the outputs, however large they are
 HOPELESS = 50.0  # a longer fit is less often right than a near miss

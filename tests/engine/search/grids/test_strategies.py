@@ -282,21 +282,6 @@ def test_colours_and_orientation_make_no_difference(task, make_puzzle, run_sourc
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
 
 
-@pytest.mark.parametrize(
-    ("task", "rule"),
-    [
-        (doubled_rows, "with the rows that have grey doubled"),
-        (what_changed, "is unlike another"),
-        (unwound_string, "that starts at grey, in a row"),
-    ],
-)
-def test_quick_takes_lines_panels_and_strings_apart(task, rule, make_puzzle, run_source):
-    puzzle, answer = make_puzzle(lambda rng: [grid.tolist() for grid in task(rng)], examples=4)
-    (best,) = propose(ProposalRequest(puzzle=puzzle), "quick")
-    assert run_source(best.source, puzzle.test_inputs[0]) == answer
-    assert rule in best.explanation
-
-
 def drips(rng):
     grid, (first, second) = np.zeros((12, 14), int), (rng.randint(2, 4), rng.randint(9, 10))
     grid[0, [first, second]] = 2
@@ -385,22 +370,25 @@ def spelled_out(rng):
 
 
 @pytest.mark.parametrize(
-    ("task", "rule"),
+    ("task", "effort", "rule"),
     [
-        (drips, "sidestep obstacles both ways"),
-        (turns_at_posts, "when blocked"),
-        (zigzag, "bounce off other colours and the longer edges"),
-        (bars_by_key, "counting from 1"),
-        (shapes_in_key_order, "in the grey cells by distance from the left"),
-        (broken_plate, "fitted together into a rectangle"),
-        (next_frame, "comes next"),
-        (pile_of_sheets, "from the top of their pile down"),
-        (spelled_out, "each cell replaced"),
+        (doubled_rows, "quick", "with the rows that have grey doubled"),
+        (what_changed, "quick", "is unlike another"),
+        (unwound_string, "quick", "that starts at grey, in a row"),
+        (drips, "normal", "sidestep obstacles both ways"),
+        (turns_at_posts, "normal", "when blocked"),
+        (zigzag, "normal", "bounce off other colours and the longer edges"),
+        (bars_by_key, "normal", "counting from 1"),
+        (shapes_in_key_order, "normal", "in the grey cells by distance from the left"),
+        (broken_plate, "normal", "fitted together into a rectangle"),
+        (next_frame, "normal", "comes next"),
+        (pile_of_sheets, "normal", "from the top of their pile down"),
+        (spelled_out, "normal", "each cell replaced"),
     ],
 )
-def test_normal_finds_trails_keys_and_pieces(task, rule, make_puzzle, run_source):
+def test_a_rule_is_found_and_told(task, effort, rule, make_puzzle, run_source):
     puzzle, answer = make_puzzle(lambda rng: [grid.tolist() for grid in task(rng)], examples=4)
-    (best,) = propose(ProposalRequest(puzzle=puzzle), "normal")
+    (best,) = propose(ProposalRequest(puzzle=puzzle), effort)
     assert run_source(best.source, puzzle.test_inputs[0]) == answer
     assert rule in best.explanation
 
