@@ -6,7 +6,7 @@ from typing import Any
 from engine.search.grids.declarations import DECLARED
 from engine.search.grids.problem import Problem
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import actions, basics, objects_chosen, painting, resizing
+from engine.search.grids.vocabulary import actions, basics, objects_chosen, painting, strips
 from engine.search.grids.wording.phrases import is_colour
 
 
@@ -26,7 +26,7 @@ def _rewritings(program: Term) -> Iterator[Term]:
     for part in program.parts():
         if part.function is objects_chosen.cut_around:
             yield program.replace({part: Term(objects_chosen.cut_out, *part.args[:2])})
-        if part.function is resizing.drop_empty_lines:
+        if part.function is strips.drop_empty_lines:
             yield program.replace({part: Term(basics.crop, *part.args)})
         if part.function is actions.outcome and (action := part.args[1]).function is actions.only_where:
             pairs, test, _ = action.args

@@ -21,7 +21,7 @@ from engine.search.grids.vocabulary import (
     objects,
     objects_chosen,
     relations,
-    resizing,
+    summaries,
 )
 
 MOST_MAPS = 12
@@ -63,7 +63,7 @@ def _keys(pool: Pool) -> list[Term]:
     """The colours in the order of reading, or the most colourful object; a shared colour may be left out."""
     parts = [GRID, *(Term(basics.without_colour, GRID, colour) for colour in pool.problem.shared_colours)]
     keys = [
-        Term(resizing.colour_order, view) for part in parts for view in (part, Term(basics.transpose, part))
+        Term(summaries.colour_order, view) for part in parts for view in (part, Term(basics.transpose, part))
     ]
     for part in parts:
         richest = Term(objects_chosen.highest, Term(objects.loose_clumps, part), objects.variety)

@@ -16,6 +16,7 @@ from engine.search.grids.vocabulary import (
     panels,
     placing,
     resizing,
+    strips,
 )
 
 TILE_STEPS = (*basics.TURNS, resizing.emptied, basics.invert, basics.swap_main_colours)
@@ -49,7 +50,7 @@ def _views(problem: Problem) -> list[Term]:
     ):
         picks = product((objects_chosen.highest, objects_chosen.lowest), (objects.variety, objects.size))
         parts += [Term(objects_chosen.lift_out, Term(pick, group, measure)) for pick, measure in picks]
-    steps = (resizing.merge_repeats, resizing.unit_tile, resizing.downscale)
+    steps = (strips.merge_repeats, strips.unit_tile, resizing.downscale)
     views = problem.distinct([*parts, *(Term(step, part) for part in parts for step in steps)])
     return [
         view

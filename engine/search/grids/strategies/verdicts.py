@@ -20,7 +20,7 @@ from engine.search.grids.vocabulary import (
     objects_chosen,
     painting,
     panels,
-    resizing,
+    summaries,
 )
 from engine.values import MAX_GRID_SIDE
 
@@ -104,10 +104,10 @@ def _colour_terms(problem: Problem, wanted: list[int | None]) -> list[Any]:
 def _reports(problem: Problem, counts: list[Term], colour: Term | int) -> Iterator[Term]:
     for count in counts:
         if max(problem[count]) <= MAX_GRID_SIDE:
-            yield Term(resizing.diagonal_of, count, colour)
+            yield Term(summaries.diagonal_of, count, colour)
             yield Term(basics.solid, 1, count, colour)
             yield Term(basics.solid, count, 1, colour)
     for size in output_sizes(problem, [GRID], counts):
         if any(isinstance(arg, Term) for arg in (*size, colour)):
             yield Term(basics.solid, *size, colour)
-        yield from (Term(resizing.tally_to, count, *size, colour) for count in counts)
+        yield from (Term(summaries.tally_to, count, *size, colour) for count in counts)
