@@ -25,6 +25,12 @@ from engine.search.grids.vocabulary import basics
 WORK_DELAY = 0.15  # how much later a call is tried for each doubling of its work
 SCREENED = 0.5  # the share of its work that a layer takes, since most are run on one example only
 LEAST_TO_A_MAP = 1.2  # about the least that it costs to make a map of a value, so it is not needed sooner
+# It is less for what is a map itself, and for what a step of a chain takes.
+LEAST_TO_GO = dict.fromkeys(
+    (sorts.DISTANCE, sorts.TALLY, sorts.SIGHT, sorts.VIEW, sorts.PIECE), 0.0
+) | dict.fromkeys(
+    (sorts.PICTURE, sorts.CANVAS, sorts.OBJECTS, sorts.FEW, sorts.CHOICE, sorts.CHOSEN, sorts.TOTAL), 0.7
+)
 RANK_DELAY = 0.03  # between colours, and between leads, in the order of their promise
 LEAD_DELAY = 0.9
 LEAD_DISCOUNT = 0.3
@@ -71,15 +77,14 @@ class Enumerator:
         for function, use in productions():
             if not use.arguments:
                 self._banks[use.result].append(_Entry(function, use.cost, use.cost))
-        self._offer(sorts.SCENE, _Entry(source, 0, 0))
+        self.offer(sorts.SCENE, source, 0, 0)
         for place, colour in enumerate(_usual_colours(problem, source)):
-            self._offer(sorts.FIXED, _Entry(colour, 0, RANK_DELAY * place))
+            self.offer(sorts.FIXED, colour, 0, RANK_DELAY * place)
 
     def follow(self, leads: list[Map]) -> None:
         """Lets these layers be the start of further maps, soon, whatever they cost."""
         for place, lead in enumerate(leads):
-            cost = lead.cost - LEAD_DISCOUNT
-            self._offer(sorts.LEAD, _Entry(lead.term, cost, LEAD_DELAY + RANK_DELAY * place))
+            self.offer(sorts.LEAD, lead.term, lead.cost - LEAD_DISCOUNT, LEAD_DELAY + RANK_DELAY * place)
 
     def maps(self, reach: Reach) -> Iterator[Map]:
         """The next maps. The steps that the caller spends on running them count too."""
@@ -93,13 +98,14 @@ class Enumerator:
                 continue
             problem.steps += QUEUE_STEPS
             value = Term(function, *args) if function else args
-            if sort in self._wanted and sort.kind:
-                yield Map(value, cost, sort.kind)
+            if sort in self._wanted:
+                yield Map(value, cost, sort.kind or Kind.COLOUR)
             else:
                 self._bank(sort, _Entry(value, cost, delay))
 
-    def _offer(self, sort: Sort, entry: _Entry) -> None:
-        self._push(sort, None, *entry, [])
+    def offer(self, sort: Sort, value: Term | int, cost: float, delay: float) -> None:
+        """Queues a value to be built on."""
+        self._push(sort, None, value, cost, delay, [])
 
     def _push(self, sort: Sort, function: Any, args: Any, cost: float, delay: float, rest: _Options) -> None:
         """Queues a call. Its remaining arguments are filled in only when it is due, so most never are."""
@@ -107,7 +113,7 @@ class Enumerator:
             value, more, later = rest[0][0]
             args, cost, delay, rest = (*args, value), cost + more, delay + later, rest[1:]
         if sort in self._needed:
-            due = round(delay + LEAST_TO_A_MAP * (sort not in self._wanted and sort not in _NEAR_MAPS), 3)
+            due = round(delay + LEAST_TO_GO.get(sort, LEAST_TO_A_MAP) * (sort not in self._wanted), 3)
             heapq.heappush(self._queue, (due, next(self._serials), sort, function, args, cost, delay, rest))
 
     def _bank(self, sort: Sort, entry: _Entry) -> None:
@@ -121,7 +127,7 @@ class Enumerator:
             return
         entry = entry._replace(delay=entry.delay + delay)
         for wider, extra in sort.counts_as.items():
-            self._offer(wider, _Entry(entry.value, entry.cost + extra, entry.delay + extra))
+            self.offer(wider, entry.value, entry.cost + extra, entry.delay + extra)
         for production, place in self._takers.get(sort, ()):
             self._combine(production, place, entry)
         self._banks[sort].append(entry)
@@ -137,11 +143,6 @@ class Enumerator:
         delay = use.cost + entry.delay + WORK_DELAY * math.log2(work)
         if all(options):
             self._push(use.result, function, (), use.cost + entry.cost, delay, options)
-
-
-_NEAR_MAPS = frozenset(
-    (sorts.DISTANCE, sorts.TALLY, sorts.SIGHT, sorts.VIEW)
-)  # maps themselves, at no further cost
 
 
 @cache
