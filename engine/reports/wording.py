@@ -148,8 +148,22 @@ def doubts(inconclusive: str, largest_error: float) -> list[str]:
 
 def miss_cells(miss: Miss) -> tuple[str, str, str, str]:
     """Its line, input, expected output, and what the program gave."""
-    got = miss.error.rpartition("\n")[2] if miss.error and miss.got is None else _value(miss.got)
+    got = miss.error.rpartition("\n")[2] if miss.error and miss.got is None else _got(miss)
     return str(miss.line or ""), _value(miss.input, WIDEST_INPUT), _value(miss.expected), got
+
+
+def _got(miss: Miss) -> str:
+    """Of grids that are too large to show, and of one size, it says where they differ."""
+    got, wanted = miss.got, miss.expected
+    if not (is_grid(got) and is_grid(wanted)) or got == wanted or _value(got) != _value(wanted):
+        return _value(got)
+    cells = [
+        f"row {r}, column {c}"
+        for r, rows in enumerate(zip(got, wanted), 1)
+        for c, (a, b) in enumerate(zip(*rows), 1)
+        if a != b
+    ]
+    return f"wrong at {cells[0]}" + f" and {len(cells) - 1} more" * (len(cells) > 1)
 
 
 def _value(value: Json, most: int = WIDEST_OUTPUT) -> str:
