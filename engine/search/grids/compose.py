@@ -65,14 +65,15 @@ class Solver:
             if GRID not in self._rules:
                 self._rules[GRID] = CellRules(problem, START)
             yield from self._rules[GRID].widen(work.reach, work.leads).guesses(*work.styles)
-            return
-        found = self.chains
-        if not work.chaining:
-            return
-        yield from found.guesses(work.chaining)
-        for canvas in varied(found, work.canvases):
+        elif work.canvases:
+            yield from self.chains.guesses(work.chaining)
+            yield from self._on_canvases(work)
+
+    def _on_canvases(self, work: Round) -> Iterator[Guess]:
+        """Each new canvas gets a small search, and the first goes on with the round's."""
+        for canvas in varied(self.chains, work.canvases):
             if canvas not in self._rules:
-                self._rules[canvas] = canvas_rules(found, canvas)
+                self._rules[canvas] = canvas_rules(self.chains, canvas)
                 yield from self._rules[canvas].widen(ON_CANVAS).guesses(work.styles[0])
             elif work.canvases > 1 and canvas is next(iter(self._rules)):
                 yield from self._rules[canvas].widen(work.reach, work.leads).guesses(work.styles[0])

@@ -48,12 +48,11 @@ BOLD = Style(cost_weight=0.1, starts=12, branches=(4, 2))
 FRUGAL = Style(cost_weight=0.45, budget=18)
 PATIENT = Style(starts=24, branches=(6, 3, 1))
 
-
 # Several small rounds solve more than one large one, since each follows the leads of the one before.
 ROUNDS = (
-    Round(Reach(3.5, 500_000), (HASTY,), chaining=1_400_000),
-    Round(Reach(3.5, 350_000), (RASH,), leads=3, chaining=0),
-    Round(Reach(3.5, 400_000), (Style(budget=11),), leads=3, chaining=0),
+    Round(Reach(3.5, 550_000), (HASTY,), chaining=1_700_000),
+    Round(Reach(3.5, 380_000), (RASH,), leads=3, chaining=0, canvases=2),
+    Round(Reach(3.5, 430_000), (Style(budget=11),), leads=3, canvases=0),
     Round(Reach(3.7, 2_200_000), (WARY, FRUGAL), leads=5, chaining=2_500_000, canvases=3),
     Round(Reach(3.9, 3_000_000), (BOLD, FRUGAL), leads=8, chaining=2_500_000, canvases=4),
     Round(Reach(4.2, 6_000_000, actions=2), (PATIENT, FRUGAL), leads=12, chaining=12_000_000, canvases=8),

@@ -1,4 +1,4 @@
-"""Enumerates maps from the declarations, cheapest first, until its allowance of steps is spent.
+"""Enumerates terms from the declarations, cheapest first, until its allowance of steps is spent.
 
 Each sort has a bank of distinct values. A new value is combined with the banks in every call that takes its
 sort, and the calls wait in one queue. `only_colour(grid, RED)` costs 0.5 and is a PART, so it queues
@@ -25,12 +25,10 @@ from engine.search.grids.vocabulary import basics
 WORK_DELAY = 0.15  # how much later a call is tried for each doubling of its work
 SCREENED = 0.5  # the share of its work that a layer takes, since most are run on one example only
 LEAST_TO_A_MAP = 1.2  # about the least that it costs to make a map of a value, so it is not needed sooner
-# It is less for what is a map itself, and for what a step of a chain takes.
-LEAST_TO_GO = dict.fromkeys(
-    (sorts.DISTANCE, sorts.TALLY, sorts.SIGHT, sorts.VIEW, sorts.PIECE), 0.0
-) | dict.fromkeys(
-    (sorts.PICTURE, sorts.CANVAS, sorts.OBJECTS, sorts.FEW, sorts.CHOICE, sorts.CHOSEN, sorts.TOTAL), 0.7
-)
+# It is less for what is a result itself, and for what a step of a chain takes.
+RESULTS = (sorts.DISTANCE, sorts.TALLY, sorts.SIGHT, sorts.VIEW, sorts.PIECE)
+CHAINED = (sorts.PICTURE, sorts.CANVAS, sorts.OBJECTS, sorts.FEW, sorts.CHOICE, sorts.CHOSEN, sorts.TOTAL)
+LEAST_TO_GO = dict.fromkeys(RESULTS, 0.0) | dict.fromkeys(CHAINED, 0.7)
 RANK_DELAY = 0.03  # between colours, and between leads, in the order of their promise
 LEAD_DELAY = 0.9
 LEAD_DISCOUNT = 0.3

@@ -24,6 +24,7 @@ COST_WEIGHT = 0.02  # how much a unit of cost counts against a canvas's fitness
 ENLARGERS = resizing.scale_to, resizing.tile_to, resizing.mirror_to
 ENLARGING_COST = 0.9
 PAINT_COST = 0.2
+CALL_COST = 0.15  # more for each further call, since long chains are many and may fit by chance
 CHEAP_TILE = 2.0  # is enlarged even if its colours are not the output's
 MOST_TILES = 8
 CUTTING, MOST_PIECES = Reach(2.7, 300_000), 40
@@ -99,7 +100,7 @@ class Chains:
     def _add_canvas(self, term: Term, cost: float) -> None:
         problem = self.problem
         if self._known.setdefault(problem[term], term) is term and term not in self.costs:
-            self.costs[term] = cost
+            self.costs[term] = cost + CALL_COST * max(0, term.size - 1)
             problem.steps += JUDGING_WORK * prod(problem.sizes[0]) * len(problem.outputs)
             delay = FINISH_DELAY + MISFIT_DELAY * max(0, 1 - problem.fitness(term))
             self._enumerator.offer(sorts.CANVAS, term, cost, cost + delay)

@@ -110,7 +110,7 @@ def squares(grid: Grid) -> Objects:
 @primitive(
     "the {index:first|second|third|fourth|fifth|sixth|last} of {objects}",
     PATCH(0.2, PANELS, (0, -1)),
-    PIECE(1.3, PANELS, (0, 1, 2, -1)),
+    PIECE(2.2, PANELS, (0, 1, 2, -1)),
 )
 def nth(objects: Objects, index: int) -> Grid:
     """The picture of one object, counted in the order of reading."""
