@@ -14,7 +14,8 @@ from engine.search.grids.rules.learner import Style
 from engine.search.grids.rules.pool import CANVAS_COST
 from engine.search.grids.strategies.canvases import canvas_rules, varied
 from engine.search.grids.strategies.cells import FEATURES, CellRules, features_of
-from engine.search.grids.strategies.chains import Chains
+from engine.search.grids.strategies.chains import SHALLOW, Chains, Depth, guesses_from
+from engine.search.grids.strategies.mosaics import mosaics
 from engine.search.grids.strategies.shuffles import shuffles
 from engine.search.grids.terms import GRID, Routine, Term
 from engine.search.grids.vocabulary import painting
@@ -29,7 +30,6 @@ SECOND_SOURCE_COST = 0.2
 REPETITION_COST = 1.0
 REPEATED_MISSES = 4
 NEAR_COST = 9
-SHORT_CHAINS = 300_000  # steps
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ class Round:
     reach: Reach
     styles: tuple[Style, ...] = (PLAIN,)
     leads: int = 0
-    chaining: int = SHORT_CHAINS  # the steps for chains, where the size changes
-    canvases: int = 1  # the chains that rules are then learned on
+    depth: Depth = SHALLOW
+    canvases: int = 1  # the chains that rules are learned on, where the size changes
 
 
 GLANCE = Round(Reach(3.1, 1_150_000), (Style(budget=14),))
@@ -53,11 +53,8 @@ class Solver:
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
+        self._chains: dict[Depth, Chains] = {}
         self._rules: dict[Term, CellRules] = {}
-
-    @cached_property
-    def chains(self) -> Chains:
-        return Chains(self._problem)
 
     def run(self, work: Round) -> Iterator[Guess]:
         problem = self._problem
@@ -65,17 +62,16 @@ class Solver:
             if GRID not in self._rules:
                 self._rules[GRID] = CellRules(problem, START)
             yield from self._rules[GRID].widen(work.reach, work.leads).guesses(*work.styles)
-        elif work.canvases:
-            yield from self.chains.guesses(work.chaining)
-            yield from self._on_canvases(work)
-
-    def _on_canvases(self, work: Round) -> Iterator[Guess]:
-        """Each new canvas gets a small search, and the first goes on with the round's."""
-        for canvas in varied(self.chains, work.canvases):
+            return
+        if work.depth not in self._chains:
+            self._chains[work.depth] = Chains(problem, work.depth)
+            yield from guesses_from(self._chains[work.depth])
+        found = self._chains[work.depth]
+        for canvas in varied(found, work.canvases):
             if canvas not in self._rules:
-                self._rules[canvas] = canvas_rules(self.chains, canvas)
+                self._rules[canvas] = canvas_rules(found, canvas)
                 yield from self._rules[canvas].widen(ON_CANVAS).guesses(work.styles[0])
-            elif work.canvases > 1 and canvas is next(iter(self._rules)):
+            elif work.depth.further and canvas is next(iter(self._rules)):
                 yield from self._rules[canvas].widen(work.reach, work.leads).guesses(work.styles[0])
 
 
@@ -128,11 +124,12 @@ def rounds(work: Round) -> Run:
 
 
 def chains(problem: Problem) -> Iterator[Guess]:
-    return Chains(problem).guesses(SHORT_CHAINS)
+    return guesses_from(Chains(problem, SHALLOW))
 
 
 def solve(problem: Problem, *work: Round) -> Iterator[Guess]:
     """A little of every strategy, for a problem that is one of several tried."""
+    yield from mosaics(problem)
     yield from shuffles(problem)
     if problem.keeps_size:
         yield from chains(problem)

@@ -4,14 +4,16 @@ import importlib
 import inspect
 import json
 import pkgutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import product
 from types import ModuleType
 from typing import Any
 
 from engine.search.grids import vocabulary
 from engine.search.grids.declarations import DECLARED, Constants, Sort, Use
+from engine.search.grids.terms import Term
 
 COSTS_FILE = files("engine.search.grids") / "costs.json"
 
@@ -71,3 +73,10 @@ def functions_of(sort: Sort) -> list[Callable[..., Any]]:
 def priced(constants: Constants) -> Mapping[Any, float]:
     costs = constants if isinstance(constants, Mapping) else dict.fromkeys(constants, 0.0)
     return {value: _fitted(value, cost) for value, cost in costs.items()}
+
+
+def calls(sort: Sort, given: Mapping[Sort, Sequence[Any]]) -> Iterator[Term]:
+    """Every call that makes this sort in one step from the given values."""
+    for function, use in making(sort):
+        options = [given.get(each, ()) if isinstance(each, Sort) else each for each in use.arguments]
+        yield from (Term(function, *args) for args in product(*options))

@@ -27,7 +27,9 @@ from engine.search.grids.problem import Strategy
 from engine.search.grids.rules.enumeration import Reach
 from engine.search.grids.rules.learner import Style
 from engine.search.grids.search import search
+from engine.search.grids.strategies.chains import Depth
 from engine.search.grids.strategies.in_place import in_a_box, singled_out
+from engine.search.grids.strategies.mosaics import mosaics
 from engine.search.grids.strategies.omissions import before_flooding, without_bystanders
 from engine.search.grids.strategies.parts import in_parts
 from engine.search.grids.strategies.repairs import repairs
@@ -48,15 +50,19 @@ BOLD = Style(cost_weight=0.1, starts=12, branches=(4, 2))
 FRUGAL = Style(cost_weight=0.45, budget=18)
 PATIENT = Style(starts=24, branches=(6, 3, 1))
 
+SHORT = Depth(400_000, 8)
+LONG = Depth(2_500_000, 20, further=1)
+LONGEST = Depth(8_000_000, 60, further=2)
+
 # Several small rounds solve more than one large one, since each follows the leads of the one before.
 ROUNDS = (
-    Round(Reach(3.5, 550_000), (HASTY,), chaining=1_700_000),
-    Round(Reach(3.5, 380_000), (RASH,), leads=3, chaining=0, canvases=2),
-    Round(Reach(3.5, 430_000), (Style(budget=11),), leads=3, canvases=0),
-    Round(Reach(3.7, 2_200_000), (WARY, FRUGAL), leads=5, chaining=2_500_000, canvases=3),
-    Round(Reach(3.9, 3_000_000), (BOLD, FRUGAL), leads=8, chaining=2_500_000, canvases=4),
-    Round(Reach(4.2, 6_000_000, actions=2), (PATIENT, FRUGAL), leads=12, chaining=12_000_000, canvases=8),
-    Round(Reach(4.6, 12_000_000, actions=2), (BOLD, FRUGAL), leads=16, chaining=12_000_000, canvases=12),
+    Round(Reach(3.5, 500_000), (HASTY,), depth=SHORT),
+    Round(Reach(3.5, 350_000), (RASH,), leads=3, depth=SHORT),
+    Round(Reach(3.5, 400_000), (Style(budget=11),), leads=3, depth=SHORT),
+    Round(Reach(3.7, 2_200_000), (WARY, FRUGAL), leads=5, depth=LONG, canvases=3),
+    Round(Reach(3.9, 3_000_000), (BOLD, FRUGAL), leads=8, depth=LONG, canvases=4),
+    Round(Reach(4.2, 6_000_000, actions=2), (PATIENT, FRUGAL), leads=12, depth=LONGEST, canvases=8),
+    Round(Reach(4.6, 12_000_000, actions=2), (BOLD, FRUGAL), leads=16, depth=LONGEST, canvases=12),
 )
 MENDING = Round(Reach(3.5, 2_000_000), (Style(budget=12), Style(0.45, budget=10)))
 
@@ -92,12 +98,6 @@ def parts(strategy: Strategy, first: int, last: int) -> Run:
     return plainly(partial(in_parts, solve=strategy, first=first, last=last))
 
 
-def boxes(strategy: Strategy, count: int) -> Run:
-    return lambda context: within(
-        context.frames[:1], lambda _: in_a_box(context.solver.chains, strategy, count)
-    )
-
-
 def backgrounds(strategy: Strategy) -> Run:
     return lambda context: within(context.frames[1:], strategy, BACKGROUND_COST)
 
@@ -107,7 +107,7 @@ def turns(strategy: Strategy, first: int, last: int) -> Run:
 
 
 DEEP_REFINEMENT = partial(refine, count=3, work=MENDING)
-OPENING = plainly(chains), plainly(shuffles), *map(rounds, ROUNDS[:3])
+OPENING = plainly(mosaics), plainly(chains), plainly(shuffles), *map(rounds, ROUNDS[:3])
 THOROUGH = nested(*OPENING, rounds(ROUNDS[3]), refinement(1))
 BRIEF = nested(*OPENING)
 ANY_GROUND = nested(plainly(glimpse), backgrounds(glimpse))
@@ -115,19 +115,21 @@ ANY_VIEW = nested(*OPENING, refinement(1), backgrounds(solve), turns(solve, 0, 2
 
 # Passes with one start run in one call, and so share the maps that they compute.
 PASSES = (
+    Pass("mosaics", 0.0, EFFORTS, plainly(mosaics)),
     Pass("repairs", 0.0, EFFORTS, lambda context: repairs(context.problem)),
     Pass("chains", 0.0, EFFORTS, plainly(chains)),
     Pass("verdicts", 0.0, EFFORTS, lambda context: within(context.frames, verdicts)),
     Pass("windows", 0.2, EFFORTS, plainly(windows)),
     Pass("shuffles", 0.2, EFFORTS, lambda context: shuffles(context.problem)),
     *(Pass("rules", 0.2, EFFORTS, rounds(work)) for work in ROUNDS[:3]),
+    Pass("verdicts", 0.2, NORMAL + DEEP, plainly(partial(verdicts, wide=True))),
     Pass("repetition", 0.2, EFFORTS, repeat),
     Pass("second effects", 0.2, NORMAL + DEEP, rounds(ROUNDS[3])),
     Pass("second effects", 0.2, NORMAL, if_near(if_same_size(rounds(ROUNDS[4])))),
     *(Pass("second effects", 0.2, DEEP, rounds(work)) for work in ROUNDS[4:]),
     Pass("in place", 0.2, NORMAL + DEEP, if_resized(plainly(partial(singled_out, solve=THOROUGH)))),
-    Pass("in place", 0.2, NORMAL, if_resized(boxes(BRIEF, 1))),
-    Pass("in place", 0.2, DEEP, if_resized(boxes(THOROUGH, 3))),
+    Pass("in place", 0.2, NORMAL, if_resized(plainly(partial(in_a_box, solve=BRIEF, count=1)))),
+    Pass("in place", 0.2, DEEP, if_resized(plainly(partial(in_a_box, solve=THOROUGH, count=3)))),
     Pass("library", 0.35, EFFORTS, reuse),
     Pass("blocks", 0.4, EFFORTS, blocks(ANY_GROUND)),
     Pass("blocks", 0.4, DEEP, blocks(THOROUGH)),

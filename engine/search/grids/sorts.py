@@ -33,30 +33,14 @@ MOTIF = Sort()  # the grid's content
 PATCH = Sort()  # made from its panels
 TABLE = Sort()  # a cell for each panel
 
-# Chains, which go from a picture to another of any size.
-PICTURE = Sort()  # to take a step from
-CANVAS = Sort()  # one of the output's size
-STEP = Sort()  # what a step makes
-FINISH = Sort()  # what one makes of a canvas, keeping its size
-PIECE = Sort(None, {STEP: 0})  # cut out of the grid
-HEIGHT = Sort(Kind.NUMBER)  # of the output, as predicted
-WIDTH = Sort(Kind.NUMBER)
-TOTAL = Sort(Kind.NUMBER)  # a count that the output may report, or have as a side
-PAINT = Sort(Kind.COLOUR)  # the only colour of each output
-FEW = Sort()  # objects that are worth laying out anew
-OBJECTS = Sort(None, {FEW: 0})  # the grid's or a part's, cut any way
-SHAPES = Sort(None, {OBJECTS: 0})  # those of one colour
-CHOSEN = Sort()  # some that all look alike
-CHOICE = Sort(None, {CHOSEN: 0})
-
 # Sets of objects.
 CHANGING = Sort()  # some of which change
-GROUP = Sort(None, {CHANGING: 0, OBJECTS: 0.5})  # all of the grid's, cut one way
+GROUP = Sort(None, {CHANGING: 0})  # all of the grid's, cut one way
 PLAIN = Sort()  # changing, and each of one colour
 BOXES = Sort()  # in whose bounding boxes a place may matter
 SOLID = Sort()  # worth taking with all that is in their boxes
 CONTAINERS = Sort()  # in which cells are worth counting
-PANELS = Sort(None, {OBJECTS: 0.7})
+PANELS = Sort()
 PICKED = Sort()  # some panels
 THINGS = Sort()  # all of an open grid's
 OTHERS = Sort()  # those among which an object finds its partner
@@ -76,7 +60,7 @@ AIMS = Sort()  # each subject with its direction
 ACTION = Sort(Kind.LAYER)  # each subject with its image
 
 # Single values.
-COLOUR = Sort(Kind.COLOUR, {PAINT: 0.2})  # names a part
+COLOUR = Sort(Kind.COLOUR)  # names a part
 FIXED = Sort(Kind.COLOUR, {COLOUR: 0})  # one that most inputs have
 SHADE = Sort(Kind.COLOUR, {COLOUR: 0.3})  # read off each grid
 COUNT = Sort(Kind.NUMBER)
@@ -91,3 +75,15 @@ ORDER = Sort(Kind.NUMBER)  # to rank objects by
 CRITERION = Sort(Kind.NUMBER)  # to choose an object by
 LIKENESS = Sort()  # that objects may share
 EDIT = Sort()  # from grid to grid
+
+# Chains, which go from a picture to another of any size. The cheaper of two equal steps is kept.
+PICTURE = Sort()
+OBJECTS = Sort()  # all of a picture's
+CHOSEN = Sort()
+STEP = Sort()
+RARE_STEP = Sort()  # tried only on the input, and on what is cut out of it
+RESIZED = Sort()
+CUT = Sort()  # out of chosen objects
+DIGEST = Sort()  # of all the objects
+LISTING = Sort()  # a digest in some order, which only a wide search tries
+FINISH = Sort()  # keeps the size

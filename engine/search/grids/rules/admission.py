@@ -9,13 +9,12 @@ from engine.search.grids.groupings import MOST_OBJECTS
 from engine.search.grids.problem import Problem, Values
 from engine.search.grids.terms import Term
 from engine.search.grids.vocabulary.basics import AROUND, cells_of, count_cells
-from engine.search.grids.vocabulary.objects import picture
 
 UNLIKELY = 0.8  # the delay for moving what stays, or for copying when nothing is added
 PART_DELAY = 0.25  # there are many parts, so what is done to the whole grid goes first
 MOST_CELLS = {sorts.SPARSE: 160, sorts.OPEN: 320, sorts.SEEDS: 16}
 LARGEST_MODEL = 60
-LARGEST_COUNTS = {sorts.COUNT: 12, sorts.TOTAL: 30}
+LARGEST_COUNT = 12
 # The fewest and the most objects that each input may have.
 OBJECT_COUNTS = {
     **dict.fromkeys(
@@ -24,8 +23,6 @@ OBJECT_COUNTS = {
     ),
     **dict.fromkeys((sorts.FIGURES, sorts.MOVERS, sorts.PAIRS, sorts.AIMS), (0, 30)),
     **dict.fromkeys((sorts.THINGS, sorts.SUBJECTS, sorts.OTHERS), (1, 30)),
-    sorts.OBJECTS: (1, MOST_OBJECTS),
-    sorts.FEW: (2, 20),
     sorts.SPRITES: (0, 12),
     sorts.PANELS: (2, 150),
     sorts.MODEL: (1, 5),
@@ -71,14 +68,8 @@ class Admission:
             return sum(map(bool, map(count_cells, values))) > 1
         if sort is sorts.COLOUR:
             return all(values)
-        if sort in LARGEST_COUNTS:
-            return len(set(values)) > 1 and max(values) <= LARGEST_COUNTS[sort]
-        if sort is sorts.PAINT:
-            return all(set(chain(*output)) <= {0, v} for output, v in zip(self._problem.outputs, values))
-        if sort is sorts.CHOSEN:
-            return all(len(set(map(picture, items))) == 1 for items in values)
-        if sort is sorts.PICTURE:
-            return all(grid and grid[0] for grid in values)
+        if sort is sorts.COUNT:
+            return len(set(values)) > 1 and max(values) <= LARGEST_COUNT
         return True
 
     def _holds_changes(self, groups: Values) -> bool:

@@ -1,4 +1,4 @@
-"""Enumerates terms from the declarations, cheapest first, until its allowance of steps is spent.
+"""Enumerates maps from the declarations, cheapest first, until its allowance of steps is spent.
 
 Each sort has a bank of distinct values. A new value is combined with the banks in every call that takes its
 sort, and the calls wait in one queue. `only_colour(grid, RED)` costs 0.5 and is a PART, so it queues
@@ -25,10 +25,6 @@ from engine.search.grids.vocabulary import basics
 WORK_DELAY = 0.15  # how much later a call is tried for each doubling of its work
 SCREENED = 0.5  # the share of its work that a layer takes, since most are run on one example only
 LEAST_TO_A_MAP = 1.2  # about the least that it costs to make a map of a value, so it is not needed sooner
-# It is less for what is a result itself, and for what a step of a chain takes.
-RESULTS = (sorts.DISTANCE, sorts.TALLY, sorts.SIGHT, sorts.VIEW, sorts.PIECE)
-CHAINED = (sorts.PICTURE, sorts.CANVAS, sorts.OBJECTS, sorts.FEW, sorts.CHOICE, sorts.CHOSEN, sorts.TOTAL)
-LEAST_TO_GO = dict.fromkeys(RESULTS, 0.0) | dict.fromkeys(CHAINED, 0.7)
 RANK_DELAY = 0.03  # between colours, and between leads, in the order of their promise
 LEAD_DELAY = 0.9
 LEAD_DISCOUNT = 0.3
@@ -75,14 +71,15 @@ class Enumerator:
         for function, use in productions():
             if not use.arguments:
                 self._banks[use.result].append(_Entry(function, use.cost, use.cost))
-        self.offer(sorts.SCENE, source, 0, 0)
+        self._offer(sorts.SCENE, _Entry(source, 0, 0))
         for place, colour in enumerate(_usual_colours(problem, source)):
-            self.offer(sorts.FIXED, colour, 0, RANK_DELAY * place)
+            self._offer(sorts.FIXED, _Entry(colour, 0, RANK_DELAY * place))
 
     def follow(self, leads: list[Map]) -> None:
         """Lets these layers be the start of further maps, soon, whatever they cost."""
         for place, lead in enumerate(leads):
-            self.offer(sorts.LEAD, lead.term, lead.cost - LEAD_DISCOUNT, LEAD_DELAY + RANK_DELAY * place)
+            cost = lead.cost - LEAD_DISCOUNT
+            self._offer(sorts.LEAD, _Entry(lead.term, cost, LEAD_DELAY + RANK_DELAY * place))
 
     def maps(self, reach: Reach) -> Iterator[Map]:
         """The next maps. The steps that the caller spends on running them count too."""
@@ -96,14 +93,13 @@ class Enumerator:
                 continue
             problem.steps += QUEUE_STEPS
             value = Term(function, *args) if function else args
-            if sort in self._wanted:
-                yield Map(value, cost, sort.kind or Kind.COLOUR)
+            if sort in self._wanted and sort.kind:
+                yield Map(value, cost, sort.kind)
             else:
                 self._bank(sort, _Entry(value, cost, delay))
 
-    def offer(self, sort: Sort, value: Term | int, cost: float, delay: float) -> None:
-        """Queues a value to be built on."""
-        self._push(sort, None, value, cost, delay, [])
+    def _offer(self, sort: Sort, entry: _Entry) -> None:
+        self._push(sort, None, *entry, [])
 
     def _push(self, sort: Sort, function: Any, args: Any, cost: float, delay: float, rest: _Options) -> None:
         """Queues a call. Its remaining arguments are filled in only when it is due, so most never are."""
@@ -111,7 +107,7 @@ class Enumerator:
             value, more, later = rest[0][0]
             args, cost, delay, rest = (*args, value), cost + more, delay + later, rest[1:]
         if sort in self._needed:
-            due = round(delay + LEAST_TO_GO.get(sort, LEAST_TO_A_MAP) * (sort not in self._wanted), 3)
+            due = round(delay + LEAST_TO_A_MAP * (sort not in self._wanted and sort not in _NEAR_MAPS), 3)
             heapq.heappush(self._queue, (due, next(self._serials), sort, function, args, cost, delay, rest))
 
     def _bank(self, sort: Sort, entry: _Entry) -> None:
@@ -125,7 +121,7 @@ class Enumerator:
             return
         entry = entry._replace(delay=entry.delay + delay)
         for wider, extra in sort.counts_as.items():
-            self.offer(wider, entry.value, entry.cost + extra, entry.delay + extra)
+            self._offer(wider, _Entry(entry.value, entry.cost + extra, entry.delay + extra))
         for production, place in self._takers.get(sort, ()):
             self._combine(production, place, entry)
         self._banks[sort].append(entry)
@@ -141,6 +137,11 @@ class Enumerator:
         delay = use.cost + entry.delay + WORK_DELAY * math.log2(work)
         if all(options):
             self._push(use.result, function, (), use.cost + entry.cost, delay, options)
+
+
+_NEAR_MAPS = frozenset(
+    (sorts.DISTANCE, sorts.TALLY, sorts.SIGHT, sorts.VIEW)
+)  # maps themselves, at no further cost
 
 
 @cache

@@ -11,16 +11,18 @@ from engine.search.grids.rules.enumeration import Map, Reach
 from engine.search.grids.rules.pool import CANVAS_COST
 from engine.search.grids.sorts import CRITERION
 from engine.search.grids.strategies.cells import CellRules, features_of
-from engine.search.grids.strategies.chains import Chains
+from engine.search.grids.strategies.chains import Chains, chain_cost
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import arithmetic, basics, objects_chosen, panels, resizing
 
 MOST_CANVASES = 150
-COST_WEIGHT = 0.08  # how much a unit of cost counts against a canvas's likeness to the output
+SIZE_WEIGHT = 0.08  # how much a step counts against a canvas's likeness to the output
 MOST_LAYERS = 500
 SUMMARISED = 6  # measures
 CARRIED = Reach(2.3, 300_000)
 CARRYING_COST = 0.5
+MOST_FITTED = 40
+MOST_DIGESTS = 3  # made by one step; they are many, and would crowd out what is cut from the input
 CARRIERS = (
     *(resizing.scale_to, resizing.tile_to, resizing.mirror_to, resizing.frame_to, resizing.half),
     *(resizing.trim, resizing.vote_to, objects_chosen.cut_out),
@@ -32,7 +34,7 @@ def varied(chains: Chains, count: int) -> list[Term]:
     best: dict[object, Term] = {}
     for term in sorted(
         chains.canvases()[:MOST_CANVASES],
-        key=lambda term: COST_WEIGHT * chains.costs[term] - _likeness(chains.problem, term),
+        key=lambda term: SIZE_WEIGHT * term.size - _likeness(chains.problem, term),
     ):
         best.setdefault(term.function, term)
     return list(best.values())[:count]
@@ -52,15 +54,30 @@ def _likeness(problem: Problem, term: Term) -> float:
 
 def canvas_rules(chains: Chains, canvas: Term) -> CellRules:
     problem = chains.problem
-    layers = sorted(chains.canvases(), key=chains.costs.__getitem__)[:MOST_LAYERS]
+    layers = sorted(chains.canvases(), key=lambda term: term.size)[:MOST_LAYERS]
     maps = [
-        Map(term, CANVAS_COST + chains.costs[term], Kind.COLOUR if term.size < 2 else Kind.LAYER)
+        Map(term, CANVAS_COST + chain_cost(term), Kind.COLOUR if term.size < 2 else Kind.LAYER)
         for term in layers
     ]
-    maps += _fitted(canvas, [GRID, *chains.pieces])
+    maps += _fitted(canvas, [GRID, *_simplest_parts(chains)])
     for carrier in dict.fromkeys([canvas, *layers[:2]]):
         maps += _carried(problem, carrier)
-    return CellRules(problem, Guess(canvas, chains.costs[canvas], ""), maps)
+    return CellRules(problem, Guess(canvas, chain_cost(canvas), ""), maps)
+
+
+def _simplest_parts(chains: Chains) -> list[Term]:
+    made: Counter[object] = Counter()
+    parts = []
+    for part in sorted(chains.parts, key=lambda term: term.size):
+        made[part.function] += part.function not in (
+            basics.crop,
+            objects_chosen.cut_out,
+            objects_chosen.lift_out,
+            panels.nth,
+        )
+        if made[part.function] <= MOST_DIGESTS:
+            parts.append(part)
+    return parts[:MOST_FITTED]
 
 
 def _fitted(canvas: Term, parts: list[Term]) -> Iterator[Map]:

@@ -11,12 +11,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from engine.search.grids.problem import Guess, Problem, Strategy, size_of
-from engine.search.grids.strategies.chains import Chains
-from engine.search.grids.terms import Term
+from engine.search.grids.strategies.chains import CALL_COST, chain_cost, extractions
+from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, objects, objects_chosen
 from engine.search.grids.vocabulary.basics import Cell, Grid
 
-CROP_COST = 0.85
 LEAST_FITNESS = 0.3
 COST_WEIGHT = 0.05  # how much a unit of cost counts against a box's fitness
 
@@ -26,7 +25,7 @@ def singled_out(problem: Problem, solve: Strategy) -> Iterator[Guess]:
     found = list(map(_standing, problem.inputs, problem.outputs))
     if all(found):
         for guess in solve(Problem(problem.inputs, list(map(basics.draw_alone, problem.inputs, found)))):
-            yield Guess(Term(basics.crop, guess.term), guess.cost + CROP_COST, guess.reasoning)
+            yield Guess(Term(basics.crop, guess.term), guess.cost + CALL_COST, guess.reasoning)
 
 
 def _standing(grid: Grid, output: Grid) -> list[Cell]:
@@ -48,15 +47,15 @@ def _standing(grid: Grid, output: Grid) -> list[Cell]:
     return sorted(places[0]) if len(places) == 1 else []
 
 
-def in_a_box(chains: Chains, solve: Strategy, count: int) -> Iterator[Guess]:
+def in_a_box(problem: Problem, solve: Strategy, count: int) -> Iterator[Guess]:
     """Outputs that are a box of the input, after some change: the rest of the input stays."""
-    problem, costs = chains.problem, chains.costs
-    cuts = [cut for cut in costs if cut.function is objects_chosen.cut_out and not problem.fits(cut)]
-    cuts.sort(key=lambda cut: COST_WEIGHT * costs[cut] - problem.fitness(cut))
+    cuts = [cut for cut in extractions(problem, GRID, True) if cut.function is objects_chosen.cut_out]
+    cuts = [cut for cut in problem.distinct(cuts) if problem.has_output_size(cut) and not problem.fits(cut)]
+    cuts.sort(key=lambda cut: COST_WEIGHT * chain_cost(cut) - problem.fitness(cut))
     for cut in [cut for cut in cuts if problem.fitness(cut) >= LEAST_FITNESS][:count]:
         _, chosen, *margin = cut.args
         corners = [[side - sum(margin) for side in objects.box(items[0])[:2]] for items in problem[chosen]]
         cells = [basics.placed(output, *corner) for output, corner in zip(problem.outputs, corners)]
         for guess in solve(Problem(problem.inputs, list(map(basics.draw, problem.inputs, cells)))):
             term = Term(objects_chosen.cut_out, guess.term, chosen, *margin)
-            yield Guess(term, guess.cost + costs[cut], guess.reasoning)
+            yield Guess(term, guess.cost + chain_cost(cut), guess.reasoning)

@@ -1,28 +1,72 @@
 """Outputs that are a table of copies of the input, or of parts of it."""
 
 from collections.abc import Iterator
+from itertools import product
 from math import prod
 
-from engine.search.grids.groupings import colours_of
+from engine.search.grids.groupings import colours_of, panelings
 from engine.search.grids.problem import Guess, Problem
-from engine.search.grids.strategies.recolouring import recoloured
+from engine.search.grids.strategies.chains import recoloured
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, painting, resizing
+from engine.search.grids.vocabulary import (
+    basics,
+    objects,
+    objects_chosen,
+    painting,
+    panels,
+    placing,
+    resizing,
+    strips,
+)
 
 TILE_STEPS = (*basics.TURNS, resizing.emptied, basics.invert, basics.swap_main_colours)
-LAYOUT_COST = 2.0
-FRACTAL_COST = 1.0  # for each call
+SPELLING_COST = 3.0
 LARGEST_FRACTAL = 10_000  # in cells; a full-sized test input would give 810,000
 
 
-def mosaics(problem: Problem, tiles: dict[Term, float]) -> Iterator[Guess]:
-    """The tiles, given with their costs, have sides that divide the output's."""
-    for tile, cost in tiles.items():
-        if term := _fixed_layout(problem, tile):
-            yield Guess(term, cost + LAYOUT_COST, "A table of turned and mirrored copies.")
-        for term in _fractals(problem, tile, list(tiles)):
-            guess = Guess(term, FRACTAL_COST * len(term.parts()), "A copy of a tile for each of some cells.")
-            yield from [guess] if problem.fits(term) else recoloured(problem, guess)
+def mosaics(problem: Problem) -> Iterator[Guess]:
+    if problem.keeps_size:
+        return
+    views = _views(problem)
+    for spelling in filter(problem.fits, _spellings(problem)):
+        yield Guess(spelling, SPELLING_COST, "A shape for each cell of a plan.")
+    for view in views:
+        if term := _fixed_layout(problem, view):
+            yield Guess(term, term.size + 1, "A table of turned and mirrored copies.")
+        for term in _fractals(problem, view, views):
+            if problem.fits(term):
+                yield Guess(term, len(term.parts()), "A copy of the picture for each of its chosen cells.")
+            elif guess := recoloured(problem, term):
+                yield guess
+
+
+def _views(problem: Problem) -> list[Term]:
+    """The input and the parts of it whose sides divide the output's."""
+    parts = [GRID, Term(basics.crop, GRID)]
+    for group in (
+        Term(panels.squares, GRID),
+        *panelings(problem, GRID)[:1],
+        Term(objects.loose_clumps, GRID),
+    ):
+        picks = product((objects_chosen.highest, objects_chosen.lowest), (objects.variety, objects.size))
+        parts += [Term(objects_chosen.lift_out, Term(pick, group, measure)) for pick, measure in picks]
+    steps = (strips.merge_repeats, strips.unit_tile, resizing.downscale)
+    views = problem.distinct([*parts, *(Term(step, part) for part in parts for step in steps)])
+    return [
+        view
+        for view in filter(problem.grids, views)
+        if all(h % len(grid) == w % len(grid[0]) == 0 for grid, (h, w) in zip(problem[view], problem.sizes))
+    ]
+
+
+def _spellings(problem: Problem) -> Iterator[Term]:
+    """The most colourful object is the plan, and the rest are the shapes."""
+    for part in problem.distinct([GRID, Term(basics.without_colour, GRID, Term(panels.line_colour, GRID))]):
+        richest = Term(objects_chosen.highest, Term(objects.loose_clumps, part), objects.variety)
+        shapes = Term(objects.loose_pieces, Term(objects_chosen.erase, part, richest))
+        yield from (
+            Term(placing.spelled, Term(objects_chosen.lift_out, richest), shapes, gap) for gap in (0, 1)
+        )
 
 
 def _fixed_layout(problem: Problem, view: Term) -> Term | None:

@@ -9,19 +9,27 @@ from engine.search.grids.vocabulary import basics, resizing, symmetry
 
 MOST_LEFT = 3  # cells of the hiding colour in the outputs, for each that is mended
 MOST_HIDDEN = 0.8  # of the cells; a few cells have every symmetry, and are slow to search
-WHOLE_COST, PATCH_COST = 2.0, 3.0
 REASONING = "Restore the hidden cells from the picture's symmetries."
 
 
 def repairs(problem: Problem) -> Iterator[Guess]:
     for source, hole in _holes(problem):
-        whole = Term(symmetry.restore, source, hole)
-        if problem.has_output_size(source):
-            yield Guess(whole, WHOLE_COST, REASONING)
-        else:
+        restored = Term(symmetry.restore, source, hole)
+        for whole in (Term(symmetry.patch_up, restored, hole), restored):
+            if whole is not restored and not _has_few_holes_left(problem, restored, hole):
+                continue
+            if problem.has_output_size(source):
+                yield Guess(whole, 2, REASONING)
+                continue
             patch = Term(symmetry.cut_where, whole, source, hole)
             turned = [patch, *(Term(turn, patch) for turn in basics.TURNS[1:])]
-            yield Guess(max(turned, key=problem.fitness), PATCH_COST, REASONING)
+            yield Guess(max(turned, key=problem.fitness), 3, REASONING)
+
+
+def _has_few_holes_left(problem: Problem, restored: Term, hole: Term | int) -> bool:
+    colours = problem.values_of(hole)
+    left = [sum(row.count(v) for row in grid) for grid, v in zip(problem[restored], colours)]
+    return 0 < max(left) <= 100 and 8 * sum(left) < problem.area
 
 
 def _holes(problem: Problem) -> Iterator[tuple[Term, Term | int]]:

@@ -1,90 +1,73 @@
 """The output's size, predicted on its own."""
 
 from collections.abc import Iterator
-from functools import cached_property
-from operator import itemgetter
+from itertools import product
 
+from engine.search.grids.groupings import colours_of
 from engine.search.grids.problem import Problem
-from engine.search.grids.rules.enumeration import Enumerator, Reach
-from engine.search.grids.sorts import TOTAL
 from engine.search.grids.terms import GRID, Term
-from engine.search.grids.vocabulary import basics, resizing
+from engine.search.grids.vocabulary import basics, objects, objects_chosen, resizing
 
 Length = Term | int
-Costs = dict[Term, float]
-
 LONGEST_SIDE = 60
 RATIOS = [(1, 1), *((k, 1) for k in range(2, 7)), *((1, k) for k in range(2, 6))]
-COUNTING = Reach(2.9, 100_000)
-FIXED_COST = 0.45  # of a side that is copied from the outputs
-OFFSET_COST = 0.5
-RATIO_COST = 0.15
-CROSSWISE_COST = 0.3  # of a height that follows from a width
-CROPPED_COST = 0.7
-PLAIN_COST = 0.7  # where a formula is as cheap as this, nothing is counted
 
 
-def counts_in(problem: Problem, reach: Reach = COUNTING) -> Costs:
-    """The distinct numbers of colours, cells and objects in the input and its parts."""
-    costs = {term: cost for term, cost, _ in Enumerator(problem, GRID, (TOTAL,)).maps(reach)}
-    return {term: costs[term] for term in problem.distinct(costs)}
+def counts_in(problem: Problem) -> list[Term]:
+    """The distinct numbers of colours, cells and objects in the input, and in each of its colours."""
+    parts = [GRID, *(Term(basics.only_colour, GRID, colour) for colour in colours_of(problem, GRID))]
+    counts = [Term(basics.count_colours, GRID), *(Term(basics.count_cells, part) for part in parts)]
+    for part, cut in product(parts, (objects.pieces, objects.loose_clumps)):
+        counts.append(Term(objects_chosen.count_objects, Term(cut, part)))
+    return problem.distinct(sorted(counts, key=lambda term: term.size))
 
 
-class Sizes:
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
+def multiples(problem: Problem, source: Term, counts: list[Term]) -> Iterator[tuple[Length, Length]]:
+    """The output's size as the source's, times a number or a count on each axis."""
+    lengths: list[Length] = []
+    for axis, side in enumerate((Term(basics.height, source), Term(basics.width, source))):
+        times, rests = zip(*[divmod(size[axis], own) for size, own in zip(problem.sizes, problem[side])])
+        if any(rests):
+            return
+        if len(set(times)) == 1:
+            lengths.append(side if times[0] == 1 else Term(resizing.linear, side, times[0], 0, 1))
+        elif count := next((each for each in counts if problem[each][: len(times)] == times), None):
+            lengths.append(Term(resizing.product, side, count))
+    if len(lengths) == 2 and max(map(max, map(problem.values_of, lengths))) <= LONGEST_SIDE:
+        yield lengths[0], lengths[1]
 
-    @cached_property
-    def _counts(self) -> Costs:
-        return counts_in(self._problem)
 
-    def sides(self, axis: int) -> dict[Length, float]:
-        """The two simplest formulas for the rows (0) or the columns (1), with their costs."""
-        problem, (own, other) = self._problem, (basics.height, basics.width)[:: -1 if axis else 1]
+def output_sizes(problem: Problem, sources: list[Term], counts: list[Term]) -> list[tuple[Length, Length]]:
+    """The simplest formulas for rows and columns, in terms of the sources' sizes and the counts."""
+    formulas = []
+    for axis, sides in enumerate([(basics.height, basics.width), (basics.width, basics.height)]):
+        lengths = [Term(side, source) for source in sources for side in sides]
+        quantities = problem.distinct([*lengths, *counts])
+        quantities += [Term(resizing.product, lengths[0], other) for other in (lengths[0], *counts[:2])]
         wanted = tuple(size[axis] for size in problem.sizes)
-        quantities = {
-            Term(side, source): cost + extra
-            for source, cost in ((GRID, 0), (Term(basics.crop, GRID), CROPPED_COST))
-            for side, extra in ((own, 0), (other, CROSSWISE_COST))
-        }
-        found = list(_formulas(problem, quantities, wanted))
-        if not any(cost <= PLAIN_COST for _, cost in found):
-            quantities |= self._counts
-            for factor in (Term(own, GRID), *list(self._counts)[:2]):
-                quantities[Term(resizing.product, Term(own, GRID), factor)] = quantities[factor] + OFFSET_COST
-            found = list(_formulas(problem, quantities, wanted))
-        return {
-            side: cost for side, cost in sorted(found, key=itemgetter(1))[:2] if _is_a_side(problem, side)
-        }
-
-    def multiples(self, source: Term) -> Iterator[tuple[list[Term], float]]:
-        """The output's size as the source's, times a number or a count on each axis, and what that costs."""
-        problem, lengths, cost = self._problem, [], 0.0
-        for axis, side in enumerate((Term(basics.height, source), Term(basics.width, source))):
-            times = tuple(size[axis] // own for size, own in zip(problem.sizes, problem[side]))
-            if len(set(times)) == 1:
-                lengths.append(side if times[0] == 1 else Term(resizing.linear, side, times[0], 0, 1))
-            elif count := next((each for each in self._counts if problem[each][: len(times)] == times), None):
-                lengths.append(Term(resizing.product, side, count))
-                cost = max(cost, self._counts[count])
-        if len(lengths) == 2 and all(_is_a_side(problem, side) for side in lengths):
-            yield lengths, cost
+        found = sorted(_formulas(problem, quantities, wanted), key=lambda pair: pair[0])
+        by_values = {problem.values_of(formula): formula for _, formula in reversed(found[:2])}
+        formulas.append(
+            [f for values, f in reversed(by_values.items()) if 0 < min(values) <= max(values) <= LONGEST_SIDE]
+        )
+    rows, columns = formulas
+    return list(zip(rows, columns) if len(rows) == len(columns) else product(rows, columns))
 
 
-def _is_a_side(problem: Problem, side: Length) -> bool:
-    return all(0 < value <= LONGEST_SIDE for value in problem.values_of(side))
-
-
-def _formulas(problem: Problem, quantities: Costs, wanted: tuple[int, ...]) -> Iterator[tuple[Length, float]]:
+def _formulas(
+    problem: Problem, quantities: list[Term], wanted: tuple[int, ...]
+) -> Iterator[tuple[int, Length]]:
     if len(set(wanted)) == 1:
-        yield wanted[0], FIXED_COST
-    for place, quantity in enumerate(problem.distinct(quantities)):
+        yield 2, wanted[0]
+    for place, quantity in enumerate(quantities):
         values = problem[quantity][: len(wanted)]
-        for times, over in () if place and len(set(values)) == 1 else RATIOS:
+        if place and len(set(values)) == 1:
+            continue
+        for times, over in RATIOS:
             plus, *rest = {length * over - value * times for length, value in zip(wanted, values)}
             # A line through two points proves nothing, unless it allows for margins or dividing lines.
             usual = plus == 0 or abs(plus) == max(times, over) - 1 or (times == over and abs(plus) <= 2)
             if not rest and (usual or (len(set(values)) > 2 and abs(plus) <= 8)):
                 plain = (times, over, plus) == (1, 1, 0)
-                cost = quantities[quantity] + RATIO_COST * (times != over) + OFFSET_COST * bool(plus)
-                yield quantity if plain else Term(resizing.linear, quantity, times, plus, over), cost
+                cost = 2 * bool(place) + (times != over) + 2 * bool(plus)
+                yield cost, quantity if plain else Term(resizing.linear, quantity, times, plus, over)

@@ -3,19 +3,15 @@
 from collections.abc import Iterator
 
 from engine.search.grids.declarations import Kind
+from engine.search.grids.groupings import choices, colours_of, groupings
 from engine.search.grids.problem import Guess, Problem, size_of
-from engine.search.grids.rules.enumeration import Enumerator, Map, Reach
-from engine.search.grids.sorts import CHOICE
+from engine.search.grids.rules.enumeration import Map
 from engine.search.grids.strategies.cells import features_of
 from engine.search.grids.terms import GRID, Term
 from engine.search.grids.vocabulary import basics, features, objects, objects_chosen, symmetry
 from engine.search.grids.vocabulary.basics import Grid
 
 Box = tuple[int, int, int, int]
-
-CHOOSING = Reach(3.5, 800_000)
-CUT_COST, MARGIN_COST = 1.5, 0.5
-TIE_COST = 2.0  # for each input in which unlike objects are chosen
 
 
 def windows(problem: Problem) -> Iterator[Guess]:
@@ -43,8 +39,8 @@ def _places(patch: Grid, grid: Grid) -> set[Box]:
 
 def _by_objects(problem: Problem, places: list[set[Box]]) -> Iterator[tuple[Term, float]]:
     """A chosen object's box, with the same margins in every example."""
-    picks = {term: cost for term, cost, _ in Enumerator(problem, GRID, (CHOICE,)).maps(CHOOSING)}
-    for pick in problem.distinct(picks):
+    picks = [Term(objects.whole, Term(basics.only_colour, GRID, v)) for v in colours_of(problem, GRID)]
+    for pick in problem.distinct([*picks, *choices(problem, groupings(problem, GRID, True), True)]):
         if all(problem[pick]):
             boxes = [objects.box(items[0]) for items in problem[pick]]
             offsets = [
@@ -52,7 +48,7 @@ def _by_objects(problem: Problem, places: list[set[Box]]) -> Iterator[tuple[Term
             ]
             for margins in sorted(set.intersection(*offsets), key=lambda m: (sum(map(abs, m)), m))[:1]:
                 ties = sum(len(set(map(objects.picture, items))) > 1 for items in problem[pick])
-                cost = CUT_COST + picks[pick] + MARGIN_COST * sum(map(bool, margins)) + TIE_COST * ties
+                cost = 1.5 + pick.size + 0.5 * sum(map(bool, margins)) + 2 * ties
                 yield Term(objects_chosen.cut_around, GRID, pick, margins), cost
 
 

@@ -18,6 +18,8 @@ from engine.search.grids.vocabulary.aiming import Aims, Pairs, offset_between
 from engine.search.grids.vocabulary.basics import (
     AXES,
     DIAGONAL,
+    STRAIGHT,
+    TURNS,
     Cell,
     Grid,
     Step,
@@ -29,7 +31,7 @@ from engine.search.grids.vocabulary.basics import (
     sign,
 )
 from engine.search.grids.vocabulary.drawing import centre, ray
-from engine.search.grids.vocabulary.measures import main_colour, specks, tallness, wideness
+from engine.search.grids.vocabulary.measures import main_colour, shape, specks, tallness, wideness
 from engine.search.grids.vocabulary.motion import free_steps
 from engine.search.grids.vocabulary.objects import (
     Box,
@@ -42,6 +44,7 @@ from engine.search.grids.vocabulary.objects import (
     size,
     variety,
 )
+from engine.search.grids.vocabulary.resizing import pinch_to, scale_to, tile_to
 
 SPOTS = {(0, 0): 0} | dict.fromkeys(DIAGONAL, 0.4)
 
@@ -210,6 +213,12 @@ def placed_on(pairs: Pairs, side: Way) -> Pairs:
     return tuple((item, moved(item, *offset_onto(box(item), box(other), side))) for item, other in pairs)
 
 
+@primitive("moving {pairs:first} beside the {side:side} of {pairs:second}", ACTION(1.9, PAIRS, STRAIGHT))
+def placed_by(pairs: Pairs, side: Way) -> Pairs:
+    """Each object just outside the middle of one side of its partner."""
+    return tuple((item, moved(image, *stride(item, side, 0))) for item, image in placed_on(pairs, side))
+
+
 @primitive(
     "bringing {pairs:first} level with the {side:side} of {pairs:second}",
     *(ACTION(1.6, PAIRS, (way, (-way[0], -way[1]), (0, 0)), (way,)) for way in AXES[:2]),
@@ -232,6 +241,25 @@ def copied(pairs: Pairs, side: Way, tinted: int) -> Pairs:
     for item, other in pairs:
         (down, across), own = offset_onto(box(item), box(other), side), tinted and main_colour(item)
         action.append((item, tuple([(r - down, c - across, own or v) for r, c, v in other])))
+    return tuple(action)
+
+
+@primitive(
+    "fitting {pairs:first} onto {pairs:second}, {how:turned to its shape|scaled|repeated|drawn out}",
+    ACTION(1.6, PAIRS, range(4)),
+    work=2,
+)
+def fitted(pairs: Pairs, how: int) -> Pairs:
+    """Each object in its partner's box: turned to its shape (0), scaled (1), tiled (2) or drawn out (3)."""
+    action = []
+    for item, other in pairs:
+        if how:
+            patches = [
+                (scale_to, tile_to, pinch_to)[how - 1](picture(item), tallness(other), wideness(other))
+            ]
+        else:
+            patches = [turn(picture(item)) for turn in TURNS if turn(shape(item)) == shape(other)]
+        action += [(item, moved(cells_of(patch), *box(other)[:2])) for patch in patches[:1]]
     return tuple(action)
 
 

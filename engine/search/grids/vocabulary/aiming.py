@@ -8,6 +8,7 @@ from engine.search.grids.sorts import AIMS, OTHERS, PAIRS, SCENE, SUBJECTS
 from engine.search.grids.vocabulary.basics import AROUND, STRAIGHT, Cell, Grid, Way, sign
 from engine.search.grids.vocabulary.measures import (
     anything,
+    aspect,
     free_shape,
     main_colour,
     minor_colour,
@@ -127,6 +128,13 @@ def pointing(objects: Objects, sense: int) -> Aims:
     """The direction of each object's odd cells (1), or the opposite one (-1)."""
     ways = [bearing(odd_cells(item), item) for item in objects]
     return tuple((item, (sense * r, sense * c)) for item, (r, c) in zip(objects, ways) if r or c)
+
+
+@primitive("each of {objects} lengthwise, {sense:|down or right|up or left}", AIMS(0.4, SUBJECTS, (1, -1)))
+def lengthwise(objects: Objects, sense: int) -> Aims:
+    """Along each object's longer side."""
+    ways = {1: (0, sense), 3: (sense, 0)}
+    return tuple((item, ways[aspect(item)]) for item in objects if aspect(item) in ways)
 
 
 @primitive(

@@ -5,10 +5,10 @@ from itertools import chain
 from typing import Any
 
 from engine.search.grids.declarations import Kind, primitive
-from engine.search.grids.sorts import KEY, LAYER, SCENE
-from engine.search.grids.vocabulary.basics import Grid, Way, draw, draw_alone, freeze
+from engine.search.grids.sorts import KEY, LAYER, SCENE, THINGS
+from engine.search.grids.vocabulary.basics import Grid, Way, draw, draw_alone, freeze, recolour, transpose
 from engine.search.grids.vocabulary.measures import main_colour
-from engine.search.grids.vocabulary.objects import Measure, Objects, box
+from engine.search.grids.vocabulary.objects import Measure, Objects, box, picture
 from engine.search.grids.vocabulary.objects_chosen import erase
 
 
@@ -55,6 +55,19 @@ def reverse_colours(grid: Grid, keys: Grid) -> Grid:
     order = sorted(colours)
     swapped = dict(zip(order, [colours[key] for key in reversed(order)]))
     return freeze(map(swapped.__getitem__, row) for row in keys)
+
+
+@primitive(
+    "{grid}, recoloured by the pairs in {objects}, {sense:|first to second|second to first}",
+    LAYER(2, SCENE, THINGS, (1, -1)),
+)
+def by_legend(grid: Grid, objects: Objects, sense: int) -> Grid:
+    """Objects that are two cells wide, or else high, pair each old colour with a new one."""
+    pairs: list[tuple[int, ...]] = []
+    for patch in map(picture, objects):
+        lines = patch if len(patch[0]) == 2 else transpose(patch)
+        pairs += [line[::sense] for line in lines if len(line) == 2 == len(set(line) - {0})]
+    return recolour(grid, [(old, new) for old, new in pairs])
 
 
 @primitive("a fixed pattern by each of {objects}{measure:?, according to its }", kind=Kind.LAYER)

@@ -7,13 +7,14 @@ from operator import add
 
 from engine.search.grids.declarations import primitive
 from engine.search.grids.sorts import (
-    CANVAS,
     COLOURS,
     COUNT,
     DISTANCE,
     FINISH,
     KEY,
+    MASK,
     NUMBERS,
+    PICTURE,
     POSITION,
     SCENE,
     SHADE,
@@ -24,7 +25,7 @@ from engine.search.grids.vocabulary.basics import Grid, freeze, solid
 
 
 @primitive(
-    "{value}", COLOURS(0.8, SCENE, SHADE), NUMBERS(2, SCENE, COUNT), FINISH(0.9, CANVAS, SHADE), like="value"
+    "{value}", COLOURS(0.8, SCENE, SHADE), NUMBERS(2, SCENE, COUNT), FINISH(1, PICTURE, SHADE), like="value"
 )
 def everywhere(grid: Grid, value: int) -> Grid:
     """One value in every cell."""
@@ -40,6 +41,12 @@ def combine(first: Grid, second: Grid, rule: Callable[[int, int], int]) -> Grid:
 def least(first: Grid, second: Grid) -> Grid:
     """The smaller of two maps in each cell."""
     return tuple([tuple([a if a < b else b for a, b in zip(x, y)]) for x, y in zip(first, second)])
+
+
+@primitive("the greater of {first} and {second}", KEY(0.1, POSITION, POSITION))
+def greatest(first: Grid, second: Grid) -> Grid:
+    """The larger of two maps in each cell."""
+    return tuple([tuple([a if a > b else b for a, b in zip(x, y)]) for x, y in zip(first, second)])
 
 
 @primitive("{first} plus {second}", KEY(0.1, POSITION, POSITION), DISTANCE(1.9, POSITION, POSITION))
@@ -80,3 +87,9 @@ def rank(values: Grid, order: int) -> Grid:
     """Each value's place among those above 0: from 1 for the smallest, or if `order` is -1 the largest."""
     places = {v: i for i, v in enumerate(sorted(set(chain(*values)) - {0})[::order], 1)}
     return freeze([places.get(v, 0) for v in row] for row in values)
+
+
+@primitive("the places where {values} is at most {count}", MASK(0.3, DISTANCE, COUNT))
+def within(values: Grid, count: int) -> Grid:
+    """1 where a map is no greater than a number that is read off the grid."""
+    return freeze([int(v <= count) for v in row] for row in values)

@@ -6,7 +6,6 @@ from itertools import chain
 
 from engine.search.grids.declarations import Kind, primitive
 from engine.search.grids.sorts import (
-    CANVAS,
     COLOUR,
     COLOURS,
     COLUMNS,
@@ -14,15 +13,11 @@ from engine.search.grids.sorts import (
     EDIT,
     FINISH,
     FIXED,
-    HEIGHT,
     INK,
     LAYER,
     MOTIF,
-    PAINT,
-    PART,
     PATCH,
     PICTURE,
-    PIECE,
     PORTION,
     REST,
     ROWS,
@@ -30,8 +25,6 @@ from engine.search.grids.sorts import (
     SHADE,
     STEP,
     TABLE,
-    TOTAL,
-    WIDTH,
 )
 
 Grid = tuple[tuple[int, ...], ...]
@@ -47,10 +40,10 @@ OUTSIDE = 10
 
 ONE_OR_TWO_STEPS = dict.fromkeys(AROUND, 0.0) | {(2 * r, 2 * c): 0.8 for r, c in STRAIGHT}
 ROLLS = {(n * r, n * c): (n - 1) / 2 for n in (1, 2, 3) for r, c in STRAIGHT}
-TURNING = (STEP(0.8, PICTURE), FINISH(0.8, CANVAS), COLOURS(1.2, SCENE), EDIT(0.05))
+TURNING = (STEP(0.8, PICTURE), FINISH(0.8, PICTURE), COLOURS(1.2, SCENE), EDIT(0.05))
 MIRRORING = (
     STEP(0.7, PICTURE),
-    FINISH(0.7, CANVAS),
+    FINISH(0.7, PICTURE),
     COLOURS(1.2, SCENE),
     EDIT(0),
     LAYER(1.4, PORTION),
@@ -80,12 +73,7 @@ def width(grid: Grid) -> int:
     return len(grid[0])
 
 
-@primitive(
-    "a grid of {rows} by {columns} in {colour}",
-    STEP(1, HEIGHT, WIDTH, PAINT),
-    STEP(1, (1,), TOTAL, PAINT),
-    STEP(1, TOTAL, (1,), PAINT),
-)
+@primitive("a grid of {rows} by {columns} in {colour}")
 def solid(rows: int, columns: int, colour: int = 0) -> Grid:
     """A grid of one colour."""
     return ((colour,) * columns,) * rows
@@ -137,13 +125,22 @@ def ranked_colour(grid: Grid, rank: int) -> int:
     return palette(grid)[rank]
 
 
-@primitive("the number of colours{grid:? in }", COUNT(0, SCENE), TOTAL(0.8, SCENE))
+@primitive(
+    "the colour of the {row:top|bottom} {column:left|right} corner{grid:? of }",
+    SHADE(1, SCENE, (0, -1), (0, -1)),
+)
+def colour_at(grid: Grid, row: int, column: int) -> int:
+    """The colour of one cell."""
+    return grid[row][column]
+
+
+@primitive("the number of colours{grid:? in }", COUNT(0, SCENE))
 def count_colours(grid: Grid) -> int:
     """How many colours there are, background aside."""
     return len(set(chain(*grid)) - {0})
 
 
-@primitive("the number of {grid:bare}", COUNT(0, INK), TOTAL(0.8, PART))
+@primitive("the number of {grid:bare}", COUNT(0, INK))
 def count_cells(grid: Grid) -> int:
     """How many cells are not background."""
     return sum(len(row) - row.count(0) for row in grid)
@@ -166,7 +163,7 @@ def swap_colours(grid: Grid, first: int, second: int) -> Grid:
     "{grid}, with its main and its rarest colour exchanged",
     COLOURS(1.5, SCENE),
     STEP(1, PICTURE),
-    FINISH(0.9, CANVAS),
+    FINISH(1, PICTURE),
     EDIT(0.3),
 )
 def swap_main_colours(grid: Grid) -> Grid:
@@ -175,7 +172,7 @@ def swap_main_colours(grid: Grid) -> Grid:
     return swap_colours(grid, colours[0], colours[-1])
 
 
-@primitive("the negative of {grid}", PORTION(1.5, SCENE), STEP(1, PICTURE), FINISH(0.9, CANVAS), EDIT(0.3))
+@primitive("the negative of {grid}", PORTION(1.5, SCENE), STEP(1, PICTURE), FINISH(1, PICTURE), EDIT(0.3))
 def invert(grid: Grid) -> Grid:
     """The background takes the main colour, and everything else becomes background."""
     colour = palette(grid)[0]
@@ -197,13 +194,13 @@ def without_colour(grid: Grid, colour: int) -> Grid:
     return recolour(grid, ((colour, 0),))
 
 
-@primitive("{grid}, all in {colour}", FINISH(0.9, CANVAS, SHADE))
+@primitive("{grid}, all in {colour}", FINISH(1, PICTURE, SHADE))
 def tint(grid: Grid, colour: int) -> Grid:
     """Give one colour to everything but the background."""
     return freeze([v and colour for v in row] for row in grid)
 
 
-@primitive("{grid}, on a ground of {colour}", FINISH(0.9, CANVAS, SHADE))
+@primitive("{grid}, on a ground of {colour}", FINISH(1, PICTURE, SHADE))
 def backed(grid: Grid, colour: int) -> Grid:
     """Give a colour to the background."""
     return recolour(grid, ((0, colour),))
@@ -281,7 +278,7 @@ def shift(grid: Grid, way: Way, fill: int = 0) -> Grid:
     return blank + rows[: h - dr] if dr >= 0 else rows[-dr:] + blank
 
 
-@primitive("{grid}, rolled {way:steps}", LAYER(1.6, SCENE, ROLLS), FINISH(0.9, CANVAS, AROUND))
+@primitive("{grid}, rolled {way:steps}", LAYER(1.6, SCENE, ROLLS), FINISH(1, PICTURE, AROUND))
 def roll(grid: Grid, way: Way) -> Grid:
     """Move everything by (rows, columns), wrapping round the edges."""
     r, c = -way[0] % len(grid), -way[1] % len(grid[0])
@@ -302,7 +299,7 @@ def content_box(grid: Grid) -> tuple[int, int, int, int]:
     return rows[0], columns[0], rows[-1], columns[-1]
 
 
-@primitive("{grid}, without the empty margin", STEP(1, PICTURE), PIECE(0.9, PART), MOTIF(0, SCENE))
+@primitive("{grid}, without the empty margin", STEP(1, PICTURE), MOTIF(0, SCENE))
 def crop(grid: Grid) -> Grid:
     """Cut away the empty margin."""
     return window(grid, *content_box(grid))

@@ -67,6 +67,15 @@ def middle_distance(grid: Grid, ways: tuple[Way, ...]) -> Grid:
     return distance(draw_alone(grid, middle), ways)
 
 
+@primitive("the distance {way} beyond {part:cells}", DISTANCE(1.8, INK, STRAIGHT))
+def offset(part: Grid, way: Way) -> Grid:
+    """How far each cell lies beyond the part's content in a direction; 0 if it does not."""
+    side = max(r * way[0] + c * way[1] for r, c, _ in cells_of(part))
+    return freeze(
+        [max(0, r * way[0] + c * way[1] - side) for c in range(len(part[0]))] for r in range(len(part))
+    )
+
+
 @primitive("the depth within its area{grid:? in }", DISTANCE(1.5, SCENE), work=4)
 def depth(grid: Grid) -> Grid:
     """How many steps each cell is from the rim of its area of one colour."""

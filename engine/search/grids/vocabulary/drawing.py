@@ -1,7 +1,8 @@
 """Lines, outlines and fillings. Each function returns a layer of the grid's size."""
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import FIGURES, LAYER, PART, PATCH, SCENE, TABLE
+from engine.search.grids.sorts import FIGURES, LAYER, PART, PATCH, SCENE, TABLE, THINGS
+from engine.search.grids.vocabulary.aiming import bearing, odd_cells
 from engine.search.grids.vocabulary.basics import (
     AROUND,
     DIAGONAL,
@@ -122,6 +123,19 @@ def corner_rays(grid: Grid, objects: Objects) -> Grid:
         for r, dr in ((top, -1), (bottom, 1)):
             for c, dc in ((left, -1), (right, 1)):
                 cells += ray(grid, (r, c, main_colour(item)), (dr, dc))
+    return draw_alone(grid, cells)
+
+
+@primitive(
+    "lines from the odd cells of {objects}, {sense:|away from|through} their centres",
+    LAYER(1.8, SCENE, THINGS, (1, -1)),
+)
+def pointers(grid: Grid, objects: Objects, sense: int) -> Grid:
+    """Lines from each object's odd cells, away from its centre (1) or through it (-1)."""
+    cells = []
+    for item, odd in zip(objects, map(odd_cells, objects)):
+        dr, dc = bearing(odd, item)
+        cells += [cell for start in odd for cell in [start, *ray(grid, start, (dr * sense, dc * sense))]]
     return draw_alone(grid, cells)
 
 

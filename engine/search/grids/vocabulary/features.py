@@ -1,7 +1,7 @@
 """Maps that describe the surroundings of each cell: its neighbours and the area that it lies in."""
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import CANVAS, COLOUR, COLOURS, FINISH, INK, LAYER, MASK, NUMBERS, PART, SCENE
+from engine.search.grids.sorts import COLOUR, COLOURS, FINISH, INK, LAYER, MASK, NUMBERS, PART, PICTURE, SCENE
 from engine.search.grids.vocabulary.arithmetic import combine
 from engine.search.grids.vocabulary.basics import (
     AROUND,
@@ -42,9 +42,7 @@ def count_alike(grid: Grid, ways: tuple[Way, ...]) -> Grid:
     return freeze([near.count(near[0]) - 1 for near in zip(*rows)] for rows in views)
 
 
-@primitive(
-    "the commonest colour near each cell{grid:? of }", COLOURS(1.2, SCENE), FINISH(0.9, CANVAS), work=6
-)
+@primitive("the commonest colour near each cell{grid:? of }", COLOURS(1.2, SCENE), FINISH(1, PICTURE), work=6)
 def majority(grid: Grid) -> Grid:
     """The commonest colour among each cell and its neighbours."""
     views = zip(grid, *[neighbour(grid, way) for way in AROUND])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from engine.search.grids.declarations import primitive
+from engine.search.grids.sorts import COLOUR, PICTURE, RARE_STEP
 from engine.search.grids.vocabulary.basics import TURNS, Grid, freeze, transpose
 
 
@@ -42,6 +43,12 @@ def weight(grid: Grid, colour: int) -> float:
     """High when a colour, or for 0 any colour, lies near the bottom and, less so, near the left."""
     places = [(r, c) for r, row in enumerate(grid) for c, v in enumerate(row) if v and colour in (0, v)]
     return sum(100 * (2 * r + 1) * len(grid[0]) - (2 * c + 1) * len(grid) for r, c in places)
+
+
+@primitive("{grid}, turned so that {colour} is at the bottom", RARE_STEP(1, PICTURE, COLOUR))
+def upright(grid: Grid, colour: int) -> Grid:
+    """The turn, without mirroring, under which a colour lies lowest."""
+    return max((TURNS[number](grid) for number in (0, 3, 6, 7)), key=lambda each: weight(each, colour))
 
 
 def line_numbers(grid: Grid, lines: int) -> list[int]:

@@ -140,6 +140,12 @@ def thickness(grid: Grid) -> Grid:
     return least(span(grid, (0, 1)), span(grid, (1, 0)))
 
 
+@primitive("the format (0 tall, 1 square, 2 wide) of its area{grid:? in }", NUMBERS(2, SCENE), work=4)
+def run_aspect(grid: Grid) -> Grid:
+    """0 where the run along the row is shorter than that down the column, 1 if equal, 2 if longer."""
+    return balance(span(grid, (0, 1)), span(grid, (1, 0)))
+
+
 @primitive("main colour", kind=Kind.COLOUR)
 def line_main(line: Row) -> int:
     """A line's commonest colour, background aside."""

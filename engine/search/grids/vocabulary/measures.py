@@ -4,8 +4,8 @@ from collections import Counter
 
 from engine.search.grids.declarations import primitive
 from engine.search.grids.sorts import AMOUNT, CRITERION, HUE, LIKENESS, ORDER, QUALITY
-from engine.search.grids.vocabulary.basics import DIAGONAL, TURNS, Grid, tint
-from engine.search.grids.vocabulary.objects import Object, box, gaps, picture
+from engine.search.grids.vocabulary.basics import DIAGONAL, TURNS, Grid, flip_columns, flip_rows, tint
+from engine.search.grids.vocabulary.objects import Object, box, gaps, picture, pieces
 
 
 @primitive("number of coloured cells", AMOUNT(0.6), ORDER(0.6), CRITERION(0.2))
@@ -57,6 +57,13 @@ def box_area(item: Object) -> int:
     return tallness(item) * wideness(item)
 
 
+@primitive("format (1 wide, 2 square, 3 tall)", AMOUNT(0.8))
+def aspect(item: Object) -> int:
+    """1 if it is wide, 2 if square, 3 if tall."""
+    excess = tallness(item) - wideness(item)
+    return 2 + (excess > 0) - (excess < 0)
+
+
 @primitive("a rectangular shape", QUALITY(0.4), CRITERION(0.5))
 def is_rectangle(item: Object) -> int:
     """1 if it fills its bounding box."""
@@ -89,10 +96,22 @@ def minor_colour(item: Object) -> int:
     return min(reversed(dict.fromkeys(colours)), key=colours.count, default=0)
 
 
+@primitive("set of colours", LIKENESS(0.12), remembered=True)
+def colour_set(item: Object) -> tuple[int, ...]:
+    """The colours, in order."""
+    return tuple(sorted({v for _, _, v in item}))
+
+
 @primitive("number of odd cells", AMOUNT(0.6), ORDER(0.8), CRITERION(0.3), remembered=True)
 def specks(item: Object) -> int:
     """The number of cells that are not of the commonest colour."""
     return len(item) - max(Counter(v for _, _, v in item).values())
+
+
+@primitive("number of parts", CRITERION(0.8), remembered=True)
+def part_count(item: Object) -> int:
+    """The number of areas of one colour."""
+    return len(pieces(picture(item)))
 
 
 @primitive("shape", LIKENESS(0.1), remembered=True)
@@ -113,6 +132,13 @@ def symmetry(item: Object) -> int:
     """The number of turns and mirrors that leave the picture as it is."""
     patch = picture(item)
     return sum(turn(patch) == patch for turn in TURNS)
+
+
+@primitive("mirror symmetry", QUALITY(0.6), CRITERION(0.4))
+def is_mirrored(item: Object) -> int:
+    """1 if the picture is its own mirror image, across or down."""
+    patch = picture(item)
+    return int(patch in (flip_columns(patch), flip_rows(patch)))
 
 
 @primitive("number of holes", AMOUNT(0.4), CRITERION(0.4), LIKENESS(0.3), remembered=True)

@@ -1,7 +1,7 @@
 """Objects that stop each other as they move, and copies of a model wherever it fits."""
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import CANVAS, FINISH, LAYER, MODEL, MOVERS, OPEN, PART, SCENE, SPARSE
+from engine.search.grids.sorts import FINISH, LAYER, MODEL, MOVERS, OPEN, PART, PICTURE, SCENE, SHADE, SPARSE
 from engine.search.grids.vocabulary.basics import (
     AROUND,
     STRAIGHT,
@@ -20,7 +20,7 @@ from engine.search.grids.vocabulary.objects_chosen import erase
 from engine.search.grids.vocabulary.resizing import upscale
 
 
-@primitive("{grid}, with every cell fallen {way}", LAYER(1.6, PART, STRAIGHT), FINISH(0.9, CANVAS, STRAIGHT))
+@primitive("{grid}, with every cell fallen {way}", LAYER(1.6, PART, STRAIGHT), FINISH(1, PICTURE, STRAIGHT))
 def fall(grid: Grid, way: Way) -> Grid:
     """Every cell falls as far as it can."""
     if way[0]:
@@ -112,3 +112,21 @@ def complete_copies(grid: Grid, models: Objects, turns: int, scales: int) -> Gri
             present -= found
             result += cells
     return draw_alone(grid, result)
+
+
+@primitive(
+    "copies of {model} wherever it fits on {colour}{turns:+, turned or not}",
+    LAYER(2.2, SCENE, MODEL, (0,), (1, 8)),
+    LAYER(2.2, SCENE, MODEL, SHADE, (1, 8)),
+    work=8,
+)
+def find_shape(grid: Grid, model: Objects, colour: int, turns: int) -> Grid:
+    """A copy of the model wherever it fits wholly on cells of one colour."""
+    free = {(r, c) for r, row in enumerate(grid) for c, v in enumerate(row) if v == colour}
+    cells: list[Cell] = []
+    for pose in poses(model[0], turns, 1):
+        top, left, _ = pose[0]
+        for y, x in sorted(free):
+            if all((r + y - top, c + x - left) in free for r, c, _ in pose):
+                cells += moved(pose, y - top, x - left)
+    return draw_alone(grid, cells)

@@ -8,7 +8,6 @@ from engine.search.grids.sorts import (
     AMOUNT,
     BODIES,
     BOXES,
-    CHOICE,
     CONTAINERS,
     CRITERION,
     FIGURES,
@@ -17,7 +16,6 @@ from engine.search.grids.sorts import (
     LEAD,
     LIKENESS,
     MOVERS,
-    OBJECTS,
     OPEN,
     ORDER,
     OTHERS,
@@ -26,7 +24,6 @@ from engine.search.grids.sorts import (
     PLAIN,
     PORTION,
     SCENE,
-    SHAPES,
     SOLID,
     SPARSE,
     SPRITES,
@@ -80,7 +77,6 @@ def connected(cells: list[Cell], ways: tuple[Way, ...], mixed: bool) -> Objects:
     BODIES(0, SCENE),
     SUBJECTS(0.2, SCENE),
     TRACES(0, LEAD),
-    OBJECTS(1, INK),
     work=2,
 )
 def pieces(grid: Grid) -> Objects:
@@ -98,7 +94,6 @@ def pieces(grid: Grid) -> Objects:
     SUBJECTS(0, SCENE),
     OTHERS(0.1, SCENE),
     OTHERS(0, INK),
-    SHAPES(0.7, INK),
     work=2,
 )
 def loose_pieces(grid: Grid) -> Objects:
@@ -126,7 +121,6 @@ def clumps(grid: Grid) -> Objects:
     SUBJECTS(0, SCENE),
     SUBJECTS(0, PORTION),
     OTHERS(0.15, SCENE),
-    OBJECTS(0.8, PORTION),
     work=2,
 )
 def loose_clumps(grid: Grid) -> Objects:
@@ -134,14 +128,7 @@ def loose_clumps(grid: Grid) -> Objects:
     return connected(cells_of(grid), AROUND, True)
 
 
-@primitive(
-    "the clusters{grid:? in }",
-    THINGS(0, OPEN),
-    FIGURES(0.05, PART),
-    SUBJECTS(0.3, SCENE),
-    OBJECTS(0.9, SCENE),
-    work=4,
-)
+@primitive("the clusters{grid:? in }", THINGS(0, OPEN), FIGURES(0.05, PART), SUBJECTS(0.3, SCENE), work=4)
 def clusters(grid: Grid) -> Objects:
     """Groups of cells that are at most two steps apart."""
     return connected(cells_of(grid), tuple((r, c) for r in range(-2, 3) for c in range(-2, 3)), True)
@@ -174,13 +161,14 @@ def colour_groups(grid: Grid) -> Objects:
     return tuple(map(tuple, groups.values()))
 
 
+@primitive("the single cells{grid:? of }", MOVERS(0.2, SPARSE))
+def single_cells(grid: Grid) -> Objects:
+    """Each coloured cell on its own."""
+    return tuple((cell,) for cell in cells_of(grid))
+
+
 @primitive(
-    "{grid:cells} as a whole",
-    SPRITES(0, SPARSE),
-    MOVERS(0.1, SPARSE),
-    SUBJECTS(0.2, PART),
-    OTHERS(0.05, INK),
-    CHOICE(0.5, INK),
+    "{grid:cells} as a whole", SPRITES(0, SPARSE), MOVERS(0.1, SPARSE), SUBJECTS(0.2, PART), OTHERS(0.05, INK)
 )
 def whole(grid: Grid) -> Objects:
     """Everything but the background, as one object."""
@@ -210,12 +198,7 @@ def picture(item: Object) -> Grid:
     return tuple(map(tuple, rows))
 
 
-@primitive(
-    "the boxes round {objects}",
-    GROUP(0.4, SCENE, SOLID),
-    PANELS(0.1, SCENE, SOLID),
-    OBJECTS(0.1, SCENE, SHAPES),
-)
+@primitive("the boxes round {objects}", GROUP(0.4, SCENE, SOLID), PANELS(0.1, SCENE, SOLID))
 def boxed(grid: Grid, objects: Objects) -> Objects:
     """Each object with everything else in its bounding box."""
     return tuple(tuple(placed(window(grid, *box(item)), *box(item)[:2])) for item in objects)

@@ -7,34 +7,34 @@ from typing import Any
 from engine.search.grids.declarations import primitive
 from engine.search.grids.sorts import (
     BODIES,
-    CHOICE,
     CHOSEN,
     COLOUR,
     COUNT,
     CRITERION,
+    CUT,
     EXTREME,
-    FEW,
     HUE,
     LIKENESS,
     MODEL,
-    OBJECTS,
     ORDER,
     OTHERS,
-    PAINT,
     PANELS,
     PATCH,
     PICKED,
-    PIECE,
+    PICTURE,
     PORTION,
     SCENE,
     SELECTION,
     SHADE,
     SPRITES,
-    STEP,
     THINGS,
-    TOTAL,
 )
-from engine.search.grids.vocabulary.basics import Grid, draw, draw_alone, window
+from engine.search.grids.vocabulary.basics import (
+    Grid,
+    draw,
+    draw_alone,
+    window,
+)
 from engine.search.grids.vocabulary.objects import Box, Measure, Objects, box, picture, size, variety
 
 
@@ -45,7 +45,6 @@ from engine.search.grids.vocabulary.objects import Box, Measure, Objects, box, p
     MODEL(0, THINGS, (size, variety)),
     MODEL(0.1, SPRITES, (size,)),
     PICKED(0, PANELS, CRITERION),
-    CHOICE(0.6, OBJECTS, CRITERION),
 )
 def highest(objects: Objects, measure: Measure) -> Objects:
     """The objects that measure most."""
@@ -61,7 +60,6 @@ def highest(objects: Objects, measure: Measure) -> Objects:
     MODEL(0.4, PANELS, (size,)),
     OTHERS(0.4, THINGS, (size,)),
     PICKED(0, PANELS, CRITERION),
-    CHOICE(0.6, OBJECTS, CRITERION),
 )
 def lowest(objects: Objects, measure: Measure) -> Objects:
     """The objects that measure least."""
@@ -74,7 +72,6 @@ def lowest(objects: Objects, measure: Measure) -> Objects:
     "the one of {objects} with the rarest {measure}",
     SELECTION(0.5, BODIES, (picture,)),
     PICKED(0.3, PANELS, LIKENESS),
-    CHOICE(0.7, OBJECTS, LIKENESS),
     work=2,
 )
 def rarest(objects: Objects, measure: Measure) -> Objects:
@@ -83,37 +80,38 @@ def rarest(objects: Objects, measure: Measure) -> Objects:
     return lowest(objects, lambda item: counts[measure(item)])
 
 
-@primitive(
-    "the one of {objects} with the commonest {measure}",
-    PICKED(0.3, PANELS, LIKENESS),
-    CHOICE(0.7, OBJECTS, LIKENESS),
-    work=2,
-)
+@primitive("the one of {objects} with the commonest {measure}", PICKED(0.3, PANELS, LIKENESS), work=2)
 def commonest(objects: Objects, measure: Measure) -> Objects:
     """The objects whose measure the most others share."""
     counts = Counter(map(measure, objects))
     return highest(objects, lambda item: counts[measure(item)])
 
 
-@primitive("the one of {objects} with the middling {measure}", CHOICE(1.1, FEW, ORDER))
+@primitive("each of {objects} that {mask:holds}")
+def those_in(objects: Objects, mask: Grid) -> Objects:
+    """The objects that lie wholly in a mask."""
+    return tuple(item for item in objects if all(mask[r][c] for r, c, _ in item))
+
+
+@primitive("the one of {objects} with the middling {measure}")
 def middling(objects: Objects, measure: Measure) -> Objects:
     """The object in the middle, when they are in order of a measure."""
     return (sorted(objects, key=measure)[len(objects) // 2],)
 
 
-@primitive("the number of {objects:several}", COUNT(0.6, BODIES), TOTAL(0.6, OBJECTS), TOTAL(0.6, CHOICE))
+@primitive("the number of {objects:several}", COUNT(0.6, BODIES))
 def count_objects(objects: Objects) -> int:
     """How many objects there are."""
     return len(objects)
 
 
-@primitive("{objects}", PORTION(1, SCENE, SELECTION), STEP(1.2, SCENE, CHOICE))
+@primitive("{objects}", PORTION(1, SCENE, SELECTION))
 def show(grid: Grid, objects: Objects) -> Grid:
     """The grid with nothing but these objects."""
     return draw_alone(grid, chain(*objects))
 
 
-@primitive("{grid} without {objects}", PORTION(1.3, SCENE, SELECTION), STEP(1.2, SCENE, CHOICE))
+@primitive("{grid} without {objects}", PORTION(1.3, SCENE, SELECTION))
 def erase(grid: Grid, objects: Objects) -> Grid:
     """The grid without these objects."""
     return draw(grid, [(r, c, 0) for r, c, _ in chain(*objects)])
@@ -121,8 +119,8 @@ def erase(grid: Grid, objects: Objects) -> Grid:
 
 @primitive(
     "the box round {objects}{margin:|, with a margin|, without its rim}",
-    PIECE(0.7, SCENE, CHOSEN),
-    PIECE(0.9, SCENE, CHOSEN, (-1, 1)),
+    CUT(1, PICTURE, CHOSEN),
+    CUT(1, PICTURE, CHOSEN, (-1, 1)),
 )
 def cut_out(grid: Grid, objects: Objects, margin: int = 0) -> Grid:
     """The part of the grid under the first object's bounding box."""
@@ -130,7 +128,7 @@ def cut_out(grid: Grid, objects: Objects, margin: int = 0) -> Grid:
     return window(grid, top - margin, left - margin, bottom + margin, right + margin)
 
 
-@primitive("{objects}, alone", PIECE(0.7, CHOSEN), PATCH(0.2, PICKED))
+@primitive("{objects}, alone", CUT(1, CHOSEN), PATCH(0.2, PICKED))
 def lift_out(objects: Objects) -> Grid:
     """The first object alone."""
     return picture(objects[0])
@@ -146,20 +144,13 @@ def templates(objects: Objects) -> Objects:
 @primitive(
     "the one of {objects} with the {order:|most|fewest} cells in {colour}",
     SELECTION(0.4, BODIES, COLOUR, (1,)),
-    CHOICE(1, OBJECTS, COLOUR, (1, -1)),
 )
 def richest(objects: Objects, colour: int, order: int) -> Objects:
     """The objects with the most (1) or the fewest (-1) cells of a colour."""
     return highest(objects, lambda item: order * sum(v == colour for _, _, v in item))
 
 
-@primitive(
-    "the {measure} of {objects}",
-    SHADE(0.5, EXTREME, HUE),
-    TOTAL(0.6, CHOSEN, (size,)),
-    PAINT(0.6, CHOSEN, HUE),
-    like="measure",
-)
+@primitive("the {measure} of {objects}", SHADE(0.5, EXTREME, HUE), like="measure")
 def measure_of(objects: Objects, measure: Measure) -> Any:
     """The first object's measure."""
     return measure(objects[0])
@@ -169,9 +160,3 @@ def measure_of(objects: Objects, measure: Measure) -> Any:
 def cut_around(grid: Grid, objects: Objects, margins: Box) -> Grid:
     """The first object's bounding box with its top, left, bottom and right moved by these amounts."""
     return window(grid, *[side + margin for side, margin in zip(box(objects[0]), margins)])
-
-
-@primitive("each of {objects} that {mask:holds}")
-def those_in(objects: Objects, mask: Grid) -> Objects:
-    """The objects that lie wholly in a mask."""
-    return tuple(item for item in objects if all(mask[r][c] for r, c, _ in item))

@@ -9,19 +9,16 @@ from engine.search.grids.sorts import (
     BOXES,
     COLOUR,
     CONTAINERS,
-    FEW,
+    DIGEST,
     GROUP,
-    HEIGHT,
     LAYER,
+    LISTING,
     OBJECTS,
     PANELS,
     PATCH,
-    PIECE,
     SCENE,
-    STEP,
     SUBJECTS,
     TABLE,
-    WIDTH,
 )
 from engine.search.grids.vocabulary.basics import (
     DIAGONAL,
@@ -38,8 +35,17 @@ from engine.search.grids.vocabulary.basics import (
     transpose,
     window,
 )
-from engine.search.grids.vocabulary.measures import main_colour, minor_colour
-from engine.search.grids.vocabulary.objects import Objects, box, colour_groups, moved, picture
+from engine.search.grids.vocabulary.measures import (
+    main_colour,
+    minor_colour,
+)
+from engine.search.grids.vocabulary.objects import (
+    Objects,
+    box,
+    colour_groups,
+    moved,
+    picture,
+)
 from engine.search.grids.vocabulary.resizing import frame_to
 
 
@@ -55,12 +61,10 @@ def spans(grid: Grid, colour: int) -> list[tuple[int, int]]:
 )
 def panels_between(grid: Grid, colour: int) -> Objects:
     """The rectangles between whole rows and columns of one colour."""
-    rows, columns = spans(grid, colour), spans(transpose(grid), colour)
-    if len(rows) * len(columns) == 1:
-        raise ValueError("no line divides the grid")
+    columns = spans(transpose(grid), colour)
     return tuple(
         tuple(placed(window(grid, top, left, bottom, right), top, left))
-        for top, bottom in rows
+        for top, bottom in spans(grid, colour)
         for left, right in columns
     )
 
@@ -87,7 +91,7 @@ def panels(grid: Grid) -> Objects:
     return panels_between(grid, line_colour(grid))
 
 
-@primitive("the tiles of {rows} by {columns}{grid:? in }", OBJECTS(1, SCENE, HEIGHT, WIDTH))
+@primitive("the tiles of {rows} by {columns}{grid:? in }")
 def tiles(grid: Grid, rows: int, columns: int) -> Objects:
     """The grid cut into tiles of this size, with or without a line between them."""
     h, w = len(grid), len(grid[0])
@@ -107,17 +111,13 @@ def squares(grid: Grid) -> Objects:
     return tiles(grid, side, side)
 
 
-@primitive(
-    "the {index:first|second|third|fourth|fifth|sixth|last} of {objects}",
-    PATCH(0.2, PANELS, (0, -1)),
-    PIECE(2.2, PANELS, (0, 1, 2, -1)),
-)
+@primitive("the {index:first|second|third|fourth|fifth|sixth|last} of {objects}", PATCH(0.2, PANELS, (0, -1)))
 def nth(objects: Objects, index: int) -> Grid:
     """The picture of one object, counted in the order of reading."""
     return picture(objects[index])
 
 
-@primitive("{objects}, laid on each other", STEP(0.9, OBJECTS), PATCH(0, PANELS))
+@primitive("{objects}, laid on each other", DIGEST(1, OBJECTS), PATCH(0, PANELS))
 def stack(objects: Objects) -> Grid:
     """The objects' pictures on top of each other, the first on top."""
     pictures = list(map(picture, objects))
@@ -127,9 +127,8 @@ def stack(objects: Objects) -> Grid:
 
 @primitive(
     "{objects}, laid on each other at the {side:side}",
-    STEP(0.9, OBJECTS, ((0, 0),)),
-    STEP(1.6, FEW, DIAGONAL),
-    work=3,
+    DIGEST(1, OBJECTS, ((0, 0),)),
+    LISTING(1, OBJECTS, DIAGONAL),
 )
 def stack_centred(objects: Objects, side: Way = (0, 0)) -> Grid:
     """The objects' pictures with their centres, or one corner, together, the smallest on top."""
@@ -138,7 +137,7 @@ def stack_centred(objects: Objects, side: Way = (0, 0)) -> Grid:
     return overlay(*[frame_to(patch, h, w, side) for patch in reversed(pictures)])
 
 
-@primitive("{objects}, pinned together where they have {colour}", STEP(1.3, FEW, COLOUR), work=2)
+@primitive("{objects}, pinned together where they have {colour}", LISTING(1, OBJECTS, COLOUR))
 def pinned(objects: Objects, colour: int) -> Grid:
     """The objects that have a colour, laid on each other so that its first cells meet."""
     pins = [[(-r, -c) for r, c, v in item if v == colour] for item in objects]
@@ -146,7 +145,7 @@ def pinned(objects: Objects, colour: int) -> Grid:
     return picture(tuple(sorted(cells)))
 
 
-@primitive("{objects}, joined where their marks match", STEP(1.2, FEW), work=4)
+@primitive("{objects}, joined where their marks match", LISTING(1, OBJECTS), work=4)
 def joined_up(objects: Objects) -> Grid:
     """From the largest on, each object is laid where most of its lesser colours meet their like."""
     first, *rest = sorted(objects, key=len, reverse=True)
@@ -170,7 +169,7 @@ def piled(objects: Objects) -> list[list[tuple[int, ...]]]:
     return [list(zip(*rows, strict=True)) for rows in zip(*map(picture, objects), strict=True)]
 
 
-@primitive("the cells that only one of {objects} has", STEP(0.9, OBJECTS))
+@primitive("the cells that only one of {objects} has", DIGEST(1, OBJECTS))
 def exclusive(objects: Objects) -> Grid:
     """The places that are coloured in just one of some pictures of one size."""
     return freeze(
@@ -180,7 +179,7 @@ def exclusive(objects: Objects) -> Grid:
 
 @primitive(
     "the cells of the {index:first|last} of {objects} that the others have too",
-    STEP(0.9, OBJECTS, (0, -1)),
+    DIGEST(1, OBJECTS, (0, -1)),
     PATCH(0.3, PANELS, (0,)),
 )
 def common(objects: Objects, index: int) -> Grid:
@@ -189,14 +188,14 @@ def common(objects: Objects, index: int) -> Grid:
 
 
 @primitive(
-    "the cells in which the {index:first|last} of {objects} is unlike another", STEP(0.9, OBJECTS, (0, -1))
+    "the cells in which the {index:first|last} of {objects} is unlike another", DIGEST(1, OBJECTS, (0, -1))
 )
 def differing(objects: Objects, index: int) -> Grid:
     """One of some pictures of one size, without the cells on which they all agree."""
     return freeze([place[index] * (len(set(place)) > 1) for place in row] for row in piled(objects))
 
 
-@primitive("what most of {objects} agree on", STEP(1.4, OBJECTS), PATCH(0.1, PANELS), work=4)
+@primitive("what most of {objects} agree on", DIGEST(1, OBJECTS), PATCH(0.1, PANELS), work=4)
 def consensus(objects: Objects) -> Grid:
     """The colour that most pictures of the usual size have in each place."""
     pictures = list(map(picture, objects))
@@ -207,7 +206,7 @@ def consensus(objects: Objects) -> Grid:
     return freeze([Counter(place).most_common(1)[0][0] for place in zip(*rows)] for rows in zip(*alike))
 
 
-@primitive("the picture that comes next after {objects}", STEP(1.2, FEW), PATCH(0.3, PANELS))
+@primitive("the picture that comes next after {objects}", LISTING(1, OBJECTS), PATCH(0.3, PANELS))
 def next_picture(objects: Objects) -> Grid:
     """The last picture that shows something, with each colour moved on as it moved from the one before."""
     *_, before, last = [patch for patch in map(picture, objects) if len(set(chain(*patch))) > 1]
@@ -254,8 +253,7 @@ def ground_colour(item: tuple[tuple[int, int, int], ...]) -> int:
 
 @primitive(
     "a cell for each of {objects}, holding its {measure}",
-    PIECE(0.9, OBJECTS, (main_colour,)),
-    STEP(1, OBJECTS, (ground_colour, minor_colour)),
+    DIGEST(1, OBJECTS, (main_colour, ground_colour, minor_colour)),
     TABLE(0, PANELS, (main_colour,)),
     like="measure",
 )

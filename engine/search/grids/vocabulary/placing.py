@@ -6,17 +6,55 @@ from itertools import chain
 from operator import sub
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import FEW, MODEL, SCENE, STEP
-from engine.search.grids.vocabulary.basics import Grid, Way, palette, transpose, window
-from engine.search.grids.vocabulary.measures import ink, left_edge, main_colour, tallness, top_edge, wideness
-from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, loose_pieces, moved, picture
-from engine.search.grids.vocabulary.objects_chosen import erase
+from engine.search.grids.sorts import (
+    DIGEST,
+    LISTING,
+    OBJECTS,
+)
+from engine.search.grids.vocabulary.basics import (
+    Grid,
+    Way,
+    cells_of,
+    draw,
+    palette,
+    solid,
+    transpose,
+    window,
+)
+from engine.search.grids.vocabulary.measures import (
+    ink,
+    left_edge,
+    main_colour,
+    tallness,
+    top_edge,
+    wideness,
+)
+from engine.search.grids.vocabulary.objects import (
+    Measure,
+    Object,
+    Objects,
+    box,
+    moved,
+    picture,
+)
+from engine.search.grids.vocabulary.panels import table_places
 from engine.search.grids.vocabulary.resizing import frame_to, join
 
-ALIGNMENTS = {0: 0, 1: 0.5, 2: 0.4}
+
+@primitive("{objects}, pushed together", DIGEST(1, OBJECTS))
+def pack(objects: Objects) -> Grid:
+    """The objects' pictures side by side, laid out as they were."""
+    pictures = dict(zip(table_places(objects), map(picture, objects)))
+    if len(pictures) < len(objects):
+        raise ValueError("the objects are not laid out like a table")
+    empty = solid(max(map(len, pictures.values())), max(len(patch[0]) for patch in pictures.values()))
+    rows, columns = max(r for r, _ in pictures) + 1, max(c for _, c in pictures) + 1
+    return join(
+        [[draw(empty, cells_of(pictures.get((r, c), empty))) for c in range(columns)] for r in range(rows)]
+    )
 
 
-@primitive("{objects}, fitted together into a rectangle", STEP(1.2, FEW), work=8)
+@primitive("{objects}, fitted together into a rectangle", LISTING(1, OBJECTS), work=4)
 def jigsaw(objects: Objects) -> Grid:
     """The objects, moved but not turned, so that they fill the squarest rectangle that they can."""
 
@@ -37,10 +75,9 @@ def jigsaw(objects: Objects) -> Grid:
 
 @primitive(
     "{objects} in a {across:column|row}, in order of {measure}{align:|, centred|, flush at the far side}",
-    STEP(1.3, FEW, {left_edge: 0, top_edge: 0, ink: 0.3}, (0, 1), ALIGNMENTS),
-    STEP(1.6, FEW, (wideness,), (0,), ALIGNMENTS),
-    STEP(1.6, FEW, (tallness,), (1,), ALIGNMENTS),
-    work=2,
+    LISTING(1, OBJECTS, (left_edge, top_edge, ink), (0, 1), range(3)),
+    LISTING(1, OBJECTS, (wideness,), (0,), range(3)),
+    LISTING(1, OBJECTS, (tallness,), (1,), range(3)),
 )
 def line_up(objects: Objects, measure: Measure, across: int, align: int = 0) -> Grid:
     """The pictures in a column or, if `across`, a row; flush left or top (0), centred (1) or opposite (2)."""
@@ -53,7 +90,17 @@ def line_up(objects: Objects, measure: Measure, across: int, align: int = 0) -> 
     return transpose(column) if across else column
 
 
-@primitive("the colours of {objects}, from the top of their pile down", STEP(1.2, FEW), work=2)
+@primitive("{plan}, with each cell replaced by the shape of its colour{gap:|, a cell apart}")
+def spelled(plan: Grid, objects: Objects, gap: int) -> Grid:
+    """A table of pictures, each the largest object of one colour that has the plan's colour there."""
+    pictures = {main_colour(item): picture(item) for item in sorted(objects, key=len)}
+    used = [pictures[v] for v in palette(plan)]
+    h, w = max(map(len, used)) + gap, max(len(patch[0]) for patch in used) + gap
+    table = join([[frame_to(pictures.get(v, ((0,),)), h, w, (-1, -1)) for v in row] for row in plan])
+    return window(table, 0, 0, len(table) - 1 - gap, len(table[0]) - 1 - gap)
+
+
+@primitive("the colours of {objects}, from the top of their pile down", LISTING(1, OBJECTS), work=2)
 def pile_order(objects: Objects) -> Grid:
     """One cell for each object that lies in another's box or has another in its own, uppermost first."""
     above = {
@@ -68,24 +115,7 @@ def pile_order(objects: Objects) -> Grid:
     return tuple((main_colour(item),) for item in order)
 
 
-@primitive("the colours of {objects}, in order of {measure}", STEP(1.2, FEW, (left_edge, top_edge, ink)))
+@primitive("the colours of {objects}, in order of {measure}", LISTING(1, OBJECTS, (left_edge, top_edge, ink)))
 def list_colours(objects: Objects, measure: Measure) -> Grid:
     """One cell for each object's main colour, in the order of a measure."""
     return tuple((palette(picture(item))[0],) for item in sorted(objects, key=measure))
-
-
-@primitive(
-    "{plan}, with each cell replaced by the shape of its colour{gap:|, a cell apart}",
-    STEP(2.2, SCENE, MODEL, (0, 1)),
-    work=3,
-)
-def spelled(grid: Grid, plan: Objects, gap: int) -> Grid:
-    """A table of pictures, each the largest other shape that has the plan's colour there."""
-    shapes, cells = sorted(loose_pieces(erase(grid, plan)), key=len), picture(plan[0])
-    pictures = {main_colour(item): picture(item) for item in shapes}
-    used = [pictures[v] for v in palette(cells)]
-    h, w = max(map(len, used)) + gap, max(len(patch[0]) for patch in used) + gap
-    if max(h * len(cells), w * len(cells[0])) > 60:
-        raise ValueError("the table is too large")
-    table = join([[frame_to(pictures.get(v, ((0,),)), h, w, (-1, -1)) for v in row] for row in cells])
-    return window(table, 0, 0, len(table) - 1 - gap, len(table[0]) - 1 - gap)

@@ -16,6 +16,7 @@ from engine.search.grids.sorts import (
     LAYER,
     LIKENESS,
     MASK,
+    MODEL,
     NUMBERS,
     ORDER,
     PLAIN,
@@ -29,6 +30,7 @@ from engine.search.grids.vocabulary.aiming import remoteness
 from engine.search.grids.vocabulary.arithmetic import balance
 from engine.search.grids.vocabulary.basics import AROUND, AXES, STRAIGHT, Grid, Way, draw_alone
 from engine.search.grids.vocabulary.distances import distance
+from engine.search.grids.vocabulary.drawing import halo
 from engine.search.grids.vocabulary.measures import free_shape, left_edge, main_colour, shape, top_edge
 from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, picture, size
 
@@ -141,6 +143,12 @@ def spill(grid: Grid, objects: Objects, values: Grid) -> Grid:
     return label(grid, objects, [max([values[r][c] for r, c, _ in item]) for item in objects])
 
 
+@primitive("those of {objects} that touch {part}, in its colour", LAYER(1.4, SCENE, PLAIN, INK), work=2)
+def touching(grid: Grid, objects: Objects, part: Grid) -> Grid:
+    """The part's colour on the objects that share a side with it."""
+    return spill(grid, objects, halo(part, STRAIGHT))
+
+
 @primitive("those of {objects} that touch the edge", MASK(1.4, SCENE, CHANGING))
 def on_edge(grid: Grid, objects: Objects) -> Grid:
     """1 on the objects that touch the edge of the grid."""
@@ -171,6 +179,16 @@ def inset(grid: Grid, objects: Objects, way: Way) -> Grid:
 def place_in_box(grid: Grid, objects: Objects, way: Way) -> Grid:
     """0 past the middle of a bounding box, 1 at it or outside the boxes, 2 before it."""
     return balance(inset(grid, objects, way), inset(grid, objects, (-way[0], -way[1])))
+
+
+@primitive(
+    "those of {objects} with the same {measure} as {model}",
+    MASK(1.9, SCENE, PLAIN, {shape: 0, free_shape: 0.4}, MODEL),
+)
+def same_as(grid: Grid, objects: Objects, measure: Measure, model: Objects) -> Grid:
+    """1 on the objects that measure the same as the model."""
+    wanted = measure(model[0])
+    return label(grid, objects, [int(measure(item) == wanted) for item in objects])
 
 
 @primitive("the number of {part:bare} in {objects:own}", TALLY(1.6, SCENE, CONTAINERS, INK))

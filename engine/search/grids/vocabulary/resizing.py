@@ -5,7 +5,16 @@ from itertools import chain, groupby
 from math import gcd
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import COLUMNS, EDIT, HEIGHT, LAYER, MOTIF, PICTURE, ROWS, STEP, WIDTH
+from engine.search.grids.sorts import (
+    COLUMNS,
+    EDIT,
+    LAYER,
+    MOTIF,
+    PICTURE,
+    RESIZED,
+    ROWS,
+    STEP,
+)
 from engine.search.grids.vocabulary.basics import (
     AROUND,
     DIAGONAL,
@@ -23,7 +32,7 @@ from engine.search.grids.vocabulary.basics import (
     window,
 )
 
-RESIZING = STEP(0.9, PICTURE, HEIGHT, WIDTH)
+RESIZING = RESIZED(1, PICTURE, ROWS, COLUMNS)
 REPEATING = LAYER(2, MOTIF, ROWS, COLUMNS)
 
 
@@ -68,7 +77,7 @@ def bounce_to(grid: Grid, rows: int, columns: int) -> Grid:
 
 @primitive(
     "{grid}, cut or padded to {rows} by {columns} from the {side:side}",
-    STEP(0.9, PICTURE, HEIGHT, WIDTH, (*DIAGONAL, (0, 0))),
+    RESIZED(1, PICTURE, ROWS, COLUMNS, (*DIAGONAL, (0, 0))),
 )
 def frame_to(grid: Grid, rows: int, columns: int, side: Way) -> Grid:
     """Cut or pad to a size, holding on to one corner, one side or (0, 0) the centre."""
@@ -77,6 +86,14 @@ def frame_to(grid: Grid, rows: int, columns: int, side: Way) -> Grid:
     blank = solid(rows, columns)
     wide = tuple([((0,) * left + row[max(0, -left) :] + blank[0])[:columns] for row in grid])
     return (blank[: max(0, top)] + wide[max(0, -top) :] + blank)[:rows]
+
+
+@primitive("{grid}, with its edges drawn out to {rows} by {columns}", RESIZING)
+def stretch_edges_to(grid: Grid, rows: int, columns: int) -> Grid:
+    """Centre the grid and repeat its outermost cells out to this size."""
+    h, w = len(grid), len(grid[0])
+    picks = [min(w - 1, max(0, c - (columns - w) // 2)) for c in range(columns)]
+    return freeze([grid[min(h - 1, max(0, r - (rows - h) // 2))][c] for c in picks] for r in range(rows))
 
 
 @primitive("{grid}, with its middle cut or drawn out to {rows} by {columns}", RESIZING, work=2)

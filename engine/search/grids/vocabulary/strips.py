@@ -3,8 +3,19 @@
 from itertools import groupby
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import COLOUR, PICTURE, STEP
-from engine.search.grids.vocabulary.basics import Grid, freeze, overlay, transpose, window
+from engine.search.grids.sorts import (
+    COLOUR,
+    PICTURE,
+    RARE_STEP,
+    STEP,
+)
+from engine.search.grids.vocabulary.basics import (
+    Grid,
+    freeze,
+    overlay,
+    transpose,
+    window,
+)
 from engine.search.grids.vocabulary.resizing import REPEATING, RESIZING, frame_to, tile_to
 
 
@@ -28,7 +39,7 @@ def merge_repeats(grid: Grid) -> Grid:
 
 @primitive(
     "{grid}, with runs of rows and columns merged where only gaps tell them apart",
-    STEP(1.3, PICTURE),
+    RARE_STEP(1, PICTURE),
     work=2,
 )
 def merge_patchy(grid: Grid) -> Grid:
@@ -64,9 +75,8 @@ def drop_plain_lines(grid: Grid) -> Grid:
 @primitive(
     "{grid}, with the {axes:rows and columns|rows|columns} that have {colour} "
     "{times:removed|kept and the others removed|doubled|tripled}",
-    STEP(1.4, PICTURE, COLOUR, range(3), {0: 0, 1: 0, 2: 0.3, 3: 0.6}),
-    STEP(1.3, PICTURE, (0,), range(3), (0,)),
-    work=2,
+    RARE_STEP(1, PICTURE, COLOUR, range(3), range(4)),
+    RARE_STEP(1, PICTURE, (0,), range(3), (0,)),
 )
 def marked_lines(grid: Grid, colour: int, axes: int, times: int) -> Grid:
     """Repeat the lines that have a colour so many times; once means that only they are kept.
@@ -82,6 +92,12 @@ def marked_lines(grid: Grid, colour: int, axes: int, times: int) -> Grid:
 
     columns = picks(transpose(grid), axes != 1)
     return freeze([grid[r][c] for c in columns] for r in picks(grid, axes != 2))
+
+
+@primitive("{grid}, without empty {across:rows|columns}", RARE_STEP(0.9, PICTURE, (0, 1)))
+def closed_up(grid: Grid, across: int) -> Grid:
+    """Remove the rows, or if `across` the columns, that hold only background."""
+    return transpose(tuple(filter(any, zip(*grid)))) if across else tuple(filter(any, grid))
 
 
 @primitive("{grid}, with a border of one cell", STEP(1, PICTURE))

@@ -1,11 +1,19 @@
-"""Small pictures that report a grid's colours, a string of its cells, or a count."""
+"""Small pictures that report a grid's colours, or a count."""
 
 from collections import Counter
 from itertools import chain
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import COLOUR, HEIGHT, PAINT, PICTURE, STEP, TOTAL, WIDTH
-from engine.search.grids.vocabulary.basics import AROUND, STRAIGHT, Grid, cells_of, draw, palette, solid
+from engine.search.grids.sorts import (
+    PICTURE,
+    STEP,
+)
+from engine.search.grids.vocabulary.basics import (
+    Grid,
+    draw,
+    palette,
+    solid,
+)
 
 
 @primitive("the colours of {grid}, commonest first", STEP(1, PICTURE))
@@ -27,30 +35,13 @@ def histogram(grid: Grid) -> Grid:
     return tuple((v,) * n + (0,) * (counts[0][1] - n) for v, n in counts)
 
 
-@primitive("a diagonal in {colour} as long as {length}", STEP(1, TOTAL, PAINT))
+@primitive("a diagonal in {colour} as long as {length}")
 def diagonal_of(length: int, colour: int) -> Grid:
     """A square with a coloured diagonal."""
     return draw(solid(length, length), [(i, i, colour) for i in range(length)])
 
 
-@primitive(
-    "as many cells in {colour} as {count}, in a grid of {rows} by {columns}",
-    STEP(1, TOTAL, HEIGHT, WIDTH, PAINT),
-)
+@primitive("as many cells in {colour} as {count}, in a grid of {rows} by {columns}")
 def tally_to(count: int, rows: int, columns: int, colour: int) -> Grid:
     """So many coloured cells, in the order of reading."""
     return draw(solid(rows, columns), [(*divmod(i, columns), colour) for i in range(count)])
-
-
-@primitive("the string of cells{grid:? in } that starts at {colour}, in a row", STEP(1.3, PICTURE, COLOUR))
-def strung(grid: Grid, colour: int) -> Grid:
-    """The cells that are joined to the only one of a colour, nearest first. Corners count if need be."""
-    (start,) = [(r, c) for r, c, v in cells_of(grid) if v == colour]
-    walks = [[start], [start]]
-    for walk, ways in zip(walks, (STRAIGHT, AROUND)):
-        free = {(r, c) for r, c, v in cells_of(grid) if v != colour}
-        for r, c in walk:
-            near = [(r + dr, c + dc) for dr, dc in ways if (r + dr, c + dc) in free]
-            walk += near
-            free.difference_update(near)
-    return (tuple(grid[r][c] for r, c in max(walks, key=len)),)

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from engine.search.grids.declarations import Kind, primitive
-from engine.search.grids.sorts import CANVAS, FINISH, LAYER, OPEN, PORTION, SCENE, SPARSE
+from engine.search.grids.sorts import FINISH, LAYER, OPEN, PART, PICTURE, PORTION, SCENE, SPARSE, SPRITES
 from engine.search.grids.vocabulary.basics import Cell, Grid, cells_of, content_box, draw, freeze, placed
+from engine.search.grids.vocabulary.objects import Objects, in_boxes
+from engine.search.grids.vocabulary.objects_chosen import show
 
 SYMMETRY_PHRASE = (
     "{kind:top to bottom|left to right|both ways|under a half turn|under quarter turns"
@@ -91,6 +93,35 @@ def restore(grid: Grid, hole: int) -> Grid:
     return draw(grid, [(r, c, v) for (r, c), v in known.items()])
 
 
+@primitive("{grid}, with the rest of {hole} filled from the most similar place")
+def patch_up(grid: Grid, hole: int) -> Grid:
+    """Fill the cells of one colour from the place whose surroundings, turned or not, are most alike."""
+    known = {(r, c): v for r, c, v in placed(grid, 0, 0) if v != hole}
+    missing = [(r, c) for r, c, v in placed(grid, 0, 0) if v == hole]
+    near = [(r, c) for r in range(-2, 3) for c in range(-2, 3)]
+    rim = sorted({(r + dr, c + dc) for r, c in missing for dr, dc in near} & known.keys())[:60]
+    if not rim:
+        return grid
+    turns = [(a, 0, 0, e) for a in (1, -1) for e in (1, -1)] + [
+        (0, b, d, 0) for b in (1, -1) for d in (1, -1)
+    ]
+    fewest, filling = len(rim) // 2, []
+    for a, b, d, e in turns:
+        top, left = missing[0]
+        offsets = [(a * (r - top) + b * (c - left), d * (r - top) + e * (c - left)) for r, c in missing + rim]
+        for y, x in known:
+            wrong = 0
+            for place, (dr, dc) in zip(rim, offsets[len(missing) :]):
+                wrong += known.get((y + dr, x + dc)) != known[place]
+                if wrong >= fewest:
+                    break
+            else:
+                colours = [known.get((y + dr, x + dc), -1) for dr, dc in offsets[: len(missing)]]
+                if -1 not in colours:
+                    fewest, filling = wrong, [(r, c, v) for (r, c), v in zip(missing, colours)]
+    return draw(grid, filling)
+
+
 @primitive("the colour of the solid patch", kind=Kind.COLOUR)
 def patch_colour(grid: Grid) -> int:
     """The colour that most nearly fills a large rectangle and appears nowhere else."""
@@ -121,7 +152,7 @@ def best_period(grid: Grid) -> int:
     return min(p for p in shares if 1 - shares[p] <= 1.35 * (1 - best)) if best > 0.6 else len(grid)
 
 
-@primitive("{grid}, with the flaws in its repeats mended", LAYER(1.5, SCENE), FINISH(0.9, CANVAS), work=12)
+@primitive("{grid}, with the flaws in its repeats mended", LAYER(1.5, SCENE), FINISH(1, PICTURE), work=12)
 def smooth_repeats(grid: Grid) -> Grid:
     """Give each cell the colour that most of its repeats have."""
     down, across = best_period(grid), best_period(tuple(zip(*grid)))
@@ -171,6 +202,12 @@ def complete_symmetry(grid: Grid, kind: int) -> Grid:
     return draw(grid, images(cells, kind, r2, c2) + cells)
 
 
+@primitive("{objects}, each made symmetric " + SYMMETRY_PHRASE, LAYER(2, SCENE, SPRITES, (2, 4)), work=16)
+def complete_each(grid: Grid, objects: Objects, kind: int) -> Grid:
+    """The objects alone, each with what is missing from its symmetry."""
+    return in_boxes(show(grid, objects), objects, 2, lambda patch: complete_symmetry(patch, kind))
+
+
 @primitive(
     "{grid} and its image " + SYMMETRY_PHRASE + " about the middle of {pivot}",
     LAYER(1.6, OPEN, PORTION, SYMMETRIES),
@@ -180,3 +217,27 @@ def reflect_about(grid: Grid, pivot: Grid, kind: int) -> Grid:
     top, left, bottom, right = content_box(pivot)
     cells = cells_of(grid)
     return draw(grid, images(cells, kind, top + bottom, left + right) + cells)
+
+
+@primitive("the repeats of {grid}, carried on", LAYER(1.6, PART), work=3)
+def continue_repeats(grid: Grid) -> Grid:
+    """Carry a repeating figure on in both directions, by the shift that maps most of it onto itself."""
+    cells = cells_of(grid)
+    top, left, bottom, right = content_box(grid)
+    best, way = 0, (0, 0)
+    for dr in range(min(bottom - top, 10) + 1):
+        for dc in range(-min(right - left, 10) if dr else 1, min(right - left, 10) + 1):
+            support = 0
+            for r, c, v in cells:
+                if r + dr <= bottom and left <= c + dc <= right:
+                    if grid[r + dr][c + dc] != v:
+                        break
+                    support += 1
+                if r - dr >= top and left <= c - dc <= right and grid[r - dr][c - dc] != v:
+                    break
+            else:
+                best, way = max((best, way), (support, (dr, dc)))
+    reach = max(len(grid), len(grid[0])) // max(1, way[0], abs(way[1])) if best else 0
+    return draw(
+        grid, [(r + k * way[0], c + k * way[1], v) for k in range(-reach, reach + 1) for r, c, v in cells]
+    )

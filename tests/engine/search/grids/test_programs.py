@@ -24,8 +24,9 @@ from engine.search.grids.recipes import from_recipe, to_recipe
 from engine.search.grids.rules.enumeration import Enumerator, Map, Reach
 from engine.search.grids.rules.pool import Pool
 from engine.search.grids.rules.strokes import Rule, as_term, make_stroke
-from engine.search.grids.sorts import ACTION, CANVAS, FINISH, HEIGHT, PAINT, PICTURE, STEP, WIDTH
+from engine.search.grids.sorts import ACTION
 from engine.search.grids.source import definitions, program_source, standalone
+from engine.search.grids.strategies.chains import Chains, Depth
 from engine.search.grids.strategies.objectwise import Candidate, action_layers
 from engine.search.grids.terms import GRID, Routine, Term
 from engine.search.grids.vocabulary import actions, basics, motion, objects, objects_chosen, resizing
@@ -59,11 +60,9 @@ def one_of_each_kind(terms):
 @seeded
 @given(same_size_problems(), grids())
 def test_source_and_recipe_do_what_the_term_did(problem, other):
-    chains = Enumerator(Problem(problem.inputs, [other, other]), GRID, (STEP, FINISH))
-    for sort, value in ((PICTURE, GRID), (CANVAS, GRID), (HEIGHT, 3), (WIDTH, 4), (PAINT, 2)):
-        chains.offer(sort, value, 0, 0)
+    chains = Chains(Problem(problem.inputs, [other, other]), Depth(100_000, 5))
     terms = [entry.term for entry in Enumerator(problem, GRID).maps(Reach(3, 10**8))]
-    terms += [entry.term for entry in chains.maps(Reach(4, 10**8)) if problem.grids(entry.term)]
+    terms += chains.found.values()
     found = [entry.term for entry in Enumerator(problem, GRID, (ACTION,)).maps(Reach(2.3, 10**8))]
     aimed = {(term.function, getattr(term.args[0], "function", None)): term for term in found}
     drawn = [Term(actions.after, GRID, term) for term in aimed.values()]

@@ -139,7 +139,7 @@ def test_a_large_test_input_is_not_copied_for_each_of_its_cells(run_source):
     examples = [Example(input=tile, output=basics.thaw(resizing.fractal(tile, tile))) for tile in tiles]
     question = [[0, 0, 1] * 10] * 30
     puzzle = Puzzle(kind="grid", examples=examples, test_inputs=[question])
-    proposals = propose_with(ProposalRequest(puzzle=puzzle, count=5), passes_of("chains"))
+    proposals = propose_with(ProposalRequest(puzzle=puzzle, count=5), passes_of("mosaics"))
     assert max(len(run_source(each.source, question)) for each in proposals) <= 60
 
 

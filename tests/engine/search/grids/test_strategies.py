@@ -7,8 +7,7 @@ from engine.proposers.requests import ProposalRequest
 from engine.puzzle import Example, Puzzle
 from engine.search.grids import propose
 from engine.search.grids.passes import PASSES, passes_for
-from engine.search.grids.proposals import problem_of, propose_with
-from engine.search.grids.strategies.chains import Chains
+from engine.search.grids.proposals import propose_with
 
 
 def noise(rng, rows, columns, colours):
@@ -44,7 +43,7 @@ def counted_dots(rng):
     grid, count = np.zeros((8, 8), int), rng.randint(2, 7)
     for place in rng.sample(range(16), count):
         grid[place // 4 * 2, place % 4 * 2] = 4
-    return grid, 2 * np.eye(count, dtype=int)
+    return grid, np.full((1, count), 2)
 
 
 def below_the_mark(rng):
@@ -228,19 +227,14 @@ def flooded_after_mirroring(rng):
     return grid, np.where(after, after, 3)
 
 
-def yes_if_square(rng):
-    grid, (rows, columns) = np.zeros((9, 9), int), rng.choice([(2, 2), (4, 4), (2, 5), (5, 3)])
-    grid[1 : 1 + rows, 2 : 2 + columns] = rng.randint(1, 9)
-    return grid, np.eye(3, dtype=int) if rows == columns else np.full((3, 3), 2)
-
-
 TASKS = {
     "in place": joined_to_red,
     "omissions": flooded_after_mirroring,
     "shuffles": shuffled_cells,
+    "mosaics": mirrored_tiles,
     "repairs": hidden_patch,
     "chains": turned_crop,
-    "verdicts": yes_if_square,
+    "verdicts": counted_dots,
     "windows": below_the_mark,
     "rules": beams_and_recolouring,
     "second effects": ring_round_the_middle,
@@ -378,8 +372,6 @@ def spelled_out(rng):
 @pytest.mark.parametrize(
     ("task", "effort", "rule"),
     [
-        (mirrored_tiles, "quick", "a mosaic of the input"),
-        (counted_dots, "quick", "a diagonal in red as long as the number of"),
         (doubled_rows, "quick", "with the rows that have grey doubled"),
         (what_changed, "quick", "is unlike another"),
         (unwound_string, "quick", "that starts at grey, in a row"),
@@ -408,14 +400,3 @@ def test_black_is_tried_as_the_background_when_an_example_lacks_it(run_source):
     puzzle = Puzzle(kind="grid", examples=examples, test_inputs=[[question]])
     (best,) = propose(ProposalRequest(puzzle=puzzle), "normal")
     assert run_source(best.source, [question]) == [sorted(question, key=bool)]
-
-
-def test_more_steps_give_longer_chains(make_puzzle):
-    def pair(rng):
-        grid, patch = np.zeros((14, 14), int), noise(rng, rng.randint(4, 6), 4, (1, 2, 3))
-        grid[1 : 1 + len(patch), 2:6], grid[9:12, 8 : rng.randint(10, 11)] = patch, rng.randint(4, 6)
-        return grid.tolist(), np.rot90(patch[1:-1, 1:-1]).repeat(2, 0).repeat(2, 1).tolist()
-
-    chains = Chains(problem_of(make_puzzle(pair, examples=4)[0]))
-    assert not any(chains.problem.fits(guess.term) for guess in chains.guesses(50_000))
-    assert any(chains.problem.fits(guess.term) for guess in chains.guesses(3_000_000))

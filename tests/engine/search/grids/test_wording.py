@@ -82,8 +82,8 @@ def painted_where_red_is_seen(*ways):
             "Paint blue the cells that lie in the largest of the objects and that are not grey.",
         ),
         (
-            Term(objects_chosen.lift_out, Term(objects_chosen.lowest, OBJECTS, measures.is_square)),
-            "Take the one of the objects without a square box, alone.",
+            Term(objects_chosen.lift_out, Term(objects_chosen.lowest, OBJECTS, measures.is_mirrored)),
+            "Take the one of the objects without mirror symmetry, alone.",
         ),
         (
             FILLED_AND_CUT,
