@@ -29,12 +29,7 @@ from engine.search.grids.sorts import (
     SPRITES,
     THINGS,
 )
-from engine.search.grids.vocabulary.basics import (
-    Grid,
-    draw,
-    draw_alone,
-    window,
-)
+from engine.search.grids.vocabulary.basics import Grid, draw, draw_alone, window
 from engine.search.grids.vocabulary.objects import Box, Measure, Objects, box, picture, size, variety
 
 

@@ -35,17 +35,8 @@ from engine.search.grids.vocabulary.basics import (
     transpose,
     window,
 )
-from engine.search.grids.vocabulary.measures import (
-    main_colour,
-    minor_colour,
-)
-from engine.search.grids.vocabulary.objects import (
-    Objects,
-    box,
-    colour_groups,
-    moved,
-    picture,
-)
+from engine.search.grids.vocabulary.measures import main_colour, minor_colour
+from engine.search.grids.vocabulary.objects import Objects, box, colour_groups, moved, picture
 from engine.search.grids.vocabulary.resizing import frame_to
 
 

@@ -6,37 +6,10 @@ from itertools import chain
 from operator import sub
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import (
-    DIGEST,
-    LISTING,
-    OBJECTS,
-)
-from engine.search.grids.vocabulary.basics import (
-    Grid,
-    Way,
-    cells_of,
-    draw,
-    palette,
-    solid,
-    transpose,
-    window,
-)
-from engine.search.grids.vocabulary.measures import (
-    ink,
-    left_edge,
-    main_colour,
-    tallness,
-    top_edge,
-    wideness,
-)
-from engine.search.grids.vocabulary.objects import (
-    Measure,
-    Object,
-    Objects,
-    box,
-    moved,
-    picture,
-)
+from engine.search.grids.sorts import DIGEST, LISTING, OBJECTS
+from engine.search.grids.vocabulary.basics import Grid, Way, cells_of, draw, palette, solid, transpose, window
+from engine.search.grids.vocabulary.measures import ink, left_edge, main_colour, tallness, top_edge, wideness
+from engine.search.grids.vocabulary.objects import Measure, Object, Objects, box, moved, picture
 from engine.search.grids.vocabulary.panels import table_places
 from engine.search.grids.vocabulary.resizing import frame_to, join
 

@@ -5,16 +5,7 @@ from itertools import chain, groupby
 from math import gcd
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import (
-    COLUMNS,
-    EDIT,
-    LAYER,
-    MOTIF,
-    PICTURE,
-    RESIZED,
-    ROWS,
-    STEP,
-)
+from engine.search.grids.sorts import COLUMNS, EDIT, LAYER, MOTIF, PICTURE, RESIZED, ROWS, STEP
 from engine.search.grids.vocabulary.basics import (
     AROUND,
     DIAGONAL,

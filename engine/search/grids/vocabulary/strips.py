@@ -3,19 +3,8 @@
 from itertools import groupby
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import (
-    COLOUR,
-    PICTURE,
-    RARE_STEP,
-    STEP,
-)
-from engine.search.grids.vocabulary.basics import (
-    Grid,
-    freeze,
-    overlay,
-    transpose,
-    window,
-)
+from engine.search.grids.sorts import COLOUR, PICTURE, RARE_STEP, STEP
+from engine.search.grids.vocabulary.basics import Grid, freeze, overlay, transpose, window
 from engine.search.grids.vocabulary.resizing import REPEATING, RESIZING, frame_to, tile_to
 
 

@@ -4,16 +4,8 @@ from collections import Counter
 from itertools import chain
 
 from engine.search.grids.declarations import primitive
-from engine.search.grids.sorts import (
-    PICTURE,
-    STEP,
-)
-from engine.search.grids.vocabulary.basics import (
-    Grid,
-    draw,
-    palette,
-    solid,
-)
+from engine.search.grids.sorts import PICTURE, STEP
+from engine.search.grids.vocabulary.basics import Grid, draw, palette, solid
 
 
 @primitive("the colours of {grid}, commonest first", STEP(1, PICTURE))
