@@ -1,6 +1,7 @@
 """Values inside one-line messages."""
 
 import json
+from collections.abc import Sequence
 
 from engine.values import Json, raised_type
 
@@ -14,3 +15,13 @@ def brief(value: Json, most: int = 60) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def differing_places(first: Sequence[Sequence[int]], second: Sequence[Sequence[int]]) -> list[str]:
+    """Where two grids differ, counted from 1: "row 2, column 5"."""
+    return [
+        f"row {r}, column {c}"
+        for r, rows in enumerate(zip(first, second), 1)
+        for c, (a, b) in enumerate(zip(*rows), 1)
+        if a != b
+    ]

@@ -4,7 +4,7 @@ import re
 import time
 
 from engine.events.lifecycle import Miss, Verdict
-from engine.quoting import brief
+from engine.quoting import brief, differing_places
 from engine.quoting import count as count
 from engine.reports.significance import Rate
 from engine.state import FAILED, JobState
@@ -157,12 +157,7 @@ def _got(miss: Miss) -> str:
     got, wanted = miss.got, miss.expected
     if not (is_grid(got) and is_grid(wanted)) or got == wanted or _value(got) != _value(wanted):
         return _value(got)
-    cells = [
-        f"row {r}, column {c}"
-        for r, rows in enumerate(zip(got, wanted), 1)
-        for c, (a, b) in enumerate(zip(*rows), 1)
-        if a != b
-    ]
+    cells = differing_places(got, wanted)
     return f"wrong at {cells[0]}" + f" and {len(cells) - 1} more" * (len(cells) > 1)
 
 

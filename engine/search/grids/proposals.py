@@ -9,6 +9,7 @@ from typing import Any
 from engine.candidates import Proposal
 from engine.proposers.requests import Effort, ProposalRequest
 from engine.puzzle import Puzzle
+from engine.quoting import differing_places
 from engine.scoring import ATTEMPTS
 from engine.search.grids.compose import Pass
 from engine.search.grids.measure import Finding
@@ -133,12 +134,7 @@ def _proposal(problem: Problem, finding: Finding, parents: dict[str, Guess], hel
 
 def _exception(problem: Problem, guess: Guess, number: int) -> str:
     got, wanted = problem[guess.term][number], problem.outputs[number]
-    cells = [
-        f"row {r}, column {c}"
-        for r, rows in enumerate(zip(got, wanted), 1)
-        for c, (a, b) in enumerate(zip(*rows), 1)
-        if a != b
-    ]
+    cells = differing_places(got, wanted)
     if size_of(got) != size_of(wanted):
         where = "in size"
     else:
